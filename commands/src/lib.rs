@@ -1,0 +1,1 @@
+//! The command table, line grammar, permissions and replies.

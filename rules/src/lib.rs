@@ -1,0 +1,1 @@
+//! Units, turns, packs and rule systems.
