@@ -1,0 +1,174 @@
+//! What a front end asks: who, where, when and what.
+
+use serde::{Deserialize, Serialize};
+use volley_rules::{MemberId, Timestamp};
+
+/// The longest command line, in characters.
+pub const MAX_LINE: usize = 2_000;
+
+/// The largest file that a command takes, in bytes.
+pub const MAX_FILE: usize = 256 * 1024;
+
+/// One thing for [`Referee::run`](crate::Referee::run) to do.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub(crate) place: Place,
+    pub(crate) now: Timestamp,
+    pub(crate) input: Input,
+    pub(crate) member: Option<Member>,
+    pub(crate) event: Option<String>,
+    pub(crate) entropy: [u8; 32],
+    pub(crate) file: Option<(String, Vec<u8>)>,
+    pub(crate) mentions_by_name: bool,
+    pub(crate) sees_posts: bool,
+}
+
+impl Request {
+    /// A request from `member`. `entropy` must be fresh, secret and random: new seeds come from it.
+    pub fn new(
+        place: Place,
+        member: Member,
+        now: Timestamp,
+        entropy: [u8; 32],
+        input: Input,
+    ) -> Self {
+        Self { input, member: Some(member), ..Self::due(place, now, entropy) }
+    }
+
+    /// A request to do whatever has fallen due at a table that [`due`](crate::due) listed.
+    pub fn due(place: Place, now: Timestamp, entropy: [u8; 32]) -> Self {
+        Self {
+            place,
+            now,
+            input: Input::Due,
+            member: None,
+            event: None,
+            entropy,
+            file: None,
+            mentions_by_name: false,
+            sees_posts: false,
+        }
+    }
+
+    /// Names the event behind the request. Its dice then derive from that id, not the log number.
+    #[must_use]
+    pub fn with_event(mut self, id: impl Into<String>) -> Self {
+        self.event = Some(id.into());
+        self
+    }
+
+    /// Attaches a file. A front end need read no more than one byte past [`MAX_FILE`].
+    #[must_use]
+    pub fn with_file(mut self, name: impl Into<String>, bytes: Vec<u8>) -> Self {
+        self.file = Some((name.into(), bytes));
+        self
+    }
+
+    /// Reads `@ann` as the member whose id is `ann`. Otherwise only `<@ID>` is a mention.
+    #[must_use]
+    pub fn with_mentions_by_name(mut self) -> Self {
+        self.mentions_by_name = true;
+        self
+    }
+
+    /// Says that the front end sees ordinary posts, so that `inline=on` can work.
+    #[must_use]
+    pub fn with_posts_seen(mut self) -> Self {
+        self.sees_posts = true;
+        self
+    }
+
+    /// Where the request was made.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// The id given to [`Request::with_event`].
+    pub fn event(&self) -> Option<&str> {
+        self.event.as_deref()
+    }
+
+    /// Whether the request never writes, and so may run beside the one writer.
+    pub fn is_read_only(&self) -> bool {
+        let line = match &self.input {
+            Input::Line(line) => line,
+            Input::Button(id) => id.split_once('|').map_or("", |(_, line)| line),
+            Input::Post { .. } | Input::Due => return false,
+        };
+        crate::catalogue::find(line).is_some_and(|(command, _)| command.read_only)
+    }
+}
+
+/// What was typed, pressed or posted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// A command line, with or without its slash: `/attack turbolaser stompa`.
+    Line(String),
+    /// The [`Button::id`](crate::Button::id) of a button that was pressed.
+    Button(String),
+    /// An ordinary post that may hold `[[dice]]`. Each `id` is rolled once.
+    Post {
+        /// The post's own id, which edits keep.
+        id: String,
+        /// Its text.
+        text: String,
+        /// Whether the member asked for the roll. If not, it needs `inline=on`.
+        asked: bool,
+    },
+    /// A timer ran out.
+    Due,
+}
+
+/// A channel, thread or DM, which has a table of its own.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Place {
+    pub(crate) server: String,
+    pub(crate) channel: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) parent: Option<String>,
+}
+
+impl Place {
+    /// A channel of a server. A DM is a server of its own.
+    pub fn new(server: impl Into<String>, channel: impl Into<String>) -> Self {
+        Self { server: server.into(), channel: channel.into(), parent: None }
+    }
+
+    /// Makes this a thread, whose table starts with the GMs and settings of `parent`.
+    #[must_use]
+    pub fn in_parent(mut self, parent: impl Into<String>) -> Self {
+        self.parent = Some(parent.into());
+        self
+    }
+
+    /// The server's id.
+    pub fn server(&self) -> &str {
+        &self.server
+    }
+
+    /// The channel's id.
+    pub fn channel(&self) -> &str {
+        &self.channel
+    }
+
+    /// A store key for the host's own data on this table. Erasing the table erases it too.
+    pub fn host_key(&self, name: &str) -> String {
+        crate::keys::host(self, name)
+    }
+}
+
+/// The person behind a request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub(crate) id: MemberId,
+    pub(crate) name: String,
+    pub(crate) manages_server: bool,
+}
+
+impl Member {
+    /// A member with their display name. In a DM, everyone manages the server.
+    pub fn new(id: MemberId, name: impl Into<String>, manages_server: bool) -> Self {
+        Self { id, name: name.into(), manages_server }
+    }
+}

@@ -1,0 +1,59 @@
+//! The store, as commands see it: a sorted map that they read, and writes that they hand back.
+
+use std::collections::BTreeMap;
+
+/// A read-only view of the store. Values are JSON.
+///
+/// Commands own the keys that start with `s/` and `due/`. All others are the host's.
+pub trait View {
+    /// The value under `key`.
+    fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError>;
+
+    /// The first `limit` pairs, in key order, whose keys start with `prefix`.
+    fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Vec<u8>)>, ViewError>;
+}
+
+/// Why the store could not be read.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ViewError(String);
+
+impl ViewError {
+    /// Wraps the store's own error.
+    pub fn new(cause: impl std::fmt::Display) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// One change to the store. A host must apply every kind, so no kind will be added.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Write {
+    /// Sets a key.
+    Put(String, Vec<u8>),
+    /// Removes a key.
+    Delete(String),
+    /// Removes every key with this prefix, at a person's request: no copy should linger.
+    Erase(String),
+}
+
+impl Write {
+    /// Applies the change to a store that is kept in memory.
+    pub fn apply(self, store: &mut BTreeMap<String, Vec<u8>>) {
+        match self {
+            Self::Put(key, value) => drop(store.insert(key, value)),
+            Self::Delete(key) => drop(store.remove(&key)),
+            Self::Erase(prefix) => store.retain(|key, _| !key.starts_with(&prefix)),
+        }
+    }
+}
+
+impl View for BTreeMap<String, Vec<u8>> {
+    fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
+        Ok(BTreeMap::get(self, key).cloned())
+    }
+
+    fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Vec<u8>)>, ViewError> {
+        let pairs = self.range(prefix.to_owned()..).take_while(|(key, _)| key.starts_with(prefix));
+        Ok(pairs.take(limit).map(|(key, value)| (key.clone(), value.clone())).collect())
+    }
+}

@@ -1,0 +1,60 @@
+//! A type for each kind of id, and for a moment in time.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A person: a Discord user id, or a name in the terminal.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MemberId(String);
+
+impl MemberId {
+    /// Wraps a front end's id.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self(id.into())
+    }
+
+    /// The id as the front end gave it.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// A unit at one table. Ids are never reused, and are typed as `#3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct UnitId(u32);
+
+impl UnitId {
+    /// The unit with this number. Later arrivals have higher numbers.
+    pub fn new(number: u32) -> Self {
+        Self(number)
+    }
+}
+
+impl fmt::Display for UnitId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "#{}", self.0)
+    }
+}
+
+/// A moment, in whole seconds since 1970 (UTC).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Timestamp(u64);
+
+impl Timestamp {
+    /// The moment `seconds` after the start of 1970.
+    pub fn from_seconds(seconds: u64) -> Self {
+        Self(seconds)
+    }
+
+    /// Seconds since the start of 1970.
+    pub fn seconds(self) -> u64 {
+        self.0
+    }
+
+    /// The moment `seconds` later.
+    #[must_use]
+    pub fn plus(self, seconds: u64) -> Self {
+        Self(self.0.saturating_add(seconds))
+    }
+}

@@ -1,0 +1,229 @@
+//! Replies as data: styled spans, each with its audience, and the one filter that hides secrets.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{MemberId, Timestamp};
+
+/// A run of text in one style. Every string is plain text, which a renderer must escape.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Span {
+    /// A name or a total.
+    Strong(String),
+    /// An aside.
+    Faint(String),
+    /// A dropped die, or an entry that was undone.
+    Struck(String),
+    /// Something to type.
+    Code(String),
+    /// A hit, a success or a crit.
+    Good(String),
+    /// A miss, a failure or a fumble.
+    Bad(String),
+    /// A person. Showing one pings no one.
+    Mention(MemberId),
+    /// A link to the channel with this id.
+    Channel(String),
+    /// A moment, shown relative to now in the reader's own zone.
+    Time(Timestamp),
+    /// Ordinary text.
+    #[serde(untagged)]
+    Plain(String),
+}
+
+impl Span {
+    /// The span's own words. A mention, a channel and a time have none.
+    pub fn words(&self) -> Option<&str> {
+        match self {
+            Self::Plain(words)
+            | Self::Strong(words)
+            | Self::Faint(words)
+            | Self::Struck(words)
+            | Self::Code(words)
+            | Self::Good(words)
+            | Self::Bad(words) => Some(words),
+            Self::Mention(_) | Self::Channel(_) | Self::Time(_) => None,
+        }
+    }
+}
+
+/// Who is reading.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Viewer {
+    /// The whole channel.
+    Public,
+    /// One member who is not a GM.
+    Player(MemberId),
+    /// A GM, who sees everything.
+    Gm,
+}
+
+impl Viewer {
+    /// Whether this reader is in on a secret of the GMs and `keeper`.
+    pub fn shares(&self, keeper: Option<&MemberId>) -> bool {
+        match self {
+            Self::Public => false,
+            Self::Player(member) => keeper == Some(member),
+            Self::Gm => true,
+        }
+    }
+}
+
+/// One line of a reply, before its secrets are filtered. Only [`Line::show`] reads it.
+///
+/// ```
+/// use volley_rules::{Line, Span, Viewer};
+///
+/// let line = Line::new().text("hit").secret(None, Line::new().text(" DC 10"), Line::new());
+/// assert_eq!(line.show(&Viewer::Public), [Span::Plain("hit".into())]);
+/// assert_eq!(line.show(&Viewer::Gm), [Span::Plain("hit DC 10".into())]);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Line(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Part {
+    Open(Span),
+    Secret { keeper: Option<MemberId>, secret: Line, cover: Line },
+}
+
+impl Line {
+    /// An empty line.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a span that everyone sees.
+    #[must_use]
+    pub fn span(mut self, span: Span) -> Self {
+        match (self.0.last_mut(), span) {
+            (_, span) if span.words() == Some("") => {}
+            (Some(Part::Open(Span::Plain(last))), Span::Plain(more)) => last.push_str(&more),
+            (_, span) => self.0.push(Part::Open(span)),
+        }
+        self
+    }
+
+    /// Adds [`Span::Plain`] text.
+    #[must_use]
+    pub fn text(self, words: impl Display) -> Self {
+        self.span(Span::Plain(words.to_string()))
+    }
+
+    /// Adds [`Span::Strong`] text.
+    #[must_use]
+    pub fn strong(self, words: impl Display) -> Self {
+        self.span(Span::Strong(words.to_string()))
+    }
+
+    /// Adds [`Span::Faint`] text.
+    #[must_use]
+    pub fn faint(self, words: impl Display) -> Self {
+        self.span(Span::Faint(words.to_string()))
+    }
+
+    /// Adds [`Span::Code`] text.
+    #[must_use]
+    pub fn code(self, words: impl Display) -> Self {
+        self.span(Span::Code(words.to_string()))
+    }
+
+    /// Adds [`Span::Good`] text.
+    #[must_use]
+    pub fn good(self, words: impl Display) -> Self {
+        self.span(Span::Good(words.to_string()))
+    }
+
+    /// Adds [`Span::Bad`] text.
+    #[must_use]
+    pub fn bad(self, words: impl Display) -> Self {
+        self.span(Span::Bad(words.to_string()))
+    }
+
+    /// Adds another line's content to the end of this one.
+    #[must_use]
+    pub fn then(self, more: impl Into<Line>) -> Self {
+        more.into().0.into_iter().fold(self, |mut line, part| match part {
+            Part::Open(span) => line.span(span),
+            Part::Secret { .. } => {
+                line.0.push(part);
+                line
+            }
+        })
+    }
+
+    /// Adds `secret` for the GMs and `keeper`, and `cover` in its place for everyone else.
+    #[must_use]
+    pub fn secret(mut self, keeper: Option<&MemberId>, secret: Line, cover: Line) -> Self {
+        self.0.push(Part::Secret { keeper: keeper.cloned(), secret, cover });
+        self
+    }
+
+    /// Strings `items` together with `separator` between them.
+    pub fn join(items: impl IntoIterator<Item = Line>, separator: &str) -> Self {
+        items.into_iter().reduce(|line, item| line.text(separator).then(item)).unwrap_or_default()
+    }
+
+    /// What `viewer` may read of the line. It is empty where all of it is secret.
+    pub fn show(&self, viewer: &Viewer) -> Vec<Span> {
+        let mut spans = Vec::new();
+        self.show_into(viewer, &mut spans);
+        spans
+    }
+
+    fn show_into(&self, viewer: &Viewer, spans: &mut Vec<Span>) {
+        for part in &self.0 {
+            match (part, spans.last_mut()) {
+                (Part::Open(Span::Plain(more)), Some(Span::Plain(last))) => last.push_str(more),
+                (Part::Open(span), _) => spans.push(span.clone()),
+                (Part::Secret { keeper, secret, cover }, _) => {
+                    let shown = if viewer.shares(keeper.as_ref()) { secret } else { cover };
+                    shown.show_into(viewer, spans);
+                }
+            }
+        }
+    }
+}
+
+impl From<&str> for Line {
+    fn from(words: &str) -> Self {
+        Self::new().text(words)
+    }
+}
+
+impl From<String> for Line {
+    fn from(words: String) -> Self {
+        Self::new().span(Span::Plain(words))
+    }
+}
+
+impl From<Span> for Line {
+    fn from(span: Span) -> Self {
+        Self::new().span(span)
+    }
+}
+
+/// How a result went, for its colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Tone {
+    /// Neither good nor bad.
+    #[default]
+    Neutral,
+    /// A miss or a failure.
+    Failure,
+    /// A hit or a success.
+    Success,
+    /// A natural 1.
+    Fumble,
+    /// A natural 20, or a victory.
+    Crit,
+    /// A command that was refused.
+    Refusal,
+}
