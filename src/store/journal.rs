@@ -1,0 +1,143 @@
+//! Appends to the journal, which is the one copy of the store that is known to be on disk.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::StoreError;
+use super::disk::{self, Disk};
+use super::error::At;
+use super::frame::{self, Commit, FILE_HEADER};
+
+/// The first bytes of a journal.
+pub(super) const KIND: [u8; 8] = *b"VOLLEY-J";
+
+/// The most that is left unsynced, even when no one waits for it.
+const MOST_UNSYNCED: usize = 1 << 20;
+
+/// When commits must be on disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Durability {
+    /// With the next sync. A power cut before it loses them, and nothing that came earlier.
+    Later,
+    /// Before the call returns.
+    Now,
+}
+
+/// A journal that is open for appending.
+pub(super) struct Journal {
+    disk: Arc<dyn Disk>,
+    file: File,
+    path: PathBuf,
+    synced: u64,
+    /// All that follows `synced`. A failed sync may drop it from the system's cache.
+    unsynced: Vec<u8>,
+    /// Whether the file may differ from what `synced` and `unsynced` say.
+    needs_repair: bool,
+    is_name_synced: bool,
+    is_sealed: bool,
+}
+
+impl Journal {
+    /// Starts an empty journal at `path`.
+    pub fn create(disk: Arc<dyn Disk>, path: &Path) -> Result<Self, StoreError> {
+        let file = disk::create_private_file(path).at(path)?;
+        disk.write(&file, &frame::file_header(KIND)).at(path)?;
+        Self::open(disk, path, FILE_HEADER)
+    }
+
+    /// Opens a journal whose first `valid` bytes are whole, cuts off the rest and syncs it.
+    pub fn open(disk: Arc<dyn Disk>, path: &Path, valid: u64) -> Result<Self, StoreError> {
+        let mut file = OpenOptions::new().write(true).open(path).at(path)?;
+        file.set_len(valid).at(path)?;
+        file.seek(SeekFrom::Start(valid)).at(path)?;
+        disk.sync_file(&file).at(path)?;
+        Ok(Self {
+            disk,
+            file,
+            path: path.to_owned(),
+            synced: valid,
+            unsynced: Vec::new(),
+            needs_repair: false,
+            is_name_synced: false,
+            is_sealed: true,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn length(&self) -> u64 {
+        self.synced + self.unsynced.len() as u64
+    }
+
+    /// Appends a frame for each commit. After an error, none of them is in the journal.
+    pub fn append(&mut self, commits: &[Commit], durability: Durability) -> Result<(), StoreError> {
+        self.repair().at(&self.path)?;
+        let kept = self.unsynced.len();
+        for commit in commits {
+            let unsynced_before = u32::try_from(self.unsynced.len()).unwrap_or(u32::MAX);
+            commit.frame_into(&mut self.unsynced, unsynced_before);
+        }
+        let mut result = self.disk.write(&self.file, &self.unsynced[kept..]);
+        if durability == Durability::Now || self.unsynced.len() > MOST_UNSYNCED {
+            result = result.and_then(|()| self.sync());
+        }
+        if result.is_err() {
+            self.unsynced.truncate(kept);
+            self.needs_repair = true;
+            if let Err(error) = self.repair() {
+                tracing::warn!(%error, "could not cut a failed append yet");
+            }
+        } else {
+            self.is_sealed &= commits.is_empty();
+        }
+        result.at(&self.path)
+    }
+
+    /// Syncs, then adds an empty frame as proof of that, so that damage never passes for a tear.
+    pub fn seal(&mut self) -> Result<(), StoreError> {
+        self.append(&[], Durability::Now)?;
+        if !self.is_sealed {
+            self.append(&[Commit::default()], Durability::Now)?;
+            self.is_sealed = true;
+        }
+        Ok(())
+    }
+
+    /// Moves the journal to `path`, in place of any other. The next sync makes that durable.
+    pub fn rename(&mut self, path: &Path) -> Result<(), StoreError> {
+        fs::rename(&self.path, path).at(path)?;
+        path.clone_into(&mut self.path);
+        self.is_name_synced = false;
+        Ok(())
+    }
+
+    fn sync(&mut self) -> io::Result<()> {
+        if !self.is_name_synced {
+            self.disk.sync_folder(disk::parent(&self.path))?;
+            self.is_name_synced = true;
+        }
+        if !self.unsynced.is_empty() {
+            self.disk.sync_file(&self.file)?;
+            self.synced = self.length();
+            self.unsynced.clear();
+            self.unsynced.shrink_to(MOST_UNSYNCED);
+        }
+        Ok(())
+    }
+
+    fn repair(&mut self) -> io::Result<()> {
+        if self.needs_repair {
+            self.file.set_len(self.length())?;
+            self.file.seek(SeekFrom::Start(self.synced))?;
+            self.disk.write(&self.file, &self.unsynced)?;
+            // Else a power cut could bring back a command that was refused.
+            self.disk.sync_file(&self.file)?;
+            self.needs_repair = false;
+        }
+        Ok(())
+    }
+}

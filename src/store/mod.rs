@@ -1,0 +1,268 @@
+//! The store: a sorted map in sled, behind a journal that is synced before anything is shown.
+//!
+//! One thread owns the [`Store`] and commits. Any thread may read through a [`Reader`].
+
+mod compaction;
+mod database;
+mod disk;
+mod error;
+mod frame;
+mod journal;
+mod lock;
+mod reader;
+mod recovery;
+mod survey;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use self::compaction::Compaction;
+use self::disk::{Disk, RealDisk};
+use self::error::At;
+pub use self::error::StoreError;
+pub use self::frame::Commit;
+pub use self::journal::Durability;
+use self::journal::Journal;
+use self::lock::Lock;
+pub use self::reader::{Reader, Snapshot};
+use self::recovery::Recovered;
+
+/// The journal's name in a store's folder.
+const JOURNAL: &str = "journal";
+/// A journal that is not finished, and counts for nothing until it is renamed.
+const DRAFT: &str = "journal.new";
+/// The note that a clean stop leaves.
+const CLEAN_STOP: &str = "clean-stop";
+
+/// The waste that is never worth a compaction.
+const SLACK_BYTES: u64 = 8 << 20;
+/// The most live data for which a stop waits for a compaction, rather than cancel it.
+const QUICK_TO_COMPACT: u64 = 64 << 20;
+const SIZE_CHECK_INTERVAL: Duration = Duration::from_millis(250);
+const RETRY_COMPACTION_AFTER: Duration = Duration::from_secs(60);
+
+type Pair = (String, Vec<u8>);
+
+/// Which front end a store belongs to. Each has a folder of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum StoreKind {
+    /// The games on Discord.
+    Bot,
+    /// The games of `volley play`.
+    Terminal,
+}
+
+impl StoreKind {
+    /// The store's folder, in the data folder.
+    pub fn folder(self, data: &Path) -> PathBuf {
+        data.join(self.to_string())
+    }
+}
+
+impl fmt::Display for StoreKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Bot => "bot",
+            Self::Terminal => "terminal",
+        })
+    }
+}
+
+/// An open store.
+pub struct Store {
+    disk: Arc<dyn Disk>,
+    journal: Journal,
+    reader: Reader,
+    compaction: Option<(Compaction, Instant)>,
+    /// Frees the files that the last compaction replaced, which can take a while.
+    disposal: Option<JoinHandle<()>>,
+    has_erasure: bool,
+    /// The size of the folder when the last compaction ended.
+    compacted_size: u64,
+    next_size_check: Instant,
+    next_rebuild: Instant,
+    _lock: Lock,
+}
+
+impl Store {
+    /// Opens the store in `folder`, or starts one if the folder has never held one.
+    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+        Self::open_on(Arc::new(RealDisk), folder)
+    }
+
+    /// [`Store::open`], on a disk that may be simulated.
+    pub fn open_on(disk: Arc<dyn Disk>, folder: &Path) -> Result<Self, StoreError> {
+        disk::create_private_folder(&*disk, folder).at(folder)?;
+        let lock = Lock::take(folder)?;
+        let Recovered { journal, database, has_erasure } = recovery::recover(&disk, folder)?;
+        Ok(Self {
+            disk,
+            journal,
+            reader: Reader::new(database),
+            compaction: None,
+            disposal: None,
+            has_erasure,
+            compacted_size: 0,
+            next_size_check: Instant::now(),
+            next_rebuild: Instant::now(),
+            _lock: lock,
+        })
+    }
+
+    /// A handle for other threads to read through.
+    pub fn reader(&self) -> Reader {
+        self.reader.clone()
+    }
+
+    /// The store as it is now. If the database has failed, this first rebuilds it.
+    pub fn snapshot(&mut self) -> Result<Snapshot, StoreError> {
+        self.mend()?;
+        self.reader.snapshot()
+    }
+
+    /// Appends the commits, syncs them together, and applies them. An error stores none of them.
+    pub fn commit(&mut self, commits: &[Commit], durability: Durability) -> Result<(), StoreError> {
+        let generation = self.reader.generation()?;
+        let position = self.journal.length();
+        self.journal.append(commits, durability)?;
+        self.has_erasure |= commits.iter().any(Commit::erases);
+        // They are stored now. If this fails, nothing can be read until a rebuild has found them.
+        drop(generation.apply(position, commits));
+        if let Some((compaction, _)) = &self.compaction {
+            compaction.follow(&self.journal);
+        }
+        Ok(())
+    }
+
+    /// Starts or finishes a compaction, if it is time to. Call it often: it is quick.
+    pub fn maintain(&mut self) {
+        if self.mend().is_err() {
+            return;
+        }
+        match &self.compaction {
+            Some((compaction, _)) if compaction.is_ready() => self.finish_compaction(),
+            None if Instant::now() >= self.next_size_check => {
+                self.next_size_check = Instant::now() + SIZE_CHECK_INTERVAL;
+                if self.has_erasure || self.is_wasteful() {
+                    self.start_compaction();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether a compaction is waiting for, or will soon want, a call to [`Store::maintain`].
+    pub fn is_compacting(&self) -> bool {
+        self.compaction.is_some()
+    }
+
+    /// Syncs everything, removes what was erased, and marks the stop as clean.
+    pub fn close(mut self) -> Result<(), StoreError> {
+        let is_quick = self.sizes().is_some_and(|(live, _)| live <= QUICK_TO_COMPACT);
+        if is_quick || self.has_erasure {
+            self.finish_compaction();
+        }
+        self.cancel_compaction();
+        if self.has_erasure || (is_quick && self.is_wasteful()) {
+            self.start_compaction();
+            self.finish_compaction();
+        }
+        self.journal.seal()?;
+        match self.reader.replace(None).and_then(Arc::into_inner) {
+            Some(generation) => recovery::mark_clean(&self.journal, generation.database),
+            None => Err(StoreError::Database("it could not be closed".into())),
+        }
+    }
+
+    /// Rebuilds a broken database. Failures are spaced out, so that a full disk causes no spin.
+    fn mend(&mut self) -> Result<(), StoreError> {
+        if self.reader.generation().is_ok_and(|it| !it.database.is_broken()) {
+            return Ok(());
+        }
+        let started = Instant::now();
+        if started < self.next_rebuild {
+            return Err(StoreError::Database("it could not be rebuilt yet".into()));
+        }
+        self.cancel_compaction();
+        drop(self.reader.replace(None));
+        let rebuilt = recovery::rebuild(&self.journal, "it failed").inspect_err(|error| {
+            tracing::error!(%error, "could not rebuild the database");
+            self.next_rebuild = Instant::now() + Duration::from_secs(1).max(started.elapsed() * 4);
+        })?;
+        self.reader.replace(Some(rebuilt));
+        Ok(())
+    }
+
+    /// The size of the live data, and of the journal and the database together.
+    fn sizes(&self) -> Option<(u64, u64)> {
+        let database = &self.reader.generation().ok()?.database;
+        Some((database.live_bytes(), self.journal.length() + database.size_on_disk()))
+    }
+
+    fn is_wasteful(&self) -> bool {
+        // The second bound is for a store of tiny values, which sled cannot keep within the first.
+        self.sizes().is_some_and(|(live, used)| {
+            used > (live * 3).max(self.compacted_size.min(live * 8) * 3 / 2) + SLACK_BYTES
+        })
+    }
+
+    fn start_compaction(&mut self) {
+        let disk = Arc::clone(&self.disk);
+        match self.reader.generation().and_then(|it| Compaction::start(disk, &self.journal, it)) {
+            Ok(compaction) => self.compaction = Some((compaction, Instant::now())),
+            Err(error) => self.postpone_compaction(&error),
+        }
+    }
+
+    fn finish_compaction(&mut self) {
+        let Some((compaction, started)) = self.compaction.take() else { return };
+        let draft = match compaction.finish(&self.journal) {
+            Ok(draft) => draft,
+            Err(error) => return self.postpone_compaction(&error),
+        };
+        let old_journal = std::mem::replace(&mut self.journal, draft.journal);
+        let old_generation = self.reader.replace(Some(draft.database));
+        // If the new name cannot be synced now, the next commit syncs it or is refused.
+        drop(self.journal.append(&[], Durability::Now));
+        self.await_disposal();
+        self.disposal = thread::Builder::new().spawn(|| drop((old_journal, old_generation))).ok();
+
+        self.has_erasure = draft.has_erasure;
+        self.compacted_size = self.sizes().map_or(0, |(_, used)| used);
+        // A run of erasures must not keep the disk busy all the time.
+        self.next_size_check = Instant::now() + started.elapsed();
+        let milliseconds = started.elapsed().as_millis() as u64;
+        tracing::info!(bytes = self.compacted_size, milliseconds, "compacted the store");
+    }
+
+    fn postpone_compaction(&mut self, error: &StoreError) {
+        tracing::warn!(%error, "could not compact the store, and will try again");
+        self.next_size_check = Instant::now() + RETRY_COMPACTION_AFTER;
+    }
+
+    fn cancel_compaction(&mut self) {
+        if let Some((compaction, _)) = self.compaction.take() {
+            compaction.cancel();
+        }
+    }
+
+    fn await_disposal(&mut self) {
+        drop(self.disposal.take().map(JoinHandle::join));
+    }
+}
+
+impl Drop for Store {
+    /// No thread may touch the folder once the lock is gone.
+    fn drop(&mut self) {
+        self.cancel_compaction();
+        self.await_disposal();
+    }
+}
+
+/// Locks a mutex whose data is whole between any two statements, so that a panic spoils nothing.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,171 @@
+//! Views of the store that never show half a commit, and never hold the writer up for long.
+//!
+//! sled has no snapshots. So while a [`Snapshot`] lives, the writer hands it the old value of
+//! each key that it changes, and the snapshot lays those over the database.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, Weak};
+
+use volley_commands::{View, ViewError, Write};
+
+use super::database::{Database, Witness};
+use super::frame::Commit;
+use super::{Pair, StoreError, locked};
+
+/// The most pairs that a scan reads before it lets the writer in.
+const PAGE: usize = 128;
+
+/// Values that stand in front of the database's. `None` hides a key.
+type Patch = BTreeMap<String, Option<Vec<u8>>>;
+
+/// A handle for reading from any thread. As a [`View`], each call sees the latest commit.
+#[derive(Clone)]
+pub struct Reader(Arc<Mutex<Option<Arc<Generation>>>>);
+
+/// The store as it was at one moment, with any writes that were laid over it.
+pub struct Snapshot {
+    generation: Arc<Generation>,
+    patch: Arc<Mutex<Patch>>,
+}
+
+/// A database and its snapshots. A compaction or a rebuild starts the next one.
+pub(super) struct Generation {
+    pub database: Database,
+    /// Held for writing while commits are applied, and for reading during each read.
+    gate: RwLock<()>,
+    patches: Mutex<Vec<Weak<Mutex<Patch>>>>,
+}
+
+impl Reader {
+    pub(super) fn new(database: Database) -> Self {
+        Self(Arc::new(Mutex::new(Some(Generation::new(database)))))
+    }
+
+    /// The store as it is now, however long the snapshot is kept.
+    pub fn snapshot(&self) -> Result<Snapshot, StoreError> {
+        let generation = self.generation()?;
+        let patch = Arc::default();
+        {
+            let _gate = generation.between_commits();
+            let mut patches = locked(&generation.patches);
+            patches.retain(|patch| patch.strong_count() > 0);
+            patches.push(Arc::downgrade(&patch));
+        }
+        Ok(Snapshot { generation, patch })
+    }
+
+    pub(super) fn generation(&self) -> Result<Arc<Generation>, StoreError> {
+        locked(&self.0).clone().ok_or_else(|| StoreError::Database("it is not open".into()))
+    }
+
+    /// Sends all later reads to `database`. Snapshots keep the one that they have.
+    pub(super) fn replace(&self, database: Option<Database>) -> Option<Arc<Generation>> {
+        std::mem::replace(&mut locked(&self.0), database.map(Generation::new))
+    }
+}
+
+impl View for Reader {
+    fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
+        self.snapshot().map_err(ViewError::new)?.get(key)
+    }
+
+    fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
+        self.snapshot().map_err(ViewError::new)?.scan(prefix, limit)
+    }
+}
+
+impl Snapshot {
+    /// Shows `writes` in this snapshot alone, as if they were stored.
+    pub fn overlay(&self, writes: Vec<Write>) -> Result<(), StoreError> {
+        for write in writes {
+            match write {
+                Write::Put(key, value) => drop(locked(&self.patch).insert(key, Some(value))),
+                Write::Delete(key) => drop(locked(&self.patch).insert(key, None)),
+                Write::Erase(prefix) => {
+                    let mut after = None;
+                    loop {
+                        let pairs = self.scan_after(&prefix, after.take(), PAGE)?;
+                        let Some((last, _)) = pairs.last() else { break };
+                        after = Some(last.clone());
+                        locked(&self.patch).extend(pairs.into_iter().map(|(key, _)| (key, None)));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The first `limit` pairs under `prefix` whose keys come after `after`.
+    pub fn scan_after(
+        &self,
+        prefix: &str,
+        mut after: Option<String>,
+        limit: usize,
+    ) -> Result<Vec<Pair>, StoreError> {
+        let mut found = Vec::new();
+        while found.len() < limit {
+            let wanted = PAGE.min(limit - found.len());
+            let _gate = self.generation.between_commits();
+            let page = self.generation.database.page(prefix, after.as_deref(), wanted)?;
+            let last = page.last().filter(|_| page.len() == wanted).map(|(key, _)| key.clone());
+            let covered = (
+                after.as_deref().map_or(Bound::Included(prefix), Bound::Excluded),
+                last.as_deref().map_or(Bound::Unbounded, Bound::Included),
+            );
+            let mut merged: Patch = page.into_iter().map(|(key, it)| (key, Some(it))).collect();
+            let patch = locked(&self.patch);
+            let patched = patch.range::<str, _>(covered);
+            let patched = patched.take_while(|(key, _)| key.starts_with(prefix));
+            merged.extend(patched.map(|(key, value)| (key.clone(), value.clone())));
+            found.extend(merged.into_iter().filter_map(|(key, value)| Some((key, value?))));
+            if last.is_none() {
+                break;
+            }
+            after = last;
+        }
+        found.truncate(limit);
+        Ok(found)
+    }
+}
+
+impl View for Snapshot {
+    fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
+        let _gate = self.generation.between_commits();
+        if let Some(value) = locked(&self.patch).get(key) {
+            return Ok(value.clone());
+        }
+        self.generation.database.get(key).map_err(ViewError::new)
+    }
+
+    fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
+        self.scan_after(prefix, None, limit).map_err(ViewError::new)
+    }
+}
+
+impl Generation {
+    fn new(database: Database) -> Arc<Self> {
+        Arc::new(Self { database, gate: RwLock::default(), patches: Mutex::default() })
+    }
+
+    /// Applies the commits whose frames start at `position` in the journal.
+    pub fn apply(&self, mut position: u64, commits: &[Commit]) -> Result<(), StoreError> {
+        let _gate = self.gate.write().unwrap_or_else(PoisonError::into_inner);
+        let patches: Vec<_> = locked(&self.patches).iter().filter_map(Weak::upgrade).collect();
+        let mut remember = |key: &str, old: Option<Vec<u8>>| {
+            for patch in &patches {
+                locked(patch).entry(key.to_owned()).or_insert_with(|| old.clone());
+            }
+        };
+        for commit in commits {
+            let witness = (!patches.is_empty()).then_some::<Witness<'_>>(&mut remember);
+            self.database.apply(position, commit, witness)?;
+            position += commit.size();
+        }
+        Ok(())
+    }
+
+    fn between_commits(&self) -> RwLockReadGuard<'_, ()> {
+        self.gate.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
