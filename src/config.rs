@@ -202,13 +202,7 @@ fn api_url(text: &str) -> Option<String> {
 
 /// A path that was misread would open an empty store somewhere else, so it is refused.
 fn data_folder(text: &str) -> Option<PathBuf> {
-    if text.contains(char::REPLACEMENT_CHARACTER) {
-        return None;
-    }
-    match Path::new(text).strip_prefix("~") {
-        Ok(rest) => Some(env::home_dir()?.join(rest)),
-        Err(_) => Some(text.into()),
-    }
+    (!text.contains(char::REPLACEMENT_CHARACTER)).then(|| env_file::path(text))
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 //!
 //! There are no escapes and no `$` substitution, so a Windows path means what it says.
 
+use std::path::{Path, PathBuf};
+
 /// The marks that may stand round a value, straight or as a phone curls them.
 const QUOTES: [char; 9] = ['"', '\'', '`', '“', '”', '„', '‘', '’', '‚'];
 
@@ -28,6 +30,12 @@ pub fn parse(bytes: &[u8]) -> Vec<Line> {
 pub fn unquoted(value: &str) -> &str {
     let value = trim(value);
     trim(value.strip_prefix(QUOTES).and_then(|it| it.strip_suffix(QUOTES)).unwrap_or(value))
+}
+
+/// A path as it was typed, where no shell has turned `~` into the home folder.
+pub fn path(typed: &str) -> PathBuf {
+    let in_home = Path::new(typed).strip_prefix("~").ok().zip(std::env::home_dir());
+    in_home.map_or_else(|| typed.into(), |(rest, home)| home.join(rest))
 }
 
 fn setting(line: &str) -> Option<(String, String)> {

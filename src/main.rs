@@ -7,18 +7,21 @@ mod env_file;
 mod logging;
 mod packs;
 mod store;
+mod terminal;
 
 use std::error::Error;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
 use volley_commands::Referee;
 
-use crate::config::Config;
+use crate::config::{Config, ConfigError};
 use crate::engine::Engine;
-use crate::store::{Store, StoreKind};
+use crate::store::{DailyBackups, Damage, Existing, Store, StoreKind};
+use crate::terminal::Style;
 
 /// An error whose message is all that the user needs.
 type Failure = Box<dyn Error>;
@@ -38,6 +41,34 @@ struct Arguments {
 enum Command {
     /// Run the bot, and print its invite link
     Serve,
+    /// Play in the terminal, or run the script on standard input
+    Play {
+        /// Answer each line with one line of JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Copy the stores to one portable file, even while they are in use
+    Backup {
+        /// The file to write
+        file: PathBuf,
+        /// Copy this store alone
+        #[arg(long, value_name = "STORE")]
+        only: Option<StoreKind>,
+        /// From a damaged store, copy all that comes before the damage
+        #[arg(long)]
+        salvage: bool,
+    },
+    /// Bring back the stores in a backup
+    Restore {
+        /// The backup
+        file: PathBuf,
+        /// Restore this store alone
+        #[arg(long, value_name = "STORE")]
+        only: Option<StoreKind>,
+        /// Replace a store that is already there
+        #[arg(long)]
+        force: bool,
+    },
     /// Check the token, the registered commands, the intents and the data folder
     Doctor,
     /// Print a completion script for a shell
@@ -59,7 +90,17 @@ fn main() -> ExitCode {
 
 fn run(command: Option<Command>) -> Result<(), Failure> {
     match command {
-        None | Some(Command::Serve) => serve(configure(LevelFilter::INFO)?),
+        None => serve_or_play(),
+        Some(Command::Serve) => serve(configure(LevelFilter::INFO)?),
+        Some(Command::Play { json }) => {
+            play(&configure(LevelFilter::WARN)?, if json { Style::Json } else { Style::Text })
+        }
+        Some(Command::Backup { file, only, salvage }) => {
+            back_up(&file, only, if salvage { Damage::Salvage } else { Damage::Refuse })
+        }
+        Some(Command::Restore { file, only, force }) => {
+            restore(&file, only, if force { Existing::Replace } else { Existing::Keep })
+        }
         Some(Command::Doctor) => doctor(&configure(LevelFilter::WARN)?),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -67,6 +108,49 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
             Ok(io::stdout().write_all(&script)?)
         }
     }
+}
+
+fn serve_or_play() -> Result<(), Failure> {
+    let config = Config::load()?;
+    if config.has_token() {
+        logging::start(&config, LevelFilter::INFO);
+        return serve(config);
+    }
+    logging::start(&config, LevelFilter::WARN);
+    writeln!(
+        io::stdout(),
+        "{}\nMeanwhile, here is the same game in the terminal.\n",
+        ConfigError::NoToken
+    )?;
+    play(&config, Style::Text)
+}
+
+fn play(config: &Config, style: Style) -> Result<(), Failure> {
+    let folder = StoreKind::Terminal.folder(&config.data);
+    with_engine(config, StoreKind::Terminal, |engine| terminal::play(engine, &folder, style))
+}
+
+fn back_up(file: &Path, only: Option<StoreKind>, damage: Damage) -> Result<(), Failure> {
+    let data = configure(LevelFilter::WARN)?.data;
+    for kind in store::back_up(&data, only, file, damage)? {
+        writeln!(io::stdout(), "Saved the {kind} store to {}.", file.display())?;
+    }
+    Ok(())
+}
+
+fn restore(file: &Path, only: Option<StoreKind>, existing: Existing) -> Result<(), Failure> {
+    let data = configure(LevelFilter::WARN)?.data;
+    for (kind, replaced) in store::restore(file, only, &data, existing)? {
+        writeln!(io::stdout(), "Restored the {kind} store to {}.", kind.folder(&data).display())?;
+        if let Some(old) = replaced {
+            writeln!(
+                io::stdout(),
+                "The old one is {}: delete it once all is well.",
+                old.display()
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn configure(default_level: LevelFilter) -> Result<Config, Failure> {
@@ -92,7 +176,9 @@ fn with_engine(
 ) -> Result<(), Failure> {
     let referee = Referee::new(&packs::built_in())?;
     let engine = Engine::start(Store::open(&kind.folder(&config.data))?, referee)?;
+    let backups = DailyBackups::start(&config.data, kind, config.backups);
     let result = front_end(engine.clone());
     engine.shutdown();
+    drop(backups);
     result
 }

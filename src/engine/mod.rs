@@ -3,6 +3,9 @@
 mod events;
 mod pool;
 mod promise;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
 mod writer;
 
 use std::io;
@@ -18,7 +21,7 @@ use volley_commands::{Completion, Outcome, Referee, Request, Timestamp, View, Wr
 use self::pool::Pool;
 use self::promise::Promise;
 use self::writer::{Job, Writer};
-use crate::store::{Reader, Store, StoreError, locked};
+use crate::store::{Durability, Reader, Store, StoreError, locked};
 
 /// How many changes may wait. At full speed that is a few seconds' work.
 const WRITER_QUEUE: usize = 8_192;
@@ -127,9 +130,12 @@ impl Engine {
     ///
     /// Once answered it outlives a kill. It outlives a power cut once any later command is answered.
     pub fn write(&self, writes: Vec<Write>) -> oneshot::Receiver<Result<(), WriteError>> {
-        let (promise, receiver) = Promise::new(|| Err(WriteError(BUSY.into())));
-        drop(self.0.jobs.try_send(Job::Write(writes, promise)));
-        receiver
+        self.queue_write(writes, Durability::Later)
+    }
+
+    /// Like [`Engine::write`], but on disk once it is answered, as a command is.
+    pub fn write_durably(&self, writes: Vec<Write>) -> oneshot::Receiver<Result<(), WriteError>> {
+        self.queue_write(writes, Durability::Now)
     }
 
     /// What is stored. Each call on it sees whole commits only.
@@ -152,6 +158,16 @@ impl Engine {
             drop(self.0.jobs.send(Job::Stop));
             drop(writer.join());
         }
+    }
+
+    fn queue_write(
+        &self,
+        writes: Vec<Write>,
+        durability: Durability,
+    ) -> oneshot::Receiver<Result<(), WriteError>> {
+        let (promise, receiver) = Promise::new(|| Err(WriteError(BUSY.into())));
+        drop(self.0.jobs.try_send(Job::Write(writes, durability, promise)));
+        receiver
     }
 }
 

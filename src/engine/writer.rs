@@ -32,7 +32,7 @@ pub(super) type Record = Box<dyn FnOnce(&Outcome) -> Vec<Write> + Send>;
 
 pub(super) enum Job {
     Command(Box<Request>, Record, Promise<Answer>),
-    Write(Vec<Write>, Promise<Result<(), WriteError>>),
+    Write(Vec<Write>, Durability, Promise<Result<(), WriteError>>),
     Stop,
 }
 
@@ -91,7 +91,7 @@ impl Writer {
                     let answer = contained(|| group.run(&self.referee, &request, record));
                     group.answer(promise, answer.unwrap_or_else(|| Answer::refusal(FAULT)));
                 }
-                Job::Write(writes, promise) => match group.add(writes, Durability::Later) {
+                Job::Write(writes, durability, promise) => match group.add(writes, durability) {
                     Ok(()) => group.receipts.push(promise),
                     Err(error) => promise.keep(Err(WriteError::from(&error))),
                 },
@@ -173,8 +173,7 @@ impl Group {
             let (Write::Put(key, _) | Write::Delete(key) | Write::Erase(key)) = write;
             key.starts_with(DUE)
         });
-        // If this fails, the database is broken, and the half-laid overlay can only be refused.
-        self.overlay.overlay(writes).inspect_err(|_| self.bytes = u64::MAX)?;
+        self.overlay.overlay(writes)?;
         self.changes_due |= changes_due;
         self.durability = self.durability.max(durability);
         self.bytes += commit.size();
@@ -196,7 +195,7 @@ impl Group {
 fn refuse(job: Job, error: &StoreError) -> bool {
     match job {
         Job::Command(_, _, promise) => promise.keep(not_stored(error)),
-        Job::Write(_, promise) => promise.keep(Err(WriteError::from(error))),
+        Job::Write(_, _, promise) => promise.keep(Err(WriteError::from(error))),
         Job::Stop => return false,
     }
     true

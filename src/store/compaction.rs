@@ -19,7 +19,7 @@ use super::{DRAFT, StoreError, survey};
 /// The size at which a frame of copied keys is closed.
 const FRAME_BYTES: u64 = 128 << 10;
 
-const KEYS_AT_ONCE: usize = 32;
+const KEYS_AT_ONCE: usize = 128;
 
 /// How much may be left for the writer itself to copy, while commands wait.
 const SHORT_TAIL: u64 = 256 << 10;
@@ -114,7 +114,8 @@ impl Draft {
             if pairs.is_empty() {
                 return self.push(commit);
             }
-            for (key, value) in pairs {
+            for (key, stored) in pairs {
+                let value = source.value(stored)?;
                 if commit.size() + value.len() as u64 > FRAME_BYTES {
                     self.push(std::mem::take(&mut commit))?;
                 }

@@ -13,27 +13,19 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::error::At;
 use super::frame::{Commit, Entry};
-use super::{Pair, StoreError, locked};
+use super::stored::Stored;
+use super::{StoreError, locked};
 
 /// Starts the name of each database's folder.
 const FOLDER_PREFIX: &str = "sled-";
 
 const CACHE_BYTES: u64 = 4 << 20;
 
-/// The longest value that sled holds a copy of. For a longer one it holds the place in the
-/// journal, because sled rewrites a page of sixteen values for every few changes to any of them.
-const LONGEST_COPY: usize = 512;
-
-/// Starts a stored value that is a copy.
-const COPY: u8 = 0;
-/// Starts a stored value that is a position, a length and a checksum.
-const PLACE: u8 = 1;
-
 /// What a key costs in the journal, beyond itself and its value.
 const ENTRY_OVERHEAD: u64 = 9;
 
 /// Is told what a key held before each change to it.
-pub(super) type Witness<'a> = &'a mut dyn FnMut(&str, Option<Vec<u8>>);
+pub(super) type Witness<'a> = &'a mut dyn FnMut(&str, Option<Stored>);
 
 /// The keys and values that one journal comes to.
 pub(super) struct Database {
@@ -110,8 +102,8 @@ impl Database {
         self.tree.size_on_disk().unwrap_or(0)
     }
 
-    pub fn get(&self, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
-        self.guarded(|| self.tree.get(key)?.map(|stored| self.value(&stored)).transpose())
+    pub fn get(&self, key: &str) -> Result<Option<Stored>, StoreError> {
+        self.guarded(|| self.tree.get(key)?.map(decode).transpose())
     }
 
     /// The first `limit` pairs under `prefix` whose keys come after `after`.
@@ -120,7 +112,7 @@ impl Database {
         prefix: &str,
         after: Option<&str>,
         limit: usize,
-    ) -> Result<Vec<Pair>, StoreError> {
+    ) -> Result<Vec<(String, Stored)>, StoreError> {
         let start = after.map_or(Bound::Included(prefix), Bound::Excluded);
         self.guarded(|| {
             let mut pairs = Vec::new();
@@ -129,7 +121,7 @@ impl Database {
                 if !key.starts_with(prefix.as_bytes()) {
                     break;
                 }
-                pairs.push((String::from_utf8(key.to_vec())?, self.value(&stored)?));
+                pairs.push((String::from_utf8(key.to_vec())?, decode(stored)?));
             }
             Ok(pairs)
         })
@@ -143,11 +135,12 @@ impl Database {
         mut witness: Option<Witness<'_>>,
     ) -> Result<(), StoreError> {
         let mut replaced = |key: &str, old: Option<sled::IVec>| -> Attempt<()> {
+            let old = old.map(decode).transpose()?;
             if let Some(old) = &old {
-                self.live_bytes.fetch_sub(weight(key, value_length(old)), Ordering::Relaxed);
+                self.live_bytes.fetch_sub(weight(key, old.length()), Ordering::Relaxed);
             }
             if let Some(witness) = &mut witness {
-                witness(key, old.map(|old| self.value(&old)).transpose()?);
+                witness(key, old);
             }
             Ok(())
         };
@@ -155,7 +148,7 @@ impl Database {
             commit.entries().try_for_each(|entry| match entry {
                 Entry::Put { key, value, offset } => {
                     self.live_bytes.fetch_add(weight(key, value.len()), Ordering::Relaxed);
-                    replaced(key, self.tree.insert(key, stored(value, position + offset))?)
+                    replaced(key, self.tree.insert(key, Stored::encode(value, position + offset))?)
                 }
                 Entry::Delete(key) => replaced(key, self.tree.remove(key)?),
                 Entry::Erase(prefix) => self.tree.scan_prefix(prefix).keys().try_for_each(|key| {
@@ -173,18 +166,22 @@ impl Database {
         Ok(self.folder.path.clone())
     }
 
-    fn value(&self, stored: &[u8]) -> Attempt<Vec<u8>> {
-        let Some((position, length, checksum)) = place(stored) else {
-            return Ok(stored.get(1..).ok_or("a stored value is empty")?.to_vec());
+    /// The value that something found in this database stands for, even if it has since changed.
+    pub fn value(&self, stored: Stored) -> Result<Vec<u8>, StoreError> {
+        let (position, length, checksum) = match stored {
+            Stored::Value(value) => return Ok(value),
+            Stored::Place { position, length, checksum } => (position, length, checksum),
         };
-        let mut value = vec![0; length];
-        let mut journal = locked(&self.journal);
-        journal.seek(SeekFrom::Start(position))?;
-        journal.read_exact(&mut value)?;
-        if crc32fast::hash(&value) != checksum {
-            return Err(format!("the journal has changed at byte {position}").into());
-        }
-        Ok(value)
+        self.guarded(|| {
+            let mut value = vec![0; length as usize];
+            let mut journal = locked(&self.journal);
+            journal.seek(SeekFrom::Start(position))?;
+            journal.read_exact(&mut value)?;
+            if crc32fast::hash(&value) != checksum {
+                return Err(format!("the journal has changed at byte {position}").into());
+            }
+            Ok(value)
+        })
     }
 
     fn guarded<T>(&self, work: impl FnOnce() -> Attempt<T>) -> Result<T, StoreError> {
@@ -214,23 +211,8 @@ fn attempt<T>(work: impl FnOnce() -> Attempt<T>) -> Result<T, StoreError> {
     result.map_err(|error| StoreError::Database(error.to_string()))
 }
 
-fn stored(value: &[u8], position: u64) -> Vec<u8> {
-    if value.len() <= LONGEST_COPY {
-        return [&[COPY], value].concat();
-    }
-    let (length, checksum) = (value.len() as u32, crc32fast::hash(value));
-    [&[PLACE][..], &position.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes()].concat()
-}
-
-fn place(stored: &[u8]) -> Option<(u64, usize, u32)> {
-    let (position, rest) = stored.strip_prefix(&[PLACE])?.split_first_chunk()?;
-    let (length, rest) = rest.split_first_chunk()?;
-    let checksum = u32::from_le_bytes(*rest.first_chunk()?);
-    Some((u64::from_le_bytes(*position), u32::from_le_bytes(*length) as usize, checksum))
-}
-
-fn value_length(stored: &[u8]) -> usize {
-    place(stored).map_or(stored.len().saturating_sub(1), |(_, length, _)| length)
+fn decode(bytes: sled::IVec) -> Attempt<Stored> {
+    Ok(Stored::decode(&bytes).ok_or("a value is malformed")?)
 }
 
 fn weight(key: &str, value_length: usize) -> u64 {

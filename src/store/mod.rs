@@ -2,7 +2,9 @@
 //!
 //! One thread owns the [`Store`] and commits. Any thread may read through a [`Reader`].
 
+mod backup;
 mod compaction;
+mod daily;
 mod database;
 mod disk;
 mod error;
@@ -11,7 +13,15 @@ mod journal;
 mod lock;
 mod reader;
 mod recovery;
+mod restore;
+#[cfg(test)]
+#[cfg(unix)]
+pub mod simulated;
+mod stored;
 mod survey;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -19,7 +29,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+pub use self::backup::{Damage, back_up};
 use self::compaction::Compaction;
+pub use self::daily::DailyBackups;
 use self::disk::{Disk, RealDisk};
 use self::error::At;
 pub use self::error::StoreError;
@@ -29,6 +41,7 @@ use self::journal::Journal;
 use self::lock::Lock;
 pub use self::reader::{Reader, Snapshot};
 use self::recovery::Recovered;
+pub use self::restore::{Existing, restore};
 
 /// The journal's name in a store's folder.
 const JOURNAL: &str = "journal";
@@ -56,6 +69,9 @@ pub enum StoreKind {
 }
 
 impl StoreKind {
+    /// Both kinds.
+    pub const ALL: [Self; 2] = [Self::Bot, Self::Terminal];
+
     /// The store's folder, in the data folder.
     pub fn folder(self, data: &Path) -> PathBuf {
         data.join(self.to_string())
@@ -154,7 +170,7 @@ impl Store {
         }
     }
 
-    /// Whether a compaction is waiting for, or will soon want, a call to [`Store::maintain`].
+    /// Whether a compaction is under way, which only [`Store::maintain`] will finish.
     pub fn is_compacting(&self) -> bool {
         self.compaction.is_some()
     }

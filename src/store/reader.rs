@@ -11,13 +11,14 @@ use volley_commands::{View, ViewError, Write};
 
 use super::database::{Database, Witness};
 use super::frame::Commit;
+use super::stored::Stored;
 use super::{Pair, StoreError, locked};
 
 /// The most pairs that a scan reads before it lets the writer in.
 const PAGE: usize = 128;
 
 /// Values that stand in front of the database's. `None` hides a key.
-type Patch = BTreeMap<String, Option<Vec<u8>>>;
+type Patch = BTreeMap<String, Option<Stored>>;
 
 /// A handle for reading from any thread. As a [`View`], each call sees the latest commit.
 #[derive(Clone)]
@@ -76,23 +77,21 @@ impl View for Reader {
 }
 
 impl Snapshot {
-    /// Shows `writes` in this snapshot alone, as if they were stored.
+    /// Shows `writes` in this snapshot alone, as if they were stored. An error shows none of them.
     pub fn overlay(&self, writes: Vec<Write>) -> Result<(), StoreError> {
+        let mut changes = Patch::new();
         for write in writes {
             match write {
-                Write::Put(key, value) => drop(locked(&self.patch).insert(key, Some(value))),
-                Write::Delete(key) => drop(locked(&self.patch).insert(key, None)),
+                Write::Put(key, value) => drop(changes.insert(key, Some(Stored::Value(value)))),
+                Write::Delete(key) => drop(changes.insert(key, None)),
                 Write::Erase(prefix) => {
-                    let mut after = None;
-                    loop {
-                        let pairs = self.scan_after(&prefix, after.take(), PAGE)?;
-                        let Some((last, _)) = pairs.last() else { break };
-                        after = Some(last.clone());
-                        locked(&self.patch).extend(pairs.into_iter().map(|(key, _)| (key, None)));
-                    }
+                    changes.retain(|key, _| !key.starts_with(&prefix));
+                    let found = self.find(&prefix, None, usize::MAX)?;
+                    changes.extend(found.into_iter().map(|(key, _)| (key, None)));
                 }
             }
         }
+        locked(&self.patch).extend(changes);
         Ok(())
     }
 
@@ -100,9 +99,19 @@ impl Snapshot {
     pub fn scan_after(
         &self,
         prefix: &str,
-        mut after: Option<String>,
+        after: Option<String>,
         limit: usize,
     ) -> Result<Vec<Pair>, StoreError> {
+        let found = self.find(prefix, after, limit)?.into_iter();
+        found.map(|(key, stored)| Ok((key, self.generation.database.value(stored)?))).collect()
+    }
+
+    fn find(
+        &self,
+        prefix: &str,
+        mut after: Option<String>,
+        limit: usize,
+    ) -> Result<Vec<(String, Stored)>, StoreError> {
         let mut found = Vec::new();
         while found.len() < limit {
             let wanted = PAGE.min(limit - found.len());
@@ -131,11 +140,13 @@ impl Snapshot {
 
 impl View for Snapshot {
     fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
-        let _gate = self.generation.between_commits();
-        if let Some(value) = locked(&self.patch).get(key) {
-            return Ok(value.clone());
-        }
-        self.generation.database.get(key).map_err(ViewError::new)
+        let database = &self.generation.database;
+        let stored = {
+            let _gate = self.generation.between_commits();
+            let patched = locked(&self.patch).get(key).cloned();
+            patched.map_or_else(|| database.get(key), Ok).map_err(ViewError::new)?
+        };
+        stored.map(|stored| database.value(stored)).transpose().map_err(ViewError::new)
     }
 
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
@@ -152,7 +163,7 @@ impl Generation {
     pub fn apply(&self, mut position: u64, commits: &[Commit]) -> Result<(), StoreError> {
         let _gate = self.gate.write().unwrap_or_else(PoisonError::into_inner);
         let patches: Vec<_> = locked(&self.patches).iter().filter_map(Weak::upgrade).collect();
-        let mut remember = |key: &str, old: Option<Vec<u8>>| {
+        let mut remember = |key: &str, old: Option<Stored>| {
             for patch in &patches {
                 locked(patch).entry(key.to_owned()).or_insert_with(|| old.clone());
             }

@@ -75,12 +75,18 @@ pub(super) fn recover(disk: &Arc<dyn Disk>, folder: &Path) -> Result<Recovered, 
 /// Builds a new database from the whole journal, and says so.
 pub(super) fn rebuild(journal: &Journal, reason: &str) -> Result<Database, StoreError> {
     let started = Instant::now();
+    let database = build(journal)?;
+    let milliseconds = started.elapsed().as_millis() as u64;
+    tracing::warn!(reason, milliseconds, "rebuilt the database from the journal");
+    Ok(database)
+}
+
+/// Builds a new database from the whole journal.
+pub(super) fn build(journal: &Journal) -> Result<Database, StoreError> {
     let database = Database::create(journal.path())?;
     survey::replay(journal.path(), FILE_HEADER..journal.length(), |position, commit| {
         database.apply(position, &commit, None)
     })?;
-    let milliseconds = started.elapsed().as_millis() as u64;
-    tracing::warn!(reason, milliseconds, "rebuilt the database from the journal");
     Ok(database)
 }
 

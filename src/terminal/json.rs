@@ -1,0 +1,47 @@
+//! The line of JSON that answers each line of a script. Other programs rely on its fields.
+
+use serde::Serialize;
+use volley_commands::{Button, OddsSummary};
+
+use super::render;
+use super::session::{Audience, Exchange};
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    ok: bool,
+    private: bool,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    totals: Option<&'a [i64]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    odds: Option<&'a OddsSummary>,
+    table: serde_json::Value,
+    buttons: Vec<&'a str>,
+    files: Vec<&'a String>,
+}
+
+/// The answer, with its newline.
+pub fn line(exchange: &Exchange, table: serde_json::Value) -> serde_json::Result<String> {
+    let messages = || exchange.messages.iter();
+    let here = messages().filter(|shown| !matches!(shown.audience, Audience::Elsewhere(_)));
+    let json = serde_json::to_string(&Answer {
+        ok: !exchange.is_refused,
+        private: messages().any(|shown| shown.audience == Audience::Speaker),
+        text: render::plain(exchange),
+        totals: exchange.totals.as_deref(),
+        odds: exchange.odds.as_ref(),
+        table,
+        buttons: here.flat_map(|shown| shown.message.buttons()).map(Button::typed).collect(),
+        files: messages().flat_map(|shown| &shown.files).collect(),
+    })?;
+    // JSON lets a string hold some characters that a terminal obeys, or that split a line.
+    let mut line = String::with_capacity(json.len() + 1);
+    for character in json.chars() {
+        if render::is_unsafe(character) {
+            line += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    Ok(line + "\n")
+}

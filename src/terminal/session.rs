@@ -1,0 +1,215 @@
+//! One sitting at the terminal: its channel, its clock, and what each line comes to.
+
+use std::collections::BTreeSet;
+
+use volley_commands::{
+    Input, Member, MemberId, Message, OddsSummary, Outcome, Place, Request, Timestamp, ViewError,
+    Write,
+};
+
+use super::files;
+use super::line::{GM, Step};
+use crate::engine::{self, Answer, Engine};
+
+/// The one server that all the terminal's channels are in.
+const SERVER: &str = "terminal";
+const FIRST_CHANNEL: &str = "table";
+
+/// Holds how many seconds `wait` has put the clock ahead.
+const CLOCK_KEY: &str = "terminal/clock";
+
+/// The furthest ahead that the clock goes: about a thousand years.
+const FURTHEST_AHEAD: u64 = 1_000 * 365 * 86_400;
+
+/// The state that lines share.
+#[derive(Clone)]
+pub struct Session {
+    engine: Engine,
+    channel: String,
+    seconds_ahead: u64,
+}
+
+/// All that came of one line.
+#[derive(Default)]
+pub struct Exchange {
+    pub is_refused: bool,
+    pub messages: Vec<Shown>,
+    pub totals: Option<Vec<i64>>,
+    pub odds: Option<OddsSummary>,
+}
+
+/// A message, and where it appeared.
+pub struct Shown {
+    pub message: Message,
+    pub audience: Audience,
+    /// Where its files were saved.
+    pub files: Vec<String>,
+    /// The time at which it was sent, from which the times in it are counted.
+    pub sent: Timestamp,
+}
+
+/// Who sees a message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// The speaker alone.
+    Speaker,
+    /// The current channel.
+    Here,
+    /// Another channel, where a timer ran out.
+    Elsewhere(String),
+}
+
+impl Session {
+    pub fn new(engine: Engine) -> Result<Self, ViewError> {
+        let stored = engine.view().get(CLOCK_KEY)?;
+        let stored = stored.map(|json| serde_json::from_slice(&json).map_err(ViewError::new));
+        let seconds_ahead = stored.transpose()?.unwrap_or(0);
+        Ok(Self { engine, channel: FIRST_CHANNEL.into(), seconds_ahead })
+    }
+
+    pub fn channel(&self) -> &str {
+        &self.channel
+    }
+
+    /// Fires the timers that ran out while no one was playing, each once, at the present.
+    pub fn catch_up(&self) -> Exchange {
+        let mut exchange = Exchange::default();
+        self.deliver(self.now(), self.now(), &mut exchange);
+        exchange
+    }
+
+    /// Catches up, then does what a line asks.
+    pub fn take(&mut self, step: &Step<'_>) -> Exchange {
+        let mut exchange = self.catch_up();
+        let outcome = match *step {
+            Step::Command { speaker, line } => {
+                self.command(speaker, line).map_or_else(Outcome::refusal, |it| self.run(it))
+            }
+            Step::Post { speaker, text } => {
+                let id = format!("{:016x}", rand::random::<u64>());
+                self.run(self.request(speaker, Input::Post { id, text: text.into(), asked: false }))
+            }
+            Step::Channel(name) => {
+                // What the timers posted was not in the channel that is current from now on.
+                for shown in exchange.messages.iter_mut().filter(|it| it.audience == Audience::Here)
+                {
+                    shown.audience = Audience::Elsewhere(self.channel.clone());
+                }
+                name.clone_into(&mut self.channel);
+                Outcome::default()
+            }
+            Step::Wait(seconds) => self.wait(seconds, &mut exchange),
+            Step::Mistake(ref why) => Outcome::refusal(why),
+        };
+        exchange.add(&outcome, self.now());
+        exchange
+    }
+
+    /// The current table, as `speaker` may see it.
+    pub fn table(&self, speaker: &str) -> serde_json::Value {
+        self.engine.table(&self.request(speaker, Input::Line(String::new())))
+    }
+
+    /// The ways to finish the text after a command's name.
+    pub fn complete(&self, speaker: &str, line: &str) -> Vec<volley_commands::Completion> {
+        let request = self.request(speaker, Input::Line(line.into()));
+        self.engine.complete(request).blocking_recv().unwrap_or_default()
+    }
+
+    fn now(&self) -> Timestamp {
+        engine::now().plus(self.seconds_ahead)
+    }
+
+    fn request(&self, speaker: &str, input: Input) -> Request {
+        let member = Member::new(MemberId::new(speaker), speaker, speaker == GM);
+        let place = Place::new(SERVER, &self.channel);
+        let request = Request::new(place, member, self.now(), engine::entropy(), input);
+        request.with_mentions_by_name().with_posts_seen()
+    }
+
+    fn command(&self, speaker: &str, line: &str) -> Result<Request, String> {
+        match volley_commands::find(line) {
+            Some((command, path)) if command.takes_file() && !path.trim().is_empty() => {
+                let (name, bytes) = files::read(path)?;
+                let line = Input::Line(format!("/{}", command.name()));
+                Ok(self.request(speaker, line).with_file(name, bytes))
+            }
+            _ => Ok(self.request(speaker, Input::Line(line.into()))),
+        }
+    }
+
+    fn run(&self, request: Request) -> Outcome {
+        match self.engine.submit(request, |_| Vec::new()).blocking_recv() {
+            Ok(Answer::Done(outcome)) => outcome,
+            Ok(Answer::Repeat) | Err(_) => Outcome::refusal("That did not run. Try it again."),
+        }
+    }
+
+    fn wait(&mut self, seconds: u64, exchange: &mut Exchange) -> Outcome {
+        let (from, ahead) = (self.now(), self.seconds_ahead.saturating_add(seconds));
+        if ahead > FURTHEST_AHEAD {
+            return Outcome::refusal("The clock cannot go that far ahead. Try: wait 25h");
+        }
+        // The clock is stored first, so that no stored entry is ever in its future.
+        let write = Write::Put(CLOCK_KEY.into(), ahead.to_string().into_bytes());
+        if let Ok(Err(error)) = self.engine.write_durably(vec![write]).blocking_recv() {
+            return Outcome::refusal(format!("The clock has not moved. {error}"));
+        }
+        self.seconds_ahead = ahead;
+        self.deliver(from, from.plus(seconds), exchange);
+        Outcome::default()
+    }
+
+    /// Runs each timer that is due by `until`, in order: at its own time, but not before `from`.
+    fn deliver(&self, from: Timestamp, until: Timestamp, exchange: &mut Exchange) {
+        // A timer that is still listed after it ran was refused. It is tried again at the next line.
+        let (mut ran, mut limit) = (BTreeSet::new(), 1);
+        while let Ok(due) = volley_commands::due(self.engine.view(), limit) {
+            let is_all = due.len() < limit;
+            let (time, place) = match due.into_iter().find(|timer| !ran.contains(timer)) {
+                Some(timer) if timer.0 <= until => timer,
+                None if !is_all => {
+                    limit += 1;
+                    continue;
+                }
+                _ => break,
+            };
+            let outcome = self.run(Request::due(place.clone(), time.max(from), engine::entropy()));
+            let audience = match place.channel() {
+                channel if channel == self.channel => Audience::Here,
+                channel => Audience::Elsewhere(channel.into()),
+            };
+            if outcome.is_refusal() {
+                tracing::warn!(channel = ?place.channel(), "a timer could not run yet");
+            }
+            for post in outcome.posts() {
+                exchange.show(post, audience.clone(), time.max(from));
+            }
+            ran.insert((time, place));
+        }
+    }
+}
+
+impl Exchange {
+    fn add(&mut self, outcome: &Outcome, now: Timestamp) {
+        self.is_refused = outcome.is_refusal();
+        self.totals = outcome.totals().map(<[i64]>::to_vec);
+        self.odds = outcome.odds().cloned();
+        if let Some(reply) = outcome.reply() {
+            self.show(reply, Audience::Speaker, now);
+        }
+        for post in outcome.posts() {
+            self.show(post, Audience::Here, now);
+        }
+    }
+
+    /// Adds a message, and saves its files.
+    fn show(&mut self, message: &Message, audience: Audience, sent: Timestamp) {
+        match message.files().iter().map(files::save).collect() {
+            Ok(files) => {
+                self.messages.push(Shown { message: message.clone(), audience, files, sent })
+            }
+            Err(why) => self.add(&Outcome::refusal(why), sent),
+        }
+    }
+}

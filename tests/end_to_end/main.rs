@@ -1,0 +1,10 @@
+//! End-to-end tests. Each runs the real program, in a folder of its own.
+#![cfg(test)]
+#![cfg(unix)]
+
+mod backups;
+mod faults;
+mod kills;
+mod program;
+mod scripts;
+mod settings;
