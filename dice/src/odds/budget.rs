@@ -1,0 +1,66 @@
+//! Bounds the work on exact odds by counting it, so that the outcome is the same on every machine.
+
+use crate::Error;
+
+/// The most results that one table can hold.
+const LONGEST_TABLE: u64 = 2_100_000;
+
+/// Steps of work. One step is a multiplication and an addition in a convolution.
+pub(crate) struct Budget(u64);
+
+/// Why exact odds stopped.
+pub(crate) enum Halt {
+    OverBudget,
+    Refused(Error),
+}
+
+impl Budget {
+    pub(crate) fn for_odds() -> Self {
+        Self(600_000_000)
+    }
+
+    /// For an exact mean and range beside samples, split among the sides of a line.
+    pub(crate) fn for_summary(sides: usize) -> Self {
+        Self(150_000_000 / sides.max(1) as u64)
+    }
+
+    /// For the range of something whose distribution took `spent`.
+    pub(crate) fn for_range(spent: u64) -> Self {
+        Self((8 * spent).min(spent + 50_000_000))
+    }
+
+    /// For telling whether a divisor or a number of dice is safe.
+    pub(crate) fn for_parsing() -> Self {
+        Self(10_000_000)
+    }
+
+    pub(crate) fn none() -> Self {
+        Self(0)
+    }
+
+    pub(super) fn left(&self) -> u64 {
+        self.0
+    }
+
+    /// Pays for `items` at `steps` each, before the work is done.
+    pub(super) fn spend(&mut self, items: usize, steps: u64) -> Result<(), Halt> {
+        let cost = (items as u64).saturating_mul(steps);
+        self.0 = self.0.checked_sub(cost).ok_or(Halt::OverBudget)?;
+        Ok(())
+    }
+
+    /// Pays for a table of the whole numbers from `first` to `last`, and gives its length.
+    pub(super) fn allocate(&mut self, first: i128, last: i128) -> Result<usize, Halt> {
+        let fits = i64::try_from(first).is_ok() && i64::try_from(last + 1).is_ok();
+        let length = u64::try_from(last - first + 1).ok().filter(|it| fits && *it <= LONGEST_TABLE);
+        let length = length.ok_or(Halt::OverBudget)? as usize;
+        self.spend(length + 20, 6)?;
+        Ok(length)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}

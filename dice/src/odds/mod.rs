@@ -1,0 +1,115 @@
+//! The odds of a roll: exact within a work budget, and sampled past it.
+
+mod budget;
+mod dense;
+mod distribution;
+mod kinds;
+mod mean;
+mod pool;
+mod ranked;
+mod sample;
+mod solver;
+mod table;
+
+use std::sync::Arc;
+
+use crate::bounds::Bounds;
+use crate::line::{Against, Part};
+use crate::tree::Node;
+use crate::{Error, Expr, Source};
+use budget::Halt;
+
+pub(crate) use budget::Budget;
+pub use distribution::{Contest, Distribution};
+pub(crate) use solver::Solver;
+pub(crate) use table::Table;
+
+/// The odds of one `;` part of a [`Roll`](crate::Roll).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Odds {
+    title: Option<Arc<str>>,
+    expr: Expr,
+    distribution: Distribution,
+    dc: Option<i64>,
+    volley: Option<u32>,
+    opponent: Option<Distribution>,
+}
+
+impl Odds {
+    /// The part's title, as the user typed it.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// What the distribution is of: one repeat, one d20 of a volley, or the first side of a `vs`.
+    pub fn expr(&self) -> &Expr {
+        &self.expr
+    }
+
+    /// The distribution of one total.
+    pub fn distribution(&self) -> &Distribution {
+        &self.distribution
+    }
+
+    /// The DC, if there is one.
+    pub fn dc(&self) -> Option<i64> {
+        self.dc
+    }
+
+    /// The chance that one total meets the DC, if there is one.
+    pub fn success(&self) -> Option<f64> {
+        self.dc.map(|dc| self.distribution.at_least(dc))
+    }
+
+    /// For a volley, the chance of each number of successes, from none to all.
+    pub fn successes(&self) -> Option<Vec<f64>> {
+        Some(dense::binomial(self.volley?, self.success()?))
+    }
+
+    /// For a `vs`, the distribution of the second side.
+    pub fn opponent(&self) -> Option<&Distribution> {
+        self.opponent.as_ref()
+    }
+
+    /// For a `vs`, the first side's chances to win, tie and lose.
+    pub fn contest(&self) -> Option<Contest> {
+        self.opponent.as_ref().map(|opponent| self.distribution.contest(opponent))
+    }
+}
+
+/// The parts share one budget for exact odds and one for samples.
+pub(crate) fn of_line(parts: &[Part], sampler: &mut dyn Source) -> Result<Vec<Odds>, Error> {
+    let is_opposed = |part: &&Part| matches!(part.against, Some(Against::Opponent(_)));
+    let sides = parts.len() + parts.iter().filter(is_opposed).count();
+    let mut budget = Budget::for_odds();
+    let mut distribution = |expr: &Expr| match exact(expr.node(), &mut budget)? {
+        Some(exact) => Ok(exact),
+        None => sample::distribution(expr.node(), sampler, sides),
+    };
+    let each = parts.iter().map(|part| {
+        let (volley, single) = part.volley().unzip();
+        let expr = single.unwrap_or_else(|| part.expr.clone());
+        let first = distribution(&expr)?;
+        let (dc, opponent) = match &part.against {
+            None => (None, None),
+            Some(Against::Dc(dc)) => (Some(*dc), None),
+            Some(Against::Opponent(opponent)) => (None, Some(distribution(opponent)?)),
+        };
+        Ok(Odds { title: part.title.clone(), expr, distribution: first, dc, volley, opponent })
+    });
+    each.collect()
+}
+
+/// `None` if it is past the budget.
+pub(crate) fn exact(node: &Node, budget: &mut Budget) -> Result<Option<Distribution>, Error> {
+    let before = budget.left();
+    let table = match Solver::new(budget).table(node) {
+        Ok(table) => table,
+        Err(Halt::OverBudget) => return Ok(None),
+        Err(Halt::Refused(error)) => return Err(error),
+    };
+    // The range may need the same tables again.
+    let bounds = Bounds::of(node, &mut Budget::for_range(before - budget.left()))?;
+    let totals = table.entries().iter().map(|(value, chance)| (value.floor(), *chance));
+    Ok(Some(Distribution::from_chances(totals).within(bounds)))
+}

@@ -1,0 +1,291 @@
+//! Arithmetic, from the loosest operator to the tightest.
+
+use std::ops::Range;
+
+use super::Parser;
+use super::cursor::Cursor;
+use crate::Error;
+use crate::bounds::Bounds;
+use crate::limits::DICE_ASKED;
+use crate::odds::Budget;
+use crate::pool::{Amount, Pool, Selection};
+use crate::ratio::Ratio;
+use crate::tree::{Comparison, End, Function, Node, Operator, Term};
+
+#[derive(Clone, Copy)]
+pub(super) enum Callee {
+    One(Function),
+    Many(End),
+}
+
+pub(super) const FUNCTIONS: [(&str, Callee); 6] = [
+    ("floor", Callee::One(Function::Floor)),
+    ("ceil", Callee::One(Function::Ceil)),
+    ("round", Callee::One(Function::Round)),
+    ("abs", Callee::One(Function::Abs)),
+    ("min", Callee::Many(End::Lowest)),
+    ("max", Callee::Many(End::Highest)),
+];
+
+/// The function that is called here, and the place of its opening bracket.
+pub(super) fn call_at(cursor: Cursor) -> Option<(Callee, Cursor)> {
+    FUNCTIONS.into_iter().find_map(|(name, callee)| {
+        let bracket = cursor.past(name)?.after_spaces();
+        (bracket.peek() == '(').then_some((callee, bracket))
+    })
+}
+
+impl Parser<'_, '_> {
+    /// One side of a roll, within the limits.
+    pub(super) fn checked_expression(&mut self) -> Result<Node, Error> {
+        let start = self.cursor.after_spaces().position();
+        let node = self.expression()?;
+        DICE_ASKED
+            .check(node.dice_asked())
+            .and_then(|_| Bounds::of(&node, &mut Budget::none()))
+            .map_err(|error| error.at(self.span_from(start)))?;
+        Ok(node)
+    }
+
+    pub(super) fn expression(&mut self) -> Result<Node, Error> {
+        let outer_advantage = self.advantage.take();
+        let mut node = self.sum()?;
+        if let Some((comparison, after)) = self.cursor.after_spaces().comparison() {
+            if matches!(comparison, Comparison::Less | Comparison::Greater) {
+                self.doubt();
+            }
+            self.cursor = after;
+            node = Node::Test(Box::new(node), comparison, Box::new(self.sum()?));
+        }
+        self.apply_advantage(&mut node)?;
+        self.advantage = outer_advantage;
+        Ok(node)
+    }
+
+    pub(super) fn sum(&mut self) -> Result<Node, Error> {
+        let was_later_term = std::mem::replace(&mut self.is_later_term, false);
+        let mut node = self.product()?;
+        let mut terms = Vec::new();
+        let mut may_count_total = true;
+        loop {
+            let ahead = self.cursor.after_spaces();
+            let operator = match ahead.peek() {
+                '+' => Operator::Add,
+                '-' => Operator::Subtract,
+                't' | 'f' if std::mem::take(&mut may_count_total) => {
+                    let total = chain(Node::Sum, Operator::Add, std::mem::take(&mut terms), node);
+                    node = self.count_total(total)?;
+                    self.read_advantage()?;
+                    continue;
+                }
+                _ => break,
+            };
+            self.cursor = ahead.next();
+            self.is_later_term = true;
+            terms.push(Term { operator, node: self.product()? });
+        }
+        self.is_later_term = was_later_term;
+        Ok(chain(Node::Sum, Operator::Add, terms, node))
+    }
+
+    fn product(&mut self) -> Result<Node, Error> {
+        let first = self.signed()?;
+        let mut terms = Vec::new();
+        loop {
+            self.read_advantage()?;
+            let ahead = self.cursor.after_spaces();
+            let after = ahead.next();
+            let (operator, after) = match ahead.peek() {
+                '*' if after.peek() == '*' => return Err(self.unexpected()),
+                '*' => (Operator::Multiply, after),
+                '/' if after.peek() == '/' => (Operator::FloorDivide, after.next()),
+                '/' => (Operator::Divide, after),
+                '%' => (Operator::Remainder, after),
+                'x' if self.is_at_operand(after.after_spaces()) => (Operator::Multiply, after),
+                _ => return Ok(chain(Node::Product, Operator::Multiply, terms, first)),
+            };
+            if matches!(ahead.peek(), 'x' | '/') {
+                self.doubt();
+            }
+            self.cursor = after;
+            let node = self.signed()?;
+            if operator != Operator::Multiply {
+                self.check_divisor(&node, after.after_spaces().position())?;
+            }
+            terms.push(Term { operator, node });
+        }
+    }
+
+    fn check_divisor(&mut self, divisor: &Node, start: usize) -> Result<(), Error> {
+        if self.bounds(divisor, start)?.may_be(divisor, Ratio::ZERO, &mut self.context.budget) {
+            let (text, span) = (self.cursor.text(), self.span_from(start));
+            let error = Error::new("This divisor can be zero.", span.clone());
+            let at_least_one = format!("max(1, {})", self.cursor.since(start));
+            return Err(if divisor.has_dice() {
+                error.or_edit(text, span, &at_least_one)
+            } else {
+                error
+            });
+        }
+        Ok(())
+    }
+
+    fn signed(&mut self) -> Result<Node, Error> {
+        if let Some(node) = self.operand_read_ahead.take() {
+            return self.bracketed_value(node, self.cursor.position());
+        }
+        let mut is_negative = false;
+        loop {
+            self.cursor = self.cursor.after_spaces();
+            match self.cursor.peek() {
+                '-' => is_negative = !is_negative,
+                '+' => {}
+                _ => break,
+            }
+            self.cursor = self.cursor.next();
+        }
+        Ok(match self.operand()? {
+            node if !is_negative => node,
+            Node::Number(number) => Node::Number(number.negated()?),
+            node => Node::Negate(Box::new(node)),
+        })
+    }
+
+    fn operand(&mut self) -> Result<Node, Error> {
+        let start = self.cursor.position();
+        match self.cursor.peek() {
+            '(' | '{' => self.brackets(),
+            _ if self.cursor.is_at_dice() => self.plain_dice(),
+            _ if self.cursor.is_at_digit() || self.cursor.is_at_decimals() => self.number(),
+            _ => {
+                if let Some((callee, bracket)) = call_at(self.cursor) {
+                    self.cursor = bracket;
+                    self.call(callee, start)
+                } else if let Some(node) = self.macro_operand()? {
+                    self.bracketed_value(node, start)
+                } else if self.cursor.is_at_die() {
+                    self.plain_dice()
+                } else {
+                    Err(self.missing_operand())
+                }
+            }
+        }
+    }
+
+    /// Whether a number, dice, a call or a saved roll starts here, perhaps in brackets.
+    pub(super) fn is_at_operand(&self, cursor: Cursor) -> bool {
+        let cursor = match cursor.peek() {
+            '(' | '{' => cursor.after(|it| matches!(it, '(' | '{' | ' ' | '+' | '-')),
+            _ => cursor,
+        };
+        cursor.is_at_digit()
+            || cursor.is_at_decimals()
+            || cursor.is_at_dice()
+            || call_at(cursor).is_some()
+            || self.macro_at(cursor).is_some()
+    }
+
+    fn number(&mut self) -> Result<Node, Error> {
+        let start = self.cursor.position();
+        self.cursor = self.cursor.after_digits();
+        let number = if self.cursor.is_at_decimals() {
+            let whole = self.cursor.since(start);
+            let point = self.cursor.next();
+            self.cursor = point.after_digits();
+            decimal(whole, self.cursor.since(point.position()))
+        } else {
+            self.cursor.since(start).parse().ok().map(Ratio::whole)
+        };
+        let number = number.ok_or_else(|| Error::overflow().at(self.span_from(start)))?;
+        self.labelled(Node::Number(number))
+    }
+
+    fn call(&mut self, callee: Callee, start: usize) -> Result<Node, Error> {
+        let arguments = self.list()?.members;
+        let node = match callee {
+            Callee::Many(end) => Node::Extreme(end, arguments),
+            Callee::One(function) => match <[Node; 1]>::try_from(arguments) {
+                Ok([argument]) => Node::Call(function, Box::new(argument)),
+                Err(_) => {
+                    return Err(Error::new(
+                        "This function takes one value.",
+                        self.span_from(start),
+                    ));
+                }
+            },
+        };
+        if self.cursor.is_at_die() { self.computed_dice(node, start) } else { self.labelled(node) }
+    }
+
+    #[inline]
+    pub(super) fn read_advantage(&mut self) -> Result<(), Error> {
+        while self.cursor.peek() == ' ' {
+            let word = self.cursor.after_spaces();
+            let (end, after) = match (word.past_word("adv"), word.past_word("dis")) {
+                (Some(after), _) => (End::Highest, after),
+                (_, Some(after)) => (End::Lowest, after),
+                _ => break,
+            };
+            let span = word.position()..after.position();
+            if self.advantage.is_some() {
+                let error = Error::new("A roll takes one adv or dis.", span);
+                let with_spaces = self.cursor.position()..after.position();
+                return Err(error.or_edit(self.cursor.text(), with_spaces, ""));
+            }
+            self.advantage = Some((end, span));
+            self.cursor = after;
+        }
+        Ok(())
+    }
+
+    /// Rolls the first lone d20 twice.
+    pub(super) fn apply_advantage(&mut self, node: &mut Node) -> Result<(), Error> {
+        let Some((end, span)) = self.advantage.take() else { return Ok(()) };
+        let is_lone_d20 = |pool: &Pool| {
+            pool.is_d20()
+                && pool.count.fixed() == Some(1)
+                && pool.modifiers().scoring.selections.is_empty()
+        };
+        let Some(pool) = node.find_pool(is_lone_d20) else {
+            return Err(self.no_d20_for_advantage(node, end, span));
+        };
+        pool.count = Amount::Fixed(2);
+        pool.modifiers.get_or_insert_default().scoring.selections.push(Selection::Keep(end, 1));
+        Ok(())
+    }
+
+    fn no_d20_for_advantage(&self, node: &Node, end: End, span: Range<usize>) -> Error {
+        let once = crate::Expr::new(node.clone());
+        let keep = if end == End::Highest { "kh1" } else { "kl1" };
+        let error = Error::new("adv and dis need a single d20 to roll twice.", span);
+        match self.last_pool_end {
+            Some(_) if node.sum_over_pools(|pool| pool.is_d20().into()) > 0 => {
+                let text = once.to_string();
+                error.or_try(text.replacen("d20", &format!("d20{keep}"), 1))
+            }
+            Some(_) => error.or_try(format!("{{{once}, {once}}}{keep}")),
+            None => error,
+        }
+    }
+}
+
+/// Puts `first` ahead of `terms`, if there are any.
+fn chain(
+    build: fn(Vec<Term>) -> Node,
+    operator: Operator,
+    mut terms: Vec<Term>,
+    first: Node,
+) -> Node {
+    if terms.is_empty() {
+        return first;
+    }
+    terms.insert(0, Term { operator, node: first });
+    build(terms)
+}
+
+fn decimal(whole: &str, decimals: &str) -> Option<Ratio> {
+    let decimals = decimals.trim_end_matches('0');
+    let numerator: i64 = format!("0{whole}{decimals}").parse().ok()?;
+    let denominator = 10_i64.checked_pow(decimals.len().try_into().ok()?)?;
+    Ratio::new(numerator.into(), denominator.into()).ok()
+}

@@ -1,0 +1,124 @@
+//! Reads text into a tree, by recursive descent.
+//!
+//! Spaces carry meaning (`3d6>4` counts dice, `3d6 > 4` tests the total), so there is no separate
+//! lexer, and no rule takes the spaces that follow it.
+
+mod cursor;
+mod dice;
+mod expression;
+mod group;
+mod line;
+mod macros;
+mod modifiers;
+mod refusals;
+mod spelling;
+mod suffix;
+mod words;
+
+use std::ops::Range;
+
+use crate::bounds::Bounds;
+use crate::limits::CHARACTERS;
+use crate::odds::Budget;
+use crate::tree::{End, Node};
+use crate::{Error, Roll};
+use cursor::Cursor;
+
+pub(crate) use macros::is_macro_name;
+pub(crate) use words::{is_bracket_title, is_colon_title};
+
+type Macros<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+pub(crate) fn line(text: &str, macros: Macros) -> Result<Roll, Error> {
+    with_working_suggestions(text, |text| {
+        let mut context = Context::new(macros);
+        let parts = Parser::new(text, &mut context)?.line()?;
+        Ok(Roll { parts, is_doubtful: context.is_doubtful })
+    })
+}
+
+pub(crate) fn expression(text: &str) -> Result<Node, Error> {
+    with_working_suggestions(text, |text| {
+        let mut context = Context::new(&|_| None);
+        let mut parser = Parser::new(text, &mut context)?;
+        let node = parser.checked_expression()?;
+        if parser.cursor.after_spaces().is_at_end() { Ok(node) } else { Err(parser.unexpected()) }
+    })
+}
+
+/// Refusals offer whatever might work. Only what does work is let through.
+fn with_working_suggestions<T>(
+    text: &str,
+    parse: impl Fn(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    parse(text).map_err(|error| error.keep_suggestions(|suggestion| parse(suggestion).is_ok()))
+}
+
+/// What a line shares with the saved rolls in it.
+struct Context<'a> {
+    macros: Macros<'a>,
+    open_macros: Vec<String>,
+    macro_characters: usize,
+    open_brackets: u32,
+    budget: Budget,
+    is_doubtful: bool,
+}
+
+struct Parser<'a, 'c> {
+    cursor: Cursor<'a>,
+    context: &'a mut Context<'c>,
+    /// An `adv` or `dis` that has been read, and applies once its expression is complete.
+    advantage: Option<(End, Range<usize>)>,
+    /// A saved roll that was read to see if it is a whole line, and is the next operand.
+    operand_read_ahead: Option<Node>,
+    /// Where a misplaced modifier would belong.
+    last_pool_end: Option<usize>,
+    /// Whether the operand being read follows a `+` or `-`.
+    is_later_term: bool,
+}
+
+impl<'a> Context<'a> {
+    fn new(macros: Macros<'a>) -> Self {
+        Self {
+            macros,
+            open_macros: Vec::new(),
+            macro_characters: 0,
+            open_brackets: 0,
+            budget: Budget::for_parsing(),
+            is_doubtful: false,
+        }
+    }
+}
+
+impl<'a, 'c> Parser<'a, 'c> {
+    fn new(text: &'a str, context: &'a mut Context<'c>) -> Result<Self, Error> {
+        let most = CHARACTERS.most() as usize;
+        if text.len() > most
+            && let Some((excess, _)) = text.char_indices().nth(most)
+        {
+            CHARACTERS.check(most + 1).map_err(|error| error.at(excess..text.len()))?;
+        }
+        Ok(Self {
+            cursor: Cursor::new(text),
+            context,
+            advantage: None,
+            operand_read_ahead: None,
+            last_pool_end: None,
+            is_later_term: false,
+        })
+    }
+
+    /// Notes a spelling that other tools read differently.
+    fn doubt(&mut self) {
+        self.context.is_doubtful = true;
+    }
+
+    fn span_from(&self, start: usize) -> Range<usize> {
+        start..self.cursor.position()
+    }
+
+    /// The true range of a node that ends at the cursor.
+    fn bounds(&mut self, node: &Node, start: usize) -> Result<Bounds, Error> {
+        Bounds::of(node, &mut self.context.budget).map_err(|error| error.at(self.span_from(start)))
+    }
+}

@@ -1,0 +1,231 @@
+//! Works out what went wrong where the grammar has stopped, and what might have been meant.
+
+use std::ops::Range;
+
+use super::Parser;
+use super::cursor::{Cursor, END};
+use super::expression::FUNCTIONS;
+use super::spelling::Spelling;
+use super::suffix::Target;
+use super::words::words;
+use crate::Error;
+
+const LONGEST_QUOTE: usize = 24;
+
+/// A word of the user's, cut short if need be.
+pub(super) fn quoted(word: &str) -> String {
+    let shown: String = word.chars().take(LONGEST_QUOTE).collect();
+    format!("“{shown}{}”", if shown.len() < word.len() { "…" } else { "" })
+}
+
+impl Parser<'_, '_> {
+    /// Explains why there is no value at the cursor.
+    #[cold]
+    pub(super) fn missing_operand(&self) -> Error {
+        let (here, text) = (self.cursor, self.cursor.text());
+        let before = here.before().trim_end();
+        let span = token(here);
+        if here.past_word("d").is_some() {
+            return missing_sides(here);
+        }
+        if here.peek() == '@' {
+            let end = here.next().after(|it| it.is_alphanumeric() || "._{}|".contains(it));
+            let message = "There is no character sheet to read from. Type the number instead.";
+            return Error::new(message, here.position()..end.position());
+        }
+        if FUNCTIONS.iter().any(|(name, _)| here.past_word(name).is_some()) {
+            return Error::new("This function needs brackets, as in floor(1d6/2).", span);
+        }
+        if before.is_empty() || before.ends_with([';', ':']) {
+            return self.no_dice(here.position());
+        }
+        let operator =
+            before.trim_end_matches(|it: char| !it.is_alphanumeric() && !")]}%!".contains(it));
+        let dangling = operator.len()..here.position();
+        match here.peek() {
+            END | ';' | '#' | ')' | '}' | ',' => {
+                let last = before.char_indices().next_back().map_or(0, |(at, _)| at);
+                let error = Error::new("A number or dice should follow this.", last..before.len());
+                error.or_edit(text, dangling, "")
+            }
+            letter if letter.is_alphabetic() => {
+                let message =
+                    format!("{} is not a number, dice or a saved roll.", quoted(here.word()));
+                Error::new(message, span).or_edit(text, dangling, " # ")
+            }
+            _ => Error::new("A number or dice should stand here.", span.clone())
+                .or_edit(text, span, ""),
+        }
+    }
+
+    /// Refuses a part that does not start with a roll.
+    #[cold]
+    pub(super) fn no_dice(&self, start: usize) -> Error {
+        let here = self.cursor.moved_to(start);
+        let (text, rest) = (here.text(), here.rest().split(';').next().unwrap_or_default());
+        let span = start..start + rest.trim_end().len();
+        let Some(dice) = words(rest).find(|word| word.is_at_dice()) else {
+            let error =
+                Error::new("No dice found. Try something like 1d20+5 or 4d6k3.", span.clone());
+            let example = match rest.trim() {
+                "" => "1d20".to_owned(),
+                words => format!("1d20 {words}"),
+            };
+            return error.or_edit(text, span, &example);
+        };
+        let lead = start..start + dice.position();
+        let title = dice.before().trim().trim_start_matches('[').trim_end_matches([']', '-', ' ']);
+        let error =
+            Error::new("A roll starts with its dice, or with a title and a colon.", lead.clone());
+        if let Some(inline) = rest.trim().strip_prefix("[[").and_then(|it| it.strip_suffix("]]")) {
+            error.or_edit(text, span, inline)
+        } else if title.starts_with(char::is_alphanumeric) {
+            error.or_edit(text, lead.clone(), &format!("{title}: ")).or_edit(text, lead, "")
+        } else {
+            error.or_edit(text, lead, "")
+        }
+    }
+
+    /// Explains why the text after a complete value cannot follow it.
+    #[cold]
+    pub(super) fn unexpected(&self) -> Error {
+        let (here, text) = (self.cursor.after_spaces(), self.cursor.text());
+        let (span, gap) = (token(here), self.cursor.position()..here.position());
+        let follows_number = self.last_pool_end != Some(gap.start)
+            && self.cursor.before().ends_with(|it: char| it.is_ascii_digit());
+        match here.peek() {
+            ')' | '}' | ']' => {
+                Error::new("This bracket closes nothing.", span.clone()).or_edit(text, span, "")
+            }
+            '^' | '*' => {
+                let span = span.start..here.after(|it| matches!(it, '^' | '*')).position();
+                let message = "This means a power in some tools and keep highest in others.";
+                let error = Error::new(message, span.clone());
+                error.or_edit(text, gap.start..span.end, "kh").or_edit(text, span, "*")
+            }
+            ',' => Error::new("A comma belongs in a group. Separate rolls with ;.", span.clone())
+                .or_edit(text, span.clone(), ";")
+                .or_edit(text, span, " #"),
+            _ if here.comparison().is_some() => {
+                Error::new("This is a second comparison. Put the first in brackets.", span)
+            }
+            'd' if here.past_word("d").is_some() && follows_number => missing_sides(here),
+            '.' if here.is_at_decimals() => {
+                let span = span.start..here.next().after_digits().position();
+                Error::new("This needs a whole number.", span.clone()).or_edit(text, span, "")
+            }
+            'd' if gap.is_empty() && here.is_at_die() && follows_number => {
+                Error::new("The number of dice must be a whole number.", span)
+            }
+            _ if self.is_at_operand(here) && !(gap.is_empty() && here.peek().is_alphabetic()) => {
+                let error = Error::new("An operator is missing before this.", span);
+                let error =
+                    if here.peek() == '(' { error.or_edit(text, gap.clone(), "*") } else { error };
+                let error = error.or_edit(text, gap.clone(), "+");
+                if here.peek() == 'd' && follows_number {
+                    error.or_edit(text, gap, "")
+                } else {
+                    error
+                }
+            }
+            _ if self.modifier_word(here, &Target::total()).is_some()
+                && self.last_pool_end != Some(gap.start) =>
+            {
+                let end = here.after(|it| it.is_alphanumeric() || "!<>=".contains(it));
+                self.misplaced_modifier(
+                    "A modifier goes right after its dice.",
+                    span.start..end.position(),
+                )
+            }
+            _ if gap.is_empty() => self.unknown_modifier(),
+            _ => Error::new(
+                "Words cannot stand here. Put a label in [square brackets].",
+                span.clone(),
+            )
+            .or_edit(text, span.clone(), &format!("[{}]", here.word())),
+        }
+    }
+
+    /// Offers to move the modifier at `span` to the last pool.
+    #[cold]
+    pub(super) fn misplaced_modifier(&self, message: &str, span: Range<usize>) -> Error {
+        let text = self.cursor.text();
+        let error = Error::new(message, span.clone());
+        let moved = self.last_pool_end.and_then(|pool_end| {
+            let between = text.get(pool_end..span.start)?.trim_end();
+            Some((pool_end..span.end, [text.get(span)?, between].concat()))
+        });
+        match moved {
+            Some((span, moved)) => error.or_edit(text, span, &moved),
+            None => error,
+        }
+    }
+
+    #[cold]
+    pub(super) fn unclosed(&self, open: Cursor, close: char) -> Error {
+        let (text, end, ahead) = (open.text(), self.cursor.position(), self.cursor.after_spaces());
+        let error = Error::new(format!("This {} is never closed.", open.peek()), token(open));
+        let replaced = if matches!(ahead.peek(), ')' | '}') { token(ahead) } else { end..end };
+        error.or_edit(text, replaced, &close.to_string()).or_edit(text, token(open), "")
+    }
+
+    /// Text that touches a value. The word may have begun like a modifier, as `xyz` does.
+    fn unknown_modifier(&self) -> Error {
+        let text = self.cursor.text();
+        let start =
+            self.cursor.before().trim_end_matches(|it: char| it.is_ascii_alphabetic()).len();
+        let is_fudge = text.get(start..).is_some_and(|it| Cursor::new(it).past("df").is_some());
+        let word = self.cursor.moved_to(if is_fudge { self.cursor.position() } else { start });
+        let span = word.position()..token(self.cursor).end;
+        let needs_number = ["min", "max", "mi", "ma", "t", "f", "df"].into_iter().find(|name| {
+            word.past(name)
+                .is_some_and(|after| after.word().chars().all(|it| "lh0123456789".contains(it)))
+                && Spelling::at(word).is_none()
+        });
+        let message = match (needs_number, word.word()) {
+            (Some(name), _) => format!("{name} needs a plain number, as in {name}2."),
+            (_, "") => {
+                "This symbol means nothing here. A comment needs a space before it.".to_owned()
+            }
+            (_, unknown) => {
+                format!("{} is not a modifier. A comment needs a space before it.", quoted(unknown))
+            }
+        };
+        let error = Error::new(message, span.clone());
+        // A letter that looks like a digit is likelier than a comment of one letter.
+        match (word.word(), needs_number) {
+            ("O" | "o", _) => error.or_edit(text, span, "0"),
+            ("OO" | "oo", _) => error.or_edit(text, span, "00"),
+            ("l" | "I", _) => error.or_edit(text, span, "1"),
+            (_, Some(name)) => error.or_edit(
+                text,
+                span,
+                &format!("{name}{}", word.after(char::is_alphabetic).word()),
+            ),
+            ("", _) => error.or_edit(text, span, ""),
+            _ => error.or_edit(text, span.start..span.start, " "),
+        }
+    }
+}
+
+fn missing_sides(die: Cursor) -> Error {
+    let (text, after) = (die.text(), die.next());
+    let sides = after.after(|it| matches!(it, ' ' | '-'));
+    let gap = after.position()..sides.position();
+    if after.peek() == '-' && sides.is_at_digit() {
+        let span = gap.start..sides.after_digits().position();
+        return Error::new("A die cannot have a negative number of sides.", span)
+            .or_edit(text, gap, "");
+    }
+    let error = Error::new("The number of sides is missing after d.", token(die));
+    if sides.is_at_digit() {
+        error.or_edit(text, die.before().trim_end().len()..gap.end, "d")
+    } else {
+        error.or_edit(text, gap.start..gap.start, "6").or_edit(text, gap.start..gap.start, "20")
+    }
+}
+
+/// The word that starts here, or else the character.
+fn token(cursor: Cursor) -> Range<usize> {
+    cursor.position()..cursor.after_word().position().max(cursor.next().position())
+}

@@ -1,0 +1,112 @@
+//! Exact fractions whose every step is checked for overflow, and quick on whole numbers.
+
+use std::cmp::Ordering;
+
+use crate::Error;
+
+/// In lowest terms, with a positive denominator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ratio {
+    numerator: i64,
+    denominator: i64,
+}
+
+impl Ratio {
+    pub(crate) const ZERO: Self = Self::whole(0);
+    pub(crate) const ONE: Self = Self::whole(1);
+
+    pub(crate) const fn whole(numerator: i64) -> Self {
+        Self { numerator, denominator: 1 }
+    }
+
+    pub(crate) fn new(numerator: i128, denominator: i128) -> Result<Self, Error> {
+        let narrow = |number: i128| i64::try_from(number).map_err(|_| Error::overflow());
+        match denominator {
+            0 => Err(Error::division_by_zero()),
+            1 => narrow(numerator).map(Self::whole),
+            _ => {
+                let divisor = common_divisor(numerator, denominator) * denominator.signum();
+                Ok(Self {
+                    numerator: narrow(numerator / divisor)?,
+                    denominator: narrow(denominator / divisor)?,
+                })
+            }
+        }
+    }
+
+    /// The numerator and denominator, wide enough that their cross products cannot overflow.
+    pub(crate) fn parts(self) -> (i128, i128) {
+        (self.numerator.into(), self.denominator.into())
+    }
+
+    pub(crate) fn as_whole(self) -> Option<i64> {
+        (self.denominator == 1).then_some(self.numerator)
+    }
+
+    pub(crate) fn to_f64(self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Result<Self, Error> {
+        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        Self::new(a * d + c * b, b * d)
+    }
+
+    pub(crate) fn minus(self, other: Self) -> Result<Self, Error> {
+        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        Self::new(a * d - c * b, b * d)
+    }
+
+    pub(crate) fn times(self, other: Self) -> Result<Self, Error> {
+        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        Self::new(a * c, b * d)
+    }
+
+    pub(crate) fn over(self, other: Self) -> Result<Self, Error> {
+        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        Self::new(a * d, b * c)
+    }
+
+    /// What is left after `//`, so it has the sign of `other`.
+    pub(crate) fn remainder(self, other: Self) -> Result<Self, Error> {
+        self.minus(Self::whole(self.over(other)?.floor()).times(other)?)
+    }
+
+    pub(crate) fn negated(self) -> Result<Self, Error> {
+        Self::ZERO.minus(self)
+    }
+
+    pub(crate) fn floor(self) -> i64 {
+        self.as_whole().unwrap_or_else(|| self.numerator.div_euclid(self.denominator))
+    }
+
+    pub(crate) fn ceil(self) -> i64 {
+        self.floor() + i64::from(self.denominator != 1)
+    }
+
+    /// The nearest whole number, halves going up.
+    pub(crate) fn round(self) -> i64 {
+        let rest = self.numerator.rem_euclid(self.denominator);
+        self.floor() + i64::from(rest >= self.denominator - rest)
+    }
+}
+
+impl Ord for Ratio {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let ((a, b), (c, d)) = (self.parts(), other.parts());
+        (a * d).cmp(&(c * b))
+    }
+}
+
+impl PartialOrd for Ratio {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+fn common_divisor(mut a: i128, mut b: i128) -> i128 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a.abs()
+}
