@@ -227,3 +227,31 @@ pub enum Tone {
     /// A command that was refused.
     Refusal,
 }
+
+/// A number with its noun: `1 degree`, `3 degrees`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// A named modifier, such as ` +2 behind`, or nothing for zero.
+pub(crate) fn bonus(amount: i64, name: &str) -> Line {
+    match amount {
+        0 => Line::new(),
+        _ => Line::from(format!(" {amount:+} {name}")),
+    }
+}
+
+/// A d20 as it is shown, with a natural 20 or 1 marked.
+pub(crate) fn d20(face: u32) -> Line {
+    match face {
+        20 => Line::new().good("[20] crit"),
+        1 => Line::new().bad("[1] fumble"),
+        _ => Line::from(format!("[{face}]")),
+    }
+}
+
+pub(crate) fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}

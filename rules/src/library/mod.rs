@@ -1,0 +1,311 @@
+//! The packs in force, and making units and things from them.
+
+mod explain;
+
+use std::sync::Arc;
+
+pub use self::explain::Topic;
+use crate::edit::{self, Moment};
+use crate::field::{self, Kind, Props};
+use crate::pack::{Definition, Scenario, Template};
+use crate::refusal::refuse;
+use crate::systems::SystemId;
+use crate::text::capitalised;
+use crate::thing::{Category, Held, Thing};
+use crate::{Fit, Names, Pack, PackError, Refusal, Setting, Side, Unit, UnitId, clean_name, fold};
+
+/// Packs in layers: where two define the same id, the later one counts. It is cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub struct Library {
+    packs: Vec<Arc<Pack>>,
+}
+
+impl Library {
+    /// This library with `pack` on top.
+    #[must_use]
+    pub fn with(mut self, pack: Pack) -> Self {
+        self.packs.push(Arc::new(pack));
+        self
+    }
+
+    /// This library with the pack that `source` holds on top.
+    pub fn with_source(self, source: &str) -> Result<Self, PackError> {
+        let pack = Pack::parse(source, &self)?;
+        Ok(self.with(pack))
+    }
+
+    /// Every rule system, by id.
+    pub fn system_names() -> Names<&'static str> {
+        let mut names = Names::new("system");
+        SystemId::names().iter().for_each(|(system, title, id)| names.add(system.id(), title, id));
+        names
+    }
+
+    /// All that `/set` takes in a system.
+    pub fn setting_names(system: &str) -> Names<String> {
+        let mut names = Names::new("stat");
+        let mut add = |name: &str| names.add(name.to_owned(), name, name);
+        if let Ok(system) = SystemId::find(system) {
+            let outline = system.rules().outline();
+            outline.stats.iter().for_each(|field| add(field.name));
+            outline.pools().for_each(|pool| add(&format!("max_{}", pool.name)));
+        }
+        edit::COMMON.into_iter().for_each(add);
+        names
+    }
+
+    /// Whether `word` is the name of something that `/set` takes in a system.
+    pub fn is_setting(system: &str, word: &str) -> bool {
+        let key = field::key(word);
+        let stat = key.strip_prefix("max_").unwrap_or(&key);
+        edit::COMMON.contains(&key.as_str())
+            || [edit::INITIATIVE, "position"].contains(&key.as_str())
+            || SystemId::find(system).is_ok_and(|system| system.rules().outline().has_stat(stat))
+    }
+
+    /// The values worth offering for a setting. It is empty where any number would do.
+    pub fn setting_values(&self, system: &str, key: &str) -> Vec<String> {
+        let Ok(system) = SystemId::find(system) else { return Vec::new() };
+        let words = |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect();
+        match (key, system.rules().outline().stat(key).map(|field| &field.kind)) {
+            ("side", _) => words(&["players", "enemies"]),
+            ("hidden" | "shared" | "reserve", _) | (_, Ok(Kind::Flag { .. })) => {
+                words(&["yes", "no"])
+            }
+            (_, Ok(Kind::Word { choices, .. })) => words(choices),
+            (_, Ok(Kind::Things(category))) => {
+                self.things(system, Some(*category)).iter().map(|(.., id)| id.to_owned()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The templates of one system or of all: each system's id with the template's.
+    pub fn template_names(&self, system: Option<&str>) -> Names<(&'static str, String)> {
+        let mut names = Names::new("template");
+        for pack in self.packs.iter().filter(|pack| system.is_none_or(|id| pack.system() == id)) {
+            for template in &pack.templates {
+                names.add((pack.system(), template.id.clone()), &template.id, &template.id);
+            }
+        }
+        names
+    }
+
+    /// The systems and the scenarios: each system's id, with the scenario's if it is one.
+    pub fn fight_names(&self) -> Names<(&'static str, Option<String>)> {
+        let mut names = Names::new("system or scenario");
+        Self::system_names().iter().for_each(|(id, title, _)| names.add((*id, None), title, id));
+        for pack in self.packs.iter().rev() {
+            for scenario in &pack.scenarios {
+                names.add((pack.system(), Some(scenario.id.clone())), &scenario.name, &scenario.id);
+            }
+        }
+        names
+    }
+
+    /// The weapons of a system, by id.
+    pub fn weapon_names(&self, system: &str) -> Names<String> {
+        self.ids(system, Some(Category::Weapon))
+    }
+
+    /// All that `/give` can hand out in a system, by id.
+    pub fn gift_names(&self, system: &str) -> Names<String> {
+        self.ids(system, None)
+    }
+
+    /// The id of the template that a newcomer to a system gets.
+    pub fn default_template(&self, system: &str) -> Result<&str, Refusal> {
+        let mut packs = self.of(SystemId::find(system)?);
+        let default = packs.find_map(|pack| pack.default_template.as_deref());
+        default.ok_or_else(|| Refusal::new("No pack names a default unit for this system."))
+    }
+
+    /// A unit from a template, changed by `settings`. It is an enemy unless they say otherwise.
+    pub fn recruit(
+        &self,
+        system: &str,
+        template: &str,
+        id: UnitId,
+        settings: &[Setting],
+    ) -> Result<Unit, Refusal> {
+        let template = self.template(SystemId::find(system)?, template)?;
+        let mut unit = self.blank(system, &capitalised(&template.id), id, &template.settings)?;
+        unit.template.clone_from(&template.id);
+        edit::apply(&mut unit, settings, self, Moment::Arrival)?;
+        Ok(unit)
+    }
+
+    /// A unit with its system's default stats, changed by `settings`.
+    pub fn blank(
+        &self,
+        system: &str,
+        name: &str,
+        id: UnitId,
+        settings: &[Setting],
+    ) -> Result<Unit, Refusal> {
+        let mut unit = Unit {
+            id,
+            name: clean_name(name)?,
+            system: SystemId::find(system)?,
+            template: fold(name),
+            side: Side::Enemies,
+            owner: None,
+            hidden: false,
+            shared: false,
+            reserve: false,
+            position: None,
+            stats: Props::default(),
+            lost: Default::default(),
+            held: Vec::new(),
+            rewards: Vec::new(),
+            effects: Vec::new(),
+            round: Default::default(),
+            fight: Default::default(),
+            lasting: Default::default(),
+            opening: None,
+        };
+        edit::apply(&mut unit, settings, self, Moment::Arrival)?;
+        Ok(unit)
+    }
+
+    pub(crate) fn template(&self, system: SystemId, id: &str) -> Result<&Template, Refusal> {
+        let found = self.of(system).flat_map(|pack| &pack.templates).find(|it| it.id == id);
+        found.ok_or_else(|| self.template_names(Some(system.id())).unknown(id))
+    }
+
+    pub(crate) fn scenario(&self, system: SystemId, id: &str) -> Result<&Scenario, Refusal> {
+        let found = self.of(system).flat_map(|pack| &pack.scenarios).find(|it| it.id == id);
+        found.ok_or_else(|| self.fight_names().unknown(id))
+    }
+
+    pub(crate) fn definition(
+        &self,
+        system: SystemId,
+        category: Option<Category>,
+        typed: &str,
+    ) -> Result<&Definition, Refusal> {
+        let find = |category: Option<Category>, id: &str| {
+            let mut all = self.of(system).flat_map(|pack| &pack.definitions);
+            all.find(|it| {
+                it.thing.id == id && category.is_none_or(|only| it.thing.category == only)
+            })
+        };
+        if let Some(exact) = find(category, typed) {
+            return Ok(exact);
+        }
+        let names = self.things(system, category);
+        let (category, id) = names.pick(typed)?;
+        find(Some(category), &id).ok_or_else(|| names.unknown(typed))
+    }
+
+    pub(crate) fn house_rules(&self, system: SystemId) -> Props {
+        let mut rules = Props::default();
+        self.of(system).rev().for_each(|pack| rules.overlay(&pack.house_rules));
+        rules
+    }
+
+    /// The things of a typed list, which is parted by commas or is `none`.
+    pub(crate) fn held_list(
+        &self,
+        system: SystemId,
+        category: Option<Category>,
+        typed: &str,
+    ) -> Result<Vec<Held>, Refusal> {
+        if typed.trim().eq_ignore_ascii_case("none") {
+            return Ok(Vec::new());
+        }
+        let words = typed.split(',').map(str::trim).filter(|word| !word.is_empty());
+        let hold =
+            |word: &str| self.hold(system, self.definition(system, category, word)?.thing.clone());
+        words.map(hold).collect()
+    }
+
+    /// What `/give` hands out: a known thing, changed by `settings`, or else new gear.
+    pub(crate) fn gift(
+        &self,
+        system: SystemId,
+        typed: &str,
+        settings: &[Setting],
+    ) -> Result<Held, Refusal> {
+        if settings.is_empty() {
+            return self.hold(system, self.definition(system, None, typed)?.thing.clone());
+        }
+        let outline = system.rules().outline();
+        let is_known = matches!(self.things(system, None).best(typed), Some((Fit::Exact, _)));
+        let mut thing = match is_known || outline.fields(Category::Gear).is_none() {
+            true => Thing::clone(&self.definition(system, None, typed)?.thing),
+            false => {
+                let name = capitalised(&clean_name(typed)?);
+                Thing::new(fold(&name).replace(' ', "-"), name, Category::Gear)
+            }
+        };
+        // Typed stats describe gear in full, as the book prints it, whatever a pack's namesake adds.
+        if thing.category == Category::Gear {
+            thing = Thing::new(thing.id, thing.name, thing.category);
+        }
+        for (key, value) in settings {
+            self.set_on_thing(system, &mut thing, key, value)?;
+        }
+        self.hold(system, Arc::new(thing))
+    }
+
+    /// Sets a field of a thing, or one of its boosts, or the abilities that it grants.
+    pub(crate) fn set_on_thing(
+        &self,
+        system: SystemId,
+        thing: &mut Thing,
+        key: &str,
+        typed: &str,
+    ) -> Result<(), Refusal> {
+        let outline = system.rules().outline();
+        let fields = outline.fields(thing.category).unwrap_or_default();
+        let worn = matches!(thing.category, Category::Gear | Category::Rune);
+        match field::find("field", fields, key) {
+            Ok(field) => thing.props.set(field, typed),
+            Err(_) if worn && field::key(key) == Category::Ability.section() => {
+                let abilities = self.held_list(system, Some(Category::Ability), typed)?;
+                thing.abilities = abilities.iter().map(|held| held.thing.id.clone()).collect();
+                Ok(())
+            }
+            Err(_) if worn || thing.category == Category::Item && outline.has_stat(key) => {
+                outline.add_boost(&mut thing.boosts, key, typed)
+            }
+            Err(unknown) => Err(unknown),
+        }
+    }
+
+    fn hold(&self, system: SystemId, thing: Arc<Thing>) -> Result<Held, Refusal> {
+        let mut parts: Vec<Held> = Vec::new();
+        for id in &thing.abilities {
+            let Ok(ability) = self.definition(system, Some(Category::Ability), id) else {
+                refuse!("{} grants {id}, which no pack here defines any more.", thing.name);
+            };
+            parts.push(Held { thing: ability.thing.clone(), spent: 0, parts: Vec::new() });
+        }
+        Ok(Held { thing, spent: 0, parts })
+    }
+
+    /// A system's packs, the topmost first.
+    fn of(&self, system: SystemId) -> impl DoubleEndedIterator<Item = &Pack> {
+        self.packs.iter().rev().map(Arc::as_ref).filter(move |pack| pack.system == system)
+    }
+
+    fn things(&self, system: SystemId, category: Option<Category>) -> Names<(Category, String)> {
+        let mut names = Names::new(category.map_or("thing", Category::noun));
+        for Definition { thing, .. } in self.of(system).flat_map(|pack| &pack.definitions) {
+            if category.is_none_or(|only| thing.category == only) {
+                names.add((thing.category, thing.id.clone()), &thing.name, &thing.id);
+            }
+        }
+        names
+    }
+
+    fn ids(&self, system: &str, category: Option<Category>) -> Names<String> {
+        let mut names = Names::new(category.map_or("thing", Category::noun));
+        if let Ok(system) = SystemId::find(system) {
+            let things = self.things(system, category);
+            things.iter().for_each(|(_, label, id)| names.add(id.to_owned(), label, id));
+        }
+        names
+    }
+}

@@ -1,0 +1,257 @@
+//! Matching what people type to the names of things.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::Refusal;
+use crate::refusal::refuse;
+
+const MAX_NAME: usize = 40;
+const MAX_CANDIDATES: usize = 10;
+
+/// How well typed words match a name. A better fit is greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Fit {
+    /// Each typed word begins a word of the name.
+    Prefix,
+    /// Each typed word is a word of the name.
+    Word,
+    /// The whole name.
+    Exact,
+}
+
+/// The things that some typed words might mean.
+///
+/// ```
+/// let mut names = volley_rules::Names::new("unit");
+/// names.add(1, "Zoë’s Wolf", "#1");
+/// names.add(2, "Dan", "#2");
+/// names.add(3, "Daniel", "#3");
+/// assert_eq!(names.pick("zoe"), Ok(1));
+/// assert_eq!(names.pick("DAN"), Ok(2));
+/// assert!(names.pick("da").is_err());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Names<T> {
+    noun: &'static str,
+    entries: Vec<Entry<T>>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry<T> {
+    value: T,
+    label: String,
+    id: String,
+    spellings: Vec<String>,
+}
+
+impl<T: Clone + PartialEq> Names<T> {
+    /// An empty list. A refusal calls its members by `noun`.
+    pub fn new(noun: &'static str) -> Self {
+        Self { noun, entries: Vec::new() }
+    }
+
+    /// Adds `value`, known by its `label` and by its `id`. An id such as `#3` matches only whole.
+    pub fn add(&mut self, value: T, label: &str, id: &str) {
+        if self.entries.iter().any(|entry| entry.value == value) {
+            return;
+        }
+        let mut spellings = vec![fold(label)];
+        spellings.extend((!id.starts_with('#')).then(|| fold(id)));
+        self.entries.push(Entry { value, label: label.to_owned(), id: id.to_owned(), spellings });
+    }
+
+    /// The best fit of `typed`, and every value that fits so well.
+    pub fn best(&self, typed: &str) -> Option<(Fit, Vec<T>)> {
+        let (fit, entries) = self.best_entries(typed)?;
+        Some((fit, entries.into_iter().map(|entry| entry.value.clone()).collect()))
+    }
+
+    /// The one value that `typed` means. A typo or a doubt is refused, with the candidates.
+    pub fn pick(&self, typed: &str) -> Result<T, Refusal> {
+        self.pick_preferring(typed, |_| true)
+    }
+
+    /// As [`Names::pick`], but where several fit equally and only one is `possible`, it is meant.
+    pub fn pick_preferring(
+        &self,
+        typed: &str,
+        possible: impl Fn(&T) -> bool,
+    ) -> Result<T, Refusal> {
+        let Some((_, mut entries)) = self.best_entries(typed) else {
+            return Err(self.unknown(typed));
+        };
+        if entries.iter().any(|entry| possible(&entry.value)) {
+            entries.retain(|entry| possible(&entry.value));
+        }
+        match entries.as_slice() {
+            [only] => Ok(only.value.clone()),
+            _ => {
+                let reason = format!("“{}” could mean {}.", excerpt(typed), listed(&entries));
+                Err(Refusal::new(reason).with_candidates(typed, candidates(&entries)))
+            }
+        }
+    }
+
+    /// The refusal for words that match nothing here, with the nearest names.
+    pub fn unknown(&self, typed: &str) -> Refusal {
+        let folded = fold(&excerpt(typed));
+        let mut scored: Vec<(f64, &Entry<T>)> =
+            self.entries.iter().map(|entry| (entry.likeness(&folded), entry)).collect();
+        scored.sort_by(|left, right| right.0.total_cmp(&left.0));
+        let floor = scored.first().map_or(1.0, |(best, _)| (best - 0.1).max(0.55));
+        let near: Vec<&Entry<T>> =
+            scored.iter().filter(|(score, _)| *score >= floor).map(|(_, entry)| *entry).collect();
+        let missing = format!("There is no {} “{}”.", self.noun, excerpt(typed));
+        let (reason, offered) = match (near.is_empty(), self.entries.is_empty()) {
+            (false, _) => (format!("{missing} Did you mean {}?", listed(&near)), near),
+            (true, true) => (missing, near),
+            (true, false) => {
+                let all: Vec<&Entry<T>> = self.entries.iter().collect();
+                (format!("{missing} Choose from {}.", listed(&all)), all)
+            }
+        };
+        Refusal::new(reason).with_candidates(typed, candidates(&offered))
+    }
+
+    /// Each value, with its label and its id.
+    pub fn iter(&self) -> impl Iterator<Item = (&T, &str, &str)> {
+        self.entries.iter().map(|entry| (&entry.value, entry.label.as_str(), entry.id.as_str()))
+    }
+
+    fn best_entries(&self, typed: &str) -> Option<(Fit, Vec<&Entry<T>>)> {
+        let folded = fold(typed);
+        let fits: Vec<Option<Fit>> =
+            self.entries.iter().map(|entry| entry.fit(typed, &folded)).collect();
+        let best = fits.iter().copied().max()??;
+        let entries = self.entries.iter().zip(fits).filter(|(_, fit)| *fit == Some(best));
+        Some((best, entries.map(|(entry, _)| entry).collect()))
+    }
+}
+
+impl Names<&'static str> {
+    /// A list of plain keywords.
+    pub fn of_words(noun: &'static str, words: impl IntoIterator<Item = &'static str>) -> Self {
+        let mut names = Self::new(noun);
+        words.into_iter().for_each(|word| names.add(word, word, word));
+        names
+    }
+}
+
+impl<T> Entry<T> {
+    fn fit(&self, typed: &str, folded: &str) -> Option<Fit> {
+        if typed.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric)) {
+            return (self.id == typed).then_some(Fit::Exact);
+        }
+        self.spellings.iter().filter_map(|name| fit(folded, name)).max()
+    }
+
+    fn likeness(&self, folded: &str) -> f64 {
+        let names = self.spellings.iter().flat_map(|name| name.split(' ').chain([name.as_str()]));
+        names.map(|name| strsim::normalized_damerau_levenshtein(folded, name)).fold(0.0, f64::max)
+    }
+}
+
+/// A name without its case, accents and punctuation, as words parted by single spaces.
+pub fn fold(name: &str) -> String {
+    let mut folded = String::with_capacity(name.len());
+    for letter in name.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase) {
+        match letter {
+            '\'' | '’' | '‘' | 'ʼ' | '\u{200d}' => {}
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            'þ' => folded.push_str("th"),
+            'ø' => folded.push('o'),
+            'ł' => folded.push('l'),
+            'đ' | 'ð' => folded.push('d'),
+            'ı' => folded.push('i'),
+            'ς' => folded.push('σ'),
+            _ if is_break(letter) => {
+                if !folded.is_empty() && !folded.ends_with(' ') {
+                    folded.push(' ');
+                }
+            }
+            _ => folded.push(letter),
+        }
+    }
+    folded.truncate(folded.trim_end().len());
+    folded
+}
+
+/// A name as it will be shown: composed, on one line, short, and possible to type.
+pub fn clean_name(typed: &str) -> Result<String, Refusal> {
+    let is_unseen = |letter: char| {
+        letter.is_control() && !letter.is_whitespace()
+            || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let seen: String = typed.nfc().filter(|letter| !is_unseen(*letter)).collect();
+    let name = seen.split_whitespace().collect::<Vec<&str>>().join(" ");
+    if fold(&name).is_empty() {
+        refuse!("A name needs a letter or a digit.");
+    }
+    if name.chars().count() > MAX_NAME {
+        refuse!("A name has at most {MAX_NAME} characters, and “{}” has more.", excerpt(&name));
+    }
+    Ok(name)
+}
+
+/// Enough of some typed text to know it by.
+pub(crate) fn excerpt(typed: &str) -> String {
+    match typed.char_indices().nth(MAX_NAME) {
+        Some((end, _)) => format!("{}…", &typed[..end]),
+        None => typed.to_owned(),
+    }
+}
+
+fn is_break(letter: char) -> bool {
+    letter.is_whitespace()
+        || letter.is_control()
+        || letter.is_ascii_punctuation()
+        || matches!(letter, '\u{2010}'..='\u{201f}' | '«' | '»')
+}
+
+fn fit(typed: &str, name: &str) -> Option<Fit> {
+    if typed.is_empty() {
+        return None;
+    }
+    if typed == name {
+        return Some(Fit::Exact);
+    }
+    let in_order = |matches: fn(&str, &str) -> bool| {
+        let mut words = name.split(' ');
+        typed.split(' ').all(|part| words.any(|word| matches(part, word)))
+    };
+    let unspaced = |text: &str| text.replace(' ', "");
+    if in_order(|part, word| part == word) || unspaced(typed) == unspaced(name) {
+        return Some(Fit::Word);
+    }
+    // A number is never a prefix: `boyz 1` is not Boyz 12.
+    let begins = |part: &str, word: &str| {
+        part == word || word.starts_with(part) && !word.starts_with(char::is_numeric)
+    };
+    in_order(begins).then_some(Fit::Prefix)
+}
+
+fn candidates<T>(entries: &[&Entry<T>]) -> Vec<(String, String)> {
+    let offered = entries.iter().take(MAX_CANDIDATES);
+    offered.map(|entry| (entry.label.clone(), entry.id.clone())).collect()
+}
+
+fn listed<T>(entries: &[&Entry<T>]) -> String {
+    // A weapon is offered by the short word that people type, and a unit by its name.
+    let word = |entry: &&Entry<T>| match entry.id.starts_with('#') {
+        true => entry.label.clone(),
+        false => entry.id.clone(),
+    };
+    let mut words: Vec<String> = entries.iter().take(MAX_CANDIDATES).map(word).collect();
+    if entries.len() > MAX_CANDIDATES {
+        words.push(format!("{} more", entries.len() - MAX_CANDIDATES));
+    }
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}

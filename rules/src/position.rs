@@ -1,0 +1,87 @@
+//! Places and distances on the field, in metres.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Refusal;
+use crate::names::excerpt;
+
+/// The furthest that anything lies from the origin, along either axis.
+pub(crate) const EDGE: f64 = 1_000_000.0;
+
+/// Slack for rounding, so that a unit that moved to the limit of a range is within it.
+const SLACK: f64 = 1e-6;
+
+/// A point on the field. It is typed as `X,Y`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Position(f64, f64);
+
+impl Position {
+    /// X and Y, in metres.
+    pub fn coordinates(self) -> (f64, f64) {
+        (self.0, self.1)
+    }
+
+    pub(crate) fn distance(self, other: Self) -> f64 {
+        (self.0 - other.0).hypot(self.1 - other.1)
+    }
+
+    /// The point `metres` nearer to `goal`, or further from it when negative.
+    pub(crate) fn toward(self, goal: Self, metres: f64) -> Self {
+        let gap = self.distance(goal);
+        let (east, north) = if gap < SLACK {
+            (1.0, 0.0)
+        } else {
+            ((goal.0 - self.0) / gap, (goal.1 - self.1) / gap)
+        };
+        self.shifted(east * metres, north * metres)
+    }
+
+    pub(crate) fn shifted(self, east: f64, north: f64) -> Self {
+        Self((self.0 + east).clamp(-EDGE, EDGE), (self.1 + north).clamp(-EDGE, EDGE))
+    }
+}
+
+impl FromStr for Position {
+    type Err = Refusal;
+
+    fn from_str(typed: &str) -> Result<Self, Refusal> {
+        let inner = typed.trim().trim_start_matches('(').trim_end_matches(')');
+        let pair = inner.split_once(',').and_then(|(x, y)| Some(Self(decimal(x)?, decimal(y)?)));
+        pair.ok_or_else(|| {
+            let typed = excerpt(typed);
+            Refusal::new(format!(
+                "“{typed}” is not a position. Type X,Y in metres, such as 3,4, each within a million."
+            ))
+        })
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{},{}", rounded(self.0), rounded(self.1))
+    }
+}
+
+/// Whether `distance` is within `limit`, which is inclusive.
+pub(crate) fn within(distance: f64, limit: f64) -> bool {
+    distance <= limit + SLACK
+}
+
+/// A distance as it is shown: `1.5 m`.
+pub(crate) fn metres(distance: f64) -> String {
+    format!("{} m", rounded(distance))
+}
+
+/// A typed number of metres, with or without its unit.
+pub(crate) fn decimal(typed: &str) -> Option<f64> {
+    let digits = typed.trim().trim_end_matches(['m', 'M']).trim_end().replace(['−', '–'], "-");
+    digits.parse::<f64>().ok().filter(|value| value.abs() <= EDGE)
+}
+
+fn rounded(value: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    (value * 100.0).round() / 100.0 + 0.0
+}
