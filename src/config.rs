@@ -17,9 +17,11 @@ const MESSAGE_CONTENT: &str = "VOLLEY_MESSAGE_CONTENT";
 const BACKUPS: &str = "VOLLEY_BACKUPS";
 const LOG: &str = "VOLLEY_LOG";
 const LOG_FORMAT: &str = "VOLLEY_LOG_FORMAT";
+const CLOCK_OFFSET: &str = "VOLLEY_CLOCK_OFFSET";
 
 /// Every setting. A test holds `.env.example` and the manual to this list.
-const NAMES: [&str; 7] = [TOKEN, API_URL, DATA, MESSAGE_CONTENT, BACKUPS, LOG, LOG_FORMAT];
+const NAMES: [&str; 8] =
+    [TOKEN, API_URL, DATA, MESSAGE_CONTENT, BACKUPS, LOG, LOG_FORMAT, CLOCK_OFFSET];
 
 const DEFAULT_BACKUPS: usize = 7;
 const LARGEST_ENV_FILE: u64 = 1 << 20;
@@ -40,6 +42,8 @@ pub struct Config {
     pub log: Option<LevelFilter>,
     /// Whether each event is logged as a line of JSON.
     pub log_as_json: bool,
+    /// Seconds to add to the bot's clock, to try out deadlines without waiting for them.
+    pub clock_offset: i64,
     /// What looked wrong in `.env`, but need not stop the program.
     pub warnings: Vec<String>,
 }
@@ -129,6 +133,9 @@ impl Config {
                 .unwrap_or(DEFAULT_BACKUPS),
             log: values.get(LOG, level, |text| text.parse().ok())?,
             log_as_json: values.get(LOG_FORMAT, "text or json", is_json)?.unwrap_or(false),
+            clock_offset: values
+                .get(CLOCK_OFFSET, "a number of seconds", |text| text.parse().ok())?
+                .unwrap_or(0),
             warnings,
         })
     }
@@ -234,7 +241,7 @@ mod tests {
 
     #[test]
     fn a_bad_value_names_its_setting() {
-        for name in [API_URL, MESSAGE_CONTENT, BACKUPS, LOG, LOG_FORMAT] {
+        for name in [API_URL, MESSAGE_CONTENT, BACKUPS, LOG, LOG_FORMAT, CLOCK_OFFSET] {
             let error = from_file(&format!("{name}=serenity=debug")).unwrap_err().to_string();
             assert!(error.starts_with(&format!("{name} must be")), "{error}");
         }

@@ -1,7 +1,7 @@
 //! The `volley` program: reads its arguments and settings, and starts a front end.
-#![allow(dead_code)]
 
 mod config;
+mod discord;
 mod engine;
 mod env_file;
 mod logging;
@@ -101,7 +101,7 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Restore { file, only, force }) => {
             restore(&file, only, if force { Existing::Replace } else { Existing::Keep })
         }
-        Some(Command::Doctor) => doctor(&configure(LevelFilter::WARN)?),
+        Some(Command::Doctor) => Ok(discord::doctor(&configure(LevelFilter::WARN)?)?),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "volley", &mut script);
@@ -161,11 +161,7 @@ fn configure(default_level: LevelFilter) -> Result<Config, Failure> {
 
 fn serve(config: Config) -> Result<(), Failure> {
     config.token()?;
-    with_engine(&config, StoreKind::Bot, |_engine| Err("The bot is not built yet.".into()))
-}
-
-fn doctor(_config: &Config) -> Result<(), Failure> {
-    Err("The doctor is not built yet.".into())
+    with_engine(&config, StoreKind::Bot, |engine| Ok(discord::serve(&config, engine)?))
 }
 
 /// Runs a front end on its store, and closes the store cleanly however the front end ends.

@@ -1,0 +1,144 @@
+//! The Discord front end.
+//!
+//! Events come from the `gateway`, in order, and `intake` makes requests of them. What the engine
+//! answers is shown through `render` and `rest`: at once to whoever asked, and by way of the
+//! stored `outbox` to the channel. The `scheduler` asks on behalf of timers.
+
+mod backoff;
+mod doctor;
+mod error;
+mod gateway;
+mod intake;
+mod outbox;
+mod registration;
+mod render;
+mod rest;
+mod scheduler;
+
+use std::io::{self, Write as _};
+use std::num::NonZeroU64;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serenity::all::{ApplicationId, Event};
+use tokio::runtime::{Builder, Runtime};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::time::{sleep, timeout};
+use volley_commands::{Timestamp, Write};
+
+pub use self::doctor::doctor;
+pub use self::error::Error;
+use self::gateway::Gateway;
+use self::intake::Intake;
+use self::outbox::Outbox;
+use self::rest::Rest;
+use crate::config::Config;
+use crate::engine::{self, Engine};
+
+/// How long a stop waits for answers that are on their way. The outbox keeps the rest.
+const PARTING: Duration = Duration::from_secs(3);
+
+/// What every task of the bot shares.
+struct Bot {
+    engine: Engine,
+    rest: Rest,
+    outbox: Outbox,
+    clock_offset: i64,
+}
+
+/// Runs the bot until SIGINT or SIGTERM, or until Discord turns it away for good.
+pub fn serve(config: &Config, engine: Engine) -> Result<(), Error> {
+    let (rest, outbox) = (Rest::new(config)?, Outbox::default());
+    let bot = Arc::new(Bot { engine, rest, outbox, clock_offset: config.clock_offset });
+    let runtime = runtime()?;
+    let result = runtime.block_on(run(bot, config.message_content));
+    runtime.shutdown_background();
+    result
+}
+
+async fn run(bot: Arc<Bot>, sees_posts: bool) -> Result<(), Error> {
+    let stop = stop_signal()?;
+    let (sender, events) = unbounded_channel();
+    let gateway = Gateway::new(sees_posts, sender);
+    outbox::resume(&bot)?;
+
+    let result = tokio::select! {
+        error = gateway.keep_connected(&bot.rest) => Err(error),
+        () = dispatch(&bot, events, sees_posts) => Ok(()),
+        () = scheduler::run(&bot, gateway.online()) => Ok(()),
+        () = stop => Ok(()),
+    };
+    let _ = timeout(PARTING, async { tokio::join!(gateway.close(), bot.outbox.drained()) }).await;
+    tracing::info!("stopped");
+    result
+}
+
+async fn dispatch(bot: &Arc<Bot>, mut events: UnboundedReceiver<Event>, sees_posts: bool) {
+    let mut intake = Intake::new(Arc::clone(bot), sees_posts);
+    let mut has_registered = false;
+    while let Some(event) = events.recv().await {
+        match event {
+            // It comes again with every new session.
+            Event::Ready(event) if !has_registered => {
+                has_registered = true;
+                tokio::spawn(register(Arc::clone(bot), event.ready.application.id));
+            }
+            event => intake.take(event),
+        }
+    }
+}
+
+async fn register(bot: Arc<Bot>, application: ApplicationId) {
+    let commands = registration::declarations();
+    match rest::persistently(|| bot.rest.register(application, &commands)).await {
+        Ok(()) => tracing::info!(count = commands.len(), "registered the commands"),
+        Err(failure) => tracing::error!(%failure, "could not register the commands"),
+    }
+    let link = registration::invite_link(application);
+    drop(writeln!(io::stdout(), "Volley is running. To add it to a server, open:\n{link}"));
+}
+
+impl Bot {
+    fn now(&self) -> Timestamp {
+        Timestamp::from_seconds(engine::now().seconds().saturating_add_signed(self.clock_offset))
+    }
+
+    /// Stores the bot's own bookkeeping, however long a full disk or a full queue delays it.
+    async fn store(&self, writes: Vec<Write>) {
+        for failures in 0.. {
+            if let Ok(Ok(())) = self.engine.write(writes.clone()).await {
+                return;
+            }
+            sleep(backoff::after(failures)).await;
+        }
+    }
+}
+
+/// One thread, so that tasks start in the order in which they were spawned.
+fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
+}
+
+/// Reads one of Discord's ids. serenity's own constructors panic on 0.
+fn id<Id: From<NonZeroU64>>(text: &str) -> Option<Id> {
+    text.parse::<NonZeroU64>().ok().map(Id::from)
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,229 @@
+//! Each call that the bot makes.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use serenity::all::{
+    ApplicationId, ChannelId, CreateCommand, InteractionId, MessageFlags, MessageId,
+};
+use serenity::http::{LightMethod, Multipart, MultipartUpload, Request, Route};
+use volley_commands::Completion;
+
+use super::{Failure, Rest, decode};
+use crate::discord::render::Page;
+
+/// What answering an interaction takes. It has no `Debug`, so that the token reaches no log.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Address {
+    pub application: ApplicationId,
+    pub interaction: InteractionId,
+    pub token: String,
+}
+
+/// The first response to an interaction.
+#[derive(Clone, Copy)]
+pub enum Callback<'a> {
+    Public(&'a Page),
+    Private(&'a Page),
+    DeferPrivately,
+    Choices(&'a [Completion]),
+}
+
+/// How a page goes into a channel.
+#[derive(Clone, Debug)]
+pub struct Posting {
+    /// At most 25 characters. Discord drops a second post with the same one.
+    pub nonce: String,
+    pub in_reply_to: Option<MessageId>,
+}
+
+/// Where the gateway is, and how Discord wants it used.
+#[derive(Debug)]
+pub struct GatewayPlan {
+    pub url: String,
+    pub shards: u32,
+    /// How long until the bot may start its sessions, if it has used up the day's.
+    pub wait: Option<Duration>,
+}
+
+/// The part of a message that the bot reads back.
+#[derive(Deserialize)]
+struct Sent {
+    id: MessageId,
+    flags: Option<MessageFlags>,
+}
+
+/// A page, with the fields that its route adds.
+#[derive(Serialize)]
+struct Body<'a> {
+    #[serde(flatten)]
+    page: &'a Page,
+    #[serde(flatten)]
+    more: Value,
+}
+
+impl Rest {
+    /// Asks where to connect, and with how many shards.
+    pub async fn gateway_plan(&self) -> Result<GatewayPlan, Failure> {
+        let answer: Value = match self.get(Route::GatewayBot).await {
+            // A proxy may serve only the plain route.
+            Err(failure) if failure.has_status(404) => self.get(Route::Gateway).await?,
+            answer => answer?,
+        };
+        let url = answer["url"].as_str().ok_or(Failure::Unanswered("no gateway named".into()))?;
+        let shards = answer["shards"].as_u64().and_then(|count| count.try_into().ok());
+        let shards: u32 = shards.unwrap_or(1).max(1);
+        let starts = &answer["session_start_limit"];
+        let is_spent = starts["remaining"].as_u64().is_some_and(|left| left < shards.into());
+        let wait = starts["reset_after"].as_u64().filter(|_| is_spent).map(Duration::from_millis);
+        Ok(GatewayPlan { url: url.to_owned(), shards, wait })
+    }
+
+    /// The application that the token belongs to.
+    pub async fn application(&self) -> Result<Value, Failure> {
+        self.get(Route::Oauth2ApplicationCurrent).await
+    }
+
+    /// The commands that Discord has on record.
+    pub async fn commands(&self, application_id: ApplicationId) -> Result<Vec<Value>, Failure> {
+        self.get(Route::Commands { application_id }).await
+    }
+
+    /// Replaces all of the application's commands.
+    pub async fn register(
+        &self,
+        application_id: ApplicationId,
+        commands: &[CreateCommand],
+    ) -> Result<(), Failure> {
+        let route = Route::Commands { application_id };
+        self.write(LightMethod::Put, route, &commands, None).await.map(drop)
+    }
+
+    /// Gives an interaction its first response.
+    pub async fn respond(&self, to: &Address, callback: Callback<'_>) -> Result<(), Failure> {
+        #[derive(Serialize)]
+        struct Response<T> {
+            r#type: u8,
+            data: T,
+        }
+        let route = Route::InteractionResponse { interaction_id: to.interaction, token: &to.token };
+        let (page, more) = match callback {
+            Callback::Public(page) => (page, json!({})),
+            Callback::Private(page) => (page, private()),
+            Callback::DeferPrivately => {
+                let response = Response { r#type: 5, data: private() };
+                return self.write(LightMethod::Post, route, &response, None).await.map(drop);
+            }
+            Callback::Choices(choices) => {
+                let choice = |it: &Completion| json!({"name": it.label(), "value": it.text()});
+                let data = json!({"choices": choices.iter().map(choice).collect::<Vec<_>>()});
+                let response = Response { r#type: 8, data };
+                return self.write(LightMethod::Post, route, &response, None).await.map(drop);
+            }
+        };
+        let response = Response { r#type: 4, data: Body { page, more } };
+        self.write(LightMethod::Post, route, &response, Some(page)).await.map(drop)
+    }
+
+    /// Fills in a deferred response.
+    pub async fn finish_deferred(&self, to: &Address, page: &Page) -> Result<(), Failure> {
+        self.write(LightMethod::Patch, original(to), page, Some(page)).await.map(drop)
+    }
+
+    /// Adds a private page to an interaction that has had its response.
+    pub async fn follow_up_privately(&self, to: &Address, page: &Page) -> Result<(), Failure> {
+        let route =
+            Route::WebhookFollowupMessages { application_id: to.application, token: &to.token };
+        let body = Body { page, more: private() };
+        self.write(LightMethod::Post, route, &body, Some(page)).await.map(drop)
+    }
+
+    /// The message that answered an interaction in public, if Discord knows of one.
+    pub async fn public_response(&self, to: &Address) -> Result<Option<MessageId>, Failure> {
+        match self.get::<Sent>(original(to)).await {
+            Ok(Sent { id, flags }) => {
+                Ok((!flags.unwrap_or_default().contains(MessageFlags::EPHEMERAL)).then_some(id))
+            }
+            Err(failure) if failure.is_transient() => Err(failure),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Posts a page in a channel.
+    pub async fn post(
+        &self,
+        channel_id: ChannelId,
+        page: &Page,
+        posting: &Posting,
+    ) -> Result<MessageId, Failure> {
+        let mut more = json!({"nonce": posting.nonce, "enforce_nonce": true});
+        if let Some(post) = posting.in_reply_to {
+            more["message_reference"] = json!({"message_id": post, "fail_if_not_exists": false});
+        }
+        let route = Route::ChannelMessages { channel_id };
+        let answer = self.write(LightMethod::Post, route, &Body { page, more }, Some(page)).await?;
+        decode(&answer).map(|sent: Sent| sent.id)
+    }
+
+    /// Replaces one of the bot's messages.
+    pub async fn edit(
+        &self,
+        channel_id: ChannelId,
+        message_id: MessageId,
+        page: &Page,
+    ) -> Result<(), Failure> {
+        let route = Route::ChannelMessage { channel_id, message_id };
+        self.write(LightMethod::Patch, route, page, None).await.map(drop)
+    }
+
+    /// Pins or unpins a message.
+    pub async fn set_pinned(
+        &self,
+        channel_id: ChannelId,
+        message_id: MessageId,
+        is_pinned: bool,
+    ) -> Result<(), Failure> {
+        let method = if is_pinned { LightMethod::Put } else { LightMethod::Delete };
+        self.call(Request::new(Route::ChannelPin { channel_id, message_id }, method))
+            .await
+            .map(drop)
+    }
+
+    /// The type and the parent of a channel.
+    pub async fn channel(
+        &self,
+        channel_id: ChannelId,
+    ) -> Result<serenity::all::PartialChannel, Failure> {
+        self.get(Route::Channel { channel_id }).await
+    }
+
+    /// Sends `body` as JSON, or as a form if `page` has a file.
+    async fn write(
+        &self,
+        method: LightMethod,
+        route: Route<'_>,
+        body: &impl Serialize,
+        page: Option<&Page>,
+    ) -> Result<Vec<u8>, Failure> {
+        let json = serde_json::to_string(body).map_err(Failure::unanswered)?;
+        let request = Request::new(route, method);
+        let request = match page.and_then(Page::file) {
+            Some(file) => request.multipart(Some(Multipart {
+                upload: MultipartUpload::Attachments(vec![file.clone()]),
+                fields: Vec::new(),
+                payload_json: Some(json),
+            })),
+            None => request.body(Some(json.into_bytes())),
+        };
+        self.call(request).await
+    }
+}
+
+fn private() -> Value {
+    json!({"flags": MessageFlags::EPHEMERAL})
+}
+
+fn original(to: &Address) -> Route<'_> {
+    Route::WebhookOriginalInteractionResponse { application_id: to.application, token: &to.token }
+}
