@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 
-use super::database::Database;
+use super::database::{Database, PAGE};
 use super::disk::{self, Disk};
 use super::error::At;
 use super::frame::Commit;
@@ -18,8 +18,6 @@ use super::{DRAFT, StoreError, survey};
 
 /// The size at which a frame of copied keys is closed.
 const FRAME_BYTES: u64 = 128 << 10;
-
-const KEYS_AT_ONCE: usize = 128;
 
 /// How much may be left for the writer itself to copy, while commands wait.
 const SHORT_TAIL: u64 = 256 << 10;
@@ -110,7 +108,7 @@ impl Draft {
             if progress.is_cancelled.load(Ordering::Relaxed) {
                 return Err(StoreError::Database("the compaction was cancelled".into()));
             }
-            let pairs = source.page("", after.as_deref(), KEYS_AT_ONCE)?;
+            let pairs = source.page("", after.as_deref(), PAGE)?;
             if pairs.is_empty() {
                 return self.push(commit);
             }
@@ -152,6 +150,6 @@ impl Draft {
         }
         let position = self.journal.length();
         self.journal.append(std::slice::from_ref(&commit), Durability::Later)?;
-        self.database.apply(position, &commit, None)
+        self.database.apply(position, &commit, &mut |_, _| ())
     }
 }

@@ -16,10 +16,13 @@ use super::frame::{Commit, Entry};
 use super::stored::Stored;
 use super::{StoreError, locked};
 
+/// A good number of pairs to read at a time.
+pub(super) const PAGE: usize = 128;
+
 /// Starts the name of each database's folder.
 const FOLDER_PREFIX: &str = "sled-";
 
-const CACHE_BYTES: u64 = 4 << 20;
+const CACHE_BYTES: u64 = 16 << 20;
 
 /// What a key costs in the journal, beyond itself and its value.
 const ENTRY_OVERHEAD: u64 = 9;
@@ -132,31 +135,50 @@ impl Database {
         &self,
         position: u64,
         commit: &Commit,
-        mut witness: Option<Witness<'_>>,
+        witness: Witness<'_>,
     ) -> Result<(), StoreError> {
-        let mut replaced = |key: &str, old: Option<sled::IVec>| -> Attempt<()> {
-            let old = old.map(decode).transpose()?;
-            if let Some(old) = &old {
-                self.live_bytes.fetch_sub(weight(key, old.length()), Ordering::Relaxed);
+        commit.entries().try_for_each(|entry| match entry {
+            Entry::Put { key, value, offset } => {
+                self.set(key, Some(Stored::new(value, position + offset)), witness)
             }
-            if let Some(witness) = &mut witness {
-                witness(key, old);
-            }
-            Ok(())
-        };
-        self.guarded(|| {
-            commit.entries().try_for_each(|entry| match entry {
-                Entry::Put { key, value, offset } => {
-                    self.live_bytes.fetch_add(weight(key, value.len()), Ordering::Relaxed);
-                    replaced(key, self.tree.insert(key, Stored::encode(value, position + offset))?)
-                }
-                Entry::Delete(key) => replaced(key, self.tree.remove(key)?),
-                Entry::Erase(prefix) => self.tree.scan_prefix(prefix).keys().try_for_each(|key| {
-                    let key = key?;
-                    replaced(str::from_utf8(&key)?, self.tree.remove(&key)?)
-                }),
-            })
+            Entry::Delete(key) => self.set(key, None, witness),
+            Entry::Erase(prefix) => self.erase(prefix, witness),
         })
+    }
+
+    /// Sets or removes one key.
+    pub fn set(
+        &self,
+        key: &str,
+        new: Option<Stored>,
+        witness: Witness<'_>,
+    ) -> Result<(), StoreError> {
+        let old = self.guarded(|| {
+            let old = match &new {
+                Some(new) => self.tree.insert(key, new.encode())?,
+                None => self.tree.remove(key)?,
+            };
+            old.map(decode).transpose()
+        })?;
+        self.live_bytes.fetch_add(weight(key, new.as_ref()), Ordering::Relaxed);
+        self.live_bytes.fetch_sub(weight(key, old.as_ref()), Ordering::Relaxed);
+        witness(key, old);
+        Ok(())
+    }
+
+    /// Removes every key under `prefix`.
+    pub fn erase(&self, prefix: &str, witness: Witness<'_>) -> Result<(), StoreError> {
+        let mut after = None;
+        loop {
+            let page = self.page(prefix, after.as_deref(), PAGE)?;
+            if page.is_empty() {
+                return Ok(());
+            }
+            for (key, _) in page {
+                self.set(&key, None, witness)?;
+                after = Some(key);
+            }
+        }
     }
 
     /// Writes everything out and keeps the folder, which it returns, for the next start.
@@ -215,6 +237,6 @@ fn decode(bytes: sled::IVec) -> Attempt<Stored> {
     Ok(Stored::decode(&bytes).ok_or("a value is malformed")?)
 }
 
-fn weight(key: &str, value_length: usize) -> u64 {
-    ENTRY_OVERHEAD + (key.len() + value_length) as u64
+fn weight(key: &str, stored: Option<&Stored>) -> u64 {
+    stored.map_or(0, |stored| ENTRY_OVERHEAD + (key.len() + stored.length()) as u64)
 }

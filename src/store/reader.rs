@@ -9,13 +9,10 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, Weak};
 
 use volley_commands::{View, ViewError, Write};
 
-use super::database::{Database, Witness};
+use super::database::{Database, PAGE};
 use super::frame::Commit;
 use super::stored::Stored;
 use super::{Pair, StoreError, locked};
-
-/// The most pairs that a scan reads before it lets the writer in.
-const PAGE: usize = 128;
 
 /// Values that stand in front of the database's. `None` hides a key.
 type Patch = BTreeMap<String, Option<Stored>>;
@@ -169,8 +166,7 @@ impl Generation {
             }
         };
         for commit in commits {
-            let witness = (!patches.is_empty()).then_some::<Witness<'_>>(&mut remember);
-            self.database.apply(position, commit, witness)?;
+            self.database.apply(position, commit, &mut remember)?;
             position += commit.size();
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Start-up: reuses sled's files only if they are exactly as a clean stop left them.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::Path;
 use std::sync::Arc;
@@ -10,10 +11,14 @@ use serde::{Deserialize, Serialize};
 use super::database::Database;
 use super::disk::{self, Disk};
 use super::error::At;
-use super::frame::FILE_HEADER;
+use super::frame::{Entry, FILE_HEADER};
 use super::journal::{Durability, Journal};
+use super::stored::Stored;
 use super::survey::{self, survey};
 use super::{CLEAN_STOP, DRAFT, JOURNAL, StoreError};
+
+/// How many keys a rebuild sorts at a time: about 10 MB of memory.
+const GATHERED_KEYS: usize = 50_000;
 
 /// A store that is ready for use.
 pub(super) struct Recovered {
@@ -82,11 +87,31 @@ pub(super) fn rebuild(journal: &Journal, reason: &str) -> Result<Database, Store
 }
 
 /// Builds a new database from the whole journal.
+///
+/// Writes are gathered and sorted first. That drops those that were replaced, and visits each of
+/// sled's pages once for many keys.
 pub(super) fn build(journal: &Journal) -> Result<Database, StoreError> {
     let database = Database::create(journal.path())?;
+    let flush = |gathered: BTreeMap<String, Option<Stored>>| {
+        gathered.into_iter().try_for_each(|(key, new)| database.set(&key, new, &mut |_, _| ()))
+    };
+    let mut gathered = BTreeMap::<String, _>::new();
     survey::replay(journal.path(), FILE_HEADER..journal.length(), |position, commit| {
-        database.apply(position, &commit, None)
+        for entry in commit.entries() {
+            match entry {
+                Entry::Put { key, value, offset } => {
+                    gathered.insert(key.into(), Some(Stored::new(value, position + offset)));
+                }
+                Entry::Delete(key) => drop(gathered.insert(key.into(), None)),
+                Entry::Erase(prefix) => {
+                    gathered.retain(|key, _| !key.starts_with(prefix));
+                    database.erase(prefix, &mut |_, _| ())?;
+                }
+            }
+        }
+        if gathered.len() < GATHERED_KEYS { Ok(()) } else { flush(std::mem::take(&mut gathered)) }
     })?;
+    flush(gathered)?;
     Ok(database)
 }
 

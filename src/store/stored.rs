@@ -17,14 +17,25 @@ pub(super) enum Stored {
 }
 
 impl Stored {
-    /// The bytes that stand for `value`, which is at `position` in the journal.
-    pub fn encode(value: &[u8], position: u64) -> Vec<u8> {
+    /// What stands for `value`, which is at `position` in the journal.
+    pub fn new(value: &[u8], position: u64) -> Self {
         if value.len() <= LONGEST_COPY {
-            return [&[VALUE], value].concat();
+            return Self::Value(value.to_vec());
         }
-        let (length, checksum) = (value.len() as u32, crc32fast::hash(value));
-        [&[PLACE][..], &position.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes()]
-            .concat()
+        Self::Place { position, length: value.len() as u32, checksum: crc32fast::hash(value) }
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        match self {
+            Self::Value(value) => [&[VALUE], value.as_slice()].concat(),
+            Self::Place { position, length, checksum } => [
+                &[PLACE][..],
+                &position.to_le_bytes(),
+                &length.to_le_bytes(),
+                &checksum.to_le_bytes(),
+            ]
+            .concat(),
+        }
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
