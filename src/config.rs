@@ -249,6 +249,18 @@ mod tests {
     }
 
     #[test]
+    fn the_example_and_the_manual_have_every_setting() {
+        let (example, manual) =
+            (include_str!("../.env.example"), include_str!("../docs/running.md"));
+        for name in NAMES {
+            assert!(
+                example.contains(&format!("\n{name}=")) && manual.contains(&format!("| `{name}`"))
+            );
+        }
+        assert_eq!(format!("{:?}", from_file(example)), format!("{:?}", from_file("")));
+    }
+
+    #[test]
     fn a_misspelt_name_and_a_bare_token_are_pointed_out() {
         let warnings = from_file("OTHER=1\nDISCORD_TOKN=secret\nsecret").unwrap().warnings;
         assert!(warnings[0].starts_with("line 2 of .env sets DISCORD_TOKN"));

@@ -4,17 +4,16 @@
 //! store builds another from the journal.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader};
 use std::ops::Bound;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::error::At;
 use super::frame::{Commit, Entry};
 use super::stored::Stored;
-use super::{StoreError, locked};
+use super::{StoreError, disk};
 
 /// A good number of pairs to read at a time.
 pub(super) const PAGE: usize = 128;
@@ -33,7 +32,7 @@ pub(super) type Witness<'a> = &'a mut dyn FnMut(&str, Option<Stored>);
 /// The keys and values that one journal comes to.
 pub(super) struct Database {
     tree: sled::Db,
-    journal: Mutex<File>,
+    journal: File,
     live_bytes: AtomicU64,
     is_broken: AtomicBool,
     /// Last, so that sled has closed before its files go.
@@ -55,7 +54,7 @@ impl Database {
 
     /// Opens a database that was closed with `live_bytes` in it.
     pub fn open(folder: &Path, journal: &Path, live_bytes: u64) -> Result<Self, StoreError> {
-        let journal = Mutex::new(File::open(journal).at(journal)?);
+        let journal = File::open(journal).at(journal)?;
         let config = sled::Config::new().path(folder).cache_capacity(CACHE_BYTES);
         let folder = Folder { path: folder.to_owned(), is_kept: false.into() };
         let tree = attempt(|| Ok(config.open()?))?;
@@ -196,9 +195,7 @@ impl Database {
         };
         self.guarded(|| {
             let mut value = vec![0; length as usize];
-            let mut journal = locked(&self.journal);
-            journal.seek(SeekFrom::Start(position))?;
-            journal.read_exact(&mut value)?;
+            disk::read_at(&self.journal, &mut value, position)?;
             if crc32fast::hash(&value) != checksum {
                 return Err(format!("the journal has changed at byte {position}").into());
             }

@@ -34,6 +34,17 @@ impl Disk for RealDisk {
     }
 }
 
+/// Fills `buffer` from `position`. Threads that share a file can do so at the same time.
+pub(super) fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::read_exact_at(file, buffer, position);
+    #[cfg(windows)]
+    match std::os::windows::fs::FileExt::seek_read(file, buffer, position)? {
+        read if read == buffer.len() => Ok(()),
+        _ => Err(io::ErrorKind::UnexpectedEof.into()),
+    }
+}
+
 /// The folder that holds `path`.
 pub(super) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

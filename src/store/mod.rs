@@ -162,7 +162,7 @@ impl Store {
             Some((compaction, _)) if compaction.is_ready() => self.finish_compaction(),
             None if Instant::now() >= self.next_size_check => {
                 self.next_size_check = Instant::now() + SIZE_CHECK_INTERVAL;
-                if self.has_erasure || self.is_wasteful() {
+                if self.wants_compaction() {
                     self.start_compaction();
                 }
             }
@@ -175,17 +175,16 @@ impl Store {
         self.compaction.is_some()
     }
 
-    /// Syncs everything, removes what was erased, and marks the stop as clean.
+    /// Syncs everything and marks the stop as clean. A long compaction is left for the next start.
     pub fn close(mut self) -> Result<(), StoreError> {
-        let is_quick = self.sizes().is_some_and(|(live, _)| live <= QUICK_TO_COMPACT);
-        if is_quick || self.has_erasure {
+        if self.sizes().is_some_and(|(live, _)| live <= QUICK_TO_COMPACT) {
             self.finish_compaction();
+            if self.wants_compaction() {
+                self.start_compaction();
+                self.finish_compaction();
+            }
         }
         self.cancel_compaction();
-        if self.has_erasure || (is_quick && self.is_wasteful()) {
-            self.start_compaction();
-            self.finish_compaction();
-        }
         self.journal.seal()?;
         match self.reader.replace(None).and_then(Arc::into_inner) {
             Some(generation) => recovery::mark_clean(&self.journal, generation.database),
@@ -218,11 +217,12 @@ impl Store {
         Some((database.live_bytes(), self.journal.length() + database.size_on_disk()))
     }
 
-    fn is_wasteful(&self) -> bool {
+    fn wants_compaction(&self) -> bool {
         // The second bound is for a store of tiny values, which sled cannot keep within the first.
-        self.sizes().is_some_and(|(live, used)| {
+        let is_wasteful = |(live, used): (u64, u64)| {
             used > (live * 3).max(self.compacted_size.min(live * 8) * 3 / 2) + SLACK_BYTES
-        })
+        };
+        self.has_erasure || self.sizes().is_some_and(is_wasteful)
     }
 
     fn start_compaction(&mut self) {
