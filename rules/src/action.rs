@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::refuse;
+use crate::thing::Thing;
 use crate::{Position, Refusal, UnitId};
 
 /// A verb with its clauses.
@@ -124,6 +125,11 @@ impl Action {
         matches!(self.verb, Verb::Attack(_) | Verb::Slots(..) | Verb::Shields | Verb::Support)
     }
 
+    /// A copy that declares the ability with this id.
+    pub(crate) fn using(&self, id: &str) -> Self {
+        Self { using: vec![Usage::new(id, None)], ..self.clone() }
+    }
+
     /// The units that it attacks, each once.
     pub fn targets(&self) -> Vec<UnitId> {
         let mut targets: Vec<UnitId> = Vec::new();
@@ -159,6 +165,12 @@ impl Strike {
             [only] => Ok(only),
             _ => refuse!("An attack takes one weapon and one target."),
         }
+    }
+}
+
+impl Arm {
+    pub(crate) fn of(weapon: &Thing, aim: Aim, range: Option<f64>) -> Self {
+        Self { id: weapon.id.clone(), name: weapon.name.clone(), aim, range }
     }
 }
 

@@ -21,6 +21,11 @@ impl Role {
     pub(crate) const HEALING: Self = Self("healing");
     pub(crate) const EFFECT: Self = Self("effect");
 
+    /// A role that only one system has.
+    pub(crate) const fn new(name: &'static str) -> Self {
+        Self(name)
+    }
+
     /// One lower-case word.
     pub fn name(self) -> &'static str {
         self.0

@@ -2,9 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::field::{self, MAX_NUMBER};
-use crate::thing::{Boosts, describe_boosts};
-use crate::{Game, Refusal, Setting, clean_name, counted};
+use crate::field::{self, Field, Kind, MAX_NUMBER};
+use crate::refusal::refuse;
+use crate::thing::{Boosts, Thing, describe_boosts};
+use crate::{Game, Refusal, Setting, UnitId, clean_name, counted};
+
+/// The fields of a thing that inflicts an effect. `effect_` before a stat's name is a boost to it.
+pub(crate) const EFFECT: Field = Field::new("effect", Kind::Text, "the effect that it inflicts");
+pub(crate) const EFFECT_DAMAGE: Field =
+    Field::new("effect_damage", Kind::Dice, "what the effect deals at the end of each round");
+pub(crate) const EFFECT_ROUNDS: Field = Field::new(
+    "effect_rounds",
+    Kind::Number { default: 1, min: 1, max: MAX_NUMBER },
+    "how many ends of rounds the effect sees",
+);
 
 /// A condition: it may change stats, hurt at the end of each round, and run out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +30,17 @@ pub struct Effect {
     pub(crate) damage: Option<String>,
     #[serde(skip_serializing_if = "Boosts::is_empty")]
     pub(crate) boosts: Boosts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) lingering: Option<Lingering>,
+}
+
+/// Damage that a system's own rule deals each round, until the fight ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lingering {
+    pub(crate) from: UnitId,
+    /// The id of the thing that caused it.
+    pub(crate) cause: String,
+    pub(crate) points: i64,
 }
 
 impl Effect {
@@ -35,11 +57,35 @@ impl Effect {
         Ok(effect)
     }
 
+    /// The effect that a thing inflicts, if it names one.
+    pub(crate) fn inflicted_by(thing: &Thing) -> Result<Option<Self>, Refusal> {
+        let props = &thing.props;
+        if props.given(&EFFECT).is_none() {
+            let mut details = [&EFFECT_DAMAGE, &EFFECT_ROUNDS].into_iter();
+            if details.any(|field| props.given(field).is_some()) || !thing.boosts.is_empty() {
+                refuse!("Its effect needs a name, such as effect = \"burning\".");
+            }
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            name: clean_name(props.word(&EFFECT))?,
+            rounds: Some(props.number(&EFFECT_ROUNDS)),
+            damage: props.given(&EFFECT_DAMAGE).map(ToString::to_string),
+            boosts: thing.boosts.clone(),
+            lingering: None,
+        }))
+    }
+
+    pub(crate) fn outlasts_fight(&self) -> bool {
+        self.rounds.is_none() && self.lingering.is_none()
+    }
+
     /// What it does, in brackets after a space, or nothing where it is only a name.
     pub(crate) fn details(&self) -> String {
         let mut parts: Vec<String> = Vec::new();
         parts.extend((!self.boosts.is_empty()).then(|| describe_boosts(&self.boosts)));
         parts.extend(self.damage.iter().map(|dice| format!("{dice} damage a round")));
+        parts.extend(self.lingering.iter().map(|it| format!("{} damage a round", it.points)));
         parts.extend(self.rounds.map(|rounds| counted(rounds, "round")));
         if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
     }

@@ -72,6 +72,21 @@ pub(crate) struct Working {
     pub(crate) how: String,
 }
 
+impl Working {
+    /// Adds a named amount, which is not shown if it is nothing.
+    pub(crate) fn plus(mut self, amount: i64, name: &str) -> Self {
+        if amount != 0 {
+            self.value += amount;
+            self.how = format!("{} {amount:+} {name}", self.how);
+        }
+        self
+    }
+
+    pub(crate) fn plus_stat(self, unit: &Unit, stat: &Field) -> Self {
+        self.plus(unit.number(stat), stat.name)
+    }
+}
+
 impl Field {
     pub(crate) const fn new(name: &'static str, kind: Kind, about: &'static str) -> Self {
         Self { name, kind, about }
@@ -228,6 +243,21 @@ impl Props {
 
     pub(crate) fn number(&self, field: &Field) -> i64 {
         self.optional(field).unwrap_or(0)
+    }
+
+    /// Both parts of a split. A single number counts in full for each.
+    pub(crate) fn split(&self, field: &Field) -> (i64, i64) {
+        match self.given(field) {
+            Some(Value::Pair(first, second)) => (*first, *second),
+            _ => (self.number(field), self.number(field)),
+        }
+    }
+
+    pub(crate) fn words(&self, field: &Field) -> &[String] {
+        match self.given(field) {
+            Some(Value::List(words)) => words,
+            _ => &[],
+        }
     }
 
     pub(crate) fn flag(&self, field: &Field) -> bool {

@@ -9,7 +9,7 @@ use crate::field::{self, Field, Props};
 use crate::systems::{self, Order, System, SystemId};
 use crate::thing::Category;
 use crate::unit::is_default;
-use crate::{Action, Arm, Names, Play, Position, Refusal, Side, Unit, UnitId, Viewer};
+use crate::{Action, Aim, Arm, Names, Play, Position, Refusal, Side, Unit, UnitId, Viewer};
 
 /// The units at one table, and at most one fight. It is plain data, which serde can store.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -154,11 +154,14 @@ impl Game {
         self.rules().arms(unit)
     }
 
-    /// The abilities and items of `unit`, by id.
+    /// The abilities, items and helpful spells of `unit`, by id.
     pub fn usable_names(&self, unit: &Unit) -> Names<String> {
         let mut names = Names::new("ability or item");
         for thing in unit.things(Category::Ability).into_iter().chain(unit.things(Category::Item)) {
             names.add(thing.id.clone(), &thing.name, &thing.id);
+        }
+        for arm in self.arms(unit).iter().filter(|arm| arm.aim == Aim::Friend) {
+            names.add(arm.id.clone(), &arm.name, &arm.id);
         }
         names
     }

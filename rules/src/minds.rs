@@ -49,7 +49,13 @@ impl Play<'_> {
     fn take_turn(&mut self, id: UnitId) -> Result<(), Refusal> {
         let choice = match self.game.rules().choose_target(self, id)? {
             Some(choice) => Some(choice),
-            None => self.choose_target(id)?,
+            // Its reasons would give away a hidden unit's mind.
+            None => match self.choose_target(id)? {
+                Some((target, why)) => {
+                    Some((target, self.game.unit(id)?.veil(why, "for reasons of its own")))
+                }
+                None => None,
+            },
         };
         let Some((target, why)) = choice else {
             self.heading_of(id, |name| format!("{name} waits"))?;
@@ -57,8 +63,7 @@ impl Play<'_> {
             return Ok(());
         };
         let (unit, said) = (self.game.unit(id)?, self.report.lines.len());
-        let why = Line::from(format!("Target: {}", self.game.unit(target)?.name))
-            .then(unit.veil(Line::from(", ").then(why), ""));
+        let why = Line::from(format!("Target: {}, ", self.game.unit(target)?.name)).then(why);
 
         let (left, max) = unit.health();
         let retreats = unit.stats.word(&MIND) == "smart" && left * 4 < max;

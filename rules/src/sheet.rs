@@ -220,7 +220,10 @@ fn describe(held: &Held) -> String {
     if held.is(Category::Item) && charges > 1 {
         notes.push(counted(charges - held.spent, "charge"));
     }
-    notes.extend((!held.thing.boosts.is_empty()).then(|| describe_boosts(&held.thing.boosts)));
+    // A weapon's boosts are those of the effect that it inflicts.
+    if !held.thing.boosts.is_empty() && !held.is(Category::Weapon) {
+        notes.push(describe_boosts(&held.thing.boosts));
+    }
     notes.extend(held.parts.iter().map(|part| part.thing.name.clone()));
     match notes.is_empty() {
         true => held.thing.name.clone(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::field::{Field, Kind, Props};
 use crate::systems::{System, SystemId};
 use crate::thing::{Category, Held, Thing};
-use crate::{Action, Effect, Line, MemberId, Position, UnitId, Viewer};
+use crate::{Action, Effect, Line, MemberId, Position, Refusal, UnitId, Viewer};
 
 /// One of the two sides of a fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -295,6 +295,15 @@ impl Unit {
 
     pub(crate) fn thing(&self, category: Category, id: &str) -> Option<&Arc<Thing>> {
         self.things(category).into_iter().find(|thing| thing.id == id)
+    }
+
+    /// The weapon with this id, or else its first.
+    pub(crate) fn weapon(&self, id: Option<&str>) -> Result<&Arc<Thing>, Refusal> {
+        let mut weapons = self.things(Category::Weapon).into_iter();
+        let found = weapons.find(|weapon| id.is_none_or(|id| weapon.id == id));
+        found.ok_or_else(|| {
+            Refusal::new(format!("{} has no {}.", self.name, id.unwrap_or("weapon")))
+        })
     }
 
     /// How far away `other` is, where both are placed.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 pub use self::explain::Topic;
 use crate::edit::{self, Moment};
+use crate::effect::EFFECT;
 use crate::field::{self, Kind, Props};
 use crate::pack::{Definition, Scenario, Template};
 use crate::refusal::refuse;
@@ -220,7 +221,7 @@ impl Library {
         words.map(hold).collect()
     }
 
-    /// What `/give` hands out: a known thing, changed by `settings`, or else new gear.
+    /// What `/give` hands out: a known thing, changed by `settings`, or else a new item or gear.
     pub(crate) fn gift(
         &self,
         system: SystemId,
@@ -231,12 +232,22 @@ impl Library {
             return self.hold(system, self.definition(system, None, typed)?.thing.clone());
         }
         let outline = system.rules().outline();
-        let is_known = matches!(self.things(system, None).best(typed), Some((Fit::Exact, _)));
+        let has_fields = |category: Category| {
+            let fields = outline.fields(category).unwrap_or_default();
+            settings.iter().any(|(key, _)| field::find("field", fields, key).is_ok())
+        };
+        // Gear may share its name with an ability, as a charm does.
+        let is_known = self.things(system, None).best(typed).is_some_and(|(fit, things)| {
+            let fits = |category: Category| category != Category::Ability || has_fields(category);
+            fit == Fit::Exact && things.iter().any(|(category, _)| fits(*category))
+        });
         let mut thing = match is_known || outline.fields(Category::Gear).is_none() {
             true => Thing::clone(&self.definition(system, None, typed)?.thing),
             false => {
                 let name = capitalised(&clean_name(typed)?);
-                Thing::new(fold(&name).replace(' ', "-"), name, Category::Gear)
+                let category =
+                    if has_fields(Category::Item) { Category::Item } else { Category::Gear };
+                Thing::new(fold(&name).replace(' ', "-"), name, category)
             }
         };
         // Typed stats describe gear in full, as the book prints it, whatever a pack's namesake adds.
@@ -246,6 +257,7 @@ impl Library {
         for (key, value) in settings {
             self.set_on_thing(system, &mut thing, key, value)?;
         }
+        system.rules().validate_thing(&thing)?;
         self.hold(system, Arc::new(thing))
     }
 
@@ -260,17 +272,22 @@ impl Library {
         let outline = system.rules().outline();
         let fields = outline.fields(thing.category).unwrap_or_default();
         let worn = matches!(thing.category, Category::Gear | Category::Rune);
-        match field::find("field", fields, key) {
-            Ok(field) => thing.props.set(field, typed),
-            Err(_) if worn && field::key(key) == Category::Ability.section() => {
+        let inflicts = fields.iter().any(|field| field.name == EFFECT.name);
+        let afflicted = field::key(key).strip_prefix("effect_").map(str::to_owned);
+        match (field::find("field", fields, key), afflicted) {
+            (Ok(field), _) => thing.props.set(field, typed),
+            (_, Some(stat)) if inflicts && outline.has_stat(&stat) => {
+                outline.add_boost(&mut thing.boosts, &stat, typed)
+            }
+            _ if worn && field::key(key) == Category::Ability.section() => {
                 let abilities = self.held_list(system, Some(Category::Ability), typed)?;
                 thing.abilities = abilities.iter().map(|held| held.thing.id.clone()).collect();
                 Ok(())
             }
-            Err(_) if worn || thing.category == Category::Item && outline.has_stat(key) => {
+            _ if worn || thing.category == Category::Item && outline.has_stat(key) => {
                 outline.add_boost(&mut thing.boosts, key, typed)
             }
-            Err(unknown) => Err(unknown),
+            (Err(unknown), _) => Err(unknown),
         }
     }
 

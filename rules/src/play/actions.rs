@@ -25,7 +25,7 @@ impl Play<'_> {
         if action.begins_fight() && !self.game.has_fight() {
             return Err(Refusal::new("There is no fight here.").with_example("/fight start"));
         }
-        if unit.is_out() && action.verb != Verb::Rest {
+        if unit.is_out() && !matches!(action.verb, Verb::Rest | Verb::Loot(..)) {
             let mend =
                 if self.game.is_running() { format!("/heal {id} 1") } else { "/rest".into() };
             return Err(

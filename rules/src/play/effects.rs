@@ -12,6 +12,12 @@ impl Play<'_> {
     /// Puts an effect on a unit. One of the same name is renewed.
     pub fn add_effect(&mut self, unit: UnitId, effect: Effect) -> Result<(), Refusal> {
         self.heading_of(unit, |name| format!("An effect on {name}"))?;
+        // Only typed effects are limited: an attack must not be refused for the one that it brings.
+        let target = self.game.unit(unit)?;
+        let others = target.effects.iter().filter(|old| fold(&old.name) != fold(&effect.name));
+        if others.count() >= MAX_EFFECTS {
+            refuse!("{} already has {MAX_EFFECTS} effects, which is the most.", target.name);
+        }
         self.afflict(unit, effect)?;
         self.settle()
     }
@@ -29,7 +35,7 @@ impl Play<'_> {
         self.replace_effect(unit, &effect.name.clone(), Some(effect))
     }
 
-    pub(super) fn replace_effect(
+    pub(crate) fn replace_effect(
         &mut self,
         id: UnitId,
         name: &str,
@@ -38,9 +44,6 @@ impl Play<'_> {
         let unit = self.game.unit_mut(id)?;
         let index = unit.effects.iter().position(|old| fold(&old.name) == fold(name));
         let before = index.map(|index| unit.effects.remove(index));
-        if unit.effects.len() >= MAX_EFFECTS {
-            refuse!("{} already has {MAX_EFFECTS} effects, which is the most.", unit.name);
-        }
         let state = match (&effect, &before) {
             (Some(effect), _) => {
                 Line::from(format!(": {name}")).then(unit.veil(effect.details(), ""))

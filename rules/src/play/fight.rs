@@ -6,7 +6,7 @@ use crate::game::Fight;
 use crate::refusal::refuse;
 use crate::systems::SystemId;
 use crate::unit::{FightState, Opening};
-use crate::{Game, Library, Refusal, Setting, Side, Tone, Unit, UnitId};
+use crate::{Effect, Game, Library, Refusal, Setting, Side, Tone, Unit, UnitId};
 
 impl Play<'_> {
     /// Starts a fight in round 0. The last fight's enemies go, and the players' units stay.
@@ -174,7 +174,7 @@ impl Play<'_> {
         for unit in &mut self.game.units {
             let (position, reserve) = (unit.position, unit.reserve);
             unit.opening.get_or_insert(Opening { position, reserve, ..Opening::default() });
-            unit.effects.retain(|effect| effect.rounds.is_none());
+            unit.effects.retain(Effect::outlasts_fight);
         }
         self.game.rules().after_fight(self, winner)?;
         self.show_pools();

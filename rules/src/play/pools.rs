@@ -120,6 +120,30 @@ impl Play<'_> {
         Ok(())
     }
 
+    /// Notes damage that is no hit, such as a counter-attack's, for the odds.
+    pub(crate) fn record_harm(&mut self, on: UnitId, damage: i64) {
+        self.blows.push(Blow { on, damage, is_hit: false });
+    }
+
+    /// Pays a cost from a pool, or refuses what it is for.
+    pub(crate) fn pay(
+        &mut self,
+        id: UnitId,
+        pool: &'static Field,
+        cost: i64,
+        what: &str,
+    ) -> Result<(), Refusal> {
+        let unit = self.game.unit(id)?;
+        if unit.left(pool) < cost {
+            let reason =
+                Line::from(format!("{what} costs {cost} {}, and {} has ", pool.name, unit.name));
+            return Err(Refusal::new(
+                reason.then(unit.veil(unit.left(pool).to_string(), "less")).text("."),
+            ));
+        }
+        self.adjust(id, pool, -cost).map(drop)
+    }
+
     /// Reports the pools that have changed: one line a unit.
     pub(crate) fn show_pools(&mut self) {
         let mut unshown = std::mem::take(&mut self.unshown);

@@ -6,7 +6,7 @@ use crate::field::{self, MAX_NUMBER};
 use crate::refusal::refuse;
 use crate::systems::Order;
 use crate::unit::{FightState, RoundState};
-use crate::{Game, Library, Line, Refusal, Setting, Side, Unit, UnitId, fold};
+use crate::{Effect, Game, Library, Line, Refusal, Setting, Side, Unit, UnitId, fold};
 
 /// The most units at one table, those waiting for another system included.
 const MAX_UNITS: usize = 100;
@@ -110,7 +110,7 @@ impl Play<'_> {
         self.change_belongings(id, "gives something up", |unit| edit::surrender(unit, typed))
     }
 
-    fn change_belongings(
+    pub(crate) fn change_belongings(
         &mut self,
         id: UnitId,
         verb: &str,
@@ -206,7 +206,7 @@ impl Unit {
             opening: None,
             ..self.clone()
         };
-        unit.effects.retain(|effect| effect.rounds.is_none());
+        unit.effects.retain(Effect::outlasts_fight);
         edit::apply(&mut unit, settings, library, Moment::Arrival)?;
         Ok(unit)
     }

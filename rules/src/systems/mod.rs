@@ -1,7 +1,10 @@
 //! The rule systems, and the one trait behind which each keeps its stats, order and actions.
 
+mod destiny;
+mod drakensang;
 mod opposed;
 mod outline;
+mod powerquest;
 mod titan;
 
 use serde::{Deserialize, Serialize};
@@ -17,7 +20,13 @@ use crate::{
 };
 
 /// Every system. The first is a new table's.
-const SYSTEMS: &[&dyn System] = &[&titan::Titan, &opposed::Opposed];
+const SYSTEMS: &[&dyn System] = &[
+    &titan::Titan,
+    &opposed::Opposed,
+    &destiny::Destiny,
+    &powerquest::PowerQuest,
+    &drakensang::Drakensang,
+];
 
 /// A rule system. Each default is what most systems do.
 pub(crate) trait System: Sync {
@@ -135,6 +144,21 @@ pub(crate) fn roll_or_zero(
     expression: Option<&Expr>,
 ) -> Result<(i64, Line), Refusal> {
     expression.map_or_else(|| Ok((0, Line::new())), |expression| dice.total(role, expression))
+}
+
+/// Takes a unit's `armour` off some damage, and says what it absorbed.
+pub(crate) fn absorb_with_armour(
+    play: &mut Play<'_>,
+    target: UnitId,
+    damage: i64,
+    armour: &Field,
+) -> Result<Line, Refusal> {
+    let absorbed = play.game.unit(target)?.number(armour).min(damage);
+    play.wound(target, damage - absorbed)?;
+    Ok(match absorbed {
+        0 => Line::new(),
+        _ => format!(" · armour absorbs {absorbed}, leaving {}", damage - absorbed).into(),
+    })
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static dyn System> {

@@ -78,7 +78,7 @@ impl System for Opposed {
             range,
         };
         let weapons = unit.things(Category::Weapon).into_iter();
-        let weapons = weapons.map(|weapon| arm(&weapon.id, &weapon.name, Some(range(weapon))));
+        let weapons = weapons.map(|weapon| Arm::of(weapon, Aim::Foe, Some(range(weapon))));
         let others =
             [arm(UNARMED, "Bare hands", Some(OUTLINE.reach)), arm(MAGIC.name, "Magic", None)];
         weapons.chain(others).collect()

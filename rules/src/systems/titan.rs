@@ -92,12 +92,8 @@ impl System for Titan {
     }
 
     fn arms(&self, unit: &Unit) -> Vec<Arm> {
-        let weapons = unit.things(Category::Weapon).into_iter().map(|weapon| Arm {
-            id: weapon.id.clone(),
-            name: weapon.name.clone(),
-            aim: Aim::Foe,
-            range: range(weapon),
-        });
+        let weapons = unit.things(Category::Weapon).into_iter();
+        let weapons = weapons.map(|weapon| Arm::of(weapon, Aim::Foe, range(weapon)));
         let (id, name) = (SHIELDS.name.to_owned(), capitalised(SHIELDS.name));
         weapons.chain([Arm { id, name, aim: Aim::Oneself, range: None }]).collect()
     }
