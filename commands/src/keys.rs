@@ -1,5 +1,7 @@
 //! Where each thing is kept in the store.
 
+use volley_rules::{MemberId, Timestamp};
+
 use crate::Place;
 
 /// The prefix of every due time. The keys sort by time.
@@ -15,8 +17,88 @@ pub(crate) fn table(place: &Place) -> String {
     format!("{}t/{}/", server(place), escaped(&place.channel))
 }
 
+/// The part of a table that undo never restores.
+pub(crate) fn record(place: &Place) -> String {
+    table(place) + "record"
+}
+
+/// The part of a table that undo restores.
+pub(crate) fn state(place: &Place) -> String {
+    table(place) + "state"
+}
+
+/// The state as it was before an entry.
+pub(crate) fn image(place: &Place, entry: u64) -> String {
+    format!("{}image/{entry:012}", table(place))
+}
+
+pub(crate) fn entry(place: &Place, number: u64) -> String {
+    format!("{}log/{number:012}", table(place))
+}
+
+pub(crate) fn profiles(place: &Place) -> String {
+    table(place) + "member/"
+}
+
+pub(crate) fn profile(place: &Place, member: &MemberId) -> String {
+    profiles(place) + &escaped(member.as_str())
+}
+
+/// The mark that a post has been rolled.
+pub(crate) fn post(place: &Place, id: &str) -> String {
+    format!("{}post/{}", table(place), escaped(id))
+}
+
+pub(crate) fn revealed_seeds(place: &Place) -> String {
+    table(place) + "seeds"
+}
+
+pub(crate) fn table_macros(place: &Place) -> String {
+    table(place) + "macros"
+}
+
 pub(crate) fn host(place: &Place, name: &str) -> String {
     format!("{}host/{name}", table(place))
+}
+
+pub(crate) fn member_macros(place: &Place, member: &MemberId) -> String {
+    format!("{}macros/{}", server(place), escaped(member.as_str()))
+}
+
+pub(crate) fn sheets(place: &Place, member: &MemberId) -> String {
+    format!("{}sheets/{}", server(place), escaped(member.as_str()))
+}
+
+/// The names of a server's packs, in the order that they are layered.
+pub(crate) fn pack_names(place: &Place) -> String {
+    server(place) + "packs"
+}
+
+pub(crate) fn pack(place: &Place, name: &str) -> String {
+    format!("{}pack/{}", server(place), escaped(name))
+}
+
+pub(crate) fn pack_source(place: &Place, name: &str) -> String {
+    format!("{}source/{}", server(place), escaped(name))
+}
+
+/// The prefix of the tables that wait on a member, or with none on anyone who cares to answer.
+pub(crate) fn all_waiting(place: &Place, member: Option<&MemberId>) -> String {
+    let whom = member.map(|member| escaped(member.as_str())).unwrap_or_default();
+    format!("{}waiting/{whom}/", server(place))
+}
+
+pub(crate) fn waiting(place: &Place, member: Option<&MemberId>) -> String {
+    all_waiting(place, member) + &escaped(&place.channel)
+}
+
+pub(crate) fn due(place: &Place, time: Timestamp) -> String {
+    format!("{DUE}{:020}/{}", time.seconds(), table(place))
+}
+
+/// The prefix of the table that a due time's key is for.
+pub(crate) fn due_table(key: &str) -> &str {
+    key.splitn(3, '/').nth(2).unwrap_or_default()
 }
 
 /// Keeps an id from reaching into another's keys.

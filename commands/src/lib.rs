@@ -1,60 +1,79 @@
-//! The command table, line grammar, permissions and replies.
+//! Volley's commands: the command table, the line grammar, permissions and replies.
+//!
+//! A front end builds a [`Request`] and hands it to a [`Referee`] with a read-only [`View`] of the
+//! store. It stores the [`Outcome`]'s writes as one commit, and only then shows its messages.
+//! Nothing here does I/O, reads a clock or makes a random number.
+//!
+//! ```
+//! use std::collections::BTreeMap;
+//! use volley_commands::{Input, Member, MemberId, Place, Referee, Request, Timestamp};
+//!
+//! let referee = Referee::new(&[])?;
+//! let mut store = BTreeMap::new();
+//! let request = Request::new(
+//!     Place::new("server", "tavern"),
+//!     Member::new(MemberId::new("7"), "Ann", false),
+//!     Timestamp::from_seconds(1_800_000_000),
+//!     [42; 32], // A real host passes fresh random bytes.
+//!     Input::Line("/roll 2d1+3".into()),
+//! );
+//!
+//! let mut outcome = referee.run(&request, &store);
+//! outcome.take_writes().into_iter().for_each(|write| write.apply(&mut store));
+//! assert_eq!(outcome.totals(), Some(&[5][..]));
+//! assert_eq!(outcome.posts()[0].title(), "Ann rolls");
+//! # Ok::<(), volley_commands::PackError>(())
+//! ```
 
 mod catalogue;
+mod complete;
+mod export;
+mod grammar;
+mod handlers;
 mod keys;
+mod pack_file;
+mod pictures;
+mod referee;
 mod reply;
 mod request;
+mod run;
+mod slow;
+mod snapshot;
+mod stored;
+mod table;
 mod view;
 
-pub use catalogue::{Command, TextOption, commands, find};
+pub use catalogue::{Command, TextOption, commands, find, reference};
+pub use export::{FileError, verify};
+pub use grammar::duration::parse_duration;
+pub use referee::{Referee, due};
 pub use reply::{Board, Button, Completion, File, Message, OddsSummary, Outcome};
 pub use request::{Input, MAX_FILE, MAX_LINE, Member, Place, Request};
 pub use view::{View, ViewError, Write};
-pub use volley_rules::{MemberId, Span, Timestamp, Tone};
+pub use volley_rules::{MemberId, PackError, Span, Timestamp, Tone};
 
-/// Runs commands. It holds the built-in packs and nothing else, so threads can share one.
-#[derive(Debug)]
-pub struct Referee;
+/// Returns a refusal whose reason is formatted from the arguments.
+macro_rules! refuse {
+    ($($reason:tt)+) => {
+        return Err(volley_rules::Refusal::new(format!($($reason)+)))
+    };
+}
+use refuse;
 
-impl Referee {
-    /// Takes the TOML text of the built-in packs.
-    pub fn new(_packs: &[&str]) -> Result<Self, ViewError> {
-        Ok(Self)
+/// `text`, cut to at most `most` UTF-16 units, which is how Discord counts characters.
+fn shortened(text: &str, most: usize) -> String {
+    if text.encode_utf16().nth(most).is_none() {
+        return text.to_owned();
     }
-
-    /// Runs one request. Interim: it counts `/roll`s, and refuses all else.
-    pub fn run(&self, request: &Request, store: &dyn View) -> Outcome {
-        let _ = (request.now, &request.member, request.entropy, &request.file);
-        let _ = (request.mentions_by_name, request.sees_posts);
-        if !matches!(&request.input, Input::Line(line) if line.contains("roll")) {
-            return Outcome::refusal("That command is not built yet.");
-        }
-        let key = keys::table(&request.place) + "count";
-        let stored = store.get(&key).ok().flatten().unwrap_or_default();
-        let count = serde_json::from_slice::<u64>(&stored).unwrap_or(0) + 1;
-        let post = Message { footer: format!("#{count}"), ..Message::notice("Counted.") };
-        let writes = vec![Write::Put(key, count.to_string().into_bytes())];
-        Outcome { writes, posts: vec![post], ..Outcome::default() }
-    }
-
-    /// At most 25 ways to finish the request's line.
-    pub fn complete(&self, _request: &Request, _store: &dyn View) -> Vec<Completion> {
-        Vec::new()
-    }
-
-    /// The `table` of `volley play --json`: what the request's member may see, or null.
-    pub fn snapshot(&self, _: &Request, _: &dyn View) -> Result<serde_json::Value, ViewError> {
-        Ok(serde_json::Value::Null)
-    }
+    let mut units = 1;
+    let fits = |letter: &char| {
+        units += letter.len_utf16();
+        units <= most
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
 }
 
-/// The `limit` tables whose timers run out soonest, each with its time, earliest first.
-pub fn due(store: &dyn View, limit: usize) -> Result<Vec<(Timestamp, Place)>, ViewError> {
-    let pairs = store.scan(keys::DUE, limit)?;
-    pairs.iter().map(|(_, value)| serde_json::from_slice(value).map_err(ViewError::new)).collect()
-}
-
-/// Reads a duration as people type it (`24h`, `2 days`, `1d12h`), in seconds.
-pub fn parse_duration(text: &str) -> Option<u64> {
-    text.strip_suffix('h')?.parse::<u64>().ok()?.checked_mul(3_600)
+/// Enough of some typed text to know it by.
+fn excerpt(text: &str) -> String {
+    shortened(text, 40)
 }

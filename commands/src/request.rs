@@ -95,7 +95,8 @@ impl Request {
             Input::Button(id) => id.split_once('|').map_or("", |(_, line)| line),
             Input::Post { .. } | Input::Due => return false,
         };
-        crate::catalogue::find(line).is_some_and(|(command, _)| command.read_only)
+        crate::catalogue::find(line)
+            .is_some_and(|(command, _)| command.work == crate::catalogue::Work::Reads)
     }
 }
 

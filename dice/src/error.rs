@@ -16,7 +16,6 @@ struct Details {
 
 impl Error {
     /// An error with only a message, for a [`Source`](crate::Source) that cannot give a die.
-    #[cold]
     pub fn custom(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), span: None, suggestions: Vec::new() }))
     }
@@ -40,7 +39,6 @@ impl Error {
         Self::custom(message).at(span)
     }
 
-    #[cold]
     pub(crate) fn overflow() -> Self {
         Self::custom("A number here is too large, or too fine a fraction, to work out exactly.")
     }

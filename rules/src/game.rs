@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dice::{NoDice, Ones};
 use crate::field::{self, Field, Props};
 use crate::systems::{self, Order, System, SystemId};
 use crate::thing::Category;
 use crate::unit::is_default;
-use crate::{Action, Aim, Arm, Names, Play, Position, Refusal, Side, Unit, UnitId, Viewer};
+use crate::{Action, Aim, Arm, Names, Position, Refusal, Side, Unit, UnitId, Viewer};
 
 /// The units at one table, and at most one fight. It is plain data, which serde can store.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,6 +91,16 @@ impl Settings {
 }
 
 impl Game {
+    /// An empty table of the system with this id.
+    pub fn of_system(system: &str) -> Result<Self, Refusal> {
+        Ok(Self { system: SystemId::find(system)?, ..Self::default() })
+    }
+
+    /// The name of the table's rule system.
+    pub fn title(&self) -> &'static str {
+        self.rules().outline().title
+    }
+
     /// The id of the table's rule system.
     pub fn system(&self) -> &'static str {
         self.system.id()
@@ -189,14 +198,9 @@ impl Game {
         self.rules().attacks(self, unit, target)
     }
 
-    /// Whether the rules let `unit` take `action` now, whoever's turn it is. Nothing is rolled.
-    pub fn check(&self, unit: UnitId, action: &Action, settings: &Settings) -> Result<(), Refusal> {
-        Play::new(&mut self.clone(), settings, &mut Ones).perform(unit, action)
-    }
-
-    /// Whether setting the order would take dice.
-    pub fn order_needs_dice(&self) -> bool {
-        Play::new(&mut self.clone(), &Settings::default(), &mut NoDice).set_order().is_err()
+    /// The attack on `target` that a vote offers for `unit`, if it has one.
+    pub fn standard_attack(&self, unit: &Unit, target: &Unit) -> Option<Action> {
+        self.rules().standard_attack(self, unit, target)
     }
 
     pub(crate) fn rules(&self) -> &'static dyn System {

@@ -38,6 +38,7 @@ mod dice;
 mod edit;
 mod effect;
 mod field;
+mod foresight;
 mod game;
 mod ids;
 mod library;

@@ -230,8 +230,14 @@ pub enum Tone {
 
 /// A number with its noun: `1 degree`, `3 degrees`.
 pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+    match (count.to_string(), noun) {
+        (one, _) if one == "1" => format!("1 {noun}"),
+        (count, "die") => format!("{count} dice"),
+        (count, _) if noun.ends_with("entry") => {
+            format!("{count} {}ies", noun.trim_end_matches('y'))
+        }
+        (count, _) => format!("{count} {noun}s"),
+    }
 }
 
 /// A named modifier, such as ` +2 behind`, or nothing for zero.

@@ -203,6 +203,11 @@ impl Unit {
         self.round.turn == Turn::Up
     }
 
+    /// Whether its turn in this round is over.
+    pub fn is_done(&self) -> bool {
+        self.round.turn == Turn::Done
+    }
+
     /// Whether `viewer` knows that it is there.
     pub fn is_seen_by(&self, viewer: &Viewer) -> bool {
         !self.reserve || viewer.shares(self.owner())

@@ -133,7 +133,6 @@ impl<'a, S: Sink + ?Sized> Writer<'a, S> {
         self.sink.plain(close);
     }
 
-    #[inline]
     fn number(&mut self, number: Ratio) {
         let mark = if self.is_dropped { Mark::Dropped } else { Mark::Plain };
         match number.as_whole() {

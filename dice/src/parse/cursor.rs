@@ -76,15 +76,12 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn after_spaces(self) -> Self {
-        match self.text.as_bytes().get(self.position) {
-            None | Some(b'!'..=b'~') => self,
-            Some(_) => self.after(|character| character == ' '),
-        }
+        self.after(|character| character == ' ')
     }
 
     #[inline]
     pub(super) fn after_digits(self) -> Self {
-        self.forward(self.digits().count())
+        self.after(|character| character.is_ascii_digit())
     }
 
     pub(super) fn after_word(self) -> Self {
@@ -109,7 +106,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn is_at_digit(self) -> bool {
-        self.digits().next().is_some()
+        self.peek().is_ascii_digit()
     }
 
     pub(super) fn is_at_decimals(self) -> bool {
@@ -123,7 +120,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether dice come next, as opposed to a word or a number: `d20`, `4dF`, but not `dfx9y`.
-    #[inline]
     pub(super) fn is_at_dice(self) -> bool {
         let die = self.after_digits();
         die.is_at_die()
@@ -133,10 +129,11 @@ impl<'a> Cursor<'a> {
     /// The whole number ahead, which stops growing at the largest `i64`, and the place after it.
     #[inline]
     pub(super) fn integer(self) -> Option<(i64, Self)> {
-        self.digits().fold(None, |read, digit| {
-            let (number, after) = read.unwrap_or((0_i64, self));
-            Some((number.saturating_mul(10).saturating_add(digit.into()), after.forward(1)))
-        })
+        let after = self.after_digits();
+        let number = after.since(self.position).bytes().fold(0_i64, |number, digit| {
+            number.saturating_mul(10).saturating_add((digit - b'0').into())
+        });
+        (after.position > self.position).then_some((number, after))
     }
 
     #[inline]
@@ -155,12 +152,6 @@ impl<'a> Cursor<'a> {
             ('=', _) => (Comparison::Equal, after),
             _ => return None,
         })
-    }
-
-    #[inline]
-    fn digits(self) -> impl Iterator<Item = u8> {
-        let rest = self.text.as_bytes().get(self.position..).unwrap_or_default();
-        rest.iter().take_while(|byte| byte.is_ascii_digit()).map(|digit| digit - b'0')
     }
 }
 

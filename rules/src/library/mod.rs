@@ -58,10 +58,34 @@ impl Library {
     /// Whether `word` is the name of something that `/set` takes in a system.
     pub fn is_setting(system: &str, word: &str) -> bool {
         let key = field::key(word);
-        let stat = key.strip_prefix("max_").unwrap_or(&key);
         edit::COMMON.contains(&key.as_str())
             || [edit::INITIATIVE, "position"].contains(&key.as_str())
-            || SystemId::find(system).is_ok_and(|system| system.rules().outline().has_stat(stat))
+            || Self::is_stat(system, word)
+    }
+
+    /// Whether `word` is one of a system's own stats, as opposed to a name, a side or the like.
+    pub fn is_stat(system: &str, word: &str) -> bool {
+        let key = field::key(word);
+        let stat = key.strip_prefix("max_").unwrap_or(&key);
+        SystemId::find(system).is_ok_and(|system| system.rules().outline().has_stat(stat))
+    }
+
+    /// Whether `word` is a stat of a system whose value is a number.
+    pub fn takes_number(system: &str, word: &str) -> bool {
+        let is_numeric =
+            |stat: &field::Field| stat.takes_boosts() || matches!(stat.kind, Kind::Metres);
+        let stat = |system: SystemId| system.rules().outline().stat(word).is_ok_and(is_numeric);
+        Self::is_stat(system, word) && SystemId::find(system).is_ok_and(stat)
+    }
+
+    /// What `/fight start` takes in a system.
+    pub fn option_names(system: &str) -> Vec<&'static str> {
+        let outline = SystemId::find(system).ok().map(|system| system.rules().outline());
+        outline
+            .iter()
+            .flat_map(|it| it.options.iter().chain(it.house_rules))
+            .map(|it| it.name)
+            .collect()
     }
 
     /// The values worth offering for a setting. It is empty where any number would do.
@@ -107,6 +131,32 @@ impl Library {
     /// The weapons of a system, by id.
     pub fn weapon_names(&self, system: &str) -> Names<String> {
         self.ids(system, Some(Category::Weapon))
+    }
+
+    /// All that an attack can name in a system, by id: its weapons, and the likes of bare hands.
+    pub fn arm_names(&self, system: &str) -> Names<String> {
+        let mut names = self.weapon_names(system);
+        self.default_arms(system).iter().for_each(|id| names.add(id.clone(), id, id));
+        names
+    }
+
+    /// The ids of what a system's default unit can name in an attack.
+    pub fn default_arms(&self, system: &str) -> Vec<String> {
+        let template = self.default_template(system);
+        let unit =
+            template.and_then(|template| self.recruit(system, template, UnitId::new(0), &[]));
+        unit.iter().flat_map(|unit| unit.rules().arms(unit)).map(|arm| arm.id).collect()
+    }
+
+    /// A weapon and a foe with which a newcomer can start a fight in a system.
+    pub fn first_attack(&self, system: &str) -> String {
+        let packs = self.packs.iter().filter(|pack| pack.system() == system);
+        let troops = packs.flat_map(|pack| &pack.scenarios).flat_map(|scenario| &scenario.troops);
+        let weapon = self.default_arms(system).into_iter().take(1);
+        weapon
+            .chain(troops.take(1).map(|troop| troop.template.clone()))
+            .collect::<Vec<String>>()
+            .join(" ")
     }
 
     /// All that `/give` can hand out in a system, by id.

@@ -8,6 +8,13 @@ use crate::{Action, Game, Refusal, Tone, Unit, UnitId, Verb};
 impl Play<'_> {
     /// Has a unit act, whoever's turn it is, and moves the fight on.
     pub fn act(&mut self, unit: UnitId, action: &Action) -> Result<(), Refusal> {
+        self.begin_for(action)?;
+        self.perform(unit, action)?;
+        self.settle()
+    }
+
+    /// Begins the fight for its first attack, where the order needs no dice.
+    pub(crate) fn begin_for(&mut self, action: &Action) -> Result<(), Refusal> {
         if action.begins_fight() && self.game.has_fight() && !self.game.is_running() {
             if self.game.order_needs_dice() {
                 let reason = "The fight has not begun: the order must be rolled first.";
@@ -15,8 +22,7 @@ impl Play<'_> {
             }
             self.begin_quietly()?;
         }
-        self.perform(unit, action)?;
-        self.settle()
+        Ok(())
     }
 
     /// Resolves an action, and leaves the fight where it is.

@@ -107,6 +107,11 @@ pub(crate) trait System: Sync {
         Ok(None)
     }
 
+    /// The one attack on `target` that a vote offers.
+    fn standard_attack(&self, game: &Game, unit: &Unit, target: &Unit) -> Option<Action> {
+        self.attacks(game, unit, target).into_iter().next().map(|(_, action)| action)
+    }
+
     /// The attacks worth offering or trying on `target`, each with a label. Some may be illegal.
     fn attacks(&self, _game: &Game, unit: &Unit, target: &Unit) -> Vec<(String, Action)> {
         let arms = self.arms(unit).into_iter().filter(|arm| arm.aim == Aim::Foe);

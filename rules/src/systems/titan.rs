@@ -156,6 +156,16 @@ impl System for Titan {
         }
     }
 
+    /// Every gun, which is one die each.
+    fn standard_attack(&self, _: &Game, unit: &Unit, target: &Unit) -> Option<Action> {
+        let weapons = unit.things(Category::Weapon);
+        let guns = weapons.iter().filter(|weapon| !weapon.props.flag(&MELEE)).count();
+        match guns {
+            0 => weapons.first().map(|weapon| Action::attack(Some(&weapon.id), target.id)),
+            _ => Some(Action::new(Verb::Slots(guns, target.id))),
+        }
+    }
+
     /// The whole volley first, then each of its parts.
     fn attacks(&self, game: &Game, unit: &Unit, target: &Unit) -> Vec<(String, Action)> {
         let usable = slots(unit).into_iter().filter(|slot| slot.check(game, unit, target).is_ok());

@@ -1,0 +1,88 @@
+//! The JSON export, which other programs and `volley verify` read.
+
+use serde::{Deserialize, Serialize};
+use volley_rules::{Line, Refusal, Timestamp, Viewer};
+
+use super::{People, markup};
+use crate::handlers::history;
+use crate::run::Context;
+use crate::table::Seed;
+use crate::table::log::{self, Origin};
+use crate::{ViewError, keys, stored};
+
+pub(super) const FORMAT: u64 = 1;
+
+#[derive(Deserialize)]
+pub(super) struct Document {
+    pub(super) seeds: Vec<Commitment>,
+    pub(super) entries: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Commitment {
+    pub(super) hash: String,
+    /// Null until it is revealed.
+    pub(super) seed: Option<Seed>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub(super) number: u64,
+    time: Timestamp,
+    round: u32,
+    member: Option<String>,
+    line: String,
+    pub(super) text: Vec<String>,
+    /// An index into the seeds.
+    pub(super) seed: usize,
+    pub(super) cause: String,
+    pub(super) dice: Vec<Die>,
+    pub(super) amends: Option<u64>,
+    undone_by: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Die {
+    pub(super) sides: u32,
+    pub(super) face: u32,
+    pub(super) origin: Origin,
+}
+
+/// One entry, as one line of JSON. A secret one keeps its number, so that none can go missing.
+pub(super) fn entry(entry: &log::Entry, people: &People) -> Result<String, Refusal> {
+    let plain = |line: &Line| {
+        line.show(&Viewer::Public)
+            .iter()
+            .map(|span| markup::words(span, people))
+            .collect::<String>()
+    };
+    let public = entry.dice.iter().filter(|die| !die.2.is_secret());
+    let is_seen = history::is_seen(entry, &Viewer::Public);
+    let entry = Entry {
+        number: entry.number,
+        time: entry.time,
+        round: entry.round,
+        member: entry.actor.as_ref().filter(|_| is_seen).map(|(_, name)| name.clone()),
+        line: plain(&entry.typed),
+        text: entry.lines.iter().map(plain).filter(|line| !line.is_empty()).collect(),
+        seed: entry.seed,
+        cause: entry.cause.clone(),
+        dice: public.map(|&log::Die(sides, face, origin, _)| Die { sides, face, origin }).collect(),
+        amends: entry.amends.map(|(amended, _)| amended),
+        undone_by: entry.undone_by,
+    };
+    Ok(serde_json::to_string(&entry).map_err(ViewError::new)?)
+}
+
+pub(super) fn whole(cx: &Context<'_>, entries: &[String]) -> Result<String, Refusal> {
+    let revealed: Vec<Seed> =
+        stored::read_or_default(cx.store, &keys::revealed_seeds(&cx.request.place))?;
+    let current = Commitment { hash: cx.table.record.seeds.public.hash(), seed: None };
+    let seeds = revealed.into_iter().map(|seed| Commitment { hash: seed.hash(), seed: Some(seed) });
+    let seeds = serde_json::to_string(&seeds.chain([current]).collect::<Vec<Commitment>>())
+        .map_err(ViewError::new)?;
+    Ok(format!(
+        "{{\"format\":{FORMAT},\n\"seeds\":{seeds},\n\"entries\":[\n{}\n]}}\n",
+        entries.join(",\n")
+    ))
+}

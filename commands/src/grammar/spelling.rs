@@ -1,0 +1,65 @@
+//! Writing lines: actions as they are stored, and stored lines as a person would type them.
+
+use volley_rules::{Action, Game, Unit, UnitId, Verb, Viewer};
+
+use super::Words;
+use super::action::KEYWORDS;
+
+/// An attack as the text after `/attack`, with its targets as ids.
+pub(crate) fn attack(action: &Action) -> String {
+    let mut words: Vec<String> = Vec::new();
+    match &action.verb {
+        Verb::Slots(count, _) => words.push(format!("{count}d20")),
+        Verb::Attack(strikes) => {
+            words.extend(strikes.iter().filter_map(|it| it.parts().0.map(str::to_owned)))
+        }
+        _ => {}
+    }
+    words.extend(action.targets().iter().map(UnitId::to_string));
+    let using: Vec<&str> = action.using.iter().map(|usage| usage.parts().0).collect();
+    words.extend((!using.is_empty()).then(|| format!("using {}", using.join(", "))));
+    words.join(" ")
+}
+
+/// `line` with a name in place of each unit's id, or `None` if `viewer` knows of no such unit.
+pub(crate) fn with_names(line: &str, game: &Game, viewer: &Viewer) -> Option<String> {
+    // In these commands, `#14` is an entry of the log.
+    let command = line.trim_start_matches('/');
+    if ["undo", "log", "roll", "export", "odds"].iter().any(|name| command.starts_with(name))
+        && !command.starts_with("odds attack")
+    {
+        return Some(line.to_owned());
+    }
+    let mut spelt = line.to_owned();
+    for word in Words::new(line).iter().rev() {
+        if let Some(Ok(number)) = word.text.strip_prefix('#').map(str::parse::<u32>) {
+            let unit =
+                game.unit(UnitId::new(number)).ok().filter(|unit| unit.is_seen_by(viewer))?;
+            spelt.replace_range(word.span.clone(), &name(unit));
+        }
+    }
+    Some(spelt)
+}
+
+/// A unit's name as it can be typed: in quotes, where it might be read as something else.
+pub(crate) fn name(unit: &Unit) -> String {
+    let name = unit.name();
+    let is_keyword =
+        KEYWORDS.iter().chain(&["rolled"]).any(|keyword| keyword.eq_ignore_ascii_case(name));
+    let has_marks = name.contains([',', '=', ';', '|', ':', '"', '“', '”'])
+        || name.starts_with(['#', '+', '-']);
+    match is_keyword || has_marks {
+        true => format!("\"{}\"", name.replace(['"', '“', '”'], " ")),
+        false => name.to_owned(),
+    }
+}
+
+/// `text` with the first whole-word `typed` in it swapped for `meant`.
+pub(crate) fn swap(text: &str, typed: &str, meant: &str) -> Option<String> {
+    let (start, _) = text.match_indices(typed).find(|(start, _)| {
+        let is_letter = |letter: char| letter.is_alphanumeric();
+        !text[..*start].ends_with(is_letter) && !text[start + typed.len()..].starts_with(is_letter)
+    })?;
+    (!typed.is_empty())
+        .then(|| format!("{}{meant}{}", &text[..start], &text[start + typed.len()..]))
+}

@@ -1,0 +1,138 @@
+//! The weapons and targets of an attack, told apart by their names.
+
+use std::ops::Range;
+
+use volley_rules::{Fit, Names, Refusal};
+
+use super::Words;
+
+/// One part of an attack, whose target is a `T`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Piece<T> {
+    Arm(String),
+    /// With where its name stands in the line.
+    Target(T, Range<usize>),
+    /// `2d20`.
+    Slots(usize),
+    Comma,
+}
+
+/// The words that an attack can be made of.
+pub(crate) struct Vocabulary<'a, T> {
+    pub(crate) arms: &'a Names<String>,
+    pub(crate) targets: &'a Names<T>,
+    /// Whether a target is one that would be attacked, which settles a doubt.
+    pub(crate) likely: &'a dyn Fn(&T) -> bool,
+}
+
+/// The pieces that were understood, and the first refusal if any were not.
+pub(crate) struct Reading<T> {
+    pub(crate) pieces: Vec<Piece<T>>,
+    /// How many of the names were typed in full.
+    pub(crate) exact: usize,
+    pub(crate) fault: Option<Refusal>,
+}
+
+impl<T: Clone + PartialEq> Vocabulary<'_, T> {
+    pub(crate) fn read(&self, mut words: Words<'_>) -> Reading<T> {
+        let mut reading = Reading { pieces: Vec::new(), exact: 0, fault: None };
+        while let Some(first) = words.first().cloned() {
+            let arm = words.longest(self.arms, 0, words.len());
+            let target = words.longest(self.targets, 0, words.len());
+            let is_whole =
+                |found: Option<(usize, Fit)>| found.is_some_and(|(_, fit)| fit == Fit::Exact);
+            if !is_whole(arm) && !is_whole(target) {
+                let keyword =
+                    slots(first.text).map(Piece::Slots).or(first.is(",").then_some(Piece::Comma));
+                if keyword.is_some() || first.is_filler() || first.is("the") {
+                    reading.pieces.extend(keyword);
+                    words.take(1);
+                    continue;
+                }
+            }
+            let typed = words.take(arm.max(target).map_or(1, |(length, _)| length));
+            reading.exact += usize::from(is_whole(arm.max(target)));
+            let armed = reading.pieces.iter().any(|piece| matches!(piece, Piece::Arm(_)));
+            let as_arm = || self.arms.pick(typed.text()).map(Piece::Arm);
+            let as_target = || {
+                let target = self.targets.pick_preferring(typed.text(), self.likely)?;
+                Ok(Piece::Target(target, typed.span()))
+            };
+            let piece = match arm.cmp(&target) {
+                std::cmp::Ordering::Greater => as_arm(),
+                std::cmp::Ordering::Less => as_target(),
+                // A unit may be named as a weapon is. The weapon comes first.
+                std::cmp::Ordering::Equal if is_whole(arm) && (armed || words.is_empty()) => {
+                    as_target()
+                }
+                std::cmp::Ordering::Equal if is_whole(arm) => as_arm(),
+                std::cmp::Ordering::Equal => self.either(typed.text(), typed.span()),
+            };
+            match piece {
+                Ok(piece) => reading.pieces.push(piece),
+                Err(refusal) => drop(reading.fault.get_or_insert(refusal)),
+            }
+        }
+        reading
+    }
+
+    /// Reads words that fit weapons and targets equally well, or not at all.
+    fn either(&self, typed: &str, span: Range<usize>) -> Result<Piece<T>, Refusal> {
+        let mut names: Names<Piece<T>> = Names::new("weapon or target");
+        self.arms.iter().for_each(|(arm, label, id)| names.add(Piece::Arm(arm.clone()), label, id));
+        for (target, label, id) in self.targets.iter() {
+            names.add(Piece::Target(target.clone(), span.clone()), label, id);
+        }
+        names.pick_preferring(typed, |piece| match piece {
+            Piece::Target(target, _) => (self.likely)(target),
+            _ => true,
+        })
+    }
+}
+
+/// Each weapon with its target. Either may have been left out.
+pub(crate) fn pair<T: Clone>(pieces: &[Piece<T>]) -> Vec<(Option<String>, Option<T>)> {
+    let targets_lead = pieces.iter().find_map(|piece| match piece {
+        Piece::Arm(_) => Some(false),
+        Piece::Target(..) => Some(true),
+        _ => None,
+    });
+    let mut pairs: Vec<(Option<String>, Option<T>)> = Vec::new();
+    let mut last: Option<T> = None;
+    for (index, piece) in pieces.iter().enumerate() {
+        match piece {
+            Piece::Arm(arm) if targets_lead == Some(true) => {
+                pairs.push((Some(arm.clone()), last.clone()))
+            }
+            Piece::Arm(arm) => pairs.push((Some(arm.clone()), None)),
+            Piece::Target(target, _) => {
+                last = Some(target.clone());
+                let mut waiting = pairs.iter_mut().filter(|(_, aimed)| aimed.is_none()).peekable();
+                let next = pieces[index + 1..].iter().find(|piece| !matches!(piece, Piece::Comma));
+                let arms_follow = targets_lead == Some(true) && matches!(next, Some(Piece::Arm(_)));
+                if waiting.peek().is_some() {
+                    waiting.for_each(|(_, aimed)| aimed.clone_from(&last));
+                } else if !arms_follow {
+                    pairs.push((None, last.clone()));
+                }
+            }
+            Piece::Slots(_) | Piece::Comma => {}
+        }
+    }
+    // Weapons after the last target are for it too.
+    pairs
+        .iter_mut()
+        .filter(|(_, aimed)| aimed.is_none())
+        .for_each(|(_, aimed)| aimed.clone_from(&last));
+    if pairs.is_empty() {
+        pairs.push((None, None));
+    }
+    pairs
+}
+
+fn slots(word: &str) -> Option<usize> {
+    match word.to_ascii_lowercase().strip_suffix("d20")? {
+        "" => Some(1),
+        count => count.bytes().all(|it| it.is_ascii_digit()).then(|| count.parse().ok())?,
+    }
+}

@@ -1,0 +1,67 @@
+//! Turning a refusal into a private reply, with lines that would work.
+
+use volley_rules::{Line, Refusal, Tone};
+
+use super::Context;
+use super::draft::{Draft, Scope};
+use crate::grammar::spelling;
+use crate::{Input, Outcome, catalogue};
+
+/// `cx` is as it was before the command.
+pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
+    let viewer = cx.viewer();
+    let line = match &cx.request.input {
+        Input::Line(line) => line.as_str(),
+        Input::Button(id) => Scope::of_button(id).map_or("", |(_, line)| line),
+        _ => "",
+    };
+    let found = catalogue::find(line);
+    let mut draft = Draft::default();
+    draft.tone = Tone::Refusal;
+    draft.say(refusal.reason().clone());
+
+    if let Some((typed, candidates)) = refusal.candidates() {
+        for (label, meant) in candidates {
+            let button = |meant: &str| {
+                let mended = match found {
+                    Some((command, text)) => {
+                        format!("{} {}", command.name, spelling::swap(text, typed, meant)?)
+                    }
+                    None => spelling::swap(line, typed, meant)?,
+                };
+                cx.button(cx.this_turn(), label, mended.trim(), &viewer)
+            };
+            // A unit that the command itself had set up has no id now.
+            draft.buttons.extend(button(meant).or_else(|| button(label)));
+        }
+    }
+    let may_run = |example: &&String| {
+        catalogue::find(example).is_some_and(|(command, _)| super::permit(cx, command).is_ok())
+    };
+    let mut spelt: Vec<String> = Vec::new();
+    for example in refusal.examples().iter().filter(may_run) {
+        if let Some(typed) = spelling::with_names(example, cx.game(), &viewer) {
+            draft.buttons.extend(cx.this_turn().button(&typed, example, &typed));
+            spelt.push(typed);
+        }
+    }
+    spelt.extend(draft.buttons.first().filter(|_| spelt.is_empty()).map(|it| it.typed.clone()));
+    let usual = found.filter(|(command, _)| super::permit(cx, command).is_ok());
+    match (spelt.is_empty(), usual) {
+        (false, _) => {
+            let lines = spelt.iter().take(3).map(|typed| Line::new().code(typed));
+            draft.say(Line::from("Try ").then(Line::join(lines, " or ")));
+        }
+        (true, Some((command, _))) if !command.usage.is_empty() => {
+            draft.say(Line::new().faint("For example: ").code(command.example));
+        }
+        (true, _) if line.is_empty() => {}
+        (true, _) => draft.say(Line::new().code("/help").faint(" shows what you can do here now.")),
+    }
+    Outcome {
+        refused: true,
+        by_gm: cx.is_gm(),
+        reply: draft.message(&viewer, ""),
+        ..Outcome::default()
+    }
+}

@@ -1,0 +1,58 @@
+//! The seeds from which a table's dice derive.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Seeds {
+    /// Its hash is posted, and a GM may reveal it.
+    pub(crate) public: Seed,
+    /// For secret dice. It is never revealed.
+    pub(crate) secret: Seed,
+    /// How many public seeds have been revealed, which is the index of this one.
+    pub(crate) revealed: usize,
+}
+
+/// 32 bytes, which are written in hexadecimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Seed(pub(crate) [u8; 32]);
+
+impl Seeds {
+    pub(crate) fn new(entropy: &[u8; 32]) -> Self {
+        Self {
+            public: Seed::derive(entropy, "public"),
+            secret: Seed::derive(entropy, "secret"),
+            revealed: 0,
+        }
+    }
+}
+
+impl Seed {
+    /// A seed that tells nothing of the entropy, or of those derived from it for other purposes.
+    pub(crate) fn derive(entropy: &[u8; 32], purpose: &str) -> Self {
+        Self(Sha256::new().chain_update(entropy).chain_update(purpose).finalize().into())
+    }
+
+    pub(crate) fn hash(self) -> String {
+        volley_dice::commitment(&self.0)
+    }
+}
+
+impl From<Seed> for String {
+    fn from(seed: Seed) -> Self {
+        let digits = seed.0.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+        digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    }
+}
+
+impl TryFrom<String> for Seed {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let byte = |index: usize| u8::from_str_radix(text.get(index..index + 2)?, 16).ok();
+        let bytes: Option<Vec<u8>> = (0..text.len()).step_by(2).map(byte).collect();
+        let bytes = bytes.and_then(|bytes| bytes.try_into().ok());
+        bytes.map(Self).ok_or("a seed is 64 hexadecimal digits")
+    }
+}
