@@ -222,13 +222,15 @@ impl Play<'_> {
         (duel, legal)
     }
 
+    /// An attack's odds. A volley is weighed strike by strike, or its branches would multiply.
     fn weigh(&mut self, duel: &Game, id: UnitId, action: &Action) -> AttackOdds {
-        let trial = Trial::new(duel.clone(), id, action, self.settings);
-        trial
-            .and_then(|trial| trial.enumerate(&mut self.thought))
-            .ok()
-            .flatten()
-            .unwrap_or_default()
+        let Verb::Attack(strikes) = &action.verb else { return AttackOdds::default() };
+        let each = strikes.iter().filter_map(|strike| {
+            let part = Action { verb: Verb::Attack(vec![strike.clone()]), ..action.clone() };
+            let trial = Trial::new(duel.clone(), id, &part, self.settings).ok()?;
+            trial.enumerate(&mut self.thought).ok()?
+        });
+        each.reduce(AttackOdds::and).unwrap_or_default()
     }
 }
 

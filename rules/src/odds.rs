@@ -49,6 +49,19 @@ impl AttackOdds {
         (points as f64 / useful.sum::<f64>().max(f64::MIN_POSITIVE)).min(1.0 / self.out)
     }
 
+    /// The odds of two attacks together, as if neither bore on the other.
+    pub(crate) fn and(self, other: Self) -> Self {
+        let either = |first: f64, second: f64| first + second - first * second;
+        let mut damage: BTreeMap<i64, f64> = BTreeMap::new();
+        for (first, chance) in &self.damage {
+            for (second, also) in &other.damage {
+                *damage.entry(first.saturating_add(*second)).or_default() += chance * also;
+            }
+        }
+        let (hit, out) = (either(self.hit, other.hit), either(self.out, other.out));
+        Self { hit, out, damage, samples: None }
+    }
+
     pub(crate) fn mean(&self) -> f64 {
         self.damage.iter().map(|(damage, chance)| *damage as f64 * chance).sum()
     }
