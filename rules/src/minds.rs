@@ -24,6 +24,11 @@ impl Unit {
     pub fn is_automatic(&self) -> bool {
         self.side == Side::Enemies && self.owner.is_none() && !self.shared
     }
+
+    /// Whether its mind compares weapons.
+    fn is_clever(&self) -> bool {
+        matches!(self.stats.word(&MIND), "smart" | "omniscient")
+    }
 }
 
 impl Play<'_> {
@@ -67,9 +72,12 @@ impl Play<'_> {
 
         let (left, max) = unit.health();
         let retreats = unit.stats.word(&MIND) == "smart" && left * 4 < max;
+        if unit.is_clever() && !retreats {
+            self.close_for_best_attack(id, target)?;
+        }
         for _ in 0..crate::play::movement::WALKS {
             let must_move = (retreats && self.report.lines.len() == said)
-                || self.choose_attack(id, target)?.is_none();
+                || self.legal_attacks(&self.game.duel(id, target), id, target).is_empty();
             if !must_move || !self.step(id, target, retreats)? {
                 break;
             }
@@ -114,20 +122,44 @@ impl Play<'_> {
         Ok(true)
     }
 
+    /// Moves into range of the best attack, if one move is enough.
+    fn close_for_best_attack(&mut self, id: UnitId, at: UnitId) -> Result<(), Refusal> {
+        let unit = self.game.unit(id)?;
+        if unit.distance(self.game.unit(at)?).is_none() || !unit.round.moves.is_empty() {
+            return Ok(());
+        }
+        let (duel, attacks) = self.attacks_at_any_range(id, at);
+        let best = self.best_attack(&duel, id, at, attacks)?;
+        match best.and_then(|attack| self.shortfall(id, at, &attack)) {
+            Some((short, stride)) if !within(short, 0.0) && within(short, stride) => {
+                self.perform(id, &Action::new(Verb::Move(Heading::Toward(at, Some(short)))))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The first attack that is legal now, or for a clever mind the best.
     fn choose_attack(&mut self, id: UnitId, at: UnitId) -> Result<Option<Action>, Refusal> {
-        let (unit, duel) = (self.game.unit(id)?, self.game.duel(id, at));
-        let mind = unit.stats.word(&MIND).to_owned();
-        let attacks = duel.attacks(unit, self.game.unit(at)?).into_iter().map(|(_, action)| action);
-        let mut legal = attacks.filter(|action| duel.check(id, action, self.settings).is_ok());
-        if !matches!(mind.as_str(), "smart" | "omniscient") {
-            return Ok(legal.next());
+        let duel = self.game.duel(id, at);
+        let legal = self.legal_attacks(&duel, id, at);
+        if !duel.unit(id)?.is_clever() {
+            return Ok(legal.into_iter().next());
         }
-        let legal: Vec<Action> = legal.collect();
-        let points = self.game.rules().staying_power(self.game.unit(at)?);
-        Ok(first_best(legal, |action| {
-            let odds = self.weigh(&duel, id, action);
-            if mind == "smart" { odds.mean() } else { -odds.turns_to_deal(points) }
+        self.best_attack(&duel, id, at, legal)
+    }
+
+    fn best_attack(
+        &mut self,
+        duel: &Game,
+        id: UnitId,
+        at: UnitId,
+        attacks: Vec<Action>,
+    ) -> Result<Option<Action>, Refusal> {
+        let is_smart = duel.unit(id)?.stats.word(&MIND) == "smart";
+        let points = duel.rules().staying_power(duel.unit(at)?);
+        Ok(first_best(attacks, |action| {
+            let odds = self.weigh(duel, id, action);
+            if is_smart { odds.mean() } else { -odds.turns_to_deal(points) }
         }))
     }
 
@@ -193,18 +225,22 @@ impl Play<'_> {
 
     /// The whole turns that a unit must spend moving before it can make an attack.
     fn turns_to_close(&self, id: UnitId, at: UnitId, action: &Action) -> f64 {
-        let turns = || {
-            let (unit, Verb::Attack(strikes)) = (self.game.unit(id).ok()?, &action.verb) else {
-                return None;
-            };
-            let mut arms = self.game.arms(unit);
-            arms.retain(|arm| strikes.iter().any(|strike| strike.arm.as_ref() == Some(&arm.id)));
-            let range = arms.iter().filter_map(|arm| arm.range).min_by(f64::total_cmp)?;
-            let stride = self.game.rules().stride(unit).unwrap_or(0.0);
-            let short = unit.distance(self.game.unit(at).ok()?)? - range - stride;
-            (!within(short, 0.0)).then(|| (short / stride).ceil())
+        match self.shortfall(id, at, action) {
+            Some((short, stride)) if !within(short, stride) => (short / stride - 1.0).ceil(),
+            _ => 0.0,
+        }
+    }
+
+    /// How far out of range an attack is, and how far its unit can move at once.
+    fn shortfall(&self, id: UnitId, at: UnitId, action: &Action) -> Option<(f64, f64)> {
+        let (unit, Verb::Attack(strikes)) = (self.game.unit(id).ok()?, &action.verb) else {
+            return None;
         };
-        turns().unwrap_or(0.0)
+        let mut arms = self.game.arms(unit);
+        arms.retain(|arm| strikes.iter().any(|strike| strike.arm.as_ref() == Some(&arm.id)));
+        let range = arms.iter().filter_map(|arm| arm.range).min_by(f64::total_cmp)?;
+        let stride = self.game.rules().stride(unit).unwrap_or(0.0);
+        Some((unit.distance(self.game.unit(at).ok()?)? - range, stride))
     }
 
     /// The attacks that a unit could make on a fresh turn if range were no matter, with their game.
@@ -213,13 +249,14 @@ impl Play<'_> {
         for unit in &mut duel.units {
             (unit.position, unit.round) = (None, Default::default());
         }
-        let (Ok(unit), Ok(target)) = (duel.unit(id), duel.unit(at)) else {
-            return (duel, Vec::new());
-        };
-        let attacks = duel.attacks(unit, target).into_iter().map(|(_, action)| action);
-        let legal =
-            attacks.filter(|action| duel.check(id, action, self.settings).is_ok()).collect();
+        let legal = self.legal_attacks(&duel, id, at);
         (duel, legal)
+    }
+
+    fn legal_attacks(&self, duel: &Game, id: UnitId, at: UnitId) -> Vec<Action> {
+        let (Ok(unit), Ok(target)) = (duel.unit(id), duel.unit(at)) else { return Vec::new() };
+        let attacks = duel.attacks(unit, target).into_iter().map(|(_, action)| action);
+        attacks.filter(|action| duel.check(id, action, self.settings).is_ok()).collect()
     }
 
     /// An attack's odds. A volley is weighed strike by strike, or its branches would multiply.

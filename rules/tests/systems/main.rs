@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod balance;
+mod minds;
 mod random_play;
 
 use volley_dice::{Fair, Source};
