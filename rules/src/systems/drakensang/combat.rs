@@ -70,7 +70,7 @@ impl Attack<'_> {
         let against = self.attacker.veil(versus(stat, own, added.clone(), value), added);
         let line = Line::new().strong(&self.weapon.name).text(" ").then(shown(face));
         let line = line.then(against).text(" · ");
-        play.say(if succeeds { line.good("success") } else { line.bad("miss") });
+        play.say(if succeeds { line.good("success") } else { line.bad("failure, a miss") });
         Ok((face, succeeds))
     }
 
@@ -93,7 +93,7 @@ impl Attack<'_> {
 
         let against = target.veil(versus(stat, target.number(stat), named.clone(), value), named);
         let line = Line::new().strong(name).text(" ").then(shown(face)).then(against).text(" · ");
-        play.say(if succeeds { line.bad(outcome) } else { line.good("it fails") });
+        play.say(if succeeds { line.bad(outcome) } else { line.good("failure") });
         Ok(succeeds)
     }
 
@@ -179,6 +179,9 @@ fn shown(face: u32) -> Line {
 
 /// The number to roll under: a unit's own, and what modifiers make of it.
 fn versus(stat: &Field, own: i64, modifiers: Line, value: i64) -> Line {
-    let line = Line::from(format!(" vs {} {own}", stat.name));
+    // AT, PA and RC are abbreviations, and "vs at 14" would read as a sentence.
+    let name =
+        if stat.name == DODGE.name { stat.name.to_owned() } else { stat.name.to_uppercase() };
+    let line = Line::from(format!(" vs {name} {own}"));
     if modifiers == Line::new() { line } else { line.then(modifiers).text(format!(" = {value}")) }
 }

@@ -88,9 +88,14 @@ impl System for Drakensang {
     }
 
     fn close_round(&self, play: &mut Play<'_>) -> Result<(), Refusal> {
-        play.ids(Unit::is_active)
-            .into_iter()
-            .try_for_each(|unit| play.adjust(unit, &ENDURANCE, 1).map(drop))
+        for id in play.ids(Unit::is_active) {
+            if play.adjust(id, &ENDURANCE, 1)? > 0 {
+                let unit = play.game.unit(id)?;
+                let line = Line::new().faint(format!("{} regains 1 endurance.", unit.name));
+                play.say(unit.veil(line, ""));
+            }
+        }
+        Ok(())
     }
 
     fn after_fight(&self, play: &mut Play<'_>, _: Option<Side>) -> Result<(), Refusal> {
