@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod backups;
+mod discord;
 mod faults;
 mod kills;
 mod program;

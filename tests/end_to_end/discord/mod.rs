@@ -1,0 +1,11 @@
+//! The bot, driven through a stand-in for Discord.
+
+mod boards;
+mod commands;
+mod connection;
+mod delivery;
+mod doctor;
+mod posts;
+mod scene;
+mod stand_in;
+mod timers;

@@ -1,0 +1,54 @@
+//! Deadlines, with the bot's clock set forward between runs.
+
+use super::commands::FIGHT;
+use super::scene::{ANN, GM, POSTS, Scene};
+use super::stand_in::{Effect, Message, Reply};
+
+const HOUR: u64 = 3_600;
+
+/// A fight in which Ann has 24 hours to act.
+fn slow_fight() -> Scene {
+    let scene = Scene::running();
+    scene.play(&[(GM, "/config deadline=24h")]);
+    scene.play(&FIGHT);
+    scene
+}
+
+fn is_reminder(message: &Message) -> bool {
+    message.interaction.is_none() && message.body["content"] == "<@8>"
+}
+
+fn restart_after(scene: &mut Scene, seconds: u64) {
+    scene.set("VOLLEY_CLOCK_OFFSET", seconds);
+    scene.start();
+}
+
+#[test]
+fn a_reminder_comes_when_its_time_does() {
+    let mut scene = slow_fight();
+    restart_after(&mut scene, 18 * HOUR - 2);
+    assert!(scene.find("the reminder", is_reminder).text().contains("<t:"));
+}
+
+#[test]
+fn a_reminder_that_fell_due_during_downtime_comes_once_and_the_turn_is_kept() {
+    let mut scene = slow_fight();
+    restart_after(&mut scene, 100 * HOUR);
+    scene.find("the reminder", is_reminder);
+    scene.start();
+    scene.flush();
+    assert_eq!(scene.discord.world().messages.values().filter(|it| is_reminder(it)).count(), 1);
+    scene.play(&[(ANN, "/done")]);
+}
+
+#[test]
+fn a_reminder_that_discord_failed_to_take_outlives_a_kill() {
+    let mut scene = slow_fight();
+    scene.discord.misbehave(POSTS, usize::MAX, Effect::Refuse(Reply::error(500, 0)));
+    restart_after(&mut scene, 19 * HOUR);
+    scene.wait("an attempt", |world| world.calls.iter().any(|it| it.body["content"] == "<@8>"));
+    scene.kill();
+    scene.discord.world().faults.clear();
+    scene.start();
+    scene.find("the reminder", is_reminder);
+}
