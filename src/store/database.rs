@@ -21,7 +21,8 @@ pub(super) const PAGE: usize = 128;
 /// Starts the name of each database's folder.
 const FOLDER_PREFIX: &str = "sled-";
 
-const CACHE_BYTES: u64 = 16 << 20;
+/// sled counts only part of what its cache takes, which in memory is several times this.
+const CACHE_BYTES: u64 = 4 << 20;
 
 /// What a key costs in the journal, beyond itself and its value.
 const ENTRY_OVERHEAD: u64 = 9;

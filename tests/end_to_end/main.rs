@@ -5,7 +5,9 @@
 mod backups;
 mod discord;
 mod faults;
+mod games;
 mod kills;
+mod old_stores;
 mod program;
 mod scripts;
 mod settings;

@@ -142,6 +142,14 @@ pub fn text(answer: &Value) -> &str {
     answer["text"].as_str().unwrap()
 }
 
+/// A unit's stat in an answer's table, or null where the speaker may not see it.
+#[track_caller]
+pub fn stat(answer: &Value, unit: &str, stat: &str) -> Value {
+    let mut units = answer["table"]["units"].as_array().into_iter().flatten();
+    let found = units.find(|it| it["name"] == unit);
+    found.unwrap_or_else(|| panic!("no {unit} in {answer}"))["stats"][stat].clone()
+}
+
 /// The number of the log entry that an answer ends with.
 #[track_caller]
 pub fn entry(answer: &Value) -> usize {

@@ -68,8 +68,11 @@ fn store_benchmark() {
 
     let (sent, pending) = mpsc::channel::<(Instant, _)>();
     let waiter = thread::spawn(move || {
-        let wait =
-            |(due, answer): (Instant, _)| summary(answer).starts_with('#').then(|| due.elapsed());
+        let wait = |(due, answer): (Instant, _)| match summary(answer) {
+            busy if busy.contains(BUSY) => None,
+            number if number.starts_with('#') => Some(due.elapsed()),
+            refusal => panic!("{refusal}"),
+        };
         pending.into_iter().filter_map(wait).collect()
     });
     let started = Instant::now();

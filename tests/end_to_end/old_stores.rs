@@ -1,0 +1,75 @@
+//! Stores that earlier releases wrote must restore, and play on.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::program::{Home, stat, text};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)
+}
+
+/// Plays the fixture's script, and backs the store up to `target`.
+fn make_backup(target: &Path) {
+    let home = Home::new();
+    fs::copy(fixture("homebrew.toml"), home.path("homebrew.toml")).unwrap();
+    for answer in home.play(fs::read(fixture("script.play")).unwrap()) {
+        assert_eq!(answer["ok"], true, "{answer}");
+    }
+    assert!(home.run(&["backup", target.to_str().unwrap()]).is_success);
+}
+
+/// Uses each kind of record that the script left.
+fn assert_plays_on(backup: &Path) {
+    let home = Home::new();
+    let restored = home.run(&["restore", backup.to_str().unwrap()]);
+    assert!(restored.is_success, "{restored:?}");
+    let mut terminal = home.terminal();
+    let mut send = |line: &str| {
+        let answer = terminal.send(line);
+        assert_eq!(answer["ok"], true, "{line}: {answer}");
+        answer
+    };
+
+    assert_eq!(stat(&send("/status"), "Stompa", "hull"), 28);
+    assert!(text(&send("/log 20")).contains("Vigil"));
+    assert!(!text(&send("ann: /log 20")).contains("[17]"));
+    send("/export json");
+    assert_eq!(stat(&send("/undo"), "Stompa", "hull"), 30);
+    assert_eq!(send("ann: /roll swing")["totals"][0], 7);
+    assert!(text(&send("ann: /sheet list")).contains("Vigil"));
+    assert_eq!(stat(&send("/add scrapheap"), "Scrapheap", "hull"), 13);
+
+    send("channel orders");
+    assert_eq!(send("/next")["table"]["up"][0], "Stompa");
+
+    send("channel vote");
+    assert!(text(&send("/vote close")).contains("fall back"));
+
+    // The deadline has passed after this, whatever the date is now.
+    send("wait 100000h");
+    assert_eq!(send("channel deadline")["table"]["up"][0], "Stompa");
+}
+
+#[test]
+#[ignore = "until the fixture has been generated"]
+fn a_store_of_format_1_plays_on() {
+    assert_plays_on(&fixture("store.volley"));
+}
+
+#[test]
+fn a_store_of_this_release_plays_on() {
+    let home = Home::new();
+    make_backup(&home.path("store.volley"));
+    assert_plays_on(&home.path("store.volley"));
+}
+
+/// `cargo test --test end_to_end regenerate_format_1 -- --ignored`
+///
+/// Once a release has written format 1, the fixture must never change.
+#[test]
+#[ignore = "rewrites the fixture"]
+fn regenerate_format_1() {
+    make_backup(&fixture("store.volley"));
+    assert_plays_on(&fixture("store.volley"));
+}
