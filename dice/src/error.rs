@@ -16,6 +16,7 @@ struct Details {
 
 impl Error {
     /// An error with only a message, for a [`Source`](crate::Source) that cannot give a die.
+    #[cold]
     pub fn custom(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), span: None, suggestions: Vec::new() }))
     }
@@ -39,6 +40,7 @@ impl Error {
         Self::custom(message).at(span)
     }
 
+    #[cold]
     pub(crate) fn overflow() -> Self {
         Self::custom("A number here is too large, or too fine a fraction, to work out exactly.")
     }

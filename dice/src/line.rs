@@ -75,7 +75,7 @@ impl Roll {
     /// Rolls it. This fails if `source` does, or if explosions and rerolls pass 10,000 dice.
     pub fn roll(&self, source: &mut dyn Source) -> Result<Report, Error> {
         let mut roller = Roller::new(source);
-        let mut rows = Vec::new();
+        let mut rows = Vec::with_capacity(self.parts.len());
         for (index, part) in self.parts.iter().enumerate() {
             let (volley, expr) = part.volley().unwrap_or_else(|| (1, part.expr.clone()));
             for _ in 0..part.repeats * volley {

@@ -19,18 +19,12 @@ impl Ratio {
         Self { numerator, denominator: 1 }
     }
 
+    #[inline]
     pub(crate) fn new(numerator: i128, denominator: i128) -> Result<Self, Error> {
-        let narrow = |number: i128| i64::try_from(number).map_err(|_| Error::overflow());
-        match denominator {
-            0 => Err(Error::division_by_zero()),
-            1 => narrow(numerator).map(Self::whole),
-            _ => {
-                let divisor = common_divisor(numerator, denominator) * denominator.signum();
-                Ok(Self {
-                    numerator: narrow(numerator / divisor)?,
-                    denominator: narrow(denominator / divisor)?,
-                })
-            }
+        if denominator == 1 {
+            narrow(numerator).map(Self::whole)
+        } else {
+            Self::reduced(numerator, denominator)
         }
     }
 
@@ -47,6 +41,7 @@ impl Ratio {
         self.numerator as f64 / self.denominator as f64
     }
 
+    #[inline]
     pub(crate) fn plus(self, other: Self) -> Result<Self, Error> {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         Self::new(a * d + c * b, b * d)
@@ -89,6 +84,17 @@ impl Ratio {
         let rest = self.numerator.rem_euclid(self.denominator);
         self.floor() + i64::from(rest >= self.denominator - rest)
     }
+
+    fn reduced(numerator: i128, denominator: i128) -> Result<Self, Error> {
+        if denominator == 0 {
+            return Err(Error::division_by_zero());
+        }
+        let divisor = common_divisor(numerator, denominator) * denominator.signum();
+        Ok(Self {
+            numerator: narrow(numerator / divisor)?,
+            denominator: narrow(denominator / divisor)?,
+        })
+    }
 }
 
 impl Ord for Ratio {
@@ -102,6 +108,10 @@ impl PartialOrd for Ratio {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
+}
+
+fn narrow(number: i128) -> Result<i64, Error> {
+    i64::try_from(number).map_err(|_| Error::overflow())
 }
 
 fn common_divisor(mut a: i128, mut b: i128) -> i128 {

@@ -9,6 +9,10 @@ use crate::rolled::{Die, Outcome, Record};
 use crate::tree::{Group, Node, Term};
 use crate::{Error, Expr, Mark, Rolled, Source};
 
+/// Room for most rolls, which then allocate only once.
+const USUAL_DICE: usize = 12;
+const USUAL_POOLS: usize = 3;
+
 /// Rolls the expressions of one command, which share the limit on dice.
 pub(crate) struct Roller<'a> {
     source: &'a mut dyn Source,
@@ -24,6 +28,8 @@ impl<'a> Roller<'a> {
 
     pub(crate) fn roll(&mut self, expr: &Expr) -> Result<Rolled, Error> {
         self.dice_asked = 0;
+        (self.record.dice, self.record.pool_ends) =
+            (Vec::with_capacity(USUAL_DICE), Vec::with_capacity(USUAL_POOLS));
         let total = self.value(expr.node())?.floor();
         Ok(Rolled { expr: expr.clone(), total, record: std::mem::take(&mut self.record) })
     }

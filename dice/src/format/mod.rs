@@ -91,7 +91,7 @@ impl Sink for String {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, mark: Mark, number: i64) {
         match u8::try_from(number) {
             Ok(small @ 0..100) if mark != Mark::Dropped => {

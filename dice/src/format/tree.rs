@@ -133,6 +133,7 @@ impl<'a, S: Sink + ?Sized> Writer<'a, S> {
         self.sink.plain(close);
     }
 
+    #[inline]
     fn number(&mut self, number: Ratio) {
         let mark = if self.is_dropped { Mark::Dropped } else { Mark::Plain };
         match number.as_whole() {

@@ -21,7 +21,7 @@ impl Budget {
 
     /// For an exact mean and range beside samples, split among the sides of a line.
     pub(crate) fn for_summary(sides: usize) -> Self {
-        Self(150_000_000 / sides.max(1) as u64)
+        Self(300_000_000 / sides.max(1) as u64)
     }
 
     /// For the range of something whose distribution took `spent`.

@@ -76,12 +76,15 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn after_spaces(self) -> Self {
-        self.after(|character| character == ' ')
+        match self.text.as_bytes().get(self.position) {
+            None | Some(b'!'..=b'~') => self,
+            Some(_) => self.after(|character| character == ' '),
+        }
     }
 
     #[inline]
     pub(super) fn after_digits(self) -> Self {
-        self.after(|character| character.is_ascii_digit())
+        self.forward(self.digits().count())
     }
 
     pub(super) fn after_word(self) -> Self {
@@ -106,7 +109,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn is_at_digit(self) -> bool {
-        self.peek().is_ascii_digit()
+        self.digits().next().is_some()
     }
 
     pub(super) fn is_at_decimals(self) -> bool {
@@ -120,6 +123,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether dice come next, as opposed to a word or a number: `d20`, `4dF`, but not `dfx9y`.
+    #[inline]
     pub(super) fn is_at_dice(self) -> bool {
         let die = self.after_digits();
         die.is_at_die()
@@ -129,11 +133,10 @@ impl<'a> Cursor<'a> {
     /// The whole number ahead, which stops growing at the largest `i64`, and the place after it.
     #[inline]
     pub(super) fn integer(self) -> Option<(i64, Self)> {
-        let after = self.after_digits();
-        let number = after.since(self.position).bytes().fold(0_i64, |number, digit| {
-            number.saturating_mul(10).saturating_add((digit - b'0').into())
-        });
-        (after.position > self.position).then_some((number, after))
+        self.digits().fold(None, |read, digit| {
+            let (number, after) = read.unwrap_or((0_i64, self));
+            Some((number.saturating_mul(10).saturating_add(digit.into()), after.forward(1)))
+        })
     }
 
     #[inline]
@@ -152,6 +155,12 @@ impl<'a> Cursor<'a> {
             ('=', _) => (Comparison::Equal, after),
             _ => return None,
         })
+    }
+
+    #[inline]
+    fn digits(self) -> impl Iterator<Item = u8> {
+        let rest = self.text.as_bytes().get(self.position..).unwrap_or_default();
+        rest.iter().take_while(|byte| byte.is_ascii_digit()).map(|digit| digit - b'0')
     }
 }
 

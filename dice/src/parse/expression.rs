@@ -40,10 +40,11 @@ impl Parser<'_, '_> {
     pub(super) fn checked_expression(&mut self) -> Result<Node, Error> {
         let start = self.cursor.after_spaces().position();
         let node = self.expression()?;
-        DICE_ASKED
-            .check(node.dice_asked())
-            .and_then(|_| Bounds::of(&node, &mut Budget::none()))
-            .map_err(|error| error.at(self.span_from(start)))?;
+        let refuse = |error: Error| error.at(self.span_from(start));
+        DICE_ASKED.check(node.dice_asked()).map_err(refuse)?;
+        if self.context.may_overflow {
+            Bounds::of(&node, &mut Budget::none()).map_err(refuse)?;
+        }
         Ok(node)
     }
 
@@ -82,7 +83,8 @@ impl Parser<'_, '_> {
             };
             self.cursor = ahead.next();
             self.is_later_term = true;
-            terms.push(Term { operator, node: self.product()? });
+            let node = self.product()?;
+            push(&mut terms, Term { operator, node });
         }
         self.is_later_term = was_later_term;
         Ok(chain(Node::Sum, Operator::Add, terms, node))
@@ -107,12 +109,13 @@ impl Parser<'_, '_> {
             if matches!(ahead.peek(), 'x' | '/') {
                 self.doubt();
             }
+            self.context.may_overflow = true;
             self.cursor = after;
             let node = self.signed()?;
             if operator != Operator::Multiply {
                 self.check_divisor(&node, after.after_spaces().position())?;
             }
-            terms.push(Term { operator, node });
+            push(&mut terms, Term { operator, node });
         }
     }
 
@@ -197,6 +200,7 @@ impl Parser<'_, '_> {
             self.cursor.since(start).parse().ok().map(Ratio::whole)
         };
         let number = number.ok_or_else(|| Error::overflow().at(self.span_from(start)))?;
+        self.context.may_overflow |= number.as_whole().is_none_or(|it| it > i32::MAX.into());
         self.labelled(Node::Number(number))
     }
 
@@ -267,6 +271,14 @@ impl Parser<'_, '_> {
             None => error,
         }
     }
+}
+
+/// Starts with room for a usual sum, which is quicker than growing to it.
+fn push(terms: &mut Vec<Term>, term: Term) {
+    if terms.capacity() == 0 {
+        *terms = Vec::with_capacity(4);
+    }
+    terms.push(term);
 }
 
 /// Puts `first` ahead of `terms`, if there are any.

@@ -9,22 +9,19 @@ use crate::{Error, Expr};
 
 impl Parser<'_, '_> {
     pub(super) fn line(&mut self) -> Result<Vec<Part>, Error> {
-        let mut parts = Vec::new();
-        loop {
-            self.cursor = self.cursor.after(|character| matches!(character, ' ' | ';'));
-            if self.cursor.is_at_end() && !parts.is_empty() {
-                break;
-            }
+        let mut parts = self.part()?;
+        while !self.cursor.after(is_separator).is_at_end() {
             parts.append(&mut self.part()?);
         }
         DICE_ROLLED
             .check(parts.iter().map(Part::fewest_dice).sum::<u64>())
-            .map_err(|error| error.at(self.span_from(0)))?;
+            .map_err(|error| error.at(0..self.cursor.text().len()))?;
         Ok(parts)
     }
 
     /// What stands before the next `;`. It is several parts if it names a saved roll that is.
     fn part(&mut self) -> Result<Vec<Part>, Error> {
+        self.cursor = self.cursor.after(is_separator);
         self.last_pool_end = None;
         let title = self.title();
         let start = self.cursor;
@@ -102,7 +99,7 @@ impl Parser<'_, '_> {
             }
             None if parts.is_empty() => {
                 let expr = Expr::new(self.checked_expression()?);
-                parts.push(Part { title: None, repeats: 1, expr, against: None, comment: None });
+                parts = vec![Part { title: None, repeats: 1, expr, against: None, comment: None }];
             }
             None => self.check_stands_alone(start)?,
         }
@@ -138,8 +135,13 @@ impl Parser<'_, '_> {
             return Ok(None);
         };
         // What follows is a comment in `1d20 vs goblin`, and is missing in `1d20 vs`.
-        let is_missing = matches!(value.peek(), END | ';' | '#');
-        if !is_missing && !self.is_at_operand(value.after(|it| matches!(it, '+' | '-' | ' '))) {
+        if matches!(value.peek(), END | ';' | '#') {
+            let span = word.position()..value.position();
+            let error =
+                Error::new("Say what to roll against, as in dc 15 or vs 1d20+2.", span.clone());
+            return Err(error.or_edit(word.text(), span, ""));
+        }
+        if !self.is_at_operand(value.after(|it| matches!(it, '+' | '-' | ' '))) {
             return Ok(None);
         }
         self.cursor = value;
@@ -156,4 +158,8 @@ impl Parser<'_, '_> {
             }
         }
     }
+}
+
+fn is_separator(character: char) -> bool {
+    matches!(character, ' ' | ';')
 }

@@ -62,6 +62,8 @@ struct Context<'a> {
     open_brackets: u32,
     budget: Budget,
     is_doubtful: bool,
+    /// Whether there is a product or a large or fractional number. Without one, nothing overflows.
+    may_overflow: bool,
 }
 
 struct Parser<'a, 'c> {
@@ -86,6 +88,7 @@ impl<'a> Context<'a> {
             open_brackets: 0,
             budget: Budget::for_parsing(),
             is_doubtful: false,
+            may_overflow: false,
         }
     }
 }

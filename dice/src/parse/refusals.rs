@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::Parser;
 use super::cursor::{Cursor, END};
 use super::expression::FUNCTIONS;
-use super::spelling::Spelling;
 use super::suffix::Target;
 use super::words::words;
 use crate::Error;
@@ -36,7 +35,9 @@ impl Parser<'_, '_> {
         if FUNCTIONS.iter().any(|(name, _)| here.past_word(name).is_some()) {
             return Error::new("This function needs brackets, as in floor(1d6/2).", span);
         }
-        if before.is_empty() || before.ends_with([';', ':']) {
+        let is_in_arithmetic = here.peek().is_alphabetic()
+            && matches!(here.after_word().after_spaces().peek(), '+' | '*' | '/');
+        if (before.is_empty() || before.ends_with([';', ':'])) && !is_in_arithmetic {
             return self.no_dice(here.position());
         }
         let operator =
@@ -103,9 +104,12 @@ impl Parser<'_, '_> {
                 let error = Error::new(message, span.clone());
                 error.or_edit(text, gap.start..span.end, "kh").or_edit(text, span, "*")
             }
-            ',' => Error::new("A comma belongs in a group. Separate rolls with ;.", span.clone())
-                .or_edit(text, span.clone(), ";")
-                .or_edit(text, span, " #"),
+            ',' => {
+                let separator =
+                    if self.is_at_operand(here.next().after_spaces()) { ";" } else { " #" };
+                Error::new("A comma belongs in a group. Separate rolls with ;.", span.clone())
+                    .or_edit(text, span, separator)
+            }
             _ if here.comparison().is_some() => {
                 Error::new("This is a second comparison. Put the first in brackets.", span)
             }
@@ -172,38 +176,42 @@ impl Parser<'_, '_> {
     /// Text that touches a value. The word may have begun like a modifier, as `xyz` does.
     fn unknown_modifier(&self) -> Error {
         let text = self.cursor.text();
-        let start =
-            self.cursor.before().trim_end_matches(|it: char| it.is_ascii_alphabetic()).len();
-        let is_fudge = text.get(start..).is_some_and(|it| Cursor::new(it).past("df").is_some());
-        let word = self.cursor.moved_to(if is_fudge { self.cursor.position() } else { start });
+        let letters = self.cursor.before().trim_end_matches(|it: char| it.is_ascii_alphabetic());
+        let word =
+            Some(self.cursor.moved_to(letters.len())).filter(|word| word.past("df").is_none());
+        let word = word.unwrap_or(self.cursor);
         let span = word.position()..token(self.cursor).end;
-        let needs_number = ["min", "max", "mi", "ma", "t", "f", "df"].into_iter().find(|name| {
-            word.past(name)
-                .is_some_and(|after| after.word().chars().all(|it| "lh0123456789".contains(it)))
-                && Spelling::at(word).is_none()
-        });
-        let message = match (needs_number, word.word()) {
-            (Some(name), _) => format!("{name} needs a plain number, as in {name}2."),
-            (_, "") => {
-                "This symbol means nothing here. A comment needs a space before it.".to_owned()
+        let number = word.after(char::is_alphabetic);
+        let name = number.since(word.position()).to_lowercase();
+        let refusal = |message: &str| Error::new(message, span.clone());
+        match name.as_str() {
+            "o" | "oo" | "l" | "i" => {
+                let digits = name.replace('o', "0").replace(['l', 'i'], "1") + number.word();
+                refusal("This is a letter where a digit should be.").or_edit(text, span, &digits)
             }
-            (_, unknown) => {
-                format!("{} is not a modifier. A comment needs a space before it.", quoted(unknown))
+            "t" | "f" | "df" | "mi" | "min" | "ma" | "max" | "mil" | "mih" | "mal" | "mah" => {
+                let name = name.trim_end_matches(['l', 'h']);
+                refusal(&format!("{name} needs a plain number, as in {name}2.")).or_edit(
+                    text,
+                    span,
+                    &format!("{name}{}", number.word()),
+                )
             }
-        };
-        let error = Error::new(message, span.clone());
-        // A letter that looks like a digit is likelier than a comment of one letter.
-        match (word.word(), needs_number) {
-            ("O" | "o", _) => error.or_edit(text, span, "0"),
-            ("OO" | "oo", _) => error.or_edit(text, span, "00"),
-            ("l" | "I", _) => error.or_edit(text, span, "1"),
-            (_, Some(name)) => error.or_edit(
-                text,
-                span,
-                &format!("{name}{}", word.after(char::is_alphabetic).word()),
-            ),
-            ("", _) => error.or_edit(text, span, ""),
-            _ => error.or_edit(text, span.start..span.start, " "),
+            "k" | "d" | "p" => {
+                refusal("Dice are kept and dropped by rank, not by face, as in kh3 or dl1.")
+            }
+            "" => refusal("This means nothing here. A comment needs a space before it.")
+                .or_edit(text, span, ""),
+            _ if number.is_at_digit() || number.comparison().is_some() => {
+                refusal(&format!("{} is not a modifier that works here.", quoted(&name)))
+            }
+            _ => {
+                let message = format!(
+                    "{} is not a modifier. A comment needs a space before it.",
+                    quoted(&name)
+                );
+                refusal(&message).or_edit(text, span.start..span.start, " ")
+            }
         }
     }
 }

@@ -122,7 +122,9 @@ impl<'a> Spelling<'a> {
                     ..
                 })
             );
-            let is_doubtful = is_strict || matches!(text, "r" | "ir" | "e" | "x" | "f");
+            let is_doubtful = is_strict
+                || cursor.past("!=").is_some()
+                || matches!(text, "r" | "ir" | "e" | "x" | "f");
             Some(Self { modifier, argument, is_doubtful, after })
         })
     }

@@ -79,6 +79,7 @@ impl Parser<'_, '_> {
         matches!(start.peek(), ')' | '}' | ']' | '^' | '+' | '-' | '*' | '/' | '%')
             || start.comparison().is_some()
             || ((is_number || value.is_at_dice()) && !matches!(start.peek(), '"' | '\''))
+            || start.past_word("d").is_some_and(|sides| sides.after_spaces().is_at_digit())
             || call_at(start).is_some()
             || modifier.is_some_and(|spelling| spelling.argument != Argument::None)
     }

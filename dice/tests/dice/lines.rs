@@ -1,0 +1,91 @@
+//! Whole lines: repeats, DCs, volleys, opposed rolls and readings.
+
+use volley_dice::{Roll, Verdict, Winner};
+
+use crate::sources::roll;
+
+#[test]
+fn each_roll_has_a_total() {
+    let rows: [(&str, &[u32], &[i64]); 8] = [
+        ("2x d8+1; d4", &[3, 5, 2], &[4, 6, 2]),
+        ("3d20+1 dc 12", &[4, 11, 20], &[5, 12, 21]),
+        ("2x 2d20 dc 12", &[1, 2, 3, 4], &[1, 2, 3, 4]),
+        ("2d20+d4 dc 12", &[10, 1, 15, 2], &[11, 17]),
+        ("2d20+1", &[4, 11], &[16]),
+        ("2d20k dc 12", &[4, 11], &[11]),
+        ("2d10 dc 12", &[4, 9], &[13]),
+        ("2x d8 vs d4+1", &[5, 1, 2, 3], &[5, 2, 2, 4]),
+    ];
+    for (text, faces, totals) in rows {
+        assert_eq!(roll(text, faces).totals(), totals, "{text}");
+    }
+}
+
+#[test]
+fn a_degree_takes_two_full_points() {
+    for (face, expected) in [(11, (false, 0)), (12, (true, 0)), (13, (true, 0)), (17, (true, 2))] {
+        let report = roll("d20 dc 12", &[face]);
+        let Verdict::Dc { dc: 12, success, degrees, .. } = report.rows()[0].verdict() else {
+            panic!()
+        };
+        assert_eq!((*success, *degrees), expected);
+    }
+}
+
+#[test]
+fn an_opposed_roll_has_a_winner_and_a_margin() {
+    let rows = [([7, 2], Winner::First, 5), ([2, 3], Winner::Second, 1), ([4, 4], Winner::Tie, 0)];
+    for (faces, expected_winner, expected_margin) in rows {
+        let report = roll("d8 vs d8", &faces);
+        let Verdict::Opposed { winner, margin, .. } = report.rows()[0].verdict() else { panic!() };
+        assert_eq!((*winner, *margin), (expected_winner, expected_margin));
+    }
+}
+
+#[test]
+fn rows_keep_the_words_of_their_part() {
+    let report = roll("Bow: 2x d8 # far off; d4", &[1, 2, 3]);
+    let words: Vec<_> =
+        report.rows().iter().map(|it| (it.part(), it.title(), it.comment())).collect();
+    let bow = (0, Some("Bow"), Some("far off"));
+    assert_eq!(words, [bow, bow, (1, None, None)]);
+}
+
+#[test]
+fn doubtful_spellings_are_read_out() {
+    let rows = [
+        ("5d8r2", "5d8 (reroll 2 or less once)"),
+        ("5d8>6", "5d8 (count the dice of 7 or more)"),
+        ("5d8>20", "whether the total 5d8 is more than 20 (1 if so, else 0)"),
+        ("5d8x8", "5d8 (explode on 8 again and again)"),
+        ("5d8x7", "5d8 times 7"),
+        ("5d8/2", "5d8 / 2, rounded down at the end"),
+        ("d20cs>18", "1d20 (crit on 19 or more)"),
+        ("2 5d8", "5d8, rolled 2 times"),
+        ("d8 acid + d4", "1d8, and the rest is a comment"),
+    ];
+    for (text, reading) in rows {
+        let roll = Roll::parse(text).unwrap();
+        assert_eq!((roll.reading().as_str(), roll.is_doubtful()), (reading, true), "{text}");
+    }
+    for text in ["d20+3", "4d6kh3", "d20 adv", "3d8! fire", "2x d8 # 2 arrows", "d20+1 >= 12"] {
+        assert!(!Roll::parse(text).unwrap().is_doubtful(), "{text}");
+    }
+}
+
+#[test]
+fn a_long_reading_is_cut_short() {
+    let reading = Roll::parse(&"4d8r2!k3;".repeat(50)).unwrap().reading();
+    assert_eq!((reading.chars().count(), reading.ends_with('…')), (300, true));
+}
+
+#[test]
+fn same_dice_ignores_words_and_spelling() {
+    let same = |a: &str, b: &str| Roll::parse(a).unwrap().same_dice(&Roll::parse(b).unwrap());
+    assert!(same("d%", "Luck: 1d100[mine] please"));
+    assert!(same("d20+2 adv", "(2d20k + 2)"));
+    assert!(same("3d8r e8 s", "3d8!ro<2"));
+    for other in ["d100+1", "2x d100", "d100 dc 5", "2d100", "d100; d100"] {
+        assert!(!same("d100", other), "{other}");
+    }
+}

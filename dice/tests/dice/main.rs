@@ -1,0 +1,13 @@
+//! Tests of the public API. Most are rows of data, fed through one `check` in each module.
+
+#![allow(clippy::unwrap_used)]
+
+mod fair;
+mod lines;
+mod macros;
+mod notation;
+mod odds;
+mod properties;
+mod refusals;
+mod rolling;
+mod sources;
