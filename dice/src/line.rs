@@ -77,9 +77,10 @@ impl Roll {
         let mut roller = Roller::new(source);
         let mut rows = Vec::with_capacity(self.parts.len());
         for (index, part) in self.parts.iter().enumerate() {
-            let (volley, expr) = part.volley().unwrap_or_else(|| (1, part.expr.clone()));
-            for _ in 0..part.repeats * volley {
-                let rolled = roller.roll(&expr)?;
+            let volley = part.volley();
+            let (count, expr) = volley.as_ref().map_or((1, &part.expr), |(count, it)| (*count, it));
+            for _ in 0..part.repeats * count {
+                let rolled = roller.roll(expr)?;
                 let verdict = match &part.against {
                     None => Verdict::None,
                     Some(Against::Dc(dc)) => Verdict::against(rolled.total(), *dc),

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use crate::{Expr, format};
 
 /// A total with its working. It displays as plain text, such as `4d6kh3 [5, 4, 3, ~1~] + 2`.
@@ -35,7 +37,7 @@ pub enum Mark {
 pub(crate) struct Record {
     pub(crate) dice: Vec<Die>,
     /// For each pool, where its dice end.
-    pub(crate) pool_ends: Vec<usize>,
+    pub(crate) pool_ends: SmallVec<[usize; 3]>,
     /// For each member of a group of totals, what became of it.
     pub(crate) members: Vec<Outcome>,
 }

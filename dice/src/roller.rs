@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::limits::{self, DICE_ASKED, DICE_ROLLED};
 use crate::pool::{Amount, Condition, FUDGE_FACES, Faces, Modifiers, Pool, Scoring, Sides, Style};
 use crate::ratio::Ratio;
@@ -11,7 +13,6 @@ use crate::{Error, Expr, Mark, Rolled, Source};
 
 /// Room for most rolls, which then allocate only once.
 const USUAL_DICE: usize = 12;
-const USUAL_POOLS: usize = 3;
 
 /// Rolls the expressions of one command, which share the limit on dice.
 pub(crate) struct Roller<'a> {
@@ -28,8 +29,7 @@ impl<'a> Roller<'a> {
 
     pub(crate) fn roll(&mut self, expr: &Expr) -> Result<Rolled, Error> {
         self.dice_asked = 0;
-        (self.record.dice, self.record.pool_ends) =
-            (Vec::with_capacity(USUAL_DICE), Vec::with_capacity(USUAL_POOLS));
+        self.record.dice = Vec::with_capacity(USUAL_DICE);
         let total = self.value(expr.node())?.floor();
         Ok(Rolled { expr: expr.clone(), total, record: std::mem::take(&mut self.record) })
     }
@@ -226,8 +226,8 @@ fn d20_mark(face: i64, modifiers: &Modifiers) -> Mark {
 /// Keeps, drops and counts `dice`, noting what becomes of each, and gives their result.
 fn score(dice: &mut [Die], scoring: &Scoring) -> i64 {
     if !scoring.selections.is_empty() {
-        let mut ranked: Vec<&mut Die> = Vec::with_capacity(dice.len());
-        ranked.extend(dice.iter_mut().filter(|die| die.counts()));
+        let mut ranked: SmallVec<[&mut Die; USUAL_DICE]> =
+            dice.iter_mut().filter(|die| die.counts()).collect();
         ranked.sort_by_key(|die| die.value);
         let kept = scoring.kept(ranked.len() as u64);
         for (_, die) in (0..).zip(ranked).filter(|(rank, _)| !kept.contains(rank)) {

@@ -15,7 +15,7 @@ use crate::ratio::Ratio;
 const UNLIKELY: f64 = 1e-30;
 
 /// The steps that it costs to copy and look up a state, before its length is counted.
-const BRANCH: u64 = 500;
+const BRANCH: u64 = 1_000;
 
 /// Dice that are kept or dropped among themselves before they meet any others.
 pub(super) struct Member<'a> {
@@ -97,7 +97,7 @@ fn advance(
             return finished.add(&sums, shift, at_least, budget);
         }
         if chance * mass >= UNLIKELY {
-            budget.spend(1, BRANCH + 20 * state.unplaced.len() as u64)?;
+            budget.spend(1, BRANCH + 40 * state.unplaced.len() as u64)?;
             let mut after = State { outer, ..state.clone() };
             after.unplaced[step.kind] -= placed;
             after.members[step.member] = member;

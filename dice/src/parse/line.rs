@@ -13,9 +13,12 @@ impl Parser<'_, '_> {
         while !self.cursor.after(is_separator).is_at_end() {
             parts.append(&mut self.part()?);
         }
-        DICE_ROLLED
-            .check(parts.iter().map(Part::fewest_dice).sum::<u64>())
-            .map_err(|error| error.at(0..self.cursor.text().len()))?;
+        // One plain roll is already held to a lower limit.
+        if !matches!(&parts[..], [part] if part.is_plain()) {
+            DICE_ROLLED
+                .check(parts.iter().map(Part::fewest_dice).sum::<u64>())
+                .map_err(|error| error.at(0..self.cursor.text().len()))?;
+        }
         Ok(parts)
     }
 
@@ -29,6 +32,9 @@ impl Parser<'_, '_> {
             None => self.body()?,
             Some(repeats) => self.repeated_body(repeats, start)?,
         };
+        if title.is_none() && self.cursor.is_at_end() {
+            return Ok(parts);
+        }
         let comment = self.comment(&parts, start)?;
         for part in &mut parts {
             part.title = title.clone().or(part.title.take());
@@ -39,12 +45,15 @@ impl Parser<'_, '_> {
 
     /// Reads `6x`, `6#`, or the `6` of `6 4d6`.
     fn repeats(&mut self) -> Result<Option<i64>, Error> {
-        let Some((repeats, after)) = self.cursor.integer() else { return Ok(None) };
+        let number =
+            self.cursor.integer().filter(|(_, after)| matches!(after.peek(), ' ' | 'x' | '#'));
+        let Some((repeats, after)) = number else { return Ok(None) };
         let next = after.after_spaces();
         let is_spaced = next.position() > after.position();
         let body = if matches!(next.peek(), 'x' | '#') { next.next().after_spaces() } else { next };
         let is_at_roll = || self.is_at_operand(body.after(|it| matches!(it, '+' | '-')));
         let is_repeat = match next.peek() {
+            '#' if is_spaced => body.is_at_dice() || self.macro_at(body).is_some(),
             '#' => is_at_roll(),
             'x' if is_spaced => false,
             'x' if next.next().peek() == ' ' => is_at_roll(),
@@ -103,8 +112,17 @@ impl Parser<'_, '_> {
             }
             None => self.check_stands_alone(start)?,
         }
+        if self.cursor.is_at_end() {
+            return Ok(parts);
+        }
         self.read_advantage()?;
         let against = self.against()?;
+        let second = self.cursor;
+        if self.against()?.is_some() {
+            let span = self.span_from(second.after_spaces().position());
+            let error = Error::new("A roll takes one dc or vs.", span);
+            return Err(error.or_edit(second.text(), self.span_from(second.position()), ""));
+        }
         let advantage = self.advantage.take();
         for part in &mut parts {
             part.against = against.clone().or(part.against.take());

@@ -16,7 +16,7 @@ impl Parser<'_, '_> {
             self.doubt();
         }
         let mut modifiers = Box::<Modifiers>::default();
-        let is_chain = placed.iter().filter(|placed| stage(placed.modifier) == 0).count() > 1;
+        let is_chain = placed.iter().filter(|it| stage(it.modifier) == REROLL_STAGE).count() > 1;
         for each in placed {
             self.add_modifier(&mut modifiers, &pool.sides, each, is_chain)?;
         }
@@ -208,12 +208,13 @@ impl Parser<'_, '_> {
     }
 }
 
+const REROLL_STAGE: u8 = 0;
 const COUNT_STAGE: u8 = 4;
 
 /// Its place in the order in which modifiers apply.
 fn stage(modifier: Modifier) -> u8 {
     match modifier {
-        Modifier::Reroll { .. } | Modifier::LooseReroll { .. } => 0,
+        Modifier::Reroll { .. } | Modifier::LooseReroll { .. } => REROLL_STAGE,
         Modifier::Explode(..) => 1,
         Modifier::Minimum(_) | Modifier::Maximum(_) => 2,
         Modifier::Select(_) => 3,

@@ -110,23 +110,25 @@ const NAMES: [(&str, Name); 34] = [
 impl<'a> Spelling<'a> {
     /// The modifier that starts at `cursor`, whatever it is attached to.
     pub(super) fn at(cursor: Cursor<'a>) -> Option<Self> {
-        let first = cursor.peek();
-        NAMES.iter().filter(|(text, _)| text.starts_with(first)).find_map(|&(text, name)| {
-            let after_name = cursor.past(text).filter(|after| may_end(text, *after))?;
-            let (argument, after) = argument(name, after_name);
-            let modifier = modifier(name, argument)?;
-            let is_strict = matches!(
-                argument,
-                Argument::Compared(Condition {
-                    comparison: Comparison::Less | Comparison::Greater,
-                    ..
-                })
-            );
-            let is_doubtful = is_strict
-                || cursor.past("!=").is_some()
-                || matches!(text, "r" | "ir" | "e" | "x" | "f");
-            Some(Self { modifier, argument, is_doubtful, after })
-        })
+        let first = u8::try_from(cursor.peek()).ok()?;
+        NAMES.iter().filter(|(text, _)| text.as_bytes().first() == Some(&first)).find_map(
+            |&(text, name)| {
+                let after_name = cursor.past(text).filter(|after| may_end(text, *after))?;
+                let (argument, after) = argument(name, after_name);
+                let modifier = modifier(name, argument)?;
+                let is_strict = matches!(
+                    argument,
+                    Argument::Compared(Condition {
+                        comparison: Comparison::Less | Comparison::Greater,
+                        ..
+                    })
+                );
+                let is_doubtful = is_strict
+                    || cursor.past("!=").is_some()
+                    || matches!(text, "r" | "ir" | "e" | "x" | "f");
+                Some(Self { modifier, argument, is_doubtful, after })
+            },
+        )
     }
 }
 

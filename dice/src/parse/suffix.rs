@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::Parser;
 use super::cursor::{Cursor, END, is_word_character};
 use super::spelling::{Argument, Modifier, Spelling, condition_at};
@@ -29,7 +31,7 @@ pub(super) enum Counting {
 
 #[derive(Default)]
 pub(super) struct Suffix {
-    pub(super) modifiers: Vec<Placed>,
+    pub(super) modifiers: SmallVec<[Placed; 2]>,
     label: String,
 }
 

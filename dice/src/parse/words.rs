@@ -55,7 +55,8 @@ impl Parser<'_, '_> {
         };
         let comment = self.to_next_roll(text);
         if !parts.iter().any(|part| part.expr.has_dice()) {
-            let is_count = start.after_digits().position() == self.cursor.position() && !is_marked;
+            let is_count = start.after_digits().position() == self.cursor.position()
+                && !(is_marked && is_apart);
             if is_count || mentions_dice(comment) {
                 return Err(self.no_dice(start.position()));
             }

@@ -1,6 +1,6 @@
 //! Tests of the public API. Most are rows of data, fed through one `check` in each module.
 
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::expect_used, clippy::unwrap_used)]
 
 mod fair;
 mod lines;

@@ -146,6 +146,7 @@ fn repeats_titles_and_comments() {
         ("Arrow 2: 1d8", &["Arrow 2:d8", "(Arrow 2) d8"]),
         ("2nd shot: 1d8", &["(2nd shot) d8"]),
         ("1d8 # it hurts", &["d8 it hurts", "d8#it hurts", "d8 ! it hurts", "d8 : it hurts"]),
+        ("4 # 3+", &["4 ! 3+"]),
         ("1d8 # one; two", &["d8 one; two"]),
         ("1d8 # one; 1d4 # two", &["d8 one; d4 two"]),
         ("1d8kh1[a; b] + 2[c, d]", &["d8 [a; b]k + 2[c][ d ]"]),

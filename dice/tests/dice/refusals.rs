@@ -20,6 +20,7 @@ fn something_is_missing() {
     check(&[
         ("", "", "No dice", &["1d20"]),
         ("climb", "climb", "No dice", &["1d20 climb"]),
+        ("3#arrows", "3#arrows", "No dice", &[]),
         ("3 arrows", "3 arrows", "No dice", &[]),
         ("climb d20", "climb ", "title", &["climb: d20", "d20"]),
         ("[[d20]]", "[[", "starts with its dice", &["d20"]),
@@ -75,6 +76,7 @@ fn there_are_two_likely_meanings() {
         ("d8 > 2 > 1", ">", "second comparison", &[]),
         ("3d8 adv", "adv", "single d20", &["{3d8, 3d8}kh1"]),
         ("d20 adv dis", "dis", "one adv", &["d20 adv"]),
+        ("d20 vs d20 dc 9", "dc 9", "one dc or vs", &["d20 vs d20"]),
         ("d20 dc d8", "d8", "plain number", &["d20 vs d8"]),
     ]);
 }
