@@ -1,5 +1,6 @@
 //! The `volley` program: reads its arguments and settings, and starts a front end.
 
+mod checks;
 mod config;
 mod discord;
 mod engine;
@@ -46,6 +47,17 @@ enum Command {
         /// Answer each line with one line of JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Check homebrew packs, each on top of those before it
+    Check {
+        /// The TOML files
+        #[arg(required = true)]
+        packs: Vec<PathBuf>,
+    },
+    /// Recompute the dice of a log from /export json
+    Verify {
+        /// The exported file
+        export: PathBuf,
     },
     /// Copy the stores to one portable file, even while they are in use
     Backup {
@@ -95,6 +107,8 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Play { json }) => {
             play(&configure(LevelFilter::WARN)?, if json { Style::Json } else { Style::Text })
         }
+        Some(Command::Check { packs }) => checks::check(&packs),
+        Some(Command::Verify { export }) => checks::verify(&export),
         Some(Command::Backup { file, only, salvage }) => {
             back_up(&file, only, if salvage { Damage::Salvage } else { Damage::Refuse })
         }

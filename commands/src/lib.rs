@@ -44,7 +44,7 @@ mod table;
 mod view;
 
 pub use catalogue::{Command, TextOption, commands, find, reference};
-pub use export::{FileError, verify};
+pub use export::{FileError, MAX_EXPORT, verify};
 pub use grammar::duration::parse_duration;
 pub use referee::{Referee, due};
 pub use reply::{Board, Button, Completion, File, Message, OddsSummary, Outcome};

@@ -1,6 +1,11 @@
 //! Every command, played against a store in memory with the built-in packs.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
+mod campaign;
+mod exports;
 mod manual;
+mod packs;
+mod random_play;
 mod script;
+mod secrets;
 mod table;

@@ -12,6 +12,7 @@ mod session;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+pub use self::render::safe;
 use self::session::Session;
 use crate::Failure;
 use crate::engine::Engine;

@@ -63,7 +63,7 @@ pub(super) fn commands() -> Vec<Command> {
             .example("/status"),
         Command::new("map", Reads, status::map, "A picture of the field").example("/map"),
         Command::new("orders", Writes, orders::orders, "Leave private orders for your next turn")
-            .takes("orders", "[default] [LINE; LINE …] or [clear]", acting::orders)
+            .takes("orders", "[default] [LINE; LINE … or clear]", acting::orders)
             .example("/orders if hull < 3: shields; attack 2d20")
             .details("They run once, when your unit comes up, and end its turn. Default orders run whenever your time runs out or you are away. With no text, it shows your orders."),
         Command::new("away", Writes, clock::away, "Have your default orders run at once while you are gone")
@@ -78,7 +78,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::new("waiting", Reads, waiting::waiting, "Every table in this server that waits on you")
             .example("/waiting"),
         Command::new("log", Reads, history::log, "The log of this table")
-            .takes("filter", "[N] [UNIT or @member] [page N] [before #N], or [#N]", desk::log)
+            .takes("filter", "[N or #ENTRY] [UNIT or @member] [page N] [before #ENTRY]", desk::log)
             .example("/log 5")
             .details("Shows the last N entries, 10 by default. #14 shows one entry in full."),
         Command::new("luck", Reads, luck::luck, "How everyone's dice have run, beside what chance predicts")

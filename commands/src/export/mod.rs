@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use volley_rules::{Line, MemberId, Names, Refusal, counted};
 
 use self::markup::Markup;
-pub use self::verify::verify;
+pub use self::verify::{MAX_EXPORT, verify};
 use crate::grammar::Words;
 use crate::run::{Context, Delivery};
 use crate::table::log;

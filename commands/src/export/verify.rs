@@ -11,8 +11,8 @@ use super::document::{Document, Entry, FORMAT};
 use crate::pack_file;
 use crate::table::log::Origin;
 
-/// No export is this large, even saved again as UTF-16 with indentation.
-const MAX_BYTES: usize = 48 << 20;
+/// The largest file that [`verify`] takes, in bytes. It allows for an export saved again with indentation.
+pub const MAX_EXPORT: usize = 48 << 20;
 
 /// Recomputes every die of a JSON export whose seed is revealed, and says in words what held.
 ///
@@ -79,7 +79,7 @@ fn read(bytes: &[u8]) -> Result<Document, FileError> {
     struct Versioned {
         format: u64,
     }
-    if bytes.len() > MAX_BYTES {
+    if bytes.len() > MAX_EXPORT {
         return Err(FileError::new("The file is larger than any export: over 48 MiB."));
     }
     let text = pack_file::decode(bytes)?;

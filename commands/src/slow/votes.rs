@@ -23,6 +23,8 @@ const MAX_OUTSIDE: u64 = 10_000;
 pub(crate) struct Vote {
     /// The entry that opened it.
     pub(crate) opened: u64,
+    /// Who settles a tie at a table that has no GM.
+    opener: MemberId,
     pub(crate) choices: Vec<Choice>,
     /// The index of each member's choice.
     pub(super) ballots: BTreeMap<MemberId, usize>,
@@ -107,13 +109,15 @@ pub(crate) fn open(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
         choices.push(choice);
     }
     let unit = choices.iter().find_map(|choice| Some(choice.deed.as_ref()?.unit)).or(shared);
-    let (opened, ballots) = (cx.table.next_entry(), BTreeMap::new());
+    let (opened, opener, ballots) =
+        (cx.table.next_entry(), cx.member()?.id.clone(), BTreeMap::new());
     cx.draft.heading("A vote opens");
     cx.draft.extend(
         choices.iter().enumerate().map(|(index, it)| format!("{}. {}", index + 1, it.label).into()),
     );
     cx.notes.preface.extend(doubts);
-    cx.table.state.vote = Some(Vote { opened, choices, ballots, length, unit, tied: false });
+    cx.table.state.vote =
+        Some(Vote { opened, opener, choices, ballots, length, unit, tied: false });
     cx.table.record.clock.vote = None;
     clock::wake(cx);
     Ok(())
@@ -193,7 +197,11 @@ pub(super) fn count(cx: &mut Context<'_>) -> Result<(), Refusal> {
         cx.draft.say(format!("{label} · {}", counted(most, "vote")));
         cx.offer(Scope::Vote(vote.opened), &label, &line);
     }
-    let gms = ping_gms(cx);
+    let gms = if cx.table.record.gms.is_empty() {
+        cx.draft.ping(&vote.opener).into()
+    } else {
+        ping_gms(cx)
+    };
     let first = leaders.first().map_or(1, |index| index + 1);
     cx.draft.say(gms.text(" chooses, as with ").code(format!("/vote close {first}")).text("."));
     cx.table.state.vote = Some(Vote { tied: true, ..vote });
