@@ -11,7 +11,7 @@ use volley_commands::Input;
 use crate::script::Played;
 use crate::table::{Server, files, repository};
 
-const GENERATED: &str = "<!-- The rest of this page is generated from the command table. -->\n";
+const GENERATED: &str = "<!-- The rest of this page is generated from the code. -->\n";
 
 #[test]
 fn the_transcripts_are_what_volley_says() {
@@ -25,21 +25,24 @@ fn the_transcripts_are_what_volley_says() {
 }
 
 #[test]
-fn the_reference_is_the_command_table() {
-    let generate = |page: &str| {
-        format!(
-            "{}{GENERATED}{}",
-            page.split(GENERATED).next().unwrap(),
-            volley_commands::reference()
-        )
-    };
-    assert!(
-        is_current(&repository().join("docs/commands.md"), generate),
-        "run again with UPDATE_DOCS=1"
-    );
+fn the_references_are_what_the_code_declares() {
+    let references = [
+        ("docs/commands.md", volley_commands::reference()),
+        ("docs/packs.md", volley_rules::Library::field_reference()),
+    ];
+    for (path, reference) in references {
+        let generate =
+            |page: &str| format!("{}{GENERATED}{reference}", page.split(GENERATED).next().unwrap());
+        assert!(
+            is_current(&repository().join(path), generate),
+            "{path}: run again with UPDATE_DOCS=1"
+        );
+    }
 }
 
 fn is_current(path: &Path, rewrite: impl Fn(&str) -> String) -> bool {
+    static ONE_WRITER: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = ONE_WRITER.lock();
     let page = std::fs::read_to_string(path).unwrap();
     let fresh = rewrite(&page);
     let updates = std::env::var_os("UPDATE_DOCS").is_some();

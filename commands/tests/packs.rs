@@ -105,7 +105,7 @@ fn an_error_names_the_line_and_the_field_and_imports_nothing() {
         (
             "hull = 33",
             "hul = 33",
-            "line 18, units.mauler.hul: There is no stat “hul”. Did you mean hull?",
+            "line 18, units.mauler.hul: There is no stat “hul”. Did you mean hull",
         ),
         (
             "[units.mauler]",

@@ -3,32 +3,44 @@
 use volley_dice::{Expr, Mark, Rolled, Source};
 
 use crate::field::bounded;
-use crate::{Line, Refusal, Span};
+use crate::{Line, Refusal, Span, Unit, Viewer};
 
 /// What a die is for. An amended action gets the dice that had the same roles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Role(&'static str);
+pub struct Role {
+    name: &'static str,
+    secret: bool,
+}
 
 impl Role {
     /// A die that is rolled for its own sake.
-    pub const ROLL: Self = Self("roll");
+    pub const ROLL: Self = Self::new("roll");
     /// A die by which a mind chooses its target. It is never one of the dice that a GM enters.
-    pub const MIND: Self = Self("mind");
-    pub(crate) const INITIATIVE: Self = Self("initiative");
-    pub(crate) const ATTACK: Self = Self("attack");
-    pub(crate) const DEFENCE: Self = Self("defence");
-    pub(crate) const DAMAGE: Self = Self("damage");
-    pub(crate) const HEALING: Self = Self("healing");
-    pub(crate) const EFFECT: Self = Self("effect");
+    pub const MIND: Self = Self::new("mind");
+    pub(crate) const INITIATIVE: Self = Self::new("initiative");
+    pub(crate) const ATTACK: Self = Self::new("attack");
+    pub(crate) const DEFENCE: Self = Self::new("defence");
+    pub(crate) const DAMAGE: Self = Self::new("damage");
+    pub(crate) const HEALING: Self = Self::new("healing");
+    pub(crate) const EFFECT: Self = Self::new("effect");
 
-    /// A role that only one system has.
     pub(crate) const fn new(name: &'static str) -> Self {
-        Self(name)
+        Self { name, secret: false }
+    }
+
+    /// This role, for dice whose very sides are among `unit`'s stats.
+    pub(crate) fn of(self, unit: &Unit) -> Self {
+        Self { secret: !unit.is_known_to(&Viewer::Public), ..self }
+    }
+
+    /// Whether showing the die would give a hidden unit's numbers away.
+    pub fn is_secret(self) -> bool {
+        self.secret
     }
 
     /// One lower-case word.
     pub fn name(self) -> &'static str {
-        self.0
+        self.name
     }
 }
 

@@ -91,11 +91,11 @@ pub(super) fn words(span: &Span, people: &People) -> String {
     words.replace(is_control, " ")
 }
 
-fn date(time: Timestamp) -> String {
-    let time = i64::try_from(time.seconds())
-        .ok()
-        .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
-    time.map(|time| time.strftime("%Y-%m-%d %H:%M UTC").to_string()).unwrap_or_default()
+fn date(moment: Timestamp) -> String {
+    let seconds = i64::try_from(moment.seconds()).unwrap_or(i64::MAX);
+    let spell =
+        |it: time::OffsetDateTime| format!("{} {:02}:{:02} UTC", it.date(), it.hour(), it.minute());
+    time::OffsetDateTime::from_unix_timestamp(seconds).map(spell).unwrap_or_default()
 }
 
 /// Keeps a Markdown line from being read as a list, a rule or a block of code.

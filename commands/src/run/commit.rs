@@ -65,7 +65,7 @@ fn write_up(cx: &mut Context<'_>, before: &State, outcome: &mut Outcome) -> Resu
         cx.draft
             .say(Line::new().faint("Dice seed hash: ").code(cx.table.record.seeds.public.hash()));
     }
-    let footer = match cx.game().round() {
+    let footer = match entry.round {
         0 => format!("#{number}"),
         round => format!("round {round} · #{number}"),
     };
@@ -130,11 +130,12 @@ fn entry(cx: &mut Context<'_>, before: &State, number: u64) -> Entry {
         typed = Line::new().secret(member.map(|member| &member.id), typed, Line::new());
     }
     let concerns = |unit: &&Unit| {
-        let was = before.game.unit(unit.id()).ok();
-        let changed =
-            was.is_none_or(|was| was.summary() != unit.summary() || was.stats() != unit.stats());
+        let differs = |was: &Unit| {
+            was != *unit && (was.summary() != unit.summary() || was.stats() != unit.stats())
+        };
         let named = cx.notes.actors.contains(&unit.id()) || cx.notes.target == Some(unit.id());
-        unit.is_seen_by(&Viewer::Public) && (named || was != Some(unit) && changed)
+        unit.is_seen_by(&Viewer::Public)
+            && (named || before.game.unit(unit.id()).ok().is_none_or(differs))
     };
     let units: Vec<UnitId> = cx.game().units().into_iter().filter(concerns).map(Unit::id).collect();
     Entry {
@@ -143,10 +144,10 @@ fn entry(cx: &mut Context<'_>, before: &State, number: u64) -> Entry {
         cause: cx.dice.cause.clone(),
         seed: cx.table.record.seeds.revealed,
         time: cx.request.now,
-        round: if before.game.is_running() {
-            before.game.round()
-        } else {
-            cx.game().round().min(1)
+        round: match (before.game.round(), cx.game().round()) {
+            (_, now) if cx.notes.kind == Kind::Undo => now,
+            (0, now) => now.min(1),
+            (then, _) => then,
         },
         actor: member.map(|member| (member.id.clone(), member.name.clone())),
         typed,
@@ -191,7 +192,8 @@ fn store_profile(cx: &mut Context<'_>, entry: &Entry) -> Result<(), Refusal> {
 fn store_table(cx: &mut Context<'_>, before: &State) -> Result<(), Refusal> {
     let (place, table) = (&cx.request.place, &mut cx.table);
     let changed = table.state != *before;
-    if changed && cx.notes.kind != Kind::Undo {
+    // An action that came to nothing, such as a failed check, is still the one to undo or amend.
+    if cx.notes.kind == Kind::Game || changed && cx.notes.kind != Kind::Undo {
         let number = table.record.counters.entries;
         let image = table.loaded.clone().map_or_else(|| stored::encode(before), Ok)?;
         cx.writes.push(Write::Put(keys::image(place, number), image));

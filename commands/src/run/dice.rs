@@ -93,7 +93,7 @@ impl TableDice {
             Phase::SetUp => format!("set-up {}", role.name()),
             Phase::Automatic => format!("automatic {}", role.name()),
         };
-        let secret = self.in_secret;
+        let secret = self.in_secret || role.is_secret();
         let takes_given = self.phase != Phase::SetUp && role != Role::MIND;
         let (face, origin) = if takes_given && let Some(face) = self.called.pop_front() {
             (face.into(), Origin::Called)

@@ -48,7 +48,7 @@ pub(crate) fn for_unit(cx: &Context<'_>, unit: &Unit) -> Vec<Offer> {
     others.retain(|(verb, ..)| is_legal(cx, unit.id(), &Action::new(verb.clone())));
     offers.truncate(MOST - others.len());
     offers.extend(others.into_iter().map(|(_, label, line)| (label, line)));
-    offers.push(offer("Done", "done"));
+    offers.extend(cx.game().is_running().then(|| offer("Done", "done")));
     offers.into_iter().map(|(label, line)| (label, format!("{line} as {}", unit.id()))).collect()
 }
 

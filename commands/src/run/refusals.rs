@@ -2,10 +2,12 @@
 
 use volley_rules::{Line, Refusal, Tone};
 
-use super::Context;
 use super::draft::{Draft, Scope};
+use super::{Context, offers};
+use crate::grammar::action::is_action;
 use crate::grammar::spelling;
-use crate::{Input, Outcome, catalogue};
+use crate::handlers::actions;
+use crate::{Command, Input, Outcome, catalogue};
 
 /// `cx` is as it was before the command.
 pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
@@ -46,13 +48,18 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
         }
     }
     spelt.extend(draft.buttons.first().filter(|_| spelt.is_empty()).map(|it| it.typed.clone()));
+    spelt.extend(
+        found.filter(|_| spelt.is_empty()).and_then(|(command, _)| likely_action(cx, command)),
+    );
     let usual = found.filter(|(command, _)| super::permit(cx, command).is_ok());
     match (spelt.is_empty(), usual) {
         (false, _) => {
             let lines = spelt.iter().take(3).map(|typed| Line::new().code(typed));
             draft.say(Line::from("Try ").then(Line::join(lines, " or ")));
         }
-        (true, Some((command, _))) if !command.usage.is_empty() => {
+        (true, Some((command, _)))
+            if !command.usage.is_empty() && !(cx.game().has_fight() && is_action(command.name)) =>
+        {
             draft.say(Line::new().faint("For example: ").code(command.example));
         }
         (true, _) if line.is_empty() => {}
@@ -64,4 +71,16 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
         reply: draft.message(&viewer, ""),
         ..Outcome::default()
     }
+}
+
+/// After an action is refused, one that the member's unit can take now: of the same kind if it can.
+fn likely_action(cx: &Context<'_>, command: &Command) -> Option<String> {
+    let unit = actions::actor(cx, None, "").ok().filter(|_| is_action(command.name))?;
+    let may_act = cx.game().has_fight() && (unit.is_up() || !cx.game().is_running());
+    let mut lines =
+        offers::for_unit(cx, unit).into_iter().map(|(_, line)| line).collect::<Vec<String>>();
+    lines.retain(|_| may_act && unit.is_known_to(&cx.viewer()));
+    let line = lines.iter().find(|line| line.starts_with(command.name)).or(lines.first())?;
+    let line = line.trim_end_matches(&format!(" as {}", unit.id()));
+    spelling::with_names(&format!("/{line}"), cx.game(), &cx.viewer())
 }

@@ -234,7 +234,11 @@ fn enact(cx: &mut Context<'_>, vote: &Vote, index: usize, heading: &str) -> Resu
 
 /// The choice that `text` spells, which is added if it is new.
 fn write_in(cx: &Context<'_>, vote: &mut Vote, text: &str) -> Result<usize, Refusal> {
-    let (new, _) = choice(cx, text, vote.unit)?;
+    let (mut new, _) = choice(cx, text, vote.unit)?;
+    // A write-in acts for the vote's unit, or for none.
+    if new.deed.take_if(|deed| Some(deed.unit) != vote.unit).is_some() {
+        new.label = text.to_owned();
+    }
     let is_same = |old: &Choice| {
         fold(&old.label) == fold(&new.label) || old.deed.is_some() && old.deed == new.deed
     };
@@ -243,9 +247,6 @@ fn write_in(cx: &Context<'_>, vote: &mut Vote, text: &str) -> Result<usize, Refu
     }
     if vote.choices.len() >= MAX_CHOICES {
         refuse!("This vote has {MAX_CHOICES} choices already. Pick one by its number.");
-    }
-    if new.deed.as_ref().is_some_and(|deed| Some(deed.unit) != vote.unit) {
-        refuse!("A write-in cannot act for another unit than the vote's.");
     }
     vote.choices.push(new);
     Ok(vote.choices.len() - 1)

@@ -1,6 +1,7 @@
 //! The packs in force, and making units and things from them.
 
 mod explain;
+mod reference;
 mod things;
 
 use std::sync::Arc;

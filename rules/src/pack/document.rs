@@ -1,5 +1,6 @@
 //! A pack's TOML as a tree in which every value knows its line and its field.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use toml::de::{DeTable, DeValue};
@@ -75,6 +76,24 @@ impl Node {
         }
     }
 
+    /// Takes in a table whose key differs from this one's only in its spelling.
+    fn merge(&mut self, other: Self) -> Result<(), PackError> {
+        let twice = other.error("This is given twice, in different spellings.");
+        let (Content::Table(entries), Content::Table(more)) = (&mut self.content, other.content)
+        else {
+            return Err(twice);
+        };
+        let known: Vec<String> = entries.iter().map(Self::name).collect();
+        for node in more {
+            let name = node.name();
+            match known.iter().position(|it| *it == name).and_then(|index| entries.get_mut(index)) {
+                Some(first) => first.merge(node)?,
+                None => entries.push(node),
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn get(&self, name: &str) -> Result<Option<&Self>, PackError> {
         Ok(self.entries()?.iter().find(|entry| entry.name() == name))
     }
@@ -96,16 +115,17 @@ impl Lines {
     fn table(&self, table: &DeTable<'_>, path: &str) -> Result<Content, PackError> {
         let mut pairs: Vec<_> = table.iter().collect();
         pairs.sort_by_key(|(key, _)| key.span().start);
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen: BTreeMap<String, usize> = BTreeMap::new();
         let mut entries: Vec<Node> = Vec::new();
         for (key, value) in pairs {
             let word = excerpt(key.get_ref());
             let path = if path.is_empty() { word } else { format!("{path}.{word}") };
             let node = self.node(key.get_ref(), path, key.span().start, value.get_ref())?;
-            if !seen.insert(node.name()) {
-                return Err(node.error("This is given twice, in different spellings."));
+            let index = *seen.entry(node.name()).or_insert(entries.len());
+            match entries.get_mut(index) {
+                Some(first) => first.merge(node)?,
+                None => entries.push(node),
             }
-            entries.push(node);
         }
         Ok(Content::Table(entries))
     }

@@ -73,7 +73,8 @@ impl Play<'_> {
                 if !std::mem::replace(&mut opened, true) {
                     self.heading(format!("End of round {}", self.game.round()));
                 }
-                let (damage, shown) = self.amount(Role::EFFECT, &Expr::parse(dice)?)?;
+                let role = Role::EFFECT.of(self.game.unit(id)?);
+                let (damage, shown) = self.amount(role, &Expr::parse(dice)?)?;
                 self.wound(id, damage)?;
                 let unit = self.game.unit(id)?;
                 let dealt = Line::from(" · ").then(shown).strong(format!("{damage} damage"));

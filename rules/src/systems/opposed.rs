@@ -190,7 +190,7 @@ fn attack(
         return Ok(());
     }
 
-    let (rolled, shown) = roll_or_zero(play.dice, Role::DAMAGE, means.dice.as_ref())?;
+    let (rolled, shown) = roll_or_zero(play.dice, Role::DAMAGE.of(&attacker), means.dice.as_ref())?;
     let added = attacker.number(means.attribute);
     let base = (rolled + added).max(0);
     let working = shown.then(bonus(added, means.attribute.name));

@@ -141,7 +141,7 @@ fn attack(
     play.say(line.good("hit"));
 
     let dice = weapon.props.dice(&DAMAGE)?;
-    let (potential, shown) = roll_or_zero(play.dice, Role::DAMAGE, dice.as_ref())?;
+    let (potential, shown) = roll_or_zero(play.dice, Role::DAMAGE.of(&attacker), dice.as_ref())?;
     let potential = potential.max(0);
     let shown =
         if dice.is_some_and(|dice| dice.has_dice()) { shown.text(" = ") } else { Line::new() };

@@ -99,7 +99,8 @@ impl Attack<'_> {
 
     fn deal_damage(&self, play: &mut Play<'_>, doubled: bool) -> Result<(), Refusal> {
         let (attacker, target, props) = (&self.attacker, &self.target, &self.weapon.props);
-        let (rolled, shown) = roll_or_zero(play.dice, Role::DAMAGE, props.dice(&DAMAGE)?.as_ref())?;
+        let (rolled, shown) =
+            roll_or_zero(play.dice, Role::DAMAGE.of(attacker), props.dice(&DAMAGE)?.as_ref())?;
         let above = props.optional(&THRESHOLD).map_or(0, |it| attacker.number(&STRENGTH) - it);
         let for_strength = above.max(0) / props.number(&STEP).max(1);
         let (special, named) = self.special(&ADDS_DAMAGE, 1);

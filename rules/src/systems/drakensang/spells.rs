@@ -62,7 +62,7 @@ fn take_effect(
     let mut damage = 0;
     if let Some(dice) = spell.props.dice(&DAMAGE)? {
         let shown;
-        (damage, shown) = play.amount(Role::DAMAGE, &dice)?;
+        (damage, shown) = play.amount(Role::DAMAGE.of(caster), &dice)?;
         play.wound(on, damage)?;
         let dealt = shown.strong(format!("{damage} damage")).text(", ignoring armour");
         play.say(caster.veil(dealt, ""));
@@ -71,7 +71,7 @@ fn take_effect(
         play.record_hit(caster.id, on, damage)?;
     }
     if let Some(dice) = spell.props.dice(&HEALS)? {
-        let (healing, shown) = play.amount(Role::HEALING, &dice)?;
+        let (healing, shown) = play.amount(Role::HEALING.of(caster), &dice)?;
         play.restore(on, &VITALITY, healing)?;
         play.say(caster.veil(shown.strong(format!("{healing} vitality")), ""));
     }

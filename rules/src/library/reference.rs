@@ -1,0 +1,38 @@
+//! The manual's list of the fields that packs can set.
+
+use super::Library;
+use crate::field::{Field, Kind};
+use crate::systems;
+
+impl Library {
+    /// The fields of each system's units and things, as Markdown tables.
+    pub fn field_reference() -> String {
+        let mut text = String::new();
+        for outline in systems::all().map(|system| system.outline()) {
+            text += &format!("\n## Fields of `{}`\n\n", outline.id);
+            text += "| In | Field | Takes | Meaning |\n|---|---|---|---|\n";
+            let things = outline.things.iter().map(|(kind, fields)| (kind.section(), *fields));
+            for (section, fields) in things.chain([("units", outline.stats)]) {
+                text.extend(fields.iter().filter_map(|field| row(section, field)));
+            }
+        }
+        text
+    }
+}
+
+fn row(section: &str, field: &Field) -> Option<String> {
+    let takes = match field.kind {
+        Kind::Derived(_) | Kind::DerivedPool { .. } => return None,
+        Kind::Number { default, .. } | Kind::Pool { default } => format!("number ({default})"),
+        Kind::Optional => "number, or `no`".to_owned(),
+        Kind::Metres => "metres".to_owned(),
+        Kind::Word { default, choices } => format!("{} ({default})", choices.join(", ")),
+        Kind::Words(_) => "list of stats".to_owned(),
+        Kind::Flag { default } => format!("true or false ({default})"),
+        Kind::Dice => "dice".to_owned(),
+        Kind::Split => "`6` or `\"4/2\"`".to_owned(),
+        Kind::Text => "text".to_owned(),
+        Kind::Things(_) | Kind::Rewards => "list of ids".to_owned(),
+    };
+    Some(format!("| {section} | `{}` | {takes} | {} |\n", field.name, field.about))
+}
