@@ -25,10 +25,11 @@ const LONG_LOG: u64 = 100_000;
 const ATTACK: &str = "/attack turbolaser stompa done";
 
 /// Starts a fight that does not end.
-const SET_UP: [&str; 3] = [
-    "/attack turbolaser stompa",
-    "/set stompa max_hull=9000 hull=9000",
-    "/set warhound max_hull=9000 hull=9000",
+const SET_UP: [&str; 4] = [
+    "/fight start titan",
+    "/join warhound hull=9000",
+    "/add stompa hull=9000",
+    "/config enemies=auto",
 ];
 
 fn main() {
@@ -90,10 +91,10 @@ fn many_fights() -> Vec<(String, u64)> {
     let peak = driver.process.megabytes("VmHWM");
     row("Memory, at its peak under that load", "150 MB", &format!("{peak} MB"));
 
-    let flat_out = driver.run(attacks.take(30_000), Pace::FlatOut, 20);
+    let flat_out = driver.run(attacks.take(20_000), Pace::FlatOut, 15);
     row("The same fights, flat out", "", &format!("{:.0} a second", flat_out.rate()));
 
-    let stored = 3 * FIGHTS + steady.count() + flat_out.count();
+    let stored = SET_UP.len() as u64 * FIGHTS + steady.count() + flat_out.count();
     let [clean, rebuilt] = ["TERM", "KILL"].map(|signal| driver.restart(signal, player(0)));
     row(
         &format!("Start-up to first reply, with {} commands stored", grouped(stored)),
@@ -110,8 +111,8 @@ fn long_log() {
     // No member may send more than 120 commands at once.
     let onlooker = |table: Speaker, number: u64| Speaker { user: FIGHTS + 1 + number, ..table };
     let rolls = |table, count| (0..count).map(move |at| (onlooker(table, at / 20), "/roll 1d20"));
-    driver.run(rolls(short, 97), Pace::FlatOut, 5);
-    let entries = 3 + driver.run(rolls(long, LONG_LOG - 3), Pace::FlatOut, 40).count();
+    driver.run(rolls(short, 96), Pace::FlatOut, 5);
+    let entries = 4 + driver.run(rolls(long, LONG_LOG - 4), Pace::FlatOut, 40).count();
 
     // Whoever asks for a recap last acted near the start of the log.
     let asks = [("/log", Some(1)), ("/recap", Some(0)), (ATTACK, None)];
@@ -140,7 +141,7 @@ fn player(table: u64) -> Speaker {
 
 fn start_fights(driver: &mut Driver, count: u64) {
     for line in SET_UP {
-        let run = driver.run((0..count).map(|table| (player(table), line)), Pace::FlatOut, 30);
+        let run = driver.run((0..count).map(|table| (player(table), line)), Pace::FlatOut, 20);
         assert_eq!(run.count(), count, "the fights could not be set up in time");
     }
 }
