@@ -82,10 +82,16 @@ async fn answer(responder: &mut Responder<'_>, outcome: &Outcome) -> FirstPage {
         for page in render::pages(reply) {
             responder.privately(&page).await;
         }
-    } else if let Some(page) = outcome.posts().iter().flat_map(render::pages).next() {
-        return responder.publicly(&page).await;
-    } else {
-        responder.privately(&Page::notice("Done.")).await;
+        return FirstPage::Unsent;
     }
-    FirstPage::Unsent
+    let pages: Vec<_> = outcome.posts().iter().flat_map(render::pages).collect();
+    let Some(first) = pages.first() else {
+        responder.privately(&Page::notice("Done.")).await;
+        return FirstPage::Unsent;
+    };
+    let has_board = outcome.posts().iter().any(|post| post.board().is_some());
+    match responder.publicly(first).await {
+        FirstPage::Sent if pages.len() == 1 && !has_board => FirstPage::SentAndOnly,
+        other => other,
+    }
 }

@@ -53,6 +53,8 @@ pub enum Occasion {
 /// Whether the first public page went out as the response to an interaction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FirstPage {
+    /// It did, and the posts need nothing more: they have no other page, and it is no board.
+    SentAndOnly,
     Sent,
     Unsent,
     /// Discord did not say.
@@ -127,6 +129,10 @@ impl Slip {
         for mut parcel in self.label.parcels(outcome) {
             if let Cargo::Posts(posts) = &mut parcel.cargo {
                 match first_page {
+                    FirstPage::SentAndOnly => {
+                        posts.answering = None;
+                        posts.messages.clear();
+                    }
                     FirstPage::Sent => posts.pages_sent = 1,
                     FirstPage::Unsent => posts.answering = None,
                     FirstPage::Unknown => {}
