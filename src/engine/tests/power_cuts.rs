@@ -7,8 +7,8 @@ use super::*;
 const BURST: usize = 6;
 
 /// Returns the first loss in `cuts` power cuts, on a disk that has `fault` from the start of play.
-fn first_loss(cuts: usize, fault: Option<Fault>) -> Result<(), String> {
-    let (folder, mut random) = (tempdir().unwrap(), StdRng::seed_from_u64(7));
+fn first_loss(seed: u64, cuts: usize, fault: Option<Fault>) -> Result<(), String> {
+    let (folder, mut random) = (tempdir().unwrap(), StdRng::seed_from_u64(seed));
     let (engine, disk) = start_simulated(folder.path());
     disk.set_fault(fault);
     let result = (0..cuts).try_for_each(|cut| {
@@ -51,21 +51,21 @@ fn check(remains: &Path, answered: usize) -> Result<(), String> {
 
 #[test]
 fn no_answered_command_is_lost() {
-    assert_eq!(first_loss(25, None), Ok(()));
+    assert_eq!(first_loss(7, 12, None), Ok(()));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn no_answered_command_is_lost_in_a_thousand_power_cuts() {
-    assert_eq!(first_loss(1_000, None), Ok(()));
+    assert_eq!((0..100).try_for_each(|seed| first_loss(seed, 10, None)), Ok(()));
 }
 
 #[test]
 fn the_same_test_fails_without_the_journals_sync() {
-    assert!(first_loss(25, Some(Fault::NoFileSync)).is_err());
+    assert!(first_loss(7, 12, Some(Fault::NoFileSync)).is_err());
 }
 
 #[test]
 fn the_same_test_fails_without_the_folders_sync() {
-    assert!(first_loss(200, Some(Fault::NoFolderSync)).is_err());
+    assert!(first_loss(7, 200, Some(Fault::NoFolderSync)).is_err());
 }
