@@ -2,7 +2,7 @@
 //!
 //! Each fenced block marked `volley` is played from an empty server, and one marked `volley more`
 //! goes on from the block before. Its inputs start with `> `. `/pack import` takes the last block
-//! marked `toml`.
+//! marked `toml`, and `volley seed=2` gives other dice.
 
 use std::path::Path;
 
@@ -57,7 +57,9 @@ fn replayed(page: &str) -> String {
     let mut lines = page.lines();
     while let Some(line) = lines.next() {
         fresh += &format!("{line}\n");
-        let Some(kind @ ("volley" | "volley more" | "toml")) = line.strip_prefix("```") else {
+        let Some(kind) =
+            line.strip_prefix("```").filter(|it| it.starts_with("volley") || *it == "toml")
+        else {
             continue;
         };
         let block: Vec<&str> = lines.by_ref().take_while(|line| *line != "```").collect();
@@ -66,8 +68,10 @@ fn replayed(page: &str) -> String {
             fresh += &format!("{pack}\n```\n");
             continue;
         }
-        if kind == "volley" {
-            server = Server::new(1);
+        if kind != "volley more" {
+            server = Server::new(
+                kind.strip_prefix("volley seed=").map_or(1, |seed| seed.parse().unwrap()),
+            );
         }
         let play = |input: &str| {
             let said = if input.starts_with("/pack import") {

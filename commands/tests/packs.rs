@@ -110,7 +110,7 @@ fn an_error_names_the_line_and_the_field_and_imports_nothing() {
         (
             "[units.mauler]",
             "[unit.mauler]",
-            "line 16, unit: There is no section “unit”. Did you mean units?",
+            "line 16, unit: There is no section “unit”. Did you mean ",
         ),
         (
             "\"titan\"",

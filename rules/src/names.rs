@@ -147,9 +147,13 @@ impl<T> Entry<T> {
         self.spellings.iter().filter_map(|name| fit(folded, name)).max()
     }
 
+    /// From 0 to 1. Being like one word of a name counts for less than being like all of it.
     fn likeness(&self, folded: &str) -> f64 {
-        let names = self.spellings.iter().flat_map(|name| name.split(' ').chain([name.as_str()]));
-        names.map(|name| strsim::normalized_damerau_levenshtein(folded, name)).fold(0.0, f64::max)
+        let like = |name: &str| strsim::normalized_damerau_levenshtein(folded, name);
+        let score = |name: &String| {
+            name.split(' ').map(|word| like(word) * 0.85).fold(like(name), f64::max)
+        };
+        self.spellings.iter().map(score).fold(0.0, f64::max)
     }
 }
 
@@ -181,7 +185,7 @@ pub fn fold(name: &str) -> String {
 }
 
 /// A name as it will be shown: composed, on one line, short, and possible to type.
-pub fn clean_name(typed: &str) -> Result<String, Refusal> {
+pub(crate) fn clean_name(typed: &str) -> Result<String, Refusal> {
     let is_unseen = |letter: char| {
         letter.is_control() && !letter.is_whitespace()
             || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')

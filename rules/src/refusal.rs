@@ -27,7 +27,11 @@ impl Refusal {
 
     /// Notes that the words `typed` were in doubt, with a label and a spelling for each candidate.
     #[must_use]
-    pub fn with_candidates(mut self, typed: &str, candidates: Vec<(String, String)>) -> Self {
+    pub(crate) fn with_candidates(
+        mut self,
+        typed: &str,
+        candidates: Vec<(String, String)>,
+    ) -> Self {
         self.doubt = Some((typed.to_owned(), candidates));
         self
     }
@@ -42,7 +46,7 @@ impl Refusal {
         &self.examples
     }
 
-    /// What was given to [`Refusal::with_candidates`].
+    /// The typed words that were in doubt, if any, with a label and a spelling for each candidate.
     pub fn candidates(&self) -> Option<(&str, &[(String, String)])> {
         self.doubt.as_ref().map(|(typed, candidates)| (typed.as_str(), candidates.as_slice()))
     }

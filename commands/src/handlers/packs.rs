@@ -33,7 +33,6 @@ pub(crate) fn import(cx: &mut Context<'_>, _: &str) -> Result<(), Refusal> {
     cx.draft.say(pack_file::summary(&pack));
     // Discord would show the file to everyone beside a public reply.
     cx.confide();
-    cx.draft.say(Line::from("This server has the homebrew pack ").strong(name).text("."));
     Ok(())
 }
 

@@ -12,6 +12,8 @@ const MAX_LABEL: usize = 80;
 pub(crate) struct Draft {
     /// Each line, and whether it is a heading.
     lines: Vec<(Line, bool)>,
+    /// Lines for the log alone, where the channel gets a board that says the same.
+    pub(crate) unposted: Vec<Line>,
     pub(crate) tone: Tone,
     pub(crate) buttons: Vec<Button>,
     pub(crate) pings: Vec<MemberId>,
@@ -94,16 +96,13 @@ impl Draft {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.lines.is_empty()
+        self.lines.is_empty() && self.unposted.is_empty()
     }
 
     /// Its lines, for the log.
     pub(crate) fn lines(&self) -> Vec<Line> {
-        self.lines
-            .iter()
-            .map(|(line, _)| line.clone())
-            .filter(|line| *line != Line::new())
-            .collect()
+        let lines = self.lines.iter().map(|(line, _)| line).chain(&self.unposted);
+        lines.filter(|line| **line != Line::new()).cloned().collect()
     }
 
     /// Whether `viewer` would read anything that the public would not.

@@ -51,15 +51,15 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
     spelt.extend(
         found.filter(|_| spelt.is_empty()).and_then(|(command, _)| likely_action(cx, command)),
     );
-    let usual = found.filter(|(command, _)| super::permit(cx, command).is_ok());
+    // A stock example of an action would name what this fight does not have.
+    let fits = |command: &Command| !(cx.game().has_fight() && is_action(command.name));
+    let usual = found.filter(|(command, _)| super::permit(cx, command).is_ok() && fits(command));
     match (spelt.is_empty(), usual) {
         (false, _) => {
             let lines = spelt.iter().take(3).map(|typed| Line::new().code(typed));
             draft.say(Line::from("Try ").then(Line::join(lines, " or ")));
         }
-        (true, Some((command, _)))
-            if !command.usage.is_empty() && !(cx.game().has_fight() && is_action(command.name)) =>
-        {
+        (true, Some((command, _))) if !command.usage.is_empty() => {
             draft.say(Line::new().faint("For example: ").code(command.example));
         }
         (true, _) if line.is_empty() => {}

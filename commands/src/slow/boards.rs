@@ -96,7 +96,7 @@ fn vote_tally(cx: &Context<'_>, vote: &Vote) -> Draft {
 }
 
 fn call_tally(call: &Call) -> Draft {
-    let mut draft = Draft::titled(format!("Roll {} · {}", call.dice, call.taking));
+    let mut draft = Draft::titled(format!("A call for {} · {}", call.dice, call.taking));
     draft.extend(call.purpose.iter().map(|purpose| Line::from(format!("For: {purpose}"))));
     draft.extend(call.answers.iter().map(super::calls::Answer::line));
     let line = format!("roll {}", call.dice);

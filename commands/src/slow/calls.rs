@@ -145,10 +145,14 @@ pub(super) fn close_early(cx: &mut Context<'_>) -> Result<(), Refusal> {
 }
 
 fn open(cx: &mut Context<'_>, call: Call) {
-    cx.draft.heading(format!("A call for {} · {}", call.dice, call.taking));
-    cx.draft.extend(call.purpose.iter().map(|purpose| Line::from(format!("For: {purpose}"))));
+    cx.draft
+        .unposted
+        .push(Line::new().strong(format!("A call for {} · {}", call.dice, call.taking)));
+    cx.draft
+        .unposted
+        .extend(call.purpose.iter().map(|purpose| Line::from(format!("For: {purpose}"))));
     if cx.table.state.call.is_some() {
-        cx.notes.preface.push("The call before this one is dropped.".into());
+        cx.draft.say("The call before this one is dropped.");
     }
     cx.table.state.call = Some(Call { opened: cx.table.next_entry(), ..call });
 }

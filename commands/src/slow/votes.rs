@@ -111,11 +111,12 @@ pub(crate) fn open(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     let unit = choices.iter().find_map(|choice| Some(choice.deed.as_ref()?.unit)).or(shared);
     let (opened, opener, ballots) =
         (cx.table.next_entry(), cx.member()?.id.clone(), BTreeMap::new());
-    cx.draft.heading("A vote opens");
-    cx.draft.extend(
-        choices.iter().enumerate().map(|(index, it)| format!("{}. {}", index + 1, it.label).into()),
-    );
-    cx.notes.preface.extend(doubts);
+    let listed = choices
+        .iter()
+        .zip(1..)
+        .map(|(choice, number): (_, usize)| format!("{number}. {}", choice.label).into());
+    cx.draft.unposted.extend([Line::new().strong("A vote opens")].into_iter().chain(listed));
+    cx.draft.extend(doubts);
     cx.table.state.vote =
         Some(Vote { opened, opener, choices, ballots, length, unit, tied: false });
     cx.table.record.clock.vote = None;
