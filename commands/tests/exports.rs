@@ -65,7 +65,9 @@ fn the_hash_that_opens_a_table_is_that_of_the_seed_revealed() {
 fn verify_catches_what_was_changed() {
     let document: Value = serde_json::from_str(&export(&mut campaign(), "json")).unwrap();
     let next_face = |die: &mut Value| die["face"] = json!(die["face"].as_u64().unwrap() % 20 + 1);
-    let forgeries: [(&dyn Fn(&mut Value), &str); 6] = [
+    let forgeries: [(&dyn Fn(&mut Value), &str); 8] = [
+        (&|it| it["entries"][0]["text"][4] = json!("Turbolaser [20]"), "were changed"),
+        (&|it| it["entries"][0]["dice"][1]["origin"] = json!("called"), "does not fit"),
         (&|it| next_face(&mut it["entries"][0]["dice"][1]), "Entry #1: die 2 (a d20)"),
         (&|it| it["entries"][1]["dice"][0]["sides"] = json!(21), "never rolled"),
         (&|it| it["entries"][0]["dice"][1]["origin"] = json!("entered"), "does not fit"),

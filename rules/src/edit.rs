@@ -39,6 +39,15 @@ pub(crate) fn apply(
         }
         let (field, is_maximum) = stat(unit, key)?;
         match field.kind {
+            _ if field.is_pool() && moment == Moment::Later && typed.starts_with('+') => {
+                let reason =
+                    format!("/set takes the new value of {}, not a change to it.", field.name);
+                return Err(Refusal::new(reason).with_example(format!(
+                    "/heal {} {}",
+                    unit.id,
+                    &typed[1..]
+                )));
+            }
             _ if is_maximum => maxima.push((field, points(field, typed)?)),
             _ if field.is_pool() => lefts.push((field, points(field, typed)?)),
             Kind::Things(category) => {

@@ -204,7 +204,13 @@ pub(crate) fn differences(before: &Unit, after: &Unit) -> Vec<Line> {
     lines.extend((after.reserve && !before.reserve).then(|| Line::from("now in reserve")));
     for field in after.rules().outline().stats {
         let line = changed(field.name, before.shown(field), after.shown(field));
-        lines.extend(line.map(|line| after.veil(line, "")));
+        let boost = after.boost(field);
+        let note = if boost == 0 || boost != before.boost(field) {
+            String::new()
+        } else {
+            format!(" (with {boost:+} from gear and effects)")
+        };
+        lines.extend(line.map(|line| after.veil(line.text(note), "")));
     }
     if before.condition() != after.condition() {
         let state = format!("{} is {}", after.name, after.condition());

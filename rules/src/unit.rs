@@ -168,6 +168,11 @@ impl Unit {
         self.system.id()
     }
 
+    /// The id of the template that it was made from, or a blank unit's folded name.
+    pub fn template(&self) -> &str {
+        &self.template
+    }
+
     /// Its side.
     pub fn side(&self) -> Side {
         self.side

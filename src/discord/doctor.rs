@@ -125,7 +125,7 @@ fn data_folder(data: &Path) -> Finding {
         let nearest = data.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
         let probe = nearest.join(format!(".volley-doctor-{}", std::process::id()));
         return match File::create_new(&probe).and_then(|_| fs::remove_file(&probe)) {
-            Ok(()) => Ok(format!("{shown} has no games yet, and can be written to.")),
+            Ok(()) => Ok(format!("{shown} has no games of the bot's yet, and can be written to.")),
             Err(error) => Err(format!(
                 "{shown} cannot be written to: {error}. Set VOLLEY_DATA to a folder that can."
             )),

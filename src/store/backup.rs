@@ -51,6 +51,11 @@ pub enum BackupError {
     /// The file to restore lacks the store that was asked for.
     #[error("{} does not hold the {} store.", .0.display(), .1)]
     Lacks(PathBuf, StoreKind),
+    /// The damage comes before the first commit.
+    #[error(
+        "The {0} store is damaged from its start, so nothing can be salvaged. Restore a backup."
+    )]
+    NothingSound(StoreKind),
     /// A store would be overwritten.
     #[error("{} holds games already, so nothing was restored. Add --force to replace them.", .0.display())]
     Occupied(PathBuf),
@@ -117,7 +122,7 @@ pub(super) fn copy(source: &File, mut target: &File, mut length: u64) -> io::Res
 }
 
 impl Source {
-    fn open(data: &Path, kind: StoreKind, damage: Damage) -> Result<Option<Self>, StoreError> {
+    fn open(data: &Path, kind: StoreKind, damage: Damage) -> Result<Option<Self>, BackupError> {
         let path = kind.folder(data).join(JOURNAL);
         let mut file = match File::open(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -126,10 +131,13 @@ impl Source {
         let found = survey(&file, &path)?;
         if found.is_damaged {
             if damage == Damage::Refuse {
-                return Err(StoreError::Damaged { path, at: found.valid });
+                return Err(StoreError::Damaged { path, at: found.valid }.into());
             }
-            let bytes = found.length - found.valid;
-            tracing::warn!(bytes, "left out all of the {kind} store that follows the damage");
+            if found.valid <= FILE_HEADER {
+                return Err(BackupError::NothingSound(kind));
+            }
+            let (kept, bytes) = (found.valid, found.length - found.valid);
+            tracing::warn!(kept, bytes, "left out all of the {kind} store that follows the damage");
         }
         file.rewind().at(&path)?;
         Ok(Some(Self { kind, file, length: found.valid }))

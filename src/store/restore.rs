@@ -124,7 +124,7 @@ impl Staged {
         let mut journal = Journal::open(Arc::new(RealDisk), &draft, self.section.length)?;
         let database = recovery::build(&journal)?;
         disk::remove_if_present(&note).at(&note)?;
-        let replaced = backup::holds_data(&self.folder).then(|| self.folder.join(REPLACED));
+        let replaced = backup::holds_data(&self.folder).then(|| unused_name(&self.folder));
         if let Some(replaced) = &replaced {
             fs::rename(&path, replaced).at(replaced)?;
         }
@@ -139,4 +139,11 @@ impl Drop for Staged {
     fn drop(&mut self) {
         drop(disk::remove_if_present(&self.folder.join(DRAFT)));
     }
+}
+
+/// A name for a replaced journal that no earlier one has, so that no restore loses anything.
+fn unused_name(folder: &Path) -> PathBuf {
+    let first = folder.join(REPLACED);
+    let later = (2_u64..).map(|number| folder.join(format!("{REPLACED}-{number}")));
+    [first.clone()].into_iter().chain(later).find(|path| !path.exists()).unwrap_or(first)
 }

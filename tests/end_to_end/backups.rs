@@ -40,6 +40,10 @@ fn a_restore_replaces_a_store_only_when_told_to_and_never_a_running_one() {
 
     assert!(home.run(&["restore", "one", "--force"]).stdout.contains("journal.replaced"));
     assert_eq!(entry(&home.play(ROLL)[0]), 2);
+
+    let first = fs::read(home.path("data/terminal/journal.replaced")).unwrap();
+    assert!(home.run(&["restore", "one", "--force"]).stdout.contains("journal.replaced-2"));
+    assert_eq!(fs::read(home.path("data/terminal/journal.replaced")).unwrap(), first);
 }
 
 #[test]

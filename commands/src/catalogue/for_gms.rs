@@ -24,7 +24,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::new("add", Rolls, units::add, "Add enemies, or allies")
             .access(Starter)
             .takes("unit", "TEMPLATE [x3] [as NAME] [hidden] [shared] [reserve] [stat=value …]", naming::add)
-            .example("/add stompa x2 hull=8")
+            .example("/add stompa x2 hp=8")
             .details("Also takes side=players, pos=X,Y and owner=@member. An unknown name with stats makes a blank unit. Players see no numbers of a hidden unit, and nothing of a reserve."),
         Command::new("remove", Rolls, units::remove, "Take a unit off the table")
             .access(Gm)
@@ -33,7 +33,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::new("set", Rolls, units::set, "Correct anything about a unit")
             .access(Gm)
             .takes("changes", "UNIT stat=value …", naming::set)
-            .example("/set stompa hull=3")
+            .example("/set stompa hp=3")
             .details("hull=3 changes what is left, and max_hull=8 the maximum. Also takes name, side, owner, pos, hidden, shared, reserve and initiative."),
         Command::new("give", Rolls, units::give, "Hand out gear, or take it away")
             .access(Gm)

@@ -190,6 +190,11 @@ pub(crate) fn unknown(line: &str) -> Refusal {
             let refusal = Refusal::new(format!("/{group}needs one of: {}.", members.join(", ")));
             refusal.with_example(format!("/help {group}"))
         }
+        (false, second) if second.starts_with(char::is_numeric) => {
+            let refusal =
+                Refusal::new(format!("/{group}needs one of these first: {}.", members.join(", ")));
+            refusal.with_example(format!("/{group}{} {rest}", members.first().unwrap_or(&"")))
+        }
         (false, second) => Names::of_words("subcommand", members).unknown(second),
     }
 }

@@ -1,6 +1,6 @@
 //! Finishing a unit's action with what is legal now.
 
-use volley_rules::{Aim, Library, Refusal, Side, Unit};
+use volley_rules::{Aim, Library, Side, Unit};
 
 use super::{MOST, finish, ids, line, one_of, owned, units};
 use crate::Completion;
@@ -69,7 +69,9 @@ pub(crate) fn usage(cx: &Context<'_>, text: &str) -> Vec<Completion> {
 pub(crate) fn check(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let Some(unit) = actor(cx, text) else { return Vec::new() };
     let passes = |stat: &String| {
-        ["", " 10"].iter().any(|number| is_legal(cx, "check", &format!("{stat}{number}")).is_ok())
+        ["", " 10"]
+            .iter()
+            .any(|number| actions::check_line(cx, "check", &format!("{stat}{number}")).is_ok())
     };
     one_of(text, || {
         ids(&Library::setting_names(unit.system())).into_iter().filter(passes).collect()
@@ -163,12 +165,5 @@ fn actor<'c>(cx: &'c Context<'_>, text: &str) -> Option<&'c Unit> {
 fn legal(cx: &Context<'_>, verb: &str, text: &str, lines: Vec<Completion>) -> Vec<Completion> {
     let whole = (text.trim().contains(' ')).then(|| line(text.to_owned()));
     let lines = whole.into_iter().chain(lines).take(TRIED);
-    lines.filter(|line| is_legal(cx, verb, &line.text).is_ok()).take(MOST).collect()
-}
-
-fn is_legal(cx: &Context<'_>, verb: &str, text: &str) -> Result<(), Refusal> {
-    let (unit, parsed) =
-        actions::resolve(cx, Phrase::new(verb, text, cx.game(), &cx.viewer())?, false)?;
-    actions::check_turn(cx, unit, &parsed.action)?;
-    cx.game().check(unit, &parsed.action, &cx.table.record.config.rules)
+    lines.filter(|line| actions::check_line(cx, verb, &line.text).is_ok()).take(MOST).collect()
 }

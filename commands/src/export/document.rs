@@ -1,6 +1,7 @@
 //! The JSON export, which other programs and `volley verify` read.
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use volley_rules::{Line, Refusal, Timestamp, Viewer};
 
 use super::{People, markup};
@@ -39,6 +40,15 @@ pub(super) struct Entry {
     pub(super) dice: Vec<Die>,
     pub(super) amends: Option<u64>,
     undone_by: Option<u64>,
+    /// Of the words and the dice. Anyone can forge it, but a plain edit shows.
+    pub(super) checksum: String,
+}
+
+impl Entry {
+    pub(super) fn expected_checksum(&self) -> String {
+        let content = serde_json::to_vec(&(&self.line, &self.text, &self.dice)).unwrap_or_default();
+        String::from(Seed(Sha256::digest(content).into())).chars().take(16).collect()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,7 +68,7 @@ pub(super) fn entry(entry: &log::Entry, people: &People) -> Result<String, Refus
     };
     let public = entry.dice.iter().filter(|die| !die.2.is_secret());
     let is_seen = history::is_seen(entry, &Viewer::Public);
-    let entry = Entry {
+    let mut entry = Entry {
         number: entry.number,
         time: entry.time,
         round: entry.round,
@@ -70,7 +80,9 @@ pub(super) fn entry(entry: &log::Entry, people: &People) -> Result<String, Refus
         dice: public.map(|&log::Die(sides, face, origin, _)| Die { sides, face, origin }).collect(),
         amends: entry.amends.map(|(amended, _)| amended),
         undone_by: entry.undone_by,
+        checksum: String::new(),
     };
+    entry.checksum = entry.expected_checksum();
     Ok(serde_json::to_string(&entry).map_err(ViewError::new)?)
 }
 

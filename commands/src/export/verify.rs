@@ -43,6 +43,9 @@ pub fn verify(bytes: &[u8]) -> Result<String, FileError> {
             return Err(fault("its cause is that of an earlier entry.".to_owned()));
         }
         check(entry, &document, &mut tally).map_err(fault)?;
+        if entry.checksum != entry.expected_checksum() {
+            return Err(fault("its words or dice were changed after it was exported.".to_owned()));
+        }
         previous = Some(entry);
     }
     let revealed: Vec<&str> =
@@ -122,7 +125,9 @@ fn check(entry: &Entry, document: &Document, tally: &mut Tally) -> Result<(), St
             (Origin::Entered, _) if entry.text.iter().any(|line| line.contains("entered")) => {
                 tally.entered += 1
             }
-            (Origin::Called, _) => tally.reused += 1,
+            (Origin::Called, _) if entry.text.iter().any(|line| line.contains("call closes")) => {
+                tally.reused += 1
+            }
             (Origin::Kept, _) if entry.amends.is_some() => {
                 if let Some(keepable) = &mut keepable {
                     let kept = keepable.iter().position(|old| *old == (die.sides, die.face));

@@ -212,6 +212,16 @@ impl<'a> Phrase<'a> {
         let arms = scope.game.arms(scope.actor);
         let mut names = Names::new("weapon");
         arms.iter().for_each(|arm| names.add(arm.id.clone(), &arm.name, &arm.id));
+        // An ability that is named in full is being used, with or without the word.
+        let things = scope.game.usable_names(scope.actor);
+        for index in (0..self.rest.len()).rev() {
+            let fit = |names: &Names<String>| self.rest.longest(names, index, usize::MAX);
+            let rival = fit(&names).max(self.rest.longest(&scope.units, index, usize::MAX));
+            if let Some((length, Fit::Exact)) = fit(&things).filter(|thing| Some(*thing) > rival) {
+                let id = things.pick(self.rest.cut(index..index + length).text())?;
+                self.clauses.using.insert(0, Usage::new(&id, None));
+            }
+        }
         let foes = scope.game.foes(scope.actor);
         let likely = |unit: &UnitId| foes.iter().any(|foe| foe.id() == *unit);
         let vocabulary = Vocabulary { arms: &names, targets: &scope.units, likely: &likely };
@@ -301,10 +311,8 @@ impl<'a> Phrase<'a> {
     fn loot(&mut self, scope: &Scope<'_>) -> Result<Verb, Refusal> {
         let rewards = scope.game.reward_names(scope.actor);
         if rewards.iter().next().is_none() {
-            refuse!(
-                "{} has nothing to loot. A hero takes one reward, after first beating a monster that has some.",
-                scope.actor.name()
-            );
+            // The system says why there is none.
+            return Ok(Verb::Loot(self.rest.take(usize::MAX).text().to_owned(), None));
         }
         if self.rest.is_empty() {
             let lines =

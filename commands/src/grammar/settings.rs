@@ -31,12 +31,13 @@ impl<'a> Keys<'a> {
     /// Whether a setting or a flag begins at `index`.
     pub(crate) fn starts_setting(&self, words: &[Word<'_>], index: usize) -> bool {
         let Some(word) = words.get(index).filter(|word| !word.quoted) else { return false };
+        let key = word.text.trim_end_matches(':');
         match words.get(index + 1) {
             Some(next) if next.is("=") => true,
             _ if word.is_any(&FLAGS) => true,
             // A word of a name may happen to be a stat, as in Hull Breaker.
-            Some(next) if Library::takes_number(self.system, word.text) => next.is_numeric(),
-            Some(_) => word.is_any(self.extra) || Library::is_setting(self.system, word.text),
+            Some(next) if Library::takes_number(self.system, key) => next.is_numeric(),
+            Some(_) => word.is_any(self.extra) || Library::is_setting(self.system, key),
             None => false,
         }
     }

@@ -44,7 +44,7 @@ impl<T: Clone + PartialEq> Vocabulary<'_, T> {
             if !is_whole(arm) && !is_whole(target) {
                 let keyword =
                     slots(first.text).map(Piece::Slots).or(first.is(",").then_some(Piece::Comma));
-                if keyword.is_some() || first.is_filler() || first.is("the") {
+                if keyword.is_some() || first.is_filler() || first.is_any(&["the", "my"]) {
                     reading.pieces.extend(keyword);
                     words.take(1);
                     continue;

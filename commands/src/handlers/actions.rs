@@ -2,7 +2,7 @@
 
 use volley_rules::{Action, Game, Refusal, Side, Unit, UnitId, Verb};
 
-use super::setup;
+use super::{help, setup};
 use crate::grammar::action::{Parsed, Phrase};
 use crate::refuse;
 use crate::run::Context;
@@ -25,7 +25,12 @@ pub(crate) fn attack(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
         );
         return Ok(());
     }
-    act(cx, "attack", &text)
+    let lacks_foes = cx.game().units().iter().all(|unit| unit.side() == Side::Players);
+    act(cx, "attack", &text).map_err(|why| match lacks_foes && !cx.own_units().is_empty() {
+        true => Refusal::new(why.reason().clone().text(" A GM must add a foe first."))
+            .with_example(help::example(cx, "/add stompa")),
+        false => why,
+    })
 }
 
 pub(crate) fn shields(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
@@ -72,8 +77,11 @@ pub(crate) fn rest(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
 
 fn act(cx: &mut Context<'_>, verb: &str, text: &str) -> Result<(), Refusal> {
     let phrase = Phrase::new(verb, text, cx.game(), &cx.viewer())?;
-    let (unit, Parsed { action, .. }) = resolve(cx, phrase, false)?;
-    check_turn(cx, unit, &action)?;
+    let (unit, Parsed { action, pinned }) = resolve(cx, phrase, false)?;
+    let instead =
+        if cx.game().is_running() { format!("/orders {pinned}") } else { "/initiative".to_owned() };
+    check_turn(cx, unit, &action)
+        .map_err(|why| if why.examples().is_empty() { why.with_example(instead) } else { why })?;
     cx.notes.unit = Some(unit);
     cx.notes.target = action.targets().last().copied();
     clock::note_action(cx, unit);
@@ -108,7 +116,13 @@ pub(crate) fn resolve(
             return Err(Refusal::new(reason).with_example("/status"));
         }
         if unit.owner() != Some(&cx.member()?.id) {
-            refuse!("{} is not yours. Only a GM can act for another's unit.", unit.name());
+            let reason =
+                format!("{} is not yours. Only a GM can act for another's unit.", unit.name());
+            return Err(Refusal::new(reason).with_example(if cx.own_units().is_empty() {
+                "/join"
+            } else {
+                "/recap"
+            }));
         }
     }
     let parsed = phrase.resolve(cx.game(), unit, &cx.viewer(), later)?;
@@ -169,7 +183,7 @@ pub(crate) fn actor<'c>(
 }
 
 /// Refuses a player's action out of turn.
-pub(crate) fn check_turn(cx: &Context<'_>, unit: UnitId, action: &Action) -> Result<(), Refusal> {
+fn check_turn(cx: &Context<'_>, unit: UnitId, action: &Action) -> Result<(), Refusal> {
     let game = cx.game();
     if cx.is_gm() || !action.needs_turn() || !game.has_fight() || game.unit(unit)?.is_out() {
         return Ok(());
@@ -193,9 +207,14 @@ pub(crate) fn check_turn(cx: &Context<'_>, unit: UnitId, action: &Action) -> Res
         return Ok(());
     }
     let up: Vec<&str> = game.up().into_iter().map(Unit::name).collect();
-    let refusal =
-        Refusal::new(format!("It is not the turn of {}. Up: {}.", unit.name(), up.join(", ")));
-    Err(refusal.with_example(if cx.game().is_running() { "/help orders" } else { "/initiative" }))
+    refuse!("It is not the turn of {}. Up: {}.", unit.name(), up.join(", "))
+}
+
+/// Whether the member could take the action now. Nothing is rolled.
+pub(crate) fn check_line(cx: &Context<'_>, verb: &str, text: &str) -> Result<(), Refusal> {
+    let (unit, parsed) = resolve(cx, Phrase::new(verb, text, cx.game(), &cx.viewer())?, false)?;
+    check_turn(cx, unit, &parsed.action)?;
+    cx.game().check(unit, &parsed.action, &cx.table.record.config.rules)
 }
 
 fn players(game: &Game) -> Vec<&Unit> {

@@ -4,6 +4,8 @@ use volley_rules::{Line, Refusal, Span, Unit, Viewer, counted};
 
 use super::history;
 use crate::grammar::action::VERBS;
+use crate::run::dice::split_rolled;
+use crate::run::draft::plain;
 use crate::run::{self, Context};
 use crate::table::State;
 use crate::table::log::{self, Entry, Kind};
@@ -67,53 +69,91 @@ pub(crate) fn undo(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
 }
 
 pub(crate) fn amend(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
-    let (command, _) = catalogue::find(text).ok_or_else(|| catalogue::unknown(text))?;
-    let is_roll = command.name == "roll";
-    if !is_roll && !VERBS.contains(&command.name) && !AMENDABLE.contains(&command.name) {
+    let Some((command, _)) = catalogue::find(text) else {
+        refuse!("After /amend, type the whole command as it should have been.");
+    };
+    let (is_roll, is_action) = (command.name == "roll", VERBS.contains(&command.name));
+    if !is_roll && !is_action && !AMENDABLE.contains(&command.name) {
         refuse!(
             "/amend takes an action, a roll or a change to a unit, and /{} is none.",
             command.name
         );
     }
-    let last = cx.table.record.counters.entries;
-    let (numbers, kind): (Vec<u64>, Kind) = match is_roll {
-        true => ((last.saturating_sub(LOOK_BACK) + 1..=last).collect(), Kind::Roll),
-        false => (cx.table.record.images.clone(), Kind::Game),
-    };
-    let mut entries =
-        numbers.into_iter().rev().map(|number| log::read(cx.store, &cx.request.place, number));
-    let stands = |entry: &Entry| {
-        entry.undone_by.is_none() && (entry.kind == kind || entry.unit.is_some() && !is_roll)
-    };
-    let Some(entry) = entries.find(|entry| entry.as_ref().map_or(true, stands)).transpose()? else {
-        refuse!("There is no recent {} to amend.", if is_roll { "roll" } else { "action" });
-    };
-    if entry.kind != kind
-        || is_roll && cx.table.record.images.contains(&entry.number)
-        || entry.replaces.is_some() && entry.amends.is_none()
-    {
-        refuse!(
-            "Entry #{} cannot be amended: take it back with /undo, and play it again.",
-            entry.number
-        );
-    }
+    let entry = last_action(cx, is_roll)?;
     let first = entry.amends.map_or(entry.number, |(_, first)| first);
+    let original = log::read(cx.store, &cx.request.place, first)?;
+    let typed = plain(&original.typed.show(&Viewer::Gm));
+    let was = catalogue::find(&typed).map_or("", |(command, _)| command.name);
+    let is_like = match original.unit {
+        _ if is_roll => original.kind == Kind::Roll && !cx.table.record.images.contains(&first),
+        Some(_) => true,
+        None => {
+            !is_action
+                && was != "roll"
+                && AMENDABLE.contains(&was)
+                && (was == "add") == (command.name == "add")
+        }
+    };
+    if !is_like {
+        let reason = Line::from("The last thing done was ").then(history::headline(&entry));
+        let reason = reason.text(format!(", which /{} cannot stand in for.", command.name));
+        return Err(Refusal::new(reason).with_example("/log"));
+    }
     if !is_roll {
-        let State { game, impromptu, .. } = image(cx, first)?;
-        (cx.table.state.game, cx.table.state.impromptu) = (game, impromptu);
-        cx.notes.rewound = true;
+        rewind(cx, &entry, first)?;
     }
     cx.dice.kept.clone_from(&entry.dice);
-    cx.dice.kept.retain(|die| !die.2.is_secret() || !is_roll);
     cx.notes.on_behalf = entry.actor.as_ref().map(|(member, _)| member.clone());
-    cx.notes.unit = entry.unit.filter(|_| VERBS.contains(&command.name));
+    cx.notes.unit = original.unit.filter(|_| is_action);
     (cx.notes.amends, cx.notes.replaces) = (Some((entry.number, first)), Some(entry.number));
-    cx.notes.preface.push(Line::from(format!("Amends #{}, which is undone.", entry.number)));
+    let notice = Line::from("Amends ").then(history::headline(&entry)).text(", which is undone.");
+    let is_public = history::is_seen(&entry, &Viewer::Public);
+    cx.notes.preface.push(if is_public {
+        notice
+    } else {
+        Line::new().secret(None, notice, Line::new())
+    });
     mark(cx, entry, true)?;
-    run::dispatch(cx, text)?;
+
+    // An action that a vote or a call played has ended its unit's turn, and so does its amendment.
+    let ends_turn = is_action && original.unit.is_some() && !VERBS.contains(&was);
+    let (line, faces) = split_rolled(text);
+    let rolled = if faces.is_empty() { "" } else { " rolled" };
+    run::dispatch(cx, &format!("{line}{}{rolled}{faces}", if ends_turn { " done" } else { "" }))?;
     if cx.draft.message(&Viewer::Gm, "").is_none() || !cx.is_stored() {
         refuse!("That line changes nothing, so it cannot stand in for the last action.");
     }
+    Ok(())
+}
+
+/// The last entry that changed the game and still stands, or with `rolls` a later public roll.
+fn last_action(cx: &Context<'_>, rolls: bool) -> Result<Entry, Refusal> {
+    let last = cx.table.record.counters.entries;
+    let numbers: Vec<u64> = match rolls {
+        true => (last.saturating_sub(LOOK_BACK) + 1..=last).collect(),
+        false => cx.table.record.images.clone(),
+    };
+    for number in numbers.into_iter().rev() {
+        let entry = log::read(cx.store, &cx.request.place, number)?;
+        if entry.undone_by.is_none()
+            && (entry.kind == Kind::Game || rolls && entry.kind == Kind::Roll)
+        {
+            return Ok(entry);
+        }
+    }
+    refuse!("There is no recent {} to amend.", if rolls { "roll" } else { "action" })
+}
+
+/// Puts the game back as it was before entry `first`. Orders and ballots given since then stay.
+fn rewind(cx: &mut Context<'_>, entry: &Entry, first: u64) -> Result<(), Refusal> {
+    let State { game, impromptu, orders, .. } = image(cx, first)?;
+    let state = &mut cx.table.state;
+    (state.game, state.impromptu) = (game, impromptu);
+    for (unit, old) in orders.into_iter().filter(|(unit, _)| entry.units.contains(unit)) {
+        state.orders.entry(unit).or_default().reinstate(old);
+    }
+    cx.notes.rewound = true;
+    cx.notes.round = Some(entry.round);
     Ok(())
 }
 

@@ -1,10 +1,11 @@
 //! `/help` and `/rules`.
 
-use volley_rules::{Library, Line, Names, Refusal, Topic};
+use volley_rules::{Library, Line, Names, Refusal, Side, Topic, Viewer, fold};
 
 use super::{history, setup};
 use crate::catalogue::{self, Access, Command};
-use crate::run::draft::Scope;
+use crate::grammar::spelling;
+use crate::run::draft::{Scope, plain};
 use crate::run::{Context, Delivery};
 
 pub(crate) fn help(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
@@ -13,10 +14,18 @@ pub(crate) fn help(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     match text.to_lowercase().as_str() {
         "" => now(cx)?,
         "all" => all(cx),
+        "dice" => return help(cx, "roll"),
         _ => {
             let names = catalogue::commands().iter().map(|command| command.name);
             let heads = names.clone().map(|name| catalogue::first_word(name).0);
-            let name = Names::of_words("command", heads.chain(names)).pick(text)?;
+            let all = Names::of_words("command", heads.chain(names));
+            if all.best(text).is_none() {
+                let reason = format!("There is no command “{}”.", crate::excerpt(text));
+                return Err(Refusal::new(reason)
+                    .with_example("/help all")
+                    .with_example(format!("/rules {text}")));
+            }
+            let name = all.pick(text)?;
             let is_it = |command: &&Command| {
                 command.name == name || catalogue::first_word(command.name).0 == name
             };
@@ -29,8 +38,23 @@ pub(crate) fn help(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
 pub(crate) fn rules(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     cx.delivery = Delivery::Whispered;
     let (library, system) = (cx.library()?, cx.game().system());
-    let (title, lines) =
-        library.explain(&topic(&library, system, if text.is_empty() { system } else { text })?)?;
+    let (title, lines) = match topic(&library, system, if text.is_empty() { system } else { text })
+    {
+        Ok(topic) => library.explain(&topic)?,
+        Err(unknown) => {
+            // A word that is no topic may still be in the system's rules.
+            let (title, mut lines) = library.explain(&topic(&library, system, system)?)?;
+            let word = fold(text);
+            let has_it = |line: &Line| {
+                fold(&plain(&line.show(&Viewer::Public))).contains(word.trim_end_matches('s'))
+            };
+            lines.retain(|line| word.len() > 3 && has_it(line));
+            if lines.is_empty() {
+                return Err(unknown);
+            }
+            (title, lines)
+        }
+    };
     cx.draft.heading(title);
     cx.draft.extend(lines);
     if text.is_empty() {
@@ -47,6 +71,37 @@ pub(crate) fn rules(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
 /// An attack that starts a fight in a system.
 pub(crate) fn first_attack(library: &Library, system: &str) -> String {
     format!("/attack {}", library.first_attack(system))
+}
+
+/// A command's example, which is written for Titan Quest, with the names of this table in it.
+pub(crate) fn example(cx: &Context<'_>, written: &str) -> String {
+    let (library, system) = (&cx.referee.library, cx.game().system());
+    let attack = library.first_attack(system);
+    let template = attack.rsplit(' ').next().unwrap_or_default();
+    let units = cx.game().units();
+    let present = units
+        .iter()
+        .rfind(|unit| unit.is_seen_by(&Viewer::Public))
+        .map(|unit| spelling::name(unit));
+    let foe =
+        present.filter(|_| !written.starts_with("/add")).unwrap_or_else(|| template.to_owned());
+    match written.strip_suffix("turbolaser stompa") {
+        Some(command) => format!("{command}{attack}"),
+        None => written
+            .replace("warhound", library.default_template(system).unwrap_or_default())
+            .replace("stompa", &foe),
+    }
+}
+
+/// Prose in which each `/command` is set as something to type.
+fn with_commands(prose: &str) -> Line {
+    prose.split_inclusive(' ').fold(Line::new(), |line, word| {
+        let command = word.trim_end_matches(|it: char| !it.is_alphabetic());
+        match command.starts_with('/') {
+            true => line.code(command).text(&word[command.len()..]),
+            false => line.text(word),
+        }
+    })
 }
 
 /// The topic that `text` names, in this table's system unless another's fits better.
@@ -70,13 +125,15 @@ fn topic(library: &Library, system: &str, text: &str) -> Result<Topic, Refusal> 
 
 /// One screen, for this member at this table now.
 fn now(cx: &mut Context<'_>) -> Result<(), Refusal> {
-    let tip = |line: &str, what: &str| Line::new().code(line).text(format!(" {what}"));
+    let tip = |line: &str, what: &str| Line::new().code(line).text(" ").then(with_commands(what));
     let (has_fight, is_running) = (cx.game().has_fight(), cx.game().is_running());
     cx.draft.heading("Volley: dice and fights, at your own pace");
     if !has_fight && setup::may_start(cx) {
         let attack = first_attack(&cx.library()?, cx.table.system());
         cx.draft.say(tip(&attack, "starts a fight and makes your first attack."));
-        cx.draft.say(tip("/fight start", "sets one up by hand, in any system."));
+        let systems: Vec<String> =
+            Library::system_names().iter().map(|(.., id)| id.to_owned()).collect();
+        cx.draft.say(tip("/fight start", &format!("sets one up by hand: {}.", systems.join(", "))));
         cx.draft.buttons.extend(Scope::Always.button("Attack now", &attack, &attack));
     } else if !has_fight {
         cx.draft.say(
@@ -84,6 +141,9 @@ fn now(cx: &mut Context<'_>) -> Result<(), Refusal> {
                 .then(tip("/join", "brings your unit for it.")),
         );
     } else {
+        if cx.is_gm() && cx.game().units().iter().all(|unit| unit.side() == Side::Players) {
+            cx.draft.say(tip(&example(cx, "/add stompa"), "brings a first foe."));
+        }
         if !is_running {
             cx.draft.say(tip("/initiative", "begins the fight once everyone is in."));
         }
@@ -134,6 +194,6 @@ fn explain(cx: &mut Context<'_>, command: &Command) {
     cx.draft.say(format!("{}. {}", command.summary, command.details).trim());
     if !command.usage.is_empty() {
         cx.draft.say(Line::new().code(format!("/{} {}", command.name, command.usage)));
-        cx.draft.say(Line::new().faint("For example: ").code(command.example));
+        cx.draft.say(Line::new().faint("For example: ").code(example(cx, command.example)));
     }
 }

@@ -126,16 +126,20 @@ pub(crate) fn what_you_can_do(cx: &mut Context<'_>) {
         }
         if cx.is_gm() || !cx.game().is_running() {
             offers::offer_next_commands(cx);
+            cx.draft.buttons.retain(|button| own.is_empty() || button.typed != "/join");
         }
     }
 }
 
 /// An entry's number and its first line that the reader may see.
 pub(crate) fn headline(entry: &Entry) -> Line {
+    let who = entry.actor.as_ref().map_or("the GM", |(_, name)| name);
     let first = |viewer: &Viewer| {
         let mut lines = entry.lines.iter().map(|line| plain(&line.show(viewer)));
         Line::from(
-            lines.find(|line| !line.is_empty()).unwrap_or_else(|| "Something private".to_owned()),
+            lines
+                .find(|line| !line.is_empty())
+                .unwrap_or_else(|| format!("Something private of {who}'s")),
         )
     };
     let (secret, open) = (first(&Viewer::Gm), first(&Viewer::Public));

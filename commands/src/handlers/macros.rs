@@ -35,6 +35,11 @@ impl Macros {
         Roll::parse_with(text, &|name| self.own.get(name).or(self.table.get(name)).cloned())
     }
 
+    /// Whether `text` is a roll with no comment after it.
+    pub(crate) fn is_bare(&self, text: &str) -> bool {
+        self.parse(text).is_ok_and(|roll| !roll.to_string().contains('#'))
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         self.own.keys().chain(self.table.keys())
     }

@@ -184,12 +184,13 @@ fn describe(odds: &Odds) -> Vec<Line> {
         lines.push(Line::join(each, " · "));
     }
     if let Some(count) = totals.samples() {
-        let (mean, chance) =
-            (totals.margin().unwrap_or(0.0), totals.chance_margin().unwrap_or(0.0));
+        let chance = percent(totals.chance_margin().unwrap_or(0.0));
+        let mean = match totals.margin().filter(|margin| *margin > 0.0) {
+            Some(margin) => format!(", and {margin:.2} on the mean"),
+            None => ". The mean is exact".to_owned(),
+        };
         lines.push(Line::new().faint(format!(
-            "Too much work to be exact, so sampled {count} times. The margin of error (95%) is {} on the mean and {} on a chance.",
-            decimal(mean),
-            percent(chance)
+            "Too much work to be exact, so sampled {count} times. The margin of error (95%) is {chance} on a chance{mean}."
         )));
     }
     lines

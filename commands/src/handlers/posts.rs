@@ -21,7 +21,17 @@ static INLINE: LazyLock<Option<Regex>> =
 pub(crate) fn roll(cx: &mut Context<'_>, id: &str, text: &str, asked: bool) -> Result<(), Refusal> {
     let key = keys::post(&cx.request.place, id);
     let rolled: Option<u64> = stored::read(cx.store, &key)?;
-    let found = INLINE.iter().flat_map(|pattern| pattern.captures_iter(text));
+    // Dice in a quotation were someone else's, and dice in backticks are only being talked about.
+    let own = text
+        .lines()
+        .take_while(|line| !line.starts_with(">>> "))
+        .filter(|line| !line.starts_with("> "));
+    let own = own.collect::<Vec<&str>>().join("\n");
+    let prose: String = match own.matches('`').count() % 2 {
+        0 => own.split('`').step_by(2).collect(),
+        _ => own,
+    };
+    let found = INLINE.iter().flat_map(|pattern| pattern.captures_iter(&prose));
     let found = found.filter_map(|found| found.get(1)).map(|inner| inner.as_str().trim());
     let macros = Macros::load(cx)?;
     // Unasked, brackets with nothing like dice in them are only prose: [[out of character]].

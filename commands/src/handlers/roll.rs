@@ -19,8 +19,18 @@ pub(crate) fn roll(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     if let (true, Some(number)) = (word.eq_ignore_ascii_case("reveal"), log::number(rest)) {
         return reveal(cx, number);
     }
-    let secret = word.eq_ignore_ascii_case("secret");
-    let (command, text) = if secret { ("roll secret", rest) } else { ("roll", text) };
+    // A slip here could not be taken back, so the word counts at the end of the line too.
+    let hushed = match text.rsplit_once(char::is_whitespace) {
+        _ if word.eq_ignore_ascii_case("secret") => Some(rest),
+        Some((dice, last))
+            if last.eq_ignore_ascii_case("secret") && Macros::load(cx)?.is_bare(dice) =>
+        {
+            Some(dice)
+        }
+        _ => None,
+    };
+    let (secret, text) = (hushed.is_some(), hushed.unwrap_or(text));
+    let command = if secret { "roll secret" } else { "roll" };
     let roll =
         Macros::load(cx)?.parse(text).map_err(|error| refusal(&error, text, Some(command)))?;
     let member = cx.member()?;

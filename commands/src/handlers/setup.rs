@@ -97,7 +97,8 @@ pub(crate) fn for_attack(
 ) -> Result<String, Refusal> {
     let mut text = text.to_owned();
     let library = cx.library()?;
-    if !cx.game().has_fight() {
+    let starts = !cx.game().has_fight();
+    if starts {
         let system = if may_start(cx) { choose_system(cx, &library, rest)? } else { "" };
         ensure_fight(cx, system)?;
     }
@@ -105,7 +106,7 @@ pub(crate) fn for_attack(
         return Ok(text);
     }
     let reading = read(&library, cx.game().system(), rest);
-    if is_newcomer(cx) && !names_actor {
+    if (is_newcomer(cx) || starts && cx.own_units().is_empty()) && !names_actor {
         let arm = |piece: &Piece<String>| {
             if let Piece::Arm(id) = piece { Some(id.clone()) } else { None }
         };

@@ -21,12 +21,16 @@ pub(crate) fn join(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     let typed = words.take(if is_bare { 0 } else { name_length(cx, &words) });
     let sheet = sheets::find(cx, typed.text(), &library)?;
     let (system, template) = match &sheet {
-        Some(sheet) => (sheet.system(), String::new()),
+        Some(sheet) => (sheet.system(), sheet.template().to_owned()),
         None if is_bare => {
             let system = Library::system_names().pick(fight_system(cx))?;
             (system, library.default_template(system)?.to_owned())
         }
-        None => template(cx, &library, typed.text())?,
+        None => template(cx, &library, typed.text()).map_err(|why| match why.candidates() {
+            // With no template like it, the word was most likely meant as a name.
+            Some((_, all)) if all.len() > 3 => why.with_example(format!("/join as {text}")),
+            _ => why,
+        })?,
     };
     let Recruit { settings, copies, name } = Recruit::read(cx, system, words)?;
     if copies > 1 {
@@ -35,7 +39,7 @@ pub(crate) fn join(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     if settings.iter().any(|(key, _)| GM_SETTINGS.contains(&key.to_lowercase().as_str())) {
         cx.require_gm("choose a unit's side, owner or secrecy")?;
     }
-    if settings.iter().any(|(key, _)| key != "name") {
+    if sheet.is_some() || settings.iter().any(|(key, _)| key != "name") {
         cx.require_trust("choose a unit's stats")?;
     }
     if cx.game().is_running() {
@@ -48,32 +52,32 @@ pub(crate) fn join(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     if let Some(own) = cx.own_units().first().filter(|own| own.system() == system)
         && !(cx.is_gm() && name.is_some() && !cx.table.state.impromptu)
     {
-        refuse!(
+        let reason = format!(
             "You already play {} here, and a player has one unit a table. A GM can /remove it.",
             own.name()
         );
+        return Err(Refusal::new(reason).with_example(format!("/status {}", own.id())));
     }
 
     let (id, own) = (cx.table.new_unit_id(), setup::own(cx)?);
-    let make = |settings: &[Setting]| match &sheet {
-        Some(sheet) => sheet.travelling(id, settings, &library),
-        None => library.recruit(system, &template, id, settings),
+    let settings = [own.clone(), settings].concat();
+    let unit = match &sheet {
+        Some(sheet) => sheet.travelling(id, &settings, &library)?,
+        None => library.recruit(system, &template, id, &settings)?,
     };
-    let unit = make(&[own.clone(), settings].concat())?;
-    let renamed = name.iter().map(|name| ("name".to_owned(), name.clone()));
-    let differences =
-        unit.differences(&make(&own.into_iter().chain(renamed).collect::<Vec<Setting>>())?);
+    let plain = [own, vec![("name".to_owned(), crate::shortened(unit.name(), 40))]].concat();
+    let model = library
+        .recruit(system, &template, id, &plain)
+        .or_else(|_| library.blank(system, unit.name(), id, &plain))?;
+    let differences = unit.differences(&model);
     refuse_namesake(cx, name.as_deref().or(sheet.as_ref().map(Unit::name)))?;
     cx.play(|play| play.add(unit))?;
     cx.mind_secrets_of(id, true);
     let unit = cx.game().unit(id)?;
     let mut lines = vec![Line::from("Played by ").strong(&cx.member()?.name)];
     if !differences.is_empty() {
-        let model = if sheet.is_some() { "saved sheet" } else { "template" };
-        lines.push(unit.veil(
-            Line::from(format!("Unlike the {model}: ")).then(Line::join(differences, " · ")),
-            "",
-        ));
+        let listed = Line::from("Unlike the template: ").then(Line::join(differences, " · "));
+        lines.push(unit.veil(listed, ""));
     }
     let lines: Vec<Line> = lines.into_iter().map(|line| unit.if_seen(line)).collect();
     cx.draft.extend(lines);
@@ -129,7 +133,18 @@ pub(crate) fn add(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     if units.iter().any(|unit| !unit.is_known_to(&volley_rules::Viewer::Public)) {
         cx.delivery = Delivery::Discreet;
     }
-    cx.play(|play| play.add_copies(units))
+    let first = units.first().filter(|_| template.is_none()).map(Unit::id);
+    cx.play(|play| play.add_copies(units))?;
+    if let Some(blank) = first.and_then(|id| cx.table.state.game.unit(id).ok()) {
+        cx.draft.say(
+            blank.if_seen(
+                Line::new().faint(
+                    "No template has that name, so it is a blank unit with the stats given.",
+                ),
+            ),
+        );
+    }
+    Ok(())
 }
 
 pub(crate) fn remove(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
@@ -185,8 +200,23 @@ pub(crate) fn effect(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
     if words.get(1).is_some_and(|word| word.is("=")) {
         refuse!("An effect needs a name before its numbers.");
     }
+    // `stunned 2 rounds` is how people say it.
+    let length = words
+        .windows(2)
+        .position(|pair| pair[0].is_numeric() && pair[1].is_any(&["round", "rounds"]));
+    let length = length.filter(|at| {
+        *at > 0 && words.get(at + 2).is_none_or(|next| !next.is("=") && !next.is_numeric())
+    });
+    let rounds =
+        length.map(|at| ("rounds".to_owned(), words.cut(at..at + 2).text_of(0..1).to_owned()));
+    words.eat_last(&["for"]);
     let name = words.take(keys.name_length(&words).max(usize::from(words.len() == 2) * 2));
-    let settings = keys.take_all(words)?;
+    if name.iter().any(|word| !word.quoted && word.text.starts_with(['+', '-']))
+        || name.first().is_some_and(|word| word.is("off"))
+    {
+        refuse!("An effect's name comes first, and then its numbers as stat=+N, or “off”.");
+    }
+    let settings: Vec<Setting> = keys.take_all(words)?.into_iter().chain(rounds).collect();
     let effect = Effect::new(cx.game(), name.text(), &settings)?;
     cx.mind_secrets_of(unit, !settings.is_empty());
     cx.play(|play| play.add_effect(unit, effect))
@@ -248,6 +278,10 @@ fn template(
 ) -> Result<(&'static str, String), Refusal> {
     let (local, all) =
         (library.template_names(Some(fight_system(cx))), library.template_names(None));
+    let typed = typed
+        .strip_suffix('s')
+        .filter(|one| all.best(typed).is_none() && all.best(one).is_some())
+        .unwrap_or(typed);
     match (local.best(typed).map(|it| it.0), all.best(typed).map(|it| it.0)) {
         (Some(Fit::Exact), _) => local.pick(typed),
         (_, Some(Fit::Exact)) => all.pick(typed),

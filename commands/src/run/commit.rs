@@ -62,8 +62,11 @@ fn write_up(cx: &mut Context<'_>, before: &State, outcome: &mut Outcome) -> Resu
     }
     if cx.table.loaded.is_none() {
         cx.draft.gap();
-        cx.draft
-            .say(Line::new().faint("Dice seed hash: ").code(cx.table.record.seeds.public.hash()));
+        cx.draft.say(
+            Line::new()
+                .faint("To check the dice later, the seed hash: ")
+                .code(cx.table.record.seeds.public.hash()),
+        );
     }
     let footer = match entry.round {
         0 => format!("#{number}"),
@@ -147,7 +150,7 @@ fn entry(cx: &mut Context<'_>, before: &State, number: u64) -> Entry {
         round: match (before.game.round(), cx.game().round()) {
             (_, now) if cx.notes.kind == Kind::Undo => now,
             (0, now) => now.min(1),
-            (then, _) => then,
+            (then, _) => cx.notes.round.unwrap_or(then),
         },
         actor: member.map(|member| (member.id.clone(), member.name.clone())),
         typed,

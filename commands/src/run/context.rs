@@ -62,6 +62,8 @@ pub(crate) struct Notes {
     pub(crate) on_behalf: Option<MemberId>,
     pub(crate) amends: Option<(u64, u64)>,
     pub(crate) replaces: Option<u64>,
+    /// The round that the entry belongs to, where that is not the one in which it was typed.
+    pub(crate) round: Option<u32>,
     /// Whether the state was put back, so that timers start again and buttons go stale.
     pub(crate) rewound: bool,
     /// Whether automatic play may have something to do.
@@ -135,7 +137,8 @@ impl<'a> Context<'a> {
     /// Refuses a player at a table with `trust=off`.
     pub(crate) fn require_trust(&self, deed: &str) -> Result<(), Refusal> {
         if self.table.record.config.wary && !self.is_gm() {
-            refuse!("This table has trust=off, so only a GM can {deed}.");
+            let reason = format!("This table has trust=off, so only a GM can {deed}.");
+            return Err(Refusal::new(reason).with_example("/help"));
         }
         Ok(())
     }
@@ -258,7 +261,7 @@ impl<'a> Context<'a> {
         let name = typed.trim_start_matches('@');
         let is_name = (1..=64).contains(&name.len()) && !name.contains(char::is_whitespace);
         if self.request.mentions_by_name && typed.starts_with('@') && is_name {
-            return Ok(MemberId::new(name));
+            return Ok(MemberId::new(name.to_lowercase()));
         }
         let mut namesakes = self.profiles()?;
         namesakes.retain(|profile| volley_rules::fold(&profile.name) == volley_rules::fold(name));

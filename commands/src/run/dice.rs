@@ -65,7 +65,10 @@ impl TableDice {
         let (text, faces) = split_rolled(text);
         let faces =
             faces.split(|it: char| it == ',' || it.is_whitespace()).filter(|face| !face.is_empty());
-        self.entered = faces.map(|face| face.parse().unwrap_or(i64::MAX)).collect();
+        // Percentile dice show 100 as 00.
+        self.entered = faces
+            .map(|face| if face == "00" { 100 } else { face.parse().unwrap_or(i64::MAX) })
+            .collect();
         text
     }
 

@@ -5,6 +5,7 @@ use volley_rules::{Action, Heading, Side, Unit, UnitId, Verb, Viewer};
 use super::Context;
 use super::draft::Scope;
 use crate::grammar::spelling;
+use crate::handlers::help;
 
 /// With Done, as many as fit one row.
 const MOST: usize = 4;
@@ -18,7 +19,14 @@ pub(crate) fn offer_next_commands(cx: &mut Context<'_>) {
         (true, _) => before_a_fight(cx),
         (false, _) => after_a_fight(cx),
     };
-    for (label, line) in offers {
+    let lacks_foes = cx
+        .game()
+        .units()
+        .iter()
+        .all(|unit| unit.side() == Side::Players || !unit.is_seen_by(&Viewer::Public));
+    let add = (cx.game().has_fight() && lacks_foes).then(|| help::example(cx, "/add stompa"));
+    let add = add.map(|line| (line.replace("/add", "Add"), line));
+    for (label, line) in offers.into_iter().chain(add) {
         let scope = if line == "join" { Scope::Always } else { cx.this_turn() };
         cx.offer(scope, &label, &line);
     }

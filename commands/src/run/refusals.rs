@@ -6,7 +6,7 @@ use super::draft::{Draft, Scope};
 use super::{Context, offers};
 use crate::grammar::action::is_action;
 use crate::grammar::spelling;
-use crate::handlers::actions;
+use crate::handlers::{actions, help};
 use crate::{Command, Input, Outcome, catalogue};
 
 /// `cx` is as it was before the command.
@@ -37,6 +37,16 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
             draft.buttons.extend(button(meant).or_else(|| button(label)));
         }
     }
+    // Of a long list of candidates, only those that would be legal are worth a button.
+    if let Some((command, _)) = found
+        .filter(|(it, _)| is_action(it.name) && draft.buttons.len() > 2 && cx.game().has_fight())
+    {
+        let is_legal = |line: &str| {
+            catalogue::find(line)
+                .is_some_and(|(_, text)| actions::check_line(cx, command.name, text).is_ok())
+        };
+        draft.buttons.retain(|button| is_legal(&button.typed));
+    }
     let may_run = |example: &&String| {
         catalogue::find(example).is_some_and(|(command, _)| super::permit(cx, command).is_ok())
     };
@@ -59,8 +69,8 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
             let lines = spelt.iter().take(3).map(|typed| Line::new().code(typed));
             draft.say(Line::from("Try ").then(Line::join(lines, " or ")));
         }
-        (true, Some((command, _))) if !command.usage.is_empty() => {
-            draft.say(Line::new().faint("For example: ").code(command.example));
+        (true, Some((command, _))) if command.example.trim_start_matches('/') != command.name => {
+            draft.say(Line::new().faint("For example: ").code(help::example(cx, command.example)));
         }
         (true, _) if line.is_empty() => {}
         (true, _) => draft.say(Line::new().code("/help").faint(" shows what you can do here now.")),
@@ -76,7 +86,8 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
 /// After an action is refused, one that the member's unit can take now: of the same kind if it can.
 fn likely_action(cx: &Context<'_>, command: &Command) -> Option<String> {
     let unit = actions::actor(cx, None, "").ok().filter(|_| is_action(command.name))?;
-    let may_act = cx.game().has_fight() && (unit.is_up() || !cx.game().is_running());
+    let may_act = cx.game().has_fight()
+        && (unit.is_up() || !cx.game().is_running() && !cx.game().order_needs_dice());
     let mut lines =
         offers::for_unit(cx, unit).into_iter().map(|(_, line)| line).collect::<Vec<String>>();
     lines.retain(|_| may_act && unit.is_known_to(&cx.viewer()));

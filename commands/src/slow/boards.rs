@@ -14,6 +14,7 @@ pub(crate) fn drop_what_has_lapsed(cx: &mut Context<'_>, before: &State) {
     if cx.notes.kind == crate::table::log::Kind::Undo {
         return;
     }
+    let entry = cx.table.next_entry();
     let State { game, pause, orders, vote, call, .. } = &mut cx.table.state;
     let ended = before.game.has_fight() && !game.has_fight();
     if ended {
@@ -22,17 +23,18 @@ pub(crate) fn drop_what_has_lapsed(cx: &mut Context<'_>, before: &State) {
     }
     orders.retain(|unit, orders| game.unit(*unit).is_ok() && *orders != Default::default());
     let is_gone = |unit: UnitId| ended || !game.unit(unit).is_ok_and(Unit::is_active);
-    let has_moved_on =
-        |unit: UnitId| cx.notes.actors.contains(&unit) && !game.unit(unit).is_ok_and(Unit::is_up);
+    // What was being decided for a turn is moot once that turn has passed some other way.
+    let has_passed = |unit: UnitId, opened: u64| {
+        let goes_on = game.unit(unit).is_ok_and(Unit::is_up) && game.round() == before.game.round();
+        opened != entry && before.game.unit(unit).is_ok_and(Unit::is_up) && !goes_on
+    };
+    let has_lapsed = |unit: Option<UnitId>, opened: u64| {
+        unit.is_some_and(|unit| is_gone(unit) || has_passed(unit, opened))
+    };
     let dropped = [
-        vote.take_if(|vote| {
-            vote.unit.is_some_and(|unit| is_gone(unit) || vote.tied && has_moved_on(unit))
-        })
-        .map(|_| "vote"),
-        call.take_if(|call| {
-            call.deed.as_ref().is_some_and(|deed| is_gone(deed.unit) || has_moved_on(deed.unit))
-        })
-        .map(|_| "call"),
+        vote.take_if(|vote| has_lapsed(vote.unit, vote.opened)).map(|_| "vote"),
+        call.take_if(|call| has_lapsed(call.deed.as_ref().map(|deed| deed.unit), call.opened))
+            .map(|_| "call"),
     ];
     cx.draft.extend(
         dropped

@@ -13,7 +13,7 @@ use crate::handlers::{actions, roll};
 use crate::refuse;
 use crate::run::Context;
 use crate::table::Taking;
-use crate::table::log::Die;
+use crate::table::log::{Die, Kind};
 
 const MAX_CALLED: usize = 80;
 
@@ -183,6 +183,7 @@ fn play(cx: &mut Context<'_>, deed: &Deed, faces: Vec<u32>) -> Result<(), Refusa
     match checked {
         Ok(mut action) => {
             action.done = true;
+            (cx.notes.kind, cx.notes.unit) = (Kind::Game, Some(deed.unit));
             cx.dice.called = faces.into();
             let played = actions::perform(cx, deed.unit, &action);
             cx.dice.called.clear();
@@ -203,6 +204,9 @@ fn play(cx: &mut Context<'_>, deed: &Deed, faces: Vec<u32>) -> Result<(), Refusa
 }
 
 fn action_of(cx: &Context<'_>, deed: &Deed) -> Result<Action, Refusal> {
+    if spelling::with_names(&deed.line, cx.game(), &Viewer::Public).is_none() {
+        refuse!("It names a unit that has left the field.");
+    }
     Ok(Deed::read(cx, &deed.line, Some(deed.unit))?.1)
 }
 

@@ -228,7 +228,7 @@ fn remind(cx: &mut Context<'_>, unit: &Unit, deadline: Timestamp) {
     let owner = unit.owner().filter(|_| !unit.is_shared());
     let whose =
         owner.map_or(Line::from("Its"), |owner| Line::from(cx.draft.ping(owner)).text(", your"));
-    cx.draft.say(whose.text(" turn ends ").span(Span::Time(deadline)).text("."));
+    cx.draft.say(whose.text(" turn · due ").span(Span::Time(deadline)).text("."));
     crate::run::offers::offer_next_commands(cx);
 }
 

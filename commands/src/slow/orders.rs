@@ -18,7 +18,7 @@ use crate::stored::is_default;
 const MAX_ORDERS: usize = 8;
 
 static GUARD: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?i)^if\s+(.*?)([a-z_]+)\s*(<=|>=|!=|==|=|<|>|≤|≥)\s*(-?[0-9]{1,10})\s*(?::|,|\sthen\s)\s*(.+)$").ok()
+    Regex::new(r"(?i)^if\s+(.*?)([a-z_]+)\s*(<=|>=|!=|==|=|<|>|≤|≥)\s*(-?[0-9]{1,10})(?:\s*[:,]|\s+then\s|\s)\s*(.+)$").ok()
 });
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,7 +72,8 @@ pub(crate) fn orders(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
         return confirm(cx, unit);
     }
 
-    let lines: Vec<&str> = text.split(';').map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<&str> =
+        text.split(';').flat_map(steps).map(str::trim).filter(|line| !line.is_empty()).collect();
     if !(1..=MAX_ORDERS).contains(&lines.len()) {
         refuse!("Leave from 1 to {MAX_ORDERS} orders, parted by semicolons.");
     }
@@ -181,6 +182,12 @@ fn legal(cx: &Context<'_>, id: UnitId, order: &Order) -> Result<Option<Action>, 
     Ok(Some(action))
 }
 
+/// Parts `attack then shields` in two. After a guard, `then` only stands for the colon.
+fn steps(line: &str) -> Vec<&str> {
+    let is_guarded = first_word(line).0.eq_ignore_ascii_case("if");
+    if is_guarded { vec![line] } else { line.split(" then ").collect() }
+}
+
 fn is_public(cx: &Context<'_>, order: &Order) -> bool {
     spelling::with_names(&order.line, cx.game(), &Viewer::Public).is_some()
 }
@@ -228,6 +235,13 @@ fn show(cx: &mut Context<'_>, id: UnitId) -> Result<(), Refusal> {
 }
 
 impl Orders {
+    /// Takes back the orders that an amended entry ran, unless there are newer ones.
+    pub(crate) fn reinstate(&mut self, old: Self) {
+        if self.next.is_empty() {
+            self.next = old.next;
+        }
+    }
+
     /// Drops what was meant for the next turn of a fight that has ended.
     pub(super) fn forget_next_turn(&mut self) {
         self.next.clear();

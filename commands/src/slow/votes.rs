@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use volley_rules::{Line, MemberId, Refusal, Unit, UnitId, Viewer, counted, fold};
+use volley_rules::{Fit, Line, MemberId, Names, Refusal, Unit, UnitId, Viewer, counted, fold};
 
 use super::calls::{self, Deed};
 use super::clock;
@@ -59,7 +59,7 @@ impl Vote {
 
     /// The index of the choice numbered `typed`, or `None` if that is no number.
     fn numbered(&self, typed: &str) -> Result<Option<usize>, Refusal> {
-        match typed.trim_start_matches('#').parse::<i128>() {
+        match typed.trim_start_matches('#').trim_end_matches(['.', ')']).parse::<i128>() {
             Ok(number) => match usize::try_from(number - 1) {
                 Ok(index) if index < self.choices.len() => Ok(Some(index)),
                 _ => refuse!("The choices are numbered 1 to {}.", self.choices.len()),
@@ -159,7 +159,8 @@ pub(crate) fn cast(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
 }
 
 pub(crate) fn close(cx: &mut Context<'_>, text: &str) -> Result<(), Refusal> {
-    let Some(vote) = cx.table.state.vote.clone() else {
+    let is_for_call = |vote: &Vote| vote.tied && text.is_empty() && cx.table.state.call.is_some();
+    let Some(vote) = cx.table.state.vote.clone().filter(|vote| !is_for_call(vote)) else {
         Words::new(text).finish()?;
         return calls::close_early(cx);
     };
@@ -246,6 +247,17 @@ fn write_in(cx: &Context<'_>, vote: &mut Vote, text: &str) -> Result<usize, Refu
     if let Some(index) = vote.choices.iter().position(is_same) {
         return Ok(index);
     }
+    // Words that play nothing, and that pick out one choice, are a vote for it.
+    let mut labels = Names::new("choice");
+    vote.choices
+        .iter()
+        .enumerate()
+        .for_each(|(index, old)| labels.add(index, &old.label, &old.label));
+    if let (None, Some((Fit::Word, [index]))) =
+        (&new.deed, labels.best(text).as_ref().map(|(fit, all)| (*fit, all.as_slice())))
+    {
+        return Ok(*index);
+    }
     if vote.choices.len() >= MAX_CHOICES {
         refuse!("This vote has {MAX_CHOICES} choices already. Pick one by its number.");
     }
@@ -281,16 +293,20 @@ fn choice(
     }
 }
 
-/// The choices of a text, parted by `|` or by `or`.
+/// The choices of a text, parted by `|` or, where it has none, by `or`. Their own numbers are dropped.
 fn split(text: &str) -> Vec<String> {
-    let parts = text.split('|').flat_map(|part| {
-        let words = Words::new(part);
-        let runs = words
-            .split(|word| word.is("or"))
-            .filter_map(|run| Some(run.first()?.span.start..run.last()?.span.end));
-        runs.map(|span| Words::new(&part[span]).text().to_owned()).collect::<Vec<String>>()
-    });
-    parts.collect()
+    let words = Words::new(text);
+    let runs = words
+        .split(|word| word.is("or"))
+        .filter_map(|run| Some(&text[run.first()?.span.start..run.last()?.span.end]));
+    let parts: Vec<&str> =
+        if text.contains('|') { text.split('|').collect() } else { runs.collect() };
+    let label = |(part, number): (&str, usize)| {
+        let mut words = Words::new(part);
+        words.eat(&[&format!("{number}."), &format!("{number})")]);
+        (!words.is_empty()).then(|| words.text().to_owned())
+    };
+    parts.into_iter().zip(1..).filter_map(label).collect()
 }
 
 impl Deed {

@@ -99,6 +99,13 @@ fn own_reasons(table: &Table, member: &MemberId) -> Vec<Line> {
                 .then(tracker::timing(table)),
         );
     }
+    if is_gm && state.pause.is_some() {
+        reasons.push("the fight is paused".into());
+    }
+    let lacks_foes = |unit: &&Unit| state.game.foes(unit).is_empty();
+    if is_gm && state.game.up().iter().any(lacks_foes) {
+        reasons.push("no foe is on the field: add one, or bring in a reserve".into());
+    }
     if is_gm && state.vote.as_ref().is_some_and(|vote| vote.tied) {
         reasons.push("a tied vote needs your choice".into());
     }

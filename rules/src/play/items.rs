@@ -46,8 +46,8 @@ pub(crate) fn consume(play: &mut Play<'_>, user: UnitId, usage: &Usage) -> Resul
     if !pool.is_pool() || target.number(pool) == 0 {
         refuse!("{} has no {} to restore.", target.name, pool.name);
     }
-    if !item.boosts.is_empty() && !play.game.has_fight() {
-        refuse!("{} lasts one round of a fight, so it would be wasted now.", item.name);
+    if !item.boosts.is_empty() && !play.game.is_running() {
+        refuse!("{} lasts one round, so use it once the fight has begun.", item.name);
     }
 
     let mut line = Line::new().strong(&item.name);

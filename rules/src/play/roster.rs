@@ -135,7 +135,9 @@ impl Play<'_> {
                 let (theirs, ours) = (unit.rules().outline().title, self.outline().title);
                 refuse!("{} belongs to {theirs}, and this table is playing {ours}.", unit.name);
             }
-            if copies || self.game.is_taken(&unit) {
+            let is_unnamed = fold(&unit.name) == fold(&unit.template);
+            let follows = is_unnamed && self.game.numbered(&unit) != format!("{} 1", unit.name);
+            if copies || follows || self.game.is_taken(&unit) {
                 unit.name = self.game.numbered(&unit);
             }
             if unit.side == Side::Players && unit.position.is_none() {

@@ -75,6 +75,12 @@ impl Play<'_> {
         if !self.game.units.iter().any(|unit| unit.is_active() && rules.takes_turns(unit)) {
             return Err(Refusal::new("No one here can take a turn yet.").with_example("/join"));
         }
+        let has_players = self.game.units.iter().any(|unit| unit.side == Side::Players);
+        if has_players && !self.game.stands(Side::Players) {
+            return Err(
+                Refusal::new("None of the players' units is standing.").with_example("/rest")
+            );
+        }
         self.game.units.iter_mut().for_each(Unit::note_opening);
         self.set_order()?;
         self.set_round(1);

@@ -9,6 +9,8 @@ use super::abilities::{self, ADDS_SPEED, Ability, Moment, SLOWS, SPEED_DICE, Typ
 use crate::text::bonus;
 use crate::{Action, Line, Play, Refusal, Role, Side, Tone, Unit, UnitId, Verb};
 
+/// The speed dice of the attackers after the first, so that an amendment leaves them theirs.
+const TEAM: Role = Role::new("team");
 const REROLL: Role = Role::new("reroll");
 const SPEED_DICE_AT_FIRST: i64 = 2;
 
@@ -130,7 +132,8 @@ impl Round<'_, '_> {
         let (mut heroes, mut played) = (Vec::new(), Vec::new());
         for (id, action) in attackers {
             let abilities = self.take(*id, Moment::Speed, |_| true)?;
-            heroes.push(self.hero_speed(*id, action, &abilities)?);
+            let role = if heroes.is_empty() { Role::ATTACK } else { TEAM };
+            heroes.push(self.hero_speed(*id, role, action, &abilities)?);
             played.extend(abilities);
         }
         let to_beat = self.foe_speed(foe, &played)?;
@@ -159,6 +162,7 @@ impl Round<'_, '_> {
     fn hero_speed(
         &mut self,
         id: UnitId,
+        role: Role,
         action: &Action,
         played: &[Ability],
     ) -> Result<Contender, Refusal> {
@@ -166,11 +170,11 @@ impl Round<'_, '_> {
         let mut faces: Vec<u32> = Vec::new();
         let (rolled, shown) = if self.pending.iter().any(|it| it.is_for(id, Moment::Setback)) {
             for _ in 0..count {
-                faces.push(self.play.dice.die(Role::ATTACK, 6)?);
+                faces.push(self.play.dice.die(role, 6)?);
             }
             (faces.iter().sum::<u32>().into(), format!("{count}d6 {faces:?}").into())
         } else {
-            self.roll(Role::ATTACK, count)?
+            self.roll(role, count)?
         };
 
         let hero = self.play.game.unit(id)?;
