@@ -36,6 +36,7 @@ mod ratio;
 mod report;
 mod rolled;
 mod roller;
+mod slip;
 mod source;
 mod tree;
 

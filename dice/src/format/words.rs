@@ -4,16 +4,20 @@ use super::{Dialect, notation};
 use crate::Expr;
 use crate::line::{Against, Part};
 use crate::pool::{Condition, Explosion, Pool, Scoring, Selection, Style};
+use crate::slip::Slip;
 use crate::tree::{Comparison, End, Node};
 
 const LONGEST_READING: usize = 300;
 
-pub(crate) fn reading(parts: &[Part]) -> String {
+pub(crate) fn reading(parts: &[Part], slip: Option<Slip>) -> String {
+    let advice = slip.map(|slip| format!(". Its words changed nothing: {}", slip.advice()));
+    let advice = advice.unwrap_or_default();
+    let room = LONGEST_READING - advice.chars().count();
     let text = parts.iter().map(part).collect::<Vec<_>>().join("; then ");
-    if text.chars().count() <= LONGEST_READING {
-        return text;
+    if text.chars().count() <= room {
+        return text + &advice;
     }
-    text.chars().take(LONGEST_READING - 1).chain(['…']).collect()
+    text.chars().take(room - 1).chain(['…']).chain(advice.chars()).collect()
 }
 
 pub(super) fn comparison(comparison: Comparison) -> &'static str {
@@ -70,7 +74,7 @@ fn part(part: &Part) -> String {
         text += &format!(", rolled {} times", part.repeats);
     }
     if part.comment.is_some() {
-        text += ", and the rest is a comment";
+        text += ", and the rest is only a comment";
     }
     text
 }

@@ -1,14 +1,11 @@
 //! Arithmetic, from the loosest operator to the tightest.
 
-use std::ops::Range;
-
 use super::Parser;
 use super::cursor::Cursor;
 use crate::Error;
 use crate::bounds::Bounds;
 use crate::limits::DICE_ASKED;
 use crate::odds::Budget;
-use crate::pool::{Amount, Pool, Selection};
 use crate::ratio::Ratio;
 use crate::tree::{Comparison, End, Function, Node, Operator, Term};
 
@@ -39,7 +36,8 @@ impl Parser<'_, '_> {
     /// One side of a roll, within the limits.
     pub(super) fn checked_expression(&mut self) -> Result<Node, Error> {
         let start = self.cursor.after_spaces().position();
-        let node = self.expression()?;
+        let mut node = self.expression()?;
+        self.apply_spelt_advantage(&mut node);
         let refuse = |error: Error| error.at(self.span_from(start));
         DICE_ASKED.check(node.dice_asked()).map_err(refuse)?;
         if self.context.may_overflow {
@@ -219,57 +217,6 @@ impl Parser<'_, '_> {
             },
         };
         if self.cursor.is_at_die() { self.computed_dice(node, start) } else { self.labelled(node) }
-    }
-
-    #[inline]
-    pub(super) fn read_advantage(&mut self) -> Result<(), Error> {
-        while self.cursor.peek() == ' ' {
-            let word = self.cursor.after_spaces();
-            let (end, after) = match (word.past_word("adv"), word.past_word("dis")) {
-                (Some(after), _) => (End::Highest, after),
-                (_, Some(after)) => (End::Lowest, after),
-                _ => break,
-            };
-            let span = word.position()..after.position();
-            if self.advantage.is_some() {
-                let error = Error::new("A roll takes one adv or dis.", span);
-                let with_spaces = self.cursor.position()..after.position();
-                return Err(error.or_edit(self.cursor.text(), with_spaces, ""));
-            }
-            self.advantage = Some((end, span));
-            self.cursor = after;
-        }
-        Ok(())
-    }
-
-    /// Rolls the first lone d20 twice.
-    pub(super) fn apply_advantage(&mut self, node: &mut Node) -> Result<(), Error> {
-        let Some((end, span)) = self.advantage.take() else { return Ok(()) };
-        let is_lone_d20 = |pool: &Pool| {
-            pool.is_d20()
-                && pool.count.fixed() == Some(1)
-                && pool.modifiers().scoring.selections.is_empty()
-        };
-        let Some(pool) = node.find_pool(is_lone_d20) else {
-            return Err(self.no_d20_for_advantage(node, end, span));
-        };
-        pool.count = Amount::Fixed(2);
-        pool.modifiers.get_or_insert_default().scoring.selections.push(Selection::Keep(end, 1));
-        Ok(())
-    }
-
-    fn no_d20_for_advantage(&self, node: &Node, end: End, span: Range<usize>) -> Error {
-        let once = crate::Expr::new(node.clone());
-        let keep = if end == End::Highest { "kh1" } else { "kl1" };
-        let error = Error::new("adv and dis need a single d20 to roll twice.", span);
-        match self.last_pool_end {
-            Some(_) if node.sum_over_pools(|pool| pool.is_d20().into()) > 0 => {
-                let text = once.to_string();
-                error.or_try(text.replacen("d20", &format!("d20{keep}"), 1))
-            }
-            Some(_) => error.or_try(format!("{{{once}, {once}}}{keep}")),
-            None => error,
-        }
     }
 }
 

@@ -123,6 +123,9 @@ impl Parser<'_, '_> {
             let error = Error::new("A roll takes one dc or vs.", span);
             return Err(error.or_edit(second.text(), self.span_from(second.position()), ""));
         }
+        if !matches!(against, Some(Against::Opponent(_))) {
+            self.read_spelt_advantage(&parts);
+        }
         let advantage = self.advantage.take();
         for part in &mut parts {
             part.against = against.clone().or(part.against.take());

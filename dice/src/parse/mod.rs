@@ -3,6 +3,7 @@
 //! Spaces carry meaning (`3d6>4` counts dice, `3d6 > 4` tests the total), so there is no separate
 //! lexer, and no rule takes the spaces that follow it.
 
+mod advantage;
 mod cursor;
 mod dice;
 mod expression;
@@ -20,6 +21,7 @@ use std::ops::Range;
 use crate::bounds::Bounds;
 use crate::limits::CHARACTERS;
 use crate::odds::Budget;
+use crate::slip::Slip;
 use crate::tree::{End, Node};
 use crate::{Error, Roll};
 use cursor::Cursor;
@@ -33,7 +35,7 @@ pub(crate) fn line(text: &str, macros: Macros) -> Result<Roll, Error> {
     with_working_suggestions(text, |text| {
         let mut context = Context::new(macros);
         let parts = Parser::new(text, &mut context)?.line()?;
-        Ok(Roll { parts, is_doubtful: context.is_doubtful })
+        Ok(Roll { parts, is_doubtful: context.is_doubtful, slip: context.slip })
     })
 }
 
@@ -62,6 +64,8 @@ struct Context<'a> {
     open_brackets: u32,
     budget: Budget,
     is_doubtful: bool,
+    /// The first comment that looks meant to change its roll.
+    slip: Option<Slip>,
     /// Whether there is a product or a large or fractional number. Without one, nothing overflows.
     may_overflow: bool,
 }
@@ -88,6 +92,7 @@ impl<'a> Context<'a> {
             open_brackets: 0,
             budget: Budget::for_parsing(),
             is_doubtful: false,
+            slip: None,
             may_overflow: false,
         }
     }

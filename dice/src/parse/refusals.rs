@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Parser;
-use super::cursor::{Cursor, END};
+use super::cursor::{Cursor, END, is_word_character};
 use super::expression::FUNCTIONS;
 use super::suffix::Target;
 use super::words::words;
@@ -50,9 +50,12 @@ impl Parser<'_, '_> {
                 error.or_edit(text, dangling, "")
             }
             letter if letter.is_alphabetic() => {
-                let message =
-                    format!("{} is not a number, dice or a saved roll.", quoted(here.word()));
-                Error::new(message, span).or_edit(text, dangling, " # ")
+                let message = format!(
+                    "{} is not a number, dice or a saved roll. Type the number, or save a roll \
+                     of that name.",
+                    quoted(here.word())
+                );
+                Error::new(message, span)
             }
             _ => Error::new("A number or dice should stand here.", span.clone())
                 .or_edit(text, span, ""),
@@ -70,6 +73,8 @@ impl Parser<'_, '_> {
                 Error::new("No dice found. Try something like 1d20+5 or 4d6k3.", span.clone());
             let example = match rest.trim() {
                 "" => "1d20".to_owned(),
+                // It may be a saved roll's name, mistyped.
+                word if word.chars().all(is_word_character) => return error,
                 words => format!("1d20 {words}"),
             };
             return error.or_edit(text, span, &example);
@@ -103,6 +108,15 @@ impl Parser<'_, '_> {
                 let message = "This means a power in some tools and keep highest in others.";
                 let error = Error::new(message, span.clone());
                 error.or_edit(text, gap.start..span.end, "kh").or_edit(text, span, "*")
+            }
+            ',' if gap.is_empty() && separates_thousands(here) => {
+                let end = std::iter::successors(Some(here), |it| past_thousands(*it)).last();
+                let digits = end.unwrap_or(here).since(span.start);
+                Error::new("Write a number without commas.", span.clone()).or_edit(
+                    text,
+                    span.start..span.start + digits.len(),
+                    &digits.replace(',', ""),
+                )
             }
             ',' => {
                 let separator =
@@ -231,6 +245,20 @@ fn missing_sides(die: Cursor) -> Error {
     } else {
         error.or_edit(text, gap.start..gap.start, "6").or_edit(text, gap.start..gap.start, "20")
     }
+}
+
+/// Whether this comma is inside a number, as in `1,000d6` but not `d6,100d6`.
+fn separates_thousands(comma: Cursor) -> bool {
+    let lead = comma.before().trim_end_matches(|it: char| it.is_ascii_digit());
+    let joins_dice = |after: Cursor| lead.ends_with(['d', 'D']) && after.is_at_die();
+    (1..=3).contains(&(comma.position() - lead.len()))
+        && past_thousands(comma).is_some_and(|after| !joins_dice(after))
+}
+
+/// The place after a comma and exactly three digits.
+fn past_thousands(cursor: Cursor) -> Option<Cursor> {
+    let digits = cursor.past(",")?;
+    Some(digits.after_digits()).filter(|after| after.position() == digits.position() + 3)
 }
 
 /// The word that starts here, or else the character.

@@ -9,10 +9,17 @@ use super::spelling::Argument;
 use super::suffix::Target;
 use crate::Error;
 use crate::line::Part;
+use crate::slip::Slip;
 
 /// Words that would change the roll, or that seem to, had they not fallen into a comment.
-const TELLING_WORDS: [&str; 8] =
-    ["adv", "dis", "advantage", "disadvantage", "dc", "vs", "min", "max"];
+const TELLING_WORDS: [(Slip, &[&str]); 6] = [
+    (Slip::Advantage, &["adv", "dis", "advantage", "disadvantage"]),
+    (Slip::Selection, &["keep", "drop", "highest", "lowest"]),
+    (Slip::Reroll, &["reroll", "explode", "exploding"]),
+    (Slip::Clamp, &["min", "max"]),
+    (Slip::Against, &["dc", "vs"]),
+    (Slip::Arithmetic, &["plus", "minus"]),
+];
 
 /// Whether `text` is read as a title when a colon and a roll follow it.
 pub(crate) fn is_colon_title(text: &str, roll_has_dice: bool) -> bool {
@@ -61,12 +68,8 @@ impl Parser<'_, '_> {
                 return Err(self.no_dice(start.position()));
             }
         }
-        let is_telling = |word: Cursor| {
-            word.word().contains(|it: char| it.is_ascii_digit())
-                || TELLING_WORDS.iter().any(|telling| word.past_word(telling).is_some())
-        };
-        if !is_marked && words(comment).any(is_telling) {
-            self.doubt();
+        if !is_marked {
+            self.context.slip = self.context.slip.or_else(|| slip_in(comment, parts));
         }
         self.cursor = text.forward(comment.len());
         Ok(non_empty(comment))
@@ -124,6 +127,19 @@ impl<'a> Parser<'a, '_> {
             && (!has_dice || title.contains(['#', '[', '!']));
         (is_colon_title(title, has_dice) && !is_saved_roll).then_some((title, roll.position()))
     }
+}
+
+/// What a comment in plain words seems to ask of the roll, if anything.
+fn slip_in(comment: &str, parts: &[Part]) -> Option<Slip> {
+    let says = |telling: &&str| words(comment).any(|word| word.past_word(telling).is_some());
+    // One die leaves nothing to choose from, so `d20 keep watch` asks for nothing.
+    let has_several_dice = parts.iter().any(|part| part.expr.node().dice_asked() > 1);
+    let has_sum = comment.contains(|it: char| it.is_ascii_digit() || it == '+');
+    TELLING_WORDS
+        .into_iter()
+        .filter(|(slip, _)| has_several_dice || *slip != Slip::Selection)
+        .find_map(|(slip, telling)| telling.iter().any(says).then_some(slip))
+        .or(has_sum.then_some(Slip::Arithmetic))
 }
 
 /// Whether the text starts as notation does. `2nd attack` and `3 arrows` do not.

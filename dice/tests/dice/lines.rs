@@ -62,7 +62,7 @@ fn doubtful_spellings_are_read_out() {
         ("5d8/2", "5d8 / 2, rounded down at the end"),
         ("d20cs>18", "1d20 (crit on 19 or more)"),
         ("2 5d8", "5d8, rolled 2 times"),
-        ("d8 acid + d4", "1d8, and the rest is a comment"),
+        ("d20 advantage", "2d20 (keep the highest 1)"),
     ];
     for (text, reading) in rows {
         let roll = Roll::parse(text).unwrap();
@@ -74,9 +74,52 @@ fn doubtful_spellings_are_read_out() {
 }
 
 #[test]
+fn words_that_changed_nothing_get_advice() {
+    let rows = [
+        ("4d6 drop lowest", "4d6", "4d6dl1"),
+        ("2d20 keep highest", "2d20", "2d20kh1"),
+        ("2d6 reroll ones", "2d6", "2d6ro1"),
+        ("1d20 plus 5", "1d20", "1d20+5"),
+        ("1d20 to hit +5", "1d20", "1d20+5 to hit"),
+        ("1d6 fire + 2d6 cold", "1d6", "1d6[fire] + 2d6[cold]"),
+        ("1d20 climb dc 15", "1d20", "1d20 dc 15"),
+        ("1d20 advantage on stealth", "1d20", "1d20+5 adv"),
+        ("2d6 with advantage", "2d6", "1d20+5 adv"),
+    ];
+    for (text, dice, advice) in rows {
+        let roll = Roll::parse(text).unwrap();
+        let opening = format!("{dice}, and the rest is only a comment. Its words changed nothing");
+        let reading = roll.reading();
+        assert!(roll.is_doubtful() && roll.same_dice(&dice.parse().unwrap()), "{text}");
+        assert!(reading.starts_with(&opening) && reading.contains(advice), "{reading}");
+    }
+    for text in ["d20 keep watch", "4d6 # drop lowest", "d20 # advantage"] {
+        assert!(!Roll::parse(text).unwrap().is_doubtful(), "{text}");
+    }
+}
+
+#[test]
+fn a_closing_advantage_is_adv() {
+    let rows = [
+        ("1d20+5 advantage", "1d20+5 adv"),
+        ("d20 + 5 With Advantage", "d20+5 adv"),
+        ("d20 disadvantage # dark; d6", "d20 dis # dark; d6"),
+        ("d20 dc 12 with disadvantage", "d20 dis dc 12"),
+        ("d20 vs d20+1 advantage", "d20 vs d20+1 adv"),
+        ("d20 adv advantage", "d20 adv # advantage"),
+    ];
+    let canonical = |text| Roll::parse(text).unwrap().to_string();
+    for (text, short) in rows {
+        assert_eq!(canonical(text), canonical(short), "{text}");
+    }
+}
+
+#[test]
 fn a_long_reading_is_cut_short() {
     let reading = Roll::parse(&"4d8r2!k3;".repeat(50)).unwrap().reading();
     assert_eq!((reading.chars().count(), reading.ends_with('…')), (300, true));
+    let reading = Roll::parse(&"4d8r2 drop lowest;".repeat(50)).unwrap().reading();
+    assert_eq!((reading.chars().count(), reading.ends_with("2d20kh1")), (300, true));
 }
 
 #[test]

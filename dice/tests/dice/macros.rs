@@ -56,6 +56,7 @@ fn a_saved_line_works_alone() {
         ("stats", "6x 4d6kh3"),
         ("2x stats", "12x 4d6kh3"),
         ("climb dis", "2d20kl1 + 2 dc 12"),
+        ("climb with advantage", "2d20kh1 + 2 dc 12"),
         ("climb dc 20", "1d20 + 2 dc 20"),
         ("turn; d4", "Sword: 1d20 + 4 # slashing; 2d6 + 1; 1d4"),
     ];

@@ -19,7 +19,8 @@ fn check(rows: &[(&str, &str, &str, &[&str])]) {
 fn something_is_missing() {
     check(&[
         ("", "", "No dice", &["1d20"]),
-        ("climb", "climb", "No dice", &["1d20 climb"]),
+        ("atc", "atc", "No dice", &[]),
+        ("climb up", "climb up", "No dice", &["1d20 climb up"]),
         ("3#arrows", "3#arrows", "No dice", &[]),
         ("3 arrows", "3 arrows", "No dice", &[]),
         ("climb d20", "climb ", "title", &["climb: d20", "d20"]),
@@ -27,7 +28,8 @@ fn something_is_missing() {
         ("3d", "d", "sides is missing", &["3d6", "3d20"]),
         ("3 d 8", "d", "sides is missing", &["3d8"]),
         ("d8 −", "−", "should follow", &["d8"]),
-        ("d8 - poison", "poison", "not a number", &["d8 # poison"]),
+        ("d8 - poison", "poison", "not a number", &[]),
+        ("d20 + str", "str", "Type the number, or save a roll of that name", &[]),
         ("d8 3", "3", "operator", &["d8+3"]),
         ("2(d8)", "(", "operator", &["2*(d8)", "2+(d8)"]),
         ("d8 dc", "dc", "roll against", &["d8"]),
@@ -78,6 +80,16 @@ fn there_are_two_likely_meanings() {
         ("d20 adv dis", "dis", "one adv", &["d20 adv"]),
         ("d20 vs d20 dc 9", "dc 9", "one dc or vs", &["d20 vs d20"]),
         ("d20 dc d8", "d8", "plain number", &["d20 vs d8"]),
+    ]);
+}
+
+#[test]
+fn a_number_has_commas() {
+    check(&[
+        ("1,000d6", ",", "without commas", &["1000d6"]),
+        ("d1,000,000+2", ",", "without commas", &["d1000000+2"]),
+        ("2,000d6", ",", "without commas", &[]),
+        ("d6,100d6", ",", "Separate rolls", &["d6;100d6"]),
     ]);
 }
 
