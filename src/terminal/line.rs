@@ -37,7 +37,7 @@ pub fn parse(line: &str) -> Option<Step<'_>> {
         _ if word.eq_ignore_ascii_case("wait") => wait(rest.trim()),
         _ if line.contains("[[") => Step::Post { speaker: GM, text: line },
         _ => Step::Mistake(match volley_commands::find(line) {
-            Some((command, _)) => format!("A command starts with a slash: /{}", command.name()),
+            Some(_) => format!("A command starts with a slash: /{line}"),
             None => "Type a command such as /help. Put a name first to speak as a player \
                      (ann: /join), or use channel NAME or wait 25h."
                 .into(),
@@ -107,9 +107,12 @@ mod tests {
 
     #[test]
     fn a_mistake_shows_a_line_that_would_work() {
-        for (line, hint) in
-            [("roll 1d6", "/roll"), ("wiat 1h", "/help"), ("wait", "25h"), ("channel", "ruins")]
-        {
+        for (line, hint) in [
+            ("attack turbolaser stompa", "/attack turbolaser stompa"),
+            ("wiat 1h", "/help"),
+            ("wait", "25h"),
+            ("channel", "ruins"),
+        ] {
             assert!(
                 matches!(parse(line), Some(Step::Mistake(why)) if why.contains(hint)),
                 "{line}"

@@ -121,7 +121,8 @@ impl Session {
     }
 
     fn request(&self, speaker: &str, input: Input) -> Request {
-        let member = Member::new(MemberId::new(speaker), speaker, speaker == GM);
+        let id = speaker.to_lowercase();
+        let member = Member::new(MemberId::new(id.as_str()), speaker, id == GM);
         let place = Place::new(SERVER, &self.channel);
         let request = Request::new(place, member, self.now(), engine::entropy(), input);
         request.with_mentions_by_name().with_posts_seen()

@@ -24,6 +24,14 @@ fn each_channel_has_a_table_and_a_restart_begins_at_the_first() {
 }
 
 #[test]
+fn a_speaker_is_one_member_in_any_letter_case() {
+    let answers = Home::new().play("ann: /macro set stab 7\nANN: /roll stab\nbob: /roll stab");
+    assert_eq!(answers[1]["totals"][0], 7, "{answers:?}");
+    assert!(text(&answers[1]).contains("ANN rolls"));
+    assert_eq!(answers[2]["ok"], false);
+}
+
+#[test]
 fn a_line_that_is_not_utf8_is_refused_and_the_next_one_runs() {
     let answers = Home::new().play(b"/roll 1d6 caf\xE9\n// caf\xE9\n/\0r\0\n/roll 1d6");
     assert!(answers[..2].iter().all(|it| it["ok"] == false && text(it).contains("UTF-8")));
