@@ -117,6 +117,7 @@ fn an_error_names_the_line_and_the_field_and_imports_nothing() {
             "\"titian\"",
             "line 3, system: There is no system “titian”. Did you mean titan?",
         ),
+        ("\"gatler\"", "\"gat\"", "line 19, units.mauler.weapons: There is no weapon “gat”."),
         ("count = 2", "count = 0", "line 22, scenarios.pit.units.count: count cannot be below 1."),
         ("heavy = -1", "heavy = ", "line 9, heavy: This is not valid TOML"),
         ("name = \"forge\"", "", "“name” is missing"),

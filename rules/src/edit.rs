@@ -15,7 +15,7 @@ pub(crate) const COMMON: [&str; 7] =
 /// A unit's score in the order, which can be corrected in a running fight.
 pub(crate) const INITIATIVE: &str = "initiative";
 
-const MAX_HELD: usize = 40;
+pub(crate) const MAX_HELD: usize = 40;
 const MAX_RUNES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,6 +5,7 @@
 mod backups;
 mod discord;
 mod faults;
+mod files;
 mod games;
 mod kills;
 mod old_stores;

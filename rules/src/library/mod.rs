@@ -19,6 +19,8 @@ use crate::{Names, Pack, PackError, Refusal, Setting, Side, Unit, UnitId, clean_
 #[derive(Clone, Debug, Default)]
 pub struct Library {
     packs: Vec<Arc<Pack>>,
+    /// Whether things must be named by their ids, as in a pack, where there may be thousands to find.
+    pub(crate) by_id_only: bool,
 }
 
 impl Library {
@@ -241,10 +243,13 @@ impl Library {
                 it.thing.id == id && category.is_none_or(|only| it.thing.category == only)
             })
         };
-        if let Some(exact) = find(category, typed) {
+        if let Some(exact) = find(category, &fold(typed).replace(' ', "-")) {
             return Ok(exact);
         }
         let names = self.things(system, category);
+        if self.by_id_only {
+            return Err(names.unknown(typed));
+        }
         let (category, id) = names.pick(typed)?;
         find(Some(category), &id).ok_or_else(|| names.unknown(typed))
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Library;
+use crate::edit::MAX_HELD;
 use crate::effect::EFFECT;
 use crate::refusal::refuse;
 use crate::systems::SystemId;
@@ -22,6 +23,9 @@ impl Library {
             return Ok(Vec::new());
         }
         let words = typed.split(',').map(str::trim).filter(|word| !word.is_empty());
+        if words.clone().count() > MAX_HELD {
+            refuse!("A list has at most {MAX_HELD} things.");
+        }
         let hold =
             |word: &str| self.hold(system, self.definition(system, category, word)?.thing.clone());
         words.map(hold).collect()

@@ -62,6 +62,7 @@ pub(super) fn read(root: Node, base: &Library) -> Result<Pack, PackError> {
 
     // Each part may refer to those before it, and to an earlier entry of its own.
     let mut library = base.clone();
+    library.by_id_only = true;
     let layer = |library: &mut Library, pack: Pack| *library = std::mem::take(library).with(pack);
     let empty = || Pack { system, ..Pack::default() };
     for (category, _) in outline.things {
