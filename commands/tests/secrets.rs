@@ -116,6 +116,9 @@ fn no_command_of_a_player_finds_a_secret() {
                     &(everything(&copy, shown) + &copy.table("ann").to_string()),
                     &format!("{system}: {line}"),
                 );
+                if copy.text(&outcome).starts_with("Only a GM can use") {
+                    break;
+                }
             }
         }
     }

@@ -33,6 +33,8 @@ pub(crate) fn import(cx: &mut Context<'_>, _: &str) -> Result<(), Refusal> {
     cx.draft.say(pack_file::summary(&pack));
     // Discord would show the file to everyone beside a public reply.
     cx.confide();
+    cx.draft.heading("New homebrew");
+    cx.draft.say(Line::from("This server now has the pack ").strong(name).text("."));
     Ok(())
 }
 
