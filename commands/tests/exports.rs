@@ -5,6 +5,8 @@ use volley_commands::{Input, verify};
 
 use crate::table::Server;
 
+type Forgery<'a> = &'a dyn Fn(&mut Value);
+
 fn export(server: &mut Server, format: &str) -> String {
     let outcome = server.say(&format!("ann: /export {format}"));
     String::from_utf8(outcome.posts()[0].files()[0].bytes().to_vec()).unwrap()
@@ -65,7 +67,7 @@ fn the_hash_that_opens_a_table_is_that_of_the_seed_revealed() {
 fn verify_catches_what_was_changed() {
     let document: Value = serde_json::from_str(&export(&mut campaign(), "json")).unwrap();
     let next_face = |die: &mut Value| die["face"] = json!(die["face"].as_u64().unwrap() % 20 + 1);
-    let forgeries: [(&dyn Fn(&mut Value), &str); 8] = [
+    let forgeries: [(Forgery<'_>, &str); 8] = [
         (&|it| it["entries"][0]["text"][4] = json!("Turbolaser [20]"), "were changed"),
         (&|it| it["entries"][0]["dice"][1]["origin"] = json!("called"), "does not fit"),
         (&|it| next_face(&mut it["entries"][0]["dice"][1]), "Entry #1: die 2 (a d20)"),

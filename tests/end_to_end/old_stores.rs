@@ -52,7 +52,6 @@ fn assert_plays_on(backup: &Path) {
 }
 
 #[test]
-#[ignore = "until the fixture has been generated"]
 fn a_store_of_format_1_plays_on() {
     assert_plays_on(&fixture("store.volley"));
 }
