@@ -9,7 +9,9 @@ use std::ops::Bound;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use super::buffer::Buffer;
 use super::error::At;
 use super::frame::{Commit, Entry};
 use super::stored::Stored;
@@ -24,6 +26,15 @@ const FOLDER_PREFIX: &str = "sled-";
 /// sled counts only part of what its cache takes, which in memory is several times this.
 const CACHE_BYTES: u64 = 4 << 20;
 
+/// How many keys may wait in the buffer: about 15 MB of memory.
+const BUFFERED_KEYS: usize = 100_000;
+
+/// How many keys leave a full buffer at a time, while readers wait.
+const SPILLED_KEYS: usize = 32;
+
+/// The size of sled's files from which its start-up takes long enough to notice.
+const SLOW_TO_OPEN: u64 = 8 << 20;
+
 /// What a key costs in the journal, beyond itself and its value.
 const ENTRY_OVERHEAD: u64 = 9;
 
@@ -33,6 +44,8 @@ pub(super) type Witness<'a> = &'a mut dyn FnMut(&str, Option<Stored>);
 /// The keys and values that one journal comes to.
 pub(super) struct Database {
     tree: sled::Db,
+    /// Stays locked while sled is used, so that no key is missed on its way from one to the other.
+    buffer: RwLock<Buffer>,
     journal: File,
     live_bytes: AtomicU64,
     is_broken: AtomicBool,
@@ -56,10 +69,16 @@ impl Database {
     /// Opens a database that was closed with `live_bytes` in it.
     pub fn open(folder: &Path, journal: &Path, live_bytes: u64) -> Result<Self, StoreError> {
         let journal = File::open(journal).at(journal)?;
-        let config = sled::Config::new().path(folder).cache_capacity(CACHE_BYTES);
         let folder = Folder { path: folder.to_owned(), is_kept: false.into() };
-        let tree = attempt(|| Ok(config.open()?))?;
-        Ok(Self { tree, journal, live_bytes: live_bytes.into(), is_broken: false.into(), folder })
+        let tree = open_tree(&folder.path)?;
+        Ok(Self {
+            tree,
+            buffer: RwLock::default(),
+            journal,
+            live_bytes: live_bytes.into(),
+            is_broken: false.into(),
+            folder,
+        })
     }
 
     /// The folders of all the databases in a store's folder.
@@ -106,7 +125,10 @@ impl Database {
     }
 
     pub fn get(&self, key: &str) -> Result<Option<Stored>, StoreError> {
-        self.guarded(|| self.tree.get(key)?.map(decode).transpose())
+        self.guarded(|| {
+            let buffer = self.buffer();
+            buffer.get(key).map_or_else(|| self.get_from_tree(key), |found| Ok(found.cloned()))
+        })
     }
 
     /// The first `limit` pairs under `prefix` whose keys come after `after`.
@@ -118,13 +140,25 @@ impl Database {
     ) -> Result<Vec<(String, Stored)>, StoreError> {
         let start = after.map_or(Bound::Included(prefix), Bound::Excluded);
         self.guarded(|| {
+            let buffer = self.buffer();
+            let mut newer =
+                buffer.range(start).take_while(|(key, _)| key.starts_with(prefix)).peekable();
+            let mut older = self.tree.range::<&str, _>((start, Bound::Unbounded));
             let mut pairs = Vec::new();
-            for pair in self.tree.range::<&str, _>((start, Bound::Unbounded)).take(limit) {
-                let (key, stored) = pair?;
-                if !key.starts_with(prefix.as_bytes()) {
-                    break;
+            while pairs.len() < limit {
+                let old =
+                    older.next().transpose()?.filter(|(key, _)| key.starts_with(prefix.as_bytes()));
+                let bound = old.as_ref().map(|(key, _)| str::from_utf8(key)).transpose()?;
+                while pairs.len() < limit
+                    && let Some((key, new)) =
+                        newer.next_if(|(key, _)| bound.is_none_or(|bound| *key <= bound))
+                {
+                    pairs.extend(new.map(|new| (key.to_owned(), new.clone())));
                 }
-                pairs.push((String::from_utf8(key.to_vec())?, decode(stored)?));
+                let Some((key, (_, stored))) = bound.zip(old.as_ref()) else { break };
+                if pairs.len() < limit && buffer.get(key).is_none() {
+                    pairs.push((key.to_owned(), decode(stored)?));
+                }
             }
             Ok(pairs)
         })
@@ -146,24 +180,23 @@ impl Database {
         })
     }
 
-    /// Sets or removes one key.
-    pub fn set(
-        &self,
-        key: &str,
-        new: Option<Stored>,
-        witness: Witness<'_>,
-    ) -> Result<(), StoreError> {
-        let old = self.guarded(|| {
-            let old = match &new {
-                Some(new) => self.tree.insert(key, new.encode())?,
-                None => self.tree.remove(key)?,
-            };
-            old.map(decode).transpose()
-        })?;
-        self.live_bytes.fetch_add(weight(key, new.as_ref()), Ordering::Relaxed);
-        self.live_bytes.fetch_sub(weight(key, old.as_ref()), Ordering::Relaxed);
-        witness(key, old);
+    /// Sets or removes one key in sled itself. The buffer must be empty.
+    pub fn load(&self, key: &str, new: Option<Stored>) -> Result<(), StoreError> {
+        let old = self.guarded(|| self.set_in_tree(key, new.as_ref()))?;
+        self.reweigh(weight(key, old.as_ref()), weight(key, new.as_ref()));
         Ok(())
+    }
+
+    /// Moves up to `count` keys from the buffer to sled.
+    pub fn spill(&self, count: usize) -> Result<(), StoreError> {
+        let mut buffer = self.buffer_mut();
+        self.guarded(|| {
+            for _ in 0..count {
+                let Some((key, new)) = buffer.pop() else { break };
+                self.set_in_tree(key, new.as_ref())?;
+            }
+            Ok(())
+        })
     }
 
     /// Removes every key under `prefix`.
@@ -182,10 +215,19 @@ impl Database {
     }
 
     /// Writes everything out and keeps the folder, which it returns, for the next start.
-    pub fn keep(&self) -> Result<PathBuf, StoreError> {
+    pub fn close(self) -> Result<PathBuf, StoreError> {
+        self.spill(usize::MAX)?;
         self.guarded(|| Ok(self.tree.flush()?))?;
         self.folder.is_kept.store(true, Ordering::Relaxed);
-        Ok(self.folder.path.clone())
+        let (path, size) = (self.folder.path.clone(), self.size_on_disk());
+        drop(self);
+        // On opening, sled reads all that was written since it last opened. Better now than at a start.
+        if size > SLOW_TO_OPEN
+            && let Err(error) = open_tree(&path)
+        {
+            tracing::debug!(%error, "could not prepare the database for the next start");
+        }
+        Ok(path)
     }
 
     /// The value that something found in this database stands for, even if it has since changed.
@@ -204,14 +246,56 @@ impl Database {
         })
     }
 
-    fn guarded<T>(&self, work: impl FnOnce() -> Attempt<T>) -> Result<T, StoreError> {
+    fn set(&self, key: &str, new: Option<Stored>, witness: Witness<'_>) -> Result<(), StoreError> {
+        let new_weight = weight(key, new.as_ref());
+        let old = self.guarded(|| self.buffer_mut().set(key, new, || self.get_from_tree(key)))?;
+        self.reweigh(weight(key, old.as_ref()), new_weight);
+        witness(key, old);
+        let is_full = self.buffer().len() > BUFFERED_KEYS;
+        if is_full { self.spill(SPILLED_KEYS) } else { Ok(()) }
+    }
+
+    fn reweigh(&self, old: u64, new: u64) {
+        self.live_bytes.fetch_add(new, Ordering::Relaxed);
+        self.live_bytes.fetch_sub(old, Ordering::Relaxed);
+    }
+
+    fn get_from_tree(&self, key: &str) -> Attempt<Option<Stored>> {
+        self.tree.get(key)?.as_deref().map(decode).transpose()
+    }
+
+    fn set_in_tree(&self, key: &str, new: Option<&Stored>) -> Attempt<Option<Stored>> {
+        let old = match new {
+            Some(new) => self.tree.insert(key, new.encode())?,
+            None => self.tree.remove(key)?,
+        };
+        old.as_deref().map(decode).transpose()
+    }
+
+    fn buffer(&self) -> RwLockReadGuard<'_, Buffer> {
+        self.buffer.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn buffer_mut(&self) -> RwLockWriteGuard<'_, Buffer> {
+        self.buffer.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn check(&self) -> Result<(), StoreError> {
         if self.is_broken() {
-            return Err(StoreError::Database("it is being rebuilt".into()));
+            Err(StoreError::Database("it is being rebuilt".into()))
+        } else {
+            Ok(())
         }
-        attempt(work).inspect_err(|error| {
+    }
+
+    fn guarded<T>(&self, work: impl FnOnce() -> Attempt<T>) -> Result<T, StoreError> {
+        self.check()?;
+        let result = attempt(work).inspect_err(|error| {
             tracing::error!(%error, "the database must be rebuilt");
             self.is_broken.store(true, Ordering::Relaxed);
-        })
+        })?;
+        // The work may have waited for a spill that failed, and lost a key.
+        self.check().map(|()| result)
     }
 }
 
@@ -231,8 +315,12 @@ fn attempt<T>(work: impl FnOnce() -> Attempt<T>) -> Result<T, StoreError> {
     result.map_err(|error| StoreError::Database(error.to_string()))
 }
 
-fn decode(bytes: sled::IVec) -> Attempt<Stored> {
-    Ok(Stored::decode(&bytes).ok_or("a value is malformed")?)
+fn open_tree(folder: &Path) -> Result<sled::Db, StoreError> {
+    attempt(|| Ok(sled::Config::new().path(folder).cache_capacity(CACHE_BYTES).open()?))
+}
+
+fn decode(bytes: &[u8]) -> Attempt<Stored> {
+    Ok(Stored::decode(bytes).ok_or("a value is malformed")?)
 }
 
 fn weight(key: &str, stored: Option<&Stored>) -> u64 {

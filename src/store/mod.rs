@@ -3,6 +3,7 @@
 //! One thread owns the [`Store`] and commits. Any thread may read through a [`Reader`].
 
 mod backup;
+mod buffer;
 mod compaction;
 mod daily;
 mod database;
@@ -220,7 +221,7 @@ impl Store {
     fn wants_compaction(&self) -> bool {
         // The second bound is for a store of tiny values, which sled cannot keep within the first.
         let is_wasteful = |(live, used): (u64, u64)| {
-            used > (live * 3).max(self.compacted_size.min(live * 8) * 3 / 2) + SLACK_BYTES
+            used > (live * 4).max(self.compacted_size.min(live * 8) * 3 / 2) + SLACK_BYTES
         };
         self.has_erasure || self.sizes().is_some_and(is_wasteful)
     }

@@ -17,8 +17,8 @@ use super::stored::Stored;
 use super::survey::{self, survey};
 use super::{CLEAN_STOP, DRAFT, JOURNAL, StoreError};
 
-/// How many keys a rebuild sorts at a time: about 10 MB of memory.
-const GATHERED_KEYS: usize = 50_000;
+/// How many keys a rebuild sorts at a time: about 30 MB of memory.
+const GATHERED_KEYS: usize = 200_000;
 
 /// A store that is ready for use.
 pub(super) struct Recovered {
@@ -93,7 +93,7 @@ pub(super) fn rebuild(journal: &Journal, reason: &str) -> Result<Database, Store
 pub(super) fn build(journal: &Journal) -> Result<Database, StoreError> {
     let database = Database::create(journal.path())?;
     let flush = |gathered: BTreeMap<String, Option<Stored>>| {
-        gathered.into_iter().try_for_each(|(key, new)| database.set(&key, new, &mut |_, _| ()))
+        gathered.into_iter().try_for_each(|(key, new)| database.load(&key, new))
     };
     let mut gathered = BTreeMap::<String, _>::new();
     survey::replay(journal.path(), FILE_HEADER..journal.length(), |position, commit| {
@@ -106,6 +106,7 @@ pub(super) fn build(journal: &Journal) -> Result<Database, StoreError> {
                 Entry::Erase(prefix) => {
                     gathered.retain(|key, _| !key.starts_with(prefix));
                     database.erase(prefix, &mut |_, _| ())?;
+                    database.spill(usize::MAX)?;
                 }
             }
         }
@@ -117,8 +118,8 @@ pub(super) fn build(journal: &Journal) -> Result<Database, StoreError> {
 
 /// Closes `database`, and notes that it matches `journal`.
 pub(super) fn mark_clean(journal: &Journal, database: Database) -> Result<(), StoreError> {
-    let (kept, live_bytes) = (database.keep()?, database.live_bytes());
-    drop(database);
+    let live_bytes = database.live_bytes();
+    let kept = database.close()?;
     let stop = CleanStop {
         journal_length: journal.length(),
         database: kept.file_name().unwrap_or_default().to_string_lossy().into_owned(),

@@ -4,7 +4,7 @@
 ///
 /// sled rewrites a page of up to sixteen values for every few changes to any of them, so copies
 /// of long values cost far more disk, memory and time than the journal itself does.
-const LONGEST_COPY: usize = 512;
+const LONGEST_COPY: usize = 64;
 
 const VALUE: u8 = 0;
 const PLACE: u8 = 1;

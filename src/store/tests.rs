@@ -38,7 +38,7 @@ fn random_writes(random: &mut StdRng) -> Vec<Write> {
     let write = |random: &mut StdRng| {
         let prefix = format!("{}/", random.random_range(0..3));
         let key = format!("{prefix}{}", random.random_range(0..300));
-        let length = *[0, 10, 512, 513, 3_000].choose(random).unwrap();
+        let length = *[0, 10, 64, 65, 3_000].choose(random).unwrap();
         match random.random_range(0..2_000) {
             0 => Write::Erase(prefix),
             1..400 => Write::Delete(key),
@@ -71,6 +71,7 @@ fn every_view_matches_a_map_through_compactions_and_restarts() {
             assert_same(&overlay, &model, &mut random);
 
             commit(&mut store, &writes).unwrap();
+            store.reader.generation().unwrap().database.spill(random.random_range(0..16)).unwrap();
             assert_same(&store.reader(), &model, &mut random);
             assert_same(&earlier.0, &earlier.1, &mut random);
             match step {
@@ -208,11 +209,11 @@ fn the_folder_stays_near_the_size_of_the_live_data() {
         store.next_size_check = Instant::now();
         store.maintain();
         store.finish_compaction();
-        assert!(store.sizes().unwrap().1 < 4_000_000 + SLACK_BYTES);
+        assert!(store.sizes().unwrap().1 < 5_000_000 + SLACK_BYTES);
     }
     store.close().unwrap();
     let size = files(folder.path()).values().map(Vec::len).sum::<usize>();
-    assert!((size as u64) < 4_000_000 + SLACK_BYTES);
+    assert!((size as u64) < 5_000_000 + SLACK_BYTES);
 }
 
 #[test]
