@@ -15,11 +15,11 @@ use tokio::time::{sleep, timeout};
 use volley_commands::{Board, Message, Place, Write};
 
 use super::courier::{self, Obstacle};
-use super::parcel::{Cargo, Parcel};
+use super::parcel::{Cargo, Parcel, Stub};
 use super::{held, json, load};
 use crate::discord::render::Page;
 use crate::discord::rest::{Failure, persistently};
-use crate::discord::{Bot, id};
+use crate::discord::{Bot, backoff, id};
 use crate::store::locked;
 
 /// How long an edit waits for newer content to take its place.
@@ -40,7 +40,8 @@ pub(super) struct Boards {
 enum Chore {
     /// The board was posted as this new message.
     Adopt(Board, MessageId),
-    Show(Box<Parcel>),
+    /// The parcel under this key has the board's next content.
+    Show(Board, String),
 }
 
 /// Which message shows a board.
@@ -64,11 +65,9 @@ impl Default for Boards {
     }
 }
 
-/// Has a board's parcel shown shortly, unless a newer one comes first.
-pub(super) fn update(bot: &Arc<Bot>, parcel: Parcel) {
-    if let Some(board) = parcel.board().cloned() {
-        enqueue(bot, &parcel.place.clone(), &board, Chore::Show(Box::new(parcel)));
-    }
+/// Has a board's stored parcel shown shortly, unless a newer one comes first.
+pub(super) fn update(bot: &Arc<Bot>, stub: &Stub) {
+    enqueue(bot, &stub.place, &stub.board, Chore::Show(stub.board.clone(), stub.key()));
 }
 
 /// Notes that `message` now shows `board`, if it is one.
@@ -85,10 +84,10 @@ fn enqueue(bot: &Arc<Bot>, place: &Place, board: &Board, chore: Chore) {
         Entry::Occupied(entry) => {
             let chores = entry.into_mut();
             // A last state is never skipped: the next fight's tracker has the same key.
-            if let Some(Chore::Show(outdated)) = chores.back()
-                && !outdated.board().is_some_and(Board::is_finished)
+            if let Some(Chore::Show(outdated, parcel)) = chores.back()
+                && !outdated.is_finished()
             {
-                let (bot, delete) = (Arc::clone(bot), outdated.delete());
+                let (bot, delete) = (Arc::clone(bot), Write::Delete(parcel.clone()));
                 tokio::spawn(async move { bot.store(vec![delete]).await });
                 chores.pop_back();
             }
@@ -125,7 +124,7 @@ impl Keeper {
         let mut waiting = locked(&self.bot.outbox.boards.waiting);
         match waiting.get(&self.key).and_then(VecDeque::front) {
             Some(Chore::Adopt(..)) => Some(Duration::ZERO),
-            Some(Chore::Show(_)) => Some(COALESCE),
+            Some(Chore::Show(..)) => Some(COALESCE),
             None => {
                 waiting.remove(&self.key);
                 None
@@ -136,8 +135,9 @@ impl Keeper {
     async fn carry_out(&self, chore: Chore) {
         let parcel = match chore {
             Chore::Adopt(board, message) => return self.settle(&board, Some(message)).await,
-            Chore::Show(parcel) => *parcel,
+            Chore::Show(_, key) => self.fetch(&key).await,
         };
+        let Some(parcel) = parcel else { return };
         let (Cargo::Board(content), Some(board)) = (&parcel.cargo, parcel.board()) else { return };
         match self.show(&parcel, content, board).await {
             Ok(message) => {
@@ -149,6 +149,18 @@ impl Keeper {
                 turn.wait().await;
                 held::keep(&self.bot, parcel, obstacle).await;
             }
+        }
+    }
+
+    /// Waits for a store that is being rebuilt: a parcel left behind would be shown out of turn.
+    async fn fetch(&self, key: &str) -> Option<Parcel> {
+        let mut failures = 0_u32;
+        loop {
+            if let Ok(stored) = self.bot.engine.view().get(key) {
+                return Parcel::read(key, &stored?);
+            }
+            sleep(backoff::after(failures)).await;
+            failures = failures.saturating_add(1);
         }
     }
 

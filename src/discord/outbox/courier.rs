@@ -15,12 +15,13 @@ pub(super) struct Obstacle(pub String);
 
 /// Returns once the parcel is posted, is held, or is a board's and has joined that board's queue.
 pub(super) async fn deliver(bot: &Arc<Bot>, mut parcel: Parcel, may_be_stored: bool) {
-    let Cargo::Posts(mut posts) = parcel.cargo.clone() else {
+    let Cargo::Posts(posts) = &parcel.cargo else {
         return match held::check(bot, &parcel.place) {
-            Ok(()) => boards::update(bot, parcel),
+            Ok(()) => parcel.into_stub().iter().for_each(|stub| boards::update(bot, stub)),
             Err(obstacle) => held::keep(bot, parcel, obstacle).await,
         };
     };
+    let mut posts = posts.clone();
     match post_pages(bot, &parcel, &mut posts).await {
         Ok(()) if may_be_stored => bot.store(vec![parcel.delete()]).await,
         Ok(()) => {}

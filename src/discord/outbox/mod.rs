@@ -17,10 +17,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serenity::all::MessageId;
 use tokio::sync::oneshot;
-use volley_commands::{Message, Outcome, Request, ViewError};
+use volley_commands::{Message, Outcome, Place, Request, ViewError};
 
 use self::boards::Boards;
-use self::parcel::{Cargo, Label, Parcel, Posts};
+use self::parcel::{Cargo, Label, Parcel, Posts, Stub};
 use self::turns::{Turn, Turns};
 use super::Bot;
 use super::rest::Address;
@@ -64,16 +64,20 @@ pub enum FirstPage {
 /// Sets off whatever was left unsent. Call it before any request is submitted.
 pub(super) fn resume(bot: &Arc<Bot>) -> Result<(), ViewError> {
     for (key, value) in bot.engine.view().scan(parcel::PREFIX, usize::MAX)? {
-        let Ok(parcel) = serde_json::from_slice::<Parcel>(&value) else {
-            tracing::error!(key, "skipped a waiting post that cannot be read");
-            continue;
-        };
-        bot.outbox.last_number.fetch_max(parcel.id.0, Ordering::Relaxed);
-        let (bot, mut turn) = (Arc::clone(bot), bot.outbox.turns.join(parcel.place.channel()));
-        tokio::spawn(async move {
-            turn.wait().await;
-            courier::deliver(&bot, parcel, true).await;
-        });
+        // Thousands of boards may be waiting, so their content is left unread.
+        if let Some(stub) = Stub::read(&value).filter(|it| held::check(bot, &it.place).is_ok()) {
+            let (bot, mut turn) = (Arc::clone(bot), bot.outbox.rejoin(stub.id.0, &stub.place));
+            tokio::spawn(async move {
+                turn.wait().await;
+                boards::update(&bot, &stub);
+            });
+        } else if let Some(parcel) = Parcel::read(&key, &value) {
+            let (bot, mut turn) = (Arc::clone(bot), bot.outbox.rejoin(parcel.id.0, &parcel.place));
+            tokio::spawn(async move {
+                turn.wait().await;
+                courier::deliver(&bot, parcel, true).await;
+            });
+        }
     }
     Ok(())
 }
@@ -84,6 +88,12 @@ impl Outbox {
         while !self.turns.is_empty() {
             tokio::time::sleep(Duration::from_millis(10)).await;
         }
+    }
+
+    /// Takes a turn for a request from before the start, whose number is then not used again.
+    fn rejoin(&self, number: u64, place: &Place) -> Turn {
+        self.last_number.fetch_max(number, Ordering::Relaxed);
+        self.turns.join(place.channel())
     }
 
     /// Numbers follow the clock, so that a nonce is not used again after a restart.

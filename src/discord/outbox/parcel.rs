@@ -26,6 +26,13 @@ pub(super) enum Cargo {
     Board(Message),
 }
 
+/// A board's parcel without its content, which stays in the store until it is shown.
+pub(super) struct Stub {
+    pub id: (u64, usize),
+    pub place: Place,
+    pub board: Board,
+}
+
 /// New messages, and how far their pages have come.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -69,12 +76,18 @@ impl Label {
 }
 
 impl Parcel {
+    /// Reads a stored parcel, or logs that it cannot.
+    pub fn read(key: &str, stored: &[u8]) -> Option<Self> {
+        let complain = |_: &_| tracing::error!(key, "skipped a waiting post that cannot be read");
+        serde_json::from_slice(stored).inspect_err(complain).ok()
+    }
+
     pub fn put(&self) -> Write {
-        Write::Put(self.key(), super::json(self))
+        Write::Put(key(self.id), super::json(self))
     }
 
     pub fn delete(&self) -> Write {
-        Write::Delete(self.key())
+        Write::Delete(key(self.id))
     }
 
     pub fn board(&self) -> Option<&Board> {
@@ -93,7 +106,55 @@ impl Parcel {
         Posting { nonce: format!("{:x}-{}-{page}", self.id.0, self.id.1), in_reply_to }
     }
 
-    fn key(&self) -> String {
-        format!("{PREFIX}{:016x}/{:03}", self.id.0, self.id.1)
+    pub fn into_stub(self) -> Option<Stub> {
+        Some(Stub { board: self.board()?.clone(), id: self.id, place: self.place })
+    }
+}
+
+impl Stub {
+    /// Skims a stored parcel, if it is a board's.
+    pub fn read(stored: &[u8]) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Skimmed {
+            id: (u64, usize),
+            place: Place,
+            cargo: WithBoard<WithBoard<Board>>,
+        }
+        #[derive(Deserialize)]
+        struct WithBoard<T> {
+            board: T,
+        }
+        let Skimmed { id, place, cargo } = serde_json::from_slice(stored).ok()?;
+        Some(Self { id, place, board: cargo.board.board })
+    }
+
+    pub fn key(&self) -> String {
+        key(self.id)
+    }
+}
+
+fn key((number, index): (u64, usize)) -> String {
+    format!("{PREFIX}{number:016x}/{index:03}")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_a_stored_board_skims_to_a_stub() {
+        let board = json!({"key": "tracker", "pinned": true, "finished": false});
+        let message: Message =
+            serde_json::from_value(json!({"lines": [["Up"]], "board": board})).unwrap();
+        let posts = Posts { messages: vec![message.clone()], ..Posts::default() };
+        let [board, posts] = [Cargo::Board(message), Cargo::Posts(posts)].map(|cargo| {
+            let parcel = Parcel { id: (26, 1), place: Place::new("1", "2"), cargo };
+            Stub::read(&serde_json::to_vec(&parcel).unwrap())
+        });
+        let stub = board.unwrap();
+        assert_eq!((&*stub.key(), stub.board.key()), ("outbox/000000000000001a/001", "tracker"));
+        assert!(posts.is_none());
     }
 }

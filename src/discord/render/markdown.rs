@@ -1,5 +1,6 @@
 //! Spans as Discord's markdown, in which a span's own words are never markup.
 
+use std::borrow::Cow;
 use std::num::NonZeroU64;
 
 use volley_commands::Span;
@@ -37,12 +38,16 @@ pub fn title(words: &str, limit: usize) -> String {
 
 /// Text for where Discord reads no markdown, such as a footer, in at most `limit` UTF-16 units.
 pub fn label(words: &str, limit: usize) -> String {
-    shortened(printable(words).map(String::from).collect(), limit)
+    let whole: String = printable(words).collect();
+    if length(&whole) <= limit {
+        return whole;
+    }
+    shortened(whole.chars().map(String::from).collect(), limit)
 }
 
 /// The length of `text` by the strictest count that Discord uses: UTF-16 units.
 pub fn length(text: &str) -> usize {
-    text.encode_utf16().count()
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
 fn span_pieces(span: &Span) -> Vec<String> {
@@ -66,8 +71,9 @@ fn span_pieces(span: &Span) -> Vec<String> {
 
 /// Cuts `words` into pieces, after a space where there is one, and styles each.
 fn styled(words: &str, style: impl Fn(&str) -> String) -> Vec<String> {
-    let words: String = printable(words).collect();
-    let (mut rest, mut pieces) = (words.as_str(), Vec::new());
+    let is_printable = words.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    let words = if is_printable { Cow::Borrowed(words) } else { printable(words).collect() };
+    let (mut rest, mut pieces) = (&*words, Vec::new());
     while !rest.is_empty() {
         let end = match rest.char_indices().nth(PIECE) {
             Some((limit, _)) => rest[..limit].rfind(' ').map_or(limit, |space| space + 1),
@@ -81,11 +87,12 @@ fn styled(words: &str, style: impl Fn(&str) -> String) -> Vec<String> {
 
 /// Markers beside a space are not emphasis, so the spaces at either end stay outside them.
 fn emphasised(words: &str, marker: &str) -> String {
-    let Some((before, after)) = words.split_once(words.trim()).filter(|_| !words.trim().is_empty())
-    else {
+    let (before, rest) = words.split_at(words.len() - words.trim_start().len());
+    let (middle, after) = rest.split_at(rest.trim_end().len());
+    if middle.is_empty() {
         return words.to_owned();
-    };
-    format!("{before}{marker}{}{marker}{after}", escaped(words.trim()))
+    }
+    [before, marker, &escaped(middle), marker, after].concat()
 }
 
 /// A backslash escapes nothing in code, so backticks are fenced in and kept apart instead.
