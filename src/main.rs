@@ -24,6 +24,10 @@ use crate::engine::Engine;
 use crate::store::{DailyBackups, Damage, Existing, Store, StoreKind};
 use crate::terminal::Style;
 
+/// Reading and writing JSON and sled's pages is mostly allocation, across threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// An error whose message is all that the user needs.
 type Failure = Box<dyn Error>;
 
