@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::bounds::Bounds;
 use crate::odds::{self, Budget};
 use crate::pool::{Amount, Pool, Sides};
 use crate::roller::Roller;
@@ -48,6 +49,12 @@ impl Expr {
     pub fn odds(&self) -> Result<Distribution, Error> {
         odds::exact(&self.0, &mut Budget::for_odds())?
             .ok_or_else(|| Error::custom("This roll is too large for exact odds."))
+    }
+
+    /// Its highest total, or `None` where it has no limit.
+    #[doc(hidden)]
+    pub fn most(&self) -> Option<i64> {
+        Bounds::of(&self.0, &mut Budget::for_parsing()).ok()?.rounded_down().1
     }
 
     pub(crate) fn new(node: Node) -> Self {

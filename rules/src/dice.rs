@@ -1,15 +1,20 @@
 //! The one way in for dice.
 
-use volley_dice::{Expr, Mark, Rolled, Source};
+use volley_dice::{Expr, Rolled, Source};
 
-use crate::field::bounded;
-use crate::{Line, Refusal, Span, Unit, Viewer};
+use crate::{Line, Refusal, UnitId};
+
+/// No number is larger, so that no sum or product of the rules can overflow.
+pub(crate) const MAX_NUMBER: i64 = 1_000_000_000;
 
 /// What a die is for. An amended action gets the dice that had the same roles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// Two roles are equal if they have the same name, whoever rolls them.
+#[derive(Clone, Copy, Debug)]
 pub struct Role {
     name: &'static str,
     secret: bool,
+    pub(crate) roller: Option<UnitId>,
 }
 
 impl Role {
@@ -25,12 +30,16 @@ impl Role {
     pub(crate) const EFFECT: Self = Self::new("effect");
 
     pub(crate) const fn new(name: &'static str) -> Self {
-        Self { name, secret: false }
+        Self { name, secret: false, roller: None }
     }
 
-    /// This role, for dice whose very sides are among `unit`'s stats.
-    pub(crate) fn of(self, unit: &Unit) -> Self {
-        Self { secret: !unit.is_known_to(&Viewer::Public), ..self }
+    /// This role, for a die that `unit` rolls.
+    pub(crate) fn by(self, unit: UnitId) -> Self {
+        Self { roller: Some(unit), ..self }
+    }
+
+    pub(crate) fn secret_if(self, secret: bool) -> Self {
+        Self { secret, ..self }
     }
 
     /// Whether showing the die would give a hidden unit's numbers away.
@@ -43,6 +52,14 @@ impl Role {
         self.name
     }
 }
+
+impl PartialEq for Role {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Role {}
 
 /// A source of dice. Only [`Dice::die`] is needed: the rest let the odds take fewer branches.
 pub trait Dice {
@@ -64,38 +81,62 @@ pub trait Dice {
         let rolled = expression.roll(&mut ForRole(self, role))?;
         Ok((bounded(rolled.total()), Line::from(&rolled)))
     }
-}
 
-impl From<&Rolled> for Line {
-    fn from(rolled: &Rolled) -> Self {
-        let mut spans: Vec<Span> = Vec::new();
-        rolled.write(&mut |mark: Mark, piece: &str| {
-            spans.push(match mark {
-                Mark::Dropped => Span::Struck(piece.to_owned()),
-                Mark::Crit => Span::Good(piece.to_owned()),
-                Mark::Fumble => Span::Bad(piece.to_owned()),
-                Mark::Label => Span::Faint(piece.to_owned()),
-                _ => Span::Plain(piece.to_owned()),
-            });
-        });
-        spans.into_iter().fold(Self::new(), Self::span)
+    /// The total of an expression, as the rules ask for it.
+    ///
+    /// It goes through [`Dice::total`], which a caller may have overridden. Dice that have not can
+    /// answer with [`Total::roll`], which writes no text.
+    #[doc(hidden)]
+    fn expression(&mut self, role: Role, expression: &Expr) -> Result<Total, Refusal> {
+        let (value, line) = self.total(role, expression)?;
+        Ok(Total { value, faces: Faces::Written(line) })
     }
 }
 
-/// Dice that all show 1, to find out whether something is legal.
-pub(crate) struct Ones;
+/// What an expression came to.
+#[derive(Clone, Debug)]
+pub struct Total {
+    pub(crate) value: i64,
+    pub(crate) faces: Faces,
+}
 
-impl Dice for Ones {
-    fn die(&mut self, _: Role, _: u32) -> Result<u32, Refusal> {
-        Ok(1)
-    }
+/// The dice behind a total.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Faces {
+    /// There is nothing to show, as for a plain number.
+    #[default]
+    Unshown,
+    /// Dice were due, but modifiers left none to roll.
+    NoneLeft,
+    Rolled(Box<Rolled>),
+    /// Like dice, rolled one at a time.
+    Each {
+        sides: u32,
+        faces: Vec<u32>,
+    },
+    /// Dice that a rule set to one face, and were not rolled.
+    Fixed {
+        count: i64,
+        face: u32,
+    },
+    /// As [`Dice::total`] wrote them.
+    Written(Line),
+}
 
-    fn total(&mut self, _: Role, _: &Expr) -> Result<(i64, Line), Refusal> {
-        Ok((1, Line::new()))
+impl Total {
+    /// Rolls an expression, a die at a time.
+    pub fn roll(dice: &mut dyn Dice, role: Role, expression: &Expr) -> Result<Self, Refusal> {
+        let rolled = expression.roll(&mut ForRole(dice, role))?;
+        Ok(Self { value: bounded(rolled.total()), faces: Faces::Rolled(Box::new(rolled)) })
     }
 }
 
-/// No dice at all, to find out whether something needs them.
+/// A total, kept to the size of a stat.
+pub(crate) fn bounded(total: i64) -> i64 {
+    total.clamp(-MAX_NUMBER, MAX_NUMBER)
+}
+
+/// No dice at all, for what must not need any.
 pub(crate) struct NoDice;
 
 impl Dice for NoDice {

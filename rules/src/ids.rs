@@ -4,14 +4,17 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// A name, an id or another short word. Cloning one allocates nothing.
+pub(crate) type Name = smol_str::SmolStr;
+
 /// A person: a Discord user id, or a name in the terminal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct MemberId(String);
+pub struct MemberId(Name);
 
 impl MemberId {
     /// Wraps a front end's id.
     pub fn new(id: impl Into<String>) -> Self {
-        Self(id.into())
+        Self(Name::from(id.into()))
     }
 
     /// The id as the front end gave it.
@@ -28,6 +31,11 @@ impl UnitId {
     /// The unit with this number. Later arrivals have higher numbers.
     pub fn new(number: u32) -> Self {
         Self(number)
+    }
+
+    /// The id that is spelt as `#3`.
+    pub(crate) fn read(spelt: &str) -> Option<Self> {
+        spelt.strip_prefix('#')?.parse().ok().map(Self)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Volley's rules: units, turns, packs, and one module for each rule system.
 //!
-//! A [`Game`] is plain data. A [`Play`] changes it, takes each die from a [`Dice`], and writes
-//! what happened into a [`Report`]. Nothing here does I/O, reads a clock or makes a random number.
+//! A [`Game`] is plain data. A [`Play`] checks an action, resolves it into typed events with
+//! dice from a [`Dice`], and only then tells those. Nothing here does I/O, reads a clock or
+//! makes a random number.
 //!
 //! ```
 //! use volley_rules::{Action, Dice, Game, Library, Play, Refusal, Role, Settings, UnitId};
@@ -33,42 +34,39 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod action;
+mod compat;
 mod dice;
-mod edit;
-mod effect;
-mod field;
-mod foresight;
-mod game;
 mod ids;
-mod library;
+#[doc(hidden)]
+pub mod internal;
 mod minds;
+mod model;
 mod names;
+mod narrate;
 mod odds;
-mod pack;
+mod packs;
 mod play;
 mod position;
 mod refusal;
-mod sheet;
+mod resolve;
+mod storage;
 mod systems;
 mod text;
-mod thing;
-mod unit;
 
-pub use action::{Action, Aim, Arm, Heading, Strike, Usage, Verb};
+#[allow(deprecated)]
+pub use compat::Report;
 pub use dice::{Dice, Role};
-pub use edit::Setting;
-pub use effect::Effect;
-pub use game::{Game, Settings};
 pub use ids::{MemberId, Timestamp, UnitId};
-pub use library::{Library, Topic};
-use names::clean_name;
+pub use model::action::{Action, Aim, Arm, Heading, Strike, Usage, Verb};
+pub use model::effect::Effect;
+pub use model::event::Change;
+pub use model::unit::{Side, Unit};
 pub use names::{Fit, Names, fold};
+pub use narrate::StatValue;
 pub use odds::AttackOdds;
-pub use pack::{Pack, PackError};
-pub use play::{Change, Play, Report};
+pub use packs::{Library, Pack, PackError, Setting, Topic};
+pub use play::Play;
 pub use position::Position;
 pub use refusal::Refusal;
-pub use sheet::StatValue;
+pub use resolve::game::{Game, Settings};
 pub use text::{Line, Span, Tone, Viewer, counted};
-pub use unit::{Side, Unit};

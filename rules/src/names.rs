@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::Refusal;
+use crate::ids::Name;
 use crate::refusal::refuse;
 
 const MAX_NAME: usize = 40;
@@ -34,32 +35,44 @@ pub enum Fit {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Names<T> {
-    noun: &'static str,
+    noun: Name,
     entries: Vec<Entry<T>>,
 }
 
 #[derive(Clone, Debug)]
 struct Entry<T> {
     value: T,
-    label: String,
-    id: String,
-    spellings: Vec<String>,
+    label: Name,
+    id: Name,
+    folded_label: Name,
+    /// Empty where the id is like `#3`, or folds as the label does.
+    folded_id: Name,
 }
 
 impl<T: Clone + PartialEq> Names<T> {
     /// An empty list. A refusal calls its members by `noun`.
     pub fn new(noun: &'static str) -> Self {
+        Self::called(Name::new_static(noun))
+    }
+
+    pub(crate) fn called(noun: Name) -> Self {
         Self { noun, entries: Vec::new() }
     }
 
     /// Adds `value`, known by its `label` and by its `id`. An id such as `#3` matches only whole.
     pub fn add(&mut self, value: T, label: &str, id: &str) {
-        if self.entries.iter().any(|entry| entry.value == value) {
-            return;
+        if self.entries.iter().all(|entry| entry.value != value) {
+            self.push(value, label, id);
         }
-        let mut spellings = vec![fold(label)];
-        spellings.extend((!id.starts_with('#')).then(|| fold(id)));
-        self.entries.push(Entry { value, label: label.to_owned(), id: id.to_owned(), spellings });
+    }
+
+    /// Adds a value that is not yet listed, without searching the list for it.
+    pub(crate) fn push(&mut self, value: T, label: &str, id: &str) {
+        let folded_label = Name::from(fold(label));
+        let folded_id = (!id.starts_with('#') && id != label).then(|| Name::from(fold(id)));
+        let folded_id = folded_id.filter(|folded| *folded != folded_label).unwrap_or_default();
+        let (label, id) = (Name::new(label), Name::new(id));
+        self.entries.push(Entry { value, label, id, folded_label, folded_id });
     }
 
     /// The best fit of `typed`, and every value that fits so well.
@@ -120,13 +133,35 @@ impl<T: Clone + PartialEq> Names<T> {
         self.entries.iter().map(|entry| (&entry.value, entry.label.as_str(), entry.id.as_str()))
     }
 
+    /// The same names for other values, without those for which `convert` gives none.
+    pub(crate) fn filter_map<U>(self, mut convert: impl FnMut(T) -> Option<U>) -> Names<U> {
+        let entry = |Entry { value, label, id, folded_label, folded_id }: Entry<T>| {
+            Some(Entry { value: convert(value)?, label, id, folded_label, folded_id })
+        };
+        Names { noun: self.noun, entries: self.entries.into_iter().filter_map(entry).collect() }
+    }
+
     fn best_entries(&self, typed: &str) -> Option<(Fit, Vec<&Entry<T>>)> {
         let folded = fold(typed);
-        let fits: Vec<Option<Fit>> =
-            self.entries.iter().map(|entry| entry.fit(typed, &folded)).collect();
-        let best = fits.iter().copied().max()??;
-        let entries = self.entries.iter().zip(fits).filter(|(_, fit)| *fit == Some(best));
-        Some((best, entries.map(|(entry, _)| entry).collect()))
+        let (mut best, mut entries) = (None, Vec::new());
+        for entry in &self.entries {
+            let fit = entry.fit(typed, &folded);
+            if fit > best {
+                best = fit;
+                entries.clear();
+            }
+            entries.extend((fit.is_some() && fit == best).then_some(entry));
+        }
+        Some((best?, entries))
+    }
+}
+
+impl Names<usize> {
+    /// A list of words, each of which stands for its index.
+    pub(crate) fn numbered<'a>(noun: &str, words: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut names = Self::called(Name::new(noun));
+        words.into_iter().enumerate().for_each(|(index, word)| names.push(index, word, word));
+        names
     }
 }
 
@@ -140,27 +175,39 @@ impl Names<&'static str> {
 }
 
 impl<T> Entry<T> {
+    fn spellings(&self) -> impl Iterator<Item = &str> {
+        let id = Some(self.folded_id.as_str()).filter(|id| !id.is_empty());
+        [self.folded_label.as_str()].into_iter().chain(id)
+    }
+
     fn fit(&self, typed: &str, folded: &str) -> Option<Fit> {
         if typed.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric)) {
             return (self.id == typed).then_some(Fit::Exact);
         }
-        self.spellings.iter().filter_map(|name| fit(folded, name)).max()
+        self.spellings().filter_map(|name| fit(folded, name)).max()
     }
 
     /// From 0 to 1. Being like one word of a name counts for less than being like all of it.
     fn likeness(&self, folded: &str) -> f64 {
         let like = |name: &str| strsim::normalized_damerau_levenshtein(folded, name);
-        let score = |name: &String| {
-            name.split(' ').map(|word| like(word) * 0.85).fold(like(name), f64::max)
-        };
-        self.spellings.iter().map(score).fold(0.0, f64::max)
+        let score =
+            |name: &str| name.split(' ').map(|word| like(word) * 0.85).fold(like(name), f64::max);
+        self.spellings().map(score).fold(0.0, f64::max)
     }
 }
 
 /// A name without its case, accents and punctuation, as words parted by single spaces.
 pub fn fold(name: &str) -> String {
-    let mut folded = String::with_capacity(name.len());
-    for letter in name.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase) {
+    if name.is_ascii() {
+        return fold_letters(name.len(), name.chars().map(|letter| letter.to_ascii_lowercase()));
+    }
+    let bare = name.nfkd().filter(|letter| !is_combining_mark(*letter));
+    fold_letters(name.len(), bare.flat_map(char::to_lowercase))
+}
+
+fn fold_letters(length: usize, lower_case: impl Iterator<Item = char>) -> String {
+    let mut folded = String::with_capacity(length);
+    for letter in lower_case {
         match letter {
             '\'' | '’' | '‘' | 'ʼ' | '\u{200d}' => {}
             'ß' => folded.push_str("ss"),
@@ -185,7 +232,7 @@ pub fn fold(name: &str) -> String {
 }
 
 /// A name as it will be shown: composed, on one line, short, and possible to type.
-pub(crate) fn clean_name(typed: &str) -> Result<String, Refusal> {
+pub(crate) fn clean_name(typed: &str) -> Result<Name, Refusal> {
     let is_unseen = |letter: char| {
         letter.is_control() && !letter.is_whitespace()
             || matches!(letter, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
@@ -199,7 +246,17 @@ pub(crate) fn clean_name(typed: &str) -> Result<String, Refusal> {
     if name.chars().count() > MAX_NAME {
         refuse!("A name has at most {MAX_NAME} characters, and “{}” has more.", excerpt(&name));
     }
-    Ok(name)
+    Ok(name.into())
+}
+
+/// An id as it is typed: a folded name, with hyphens for its spaces.
+pub(crate) fn id_of(name: &str) -> Name {
+    fold(name).replace(' ', "-").into()
+}
+
+/// Whether two names would be typed alike.
+pub(crate) fn is_same(first: &str, second: &str) -> bool {
+    first == second || fold(first) == fold(second)
 }
 
 /// Enough of some typed text to know it by.
@@ -218,7 +275,8 @@ fn is_break(letter: char) -> bool {
 }
 
 fn fit(typed: &str, name: &str) -> Option<Fit> {
-    if typed.is_empty() {
+    // Most names are ruled out by the first letter alone.
+    if !name.as_bytes().contains(typed.as_bytes().first()?) {
         return None;
     }
     if typed == name {
@@ -228,8 +286,9 @@ fn fit(typed: &str, name: &str) -> Option<Fit> {
         let mut words = name.split(' ');
         typed.split(' ').all(|part| words.any(|word| matches(part, word)))
     };
-    let unspaced = |text: &str| text.replace(' ', "");
-    if in_order(|part, word| part == word) || unspaced(typed) == unspaced(name) {
+    let is_letter = |byte: &u8| *byte != b' ';
+    let differs_in_spaces = || typed.bytes().filter(is_letter).eq(name.bytes().filter(is_letter));
+    if in_order(|part, word| part == word) || differs_in_spaces() {
         return Some(Fit::Word);
     }
     // A number is never a prefix: `boyz 1` is not Boyz 12.
@@ -241,14 +300,14 @@ fn fit(typed: &str, name: &str) -> Option<Fit> {
 
 fn candidates<T>(entries: &[&Entry<T>]) -> Vec<(String, String)> {
     let offered = entries.iter().take(MAX_CANDIDATES);
-    offered.map(|entry| (entry.label.clone(), entry.id.clone())).collect()
+    offered.map(|entry| (entry.label.to_string(), entry.id.to_string())).collect()
 }
 
 fn listed<T>(entries: &[&Entry<T>]) -> String {
     // A weapon is offered by the short word that people type, and a unit by its name.
     let word = |entry: &&Entry<T>| match entry.id.starts_with('#') {
-        true => entry.label.clone(),
-        false => entry.id.clone(),
+        true => entry.label.to_string(),
+        false => entry.id.to_string(),
     };
     let mut words: Vec<String> = entries.iter().take(MAX_CANDIDATES).map(word).collect();
     if entries.len() > MAX_CANDIDATES {

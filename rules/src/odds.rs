@@ -1,12 +1,19 @@
 //! The odds of an attack, found by playing it through the rules once for each way the dice can fall.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use volley_dice::{Distribution, Expr};
 
-use crate::game::Fight;
-use crate::unit::RoundState;
-use crate::{Action, Dice, Game, Line, Play, Refusal, Role, Settings, UnitId};
+use crate::dice::{Dice, Faces, Role, Total, bounded};
+use crate::model::action::Action;
+use crate::model::event::Event;
+use crate::model::phrase::{Illegal, illegal};
+use crate::model::props::Props;
+use crate::model::unit::RoundState;
+use crate::resolve::game::{Fight, Game, Settings};
+use crate::resolve::{Detail, Resolver};
+use crate::{Refusal, UnitId};
 
 /// The most plays of one attack, times the units that each must copy, before it is sampled instead.
 const BUDGET: usize = 200_000;
@@ -69,13 +76,13 @@ impl AttackOdds {
 
 impl Game {
     /// The odds of `unit`'s attack, as on a fresh turn. `sampler` is used only past the work budget.
-    pub fn attack_odds(
+    pub(crate) fn odds_of(
         &self,
         unit: UnitId,
         action: &Action,
         settings: &Settings,
         sampler: &mut dyn Dice,
-    ) -> Result<AttackOdds, Refusal> {
+    ) -> Result<AttackOdds, Illegal> {
         let trial = Trial::new(self.clone(), unit, action, settings)?;
         if let Some(odds) = trial.enumerate(&mut (BUDGET / self.units.len().max(2)))? {
             return Ok(odds);
@@ -109,22 +116,24 @@ impl<'a> Trial<'a> {
         unit: UnitId,
         action: &'a Action,
         settings: &'a Settings,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, Illegal> {
         let Some(&target) = action.targets().first() else {
-            return Err(Refusal::new("Odds are for an attack on a target."));
+            illegal!("Odds are for an attack on a target.");
         };
-        let fight = game.fight.get_or_insert_with(Fight::default);
+        let fight =
+            game.fight.get_or_insert_with(|| Fight::new(Props::new(&game.system.schema.options)));
         fight.round = fight.round.max(1);
         // A unit that has acted attacks next in a new round, when its target can defend again.
-        if std::mem::take(&mut game.unit_mut(unit)?.round).acted {
-            game.unit_mut(target)?.round = RoundState::default();
+        if std::mem::take(&mut game.get_mut(unit)?.round).acted {
+            game.get_mut(target)?.round = RoundState::default();
         }
         game.bench.clear();
+        game.check_action(game.get(unit)?, action)?;
         Ok(Self { game, unit, target, action, settings })
     }
 
     /// Plays every branch, each at the cost of one from `budget`. `None` if that runs out.
-    pub(crate) fn enumerate(&self, budget: &mut usize) -> Result<Option<AttackOdds>, Refusal> {
+    pub(crate) fn enumerate(&self, budget: &mut usize) -> Result<Option<AttackOdds>, Illegal> {
         let (mut odds, mut branches) = (AttackOdds::default(), Branches::default());
         loop {
             let Some(left) = budget.checked_sub(1) else { return Ok(None) };
@@ -140,16 +149,22 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn play(&self, dice: &mut dyn Dice) -> Result<Ending, Refusal> {
+    fn play(&self, dice: &mut dyn Dice) -> Result<Ending, Illegal> {
         let mut game = self.game.clone();
-        let mut play = Play::new(&mut game, self.settings, dice);
-        play.perform(self.unit, self.action)?;
-        play.game.rules().close_round(&mut play)?;
-        let blows = play.blows.iter().filter(|blow| blow.on == self.target);
-        let (hit, damage) = blows.fold((false, 0), |(hit, damage): (bool, i64), blow| {
-            (hit || blow.is_hit, damage.saturating_add(blow.damage))
-        });
-        Ok(Ending { hit, damage, out: game.unit(self.target)?.is_out() })
+        let mut play = Resolver::new(&mut game, self.settings, dice, Detail::Blows);
+        play.perform_checked(self.unit, self.action)?;
+        self.game.system.rules.close_round(&mut play)?;
+        let mut ending =
+            Ending { hit: false, damage: 0, out: play.game.get(self.target)?.is_out() };
+        for event in &play.events {
+            if let Event::Blow { on, damage, is_hit } = event
+                && *on == self.target
+            {
+                ending.hit |= is_hit;
+                ending.damage = ending.damage.saturating_add(*damage);
+            }
+        }
+        Ok(ending)
     }
 }
 
@@ -168,11 +183,15 @@ struct Branches {
     depth: usize,
     /// Whether some dice had too many outcomes to list.
     too_wide: bool,
+    /// The outcomes of each expression so far, since many paths meet the same one.
+    known: Vec<(Expr, Outcomes)>,
 }
 
+/// Each value with its chance.
+type Outcomes = Rc<[(i64, f64)]>;
+
 struct Fork {
-    /// Each value with its chance.
-    options: Vec<(i64, f64)>,
+    options: Outcomes,
     taken: usize,
 }
 
@@ -194,9 +213,20 @@ impl Branches {
         false
     }
 
-    fn fork(&mut self, options: impl FnOnce() -> Option<Vec<(i64, f64)>>) -> Result<i64, Refusal> {
+    /// None at all, where there are too many to list.
+    fn outcomes(&mut self, expression: &Expr) -> Outcomes {
+        if let Some((_, outcomes)) = self.known.iter().find(|(known, _)| known == expression) {
+            return Rc::clone(outcomes);
+        }
+        let outcomes: Outcomes = expression.odds().iter().flat_map(Distribution::chances).collect();
+        self.known.push((expression.clone(), Rc::clone(&outcomes)));
+        outcomes
+    }
+
+    fn fork(&mut self, options: impl FnOnce(&mut Self) -> Outcomes) -> Result<i64, Refusal> {
         if self.depth == self.path.len() {
-            self.path.push(Fork { options: options().unwrap_or_default(), taken: 0 });
+            let options = options(self);
+            self.path.push(Fork { options, taken: 0 });
         }
         let option = self.path.get(self.depth).and_then(|fork| fork.options.get(fork.taken));
         self.depth += 1;
@@ -211,18 +241,18 @@ impl Dice for Branches {
     }
 
     fn graded(&mut self, _: Role, sides: u32, grade: &dyn Fn(u32) -> i64) -> Result<u32, Refusal> {
-        let face = self.fork(|| {
+        let face = self.fork(|_| {
             let mut grades: BTreeMap<i64, (i64, f64)> = BTreeMap::new();
             for face in 1..=sides {
                 grades.entry(grade(face)).or_insert((face.into(), 0.0)).1 += 1.0 / f64::from(sides);
             }
-            Some(grades.into_values().collect())
+            grades.into_values().collect()
         })?;
         Ok(u32::try_from(face).unwrap_or(1))
     }
 
-    fn total(&mut self, _: Role, expression: &Expr) -> Result<(i64, Line), Refusal> {
-        let total = self.fork(|| Some(expression.odds().ok()?.chances().collect()))?;
-        Ok((crate::field::bounded(total), Line::new()))
+    fn expression(&mut self, _: Role, expression: &Expr) -> Result<Total, Refusal> {
+        let total = self.fork(|branches| branches.outcomes(expression))?;
+        Ok(Total { value: bounded(total), faces: Faces::Unshown })
     }
 }

@@ -1,8 +1,9 @@
 //! Replies as data: styled spans, each with its audience, and the one filter that hides secrets.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use serde::{Deserialize, Serialize};
+use volley_dice::{Mark, Rolled};
 
 use crate::{MemberId, Timestamp};
 
@@ -98,6 +99,29 @@ impl Line {
         Self::default()
     }
 
+    /// Whether it holds nothing, for any reader.
+    #[doc(hidden)]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether some readers may get more of it than others.
+    #[doc(hidden)]
+    pub fn has_secrets(&self) -> bool {
+        self.0.iter().any(|part| matches!(part, Part::Secret { .. }))
+    }
+
+    /// Whether [`Line::show`] would give `viewer` anything.
+    #[doc(hidden)]
+    pub fn is_seen_by(&self, viewer: &Viewer) -> bool {
+        self.0.iter().any(|part| match part {
+            Part::Open(_) => true,
+            Part::Secret { keeper, secret, cover } => {
+                if viewer.shares(keeper.as_ref()) { secret } else { cover }.is_seen_by(viewer)
+            }
+        })
+    }
+
     /// Adds a span that everyone sees.
     #[must_use]
     pub fn span(mut self, span: Span) -> Self {
@@ -111,8 +135,13 @@ impl Line {
 
     /// Adds [`Span::Plain`] text.
     #[must_use]
-    pub fn text(self, words: impl Display) -> Self {
-        self.span(Span::Plain(words.to_string()))
+    pub fn text(mut self, words: impl Display) -> Self {
+        let Some(Part::Open(Span::Plain(last))) = self.0.last_mut() else {
+            return self.span(Span::Plain(words.to_string()));
+        };
+        // Writing to a string cannot fail.
+        write!(last, "{words}").unwrap_or_default();
+        self
     }
 
     /// Adds [`Span::Strong`] text.
@@ -148,6 +177,9 @@ impl Line {
     /// Adds another line's content to the end of this one.
     #[must_use]
     pub fn then(self, more: impl Into<Line>) -> Self {
+        if self.is_empty() {
+            return more.into();
+        }
         more.into().0.into_iter().fold(self, |mut line, part| match part {
             Part::Open(span) => line.span(span),
             Part::Secret { .. } => {
@@ -161,6 +193,16 @@ impl Line {
     #[must_use]
     pub fn secret(mut self, keeper: Option<&MemberId>, secret: Line, cover: Line) -> Self {
         self.0.push(Part::Secret { keeper: keeper.cloned(), secret, cover });
+        self
+    }
+
+    /// This line as an aside: its ordinary text is faint.
+    pub(crate) fn faint_where_plain(mut self) -> Self {
+        for part in &mut self.0 {
+            if let Part::Open(Span::Plain(words)) = part {
+                *part = Part::Open(Span::Faint(std::mem::take(words)));
+            }
+        }
         self
     }
 
@@ -208,6 +250,23 @@ impl From<Span> for Line {
     }
 }
 
+impl From<&Rolled> for Line {
+    fn from(rolled: &Rolled) -> Self {
+        let mut line = Self::new();
+        rolled.write(&mut |mark: Mark, piece: &str| {
+            let so_far = std::mem::take(&mut line);
+            line = match mark {
+                Mark::Dropped => so_far.span(Span::Struck(piece.to_owned())),
+                Mark::Crit => so_far.good(piece),
+                Mark::Fumble => so_far.bad(piece),
+                Mark::Label => so_far.faint(piece),
+                _ => so_far.text(piece),
+            };
+        });
+        line
+    }
+}
+
 /// How a result went, for its colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -237,23 +296,6 @@ pub fn counted(count: impl Display, noun: &str) -> String {
             format!("{count} {}ies", noun.trim_end_matches('y'))
         }
         (count, _) => format!("{count} {noun}s"),
-    }
-}
-
-/// A named modifier, such as ` +2 behind`, or nothing for zero.
-pub(crate) fn bonus(amount: i64, name: &str) -> Line {
-    match amount {
-        0 => Line::new(),
-        _ => Line::from(format!(" {amount:+} {name}")),
-    }
-}
-
-/// A d20 as it is shown, with a natural 20 or 1 marked.
-pub(crate) fn d20(face: u32) -> Line {
-    match face {
-        20 => Line::new().good("[20] crit"),
-        1 => Line::new().bad("[1] fumble"),
-        _ => Line::from(format!("[{face}]")),
     }
 }
 

@@ -1,196 +1,214 @@
 //! PowerQuest: a d100 to hit, Damage Potential through three layers, then a secondary effect.
 
-use super::{Order, Outline, System, common_action, roll_or_zero};
-use crate::effect::{EFFECT, EFFECT_DAMAGE, EFFECT_ROUNDS};
-use crate::field::{Field, Kind};
-use crate::minds::MIND;
-use crate::play::items::{ITEM_FIELDS, ITEMS};
-use crate::play::movement;
-use crate::refusal::refuse;
-use crate::text::bonus;
-use crate::thing::{Category, Thing};
-use crate::{
-    Action, Aim, Arm, Dice, Effect, Line, Play, Refusal, Role, Strike, Tone, Unit, UnitId, Verb,
+use crate::UnitId;
+use crate::dice::{Dice, Role};
+use crate::ids::Name;
+use crate::model::action::{Action, Aim, Means, Strike, Verb, VerbKind};
+use crate::model::effect::Infliction;
+use crate::model::event::{Act, Reason, Verdict, Why};
+use crate::model::field::{Category, Field, Fields, Kind, fields};
+use crate::model::number::{Number, Term};
+use crate::model::phrase::{Illegal, illegal};
+use crate::model::roll::{
+    Cause, Damage, Goal, Outcome, Protection, Roll, RollDice, Score, Throw, Title,
 };
+use crate::model::schema::{Mind, Order, Schema};
+use crate::model::thing::{self, Thing};
+use crate::model::unit::Unit;
+use crate::resolve::game::Game;
+use crate::resolve::system::{Rules, System};
+use crate::resolve::{Resolver, check_common, movement, only_strike, resolve_common};
 
-const CHP: Field = Field::new("chp", Kind::Pool { default: 30 }, "its health: out at 0");
-const WARD: Field = Field::count("ward", 0, "Power protection, the first layer against damage");
-const ARMOUR: Field = Field::count("armour", 0, "the second layer against damage");
-const NAF: Field = Field::count("naf", 0, "natural armour, the last layer against damage");
-const HIT: Field = Field::number("hit", 50, "its success range, before the target's dodge");
-const DODGE: Field = Field::number("dodge", 0, "taken off the success range of an attack on it");
-const SPD: Field = Field::number("spd", 0, "the highest acts first");
-const WITS: Field = Field { about: "how it picks a weapon: its target is always rolled", ..MIND };
-const WEAPONS: Field = Field::new("weapons", Kind::Things(Category::Weapon), "Powers too");
-
-const DAMAGE: Field = Field::new("damage", Kind::Dice, "its Damage Potential");
-const RANGE: Field = Field::new("range", Kind::Metres, "how far it reaches, if beyond melee");
-const CHANCE: Field = Field::new(
-    "chance",
-    Kind::Number { default: 100, min: 1, max: 100 },
-    "the chance in 100 that a hit causes its effect",
-);
-
-const OUTLINE: Outline = Outline {
-    id: "powerquest",
-    title: "PowerQuest",
-    stats: &[&CHP, &WARD, &ARMOUR, &NAF, &HIT, &DODGE, &SPD, &WITS, &WEAPONS, &ITEMS],
-    health: &CHP,
-    out: "out",
-    things: &[
-        (Category::Weapon, &[&DAMAGE, &RANGE, &EFFECT, &CHANCE, &EFFECT_DAMAGE, &EFFECT_ROUNDS]),
-        (Category::Item, ITEM_FIELDS),
-    ],
-    options: &[],
-    house_rules: &[],
-    order: Order::Scores { roll_off: true },
-    clauses: &[],
-    reach: 1.5,
-};
-
-/// What damage goes through, from the outside in.
-const LAYERS: [(&Field, &str); 3] =
-    [(&WARD, "ward"), (&ARMOUR, "armour"), (&NAF, "natural armour")];
-
+const REACH: f64 = 1.5;
 const TARGET_DIE: Role = Role::new("target");
 const CHANCE_DIE: Role = Role::new("chance");
 
-pub(super) struct PowerQuest;
+fields! {
+    fn stats() {
+        CHP = Field::pool("chp", 30, "its health: out at 0");
+        WARD = Field::count("ward", 0, "Power protection, the first layer against damage");
+        ARMOUR = Field::count("armour", 0, "the second layer against damage");
+        NAF = Field::count("naf", 0, "natural armour, the last layer against damage");
+        HIT = Field::number("hit", 50, "its success range, before the target's dodge");
+        DODGE = Field::number("dodge", 0, "taken off the success range of an attack on it");
+        SPD = Field::number("spd", 0, "the highest acts first");
+        MIND = Field {
+            about: "how it picks a weapon: its target is always rolled".into(),
+            ..Mind::field()
+        };
+        _ = Field::things(Category::Weapon, "Powers too");
+        _ = thing::backpack();
+    }
+}
 
-impl System for PowerQuest {
-    fn outline(&self) -> &'static Outline {
-        &OUTLINE
+fields! {
+    fn weapon_fields() {
+        DAMAGE = Field::new(thing::DAMAGE, Kind::Dice, "its Damage Potential");
+        RANGE = Field::new(thing::RANGE, Kind::Metres, "how far it reaches, if beyond melee");
+        EFFECT = Infliction::name_field();
+        CHANCE = Field::new(
+            "chance",
+            Kind::Number { default: 100, min: 1, max: 100 },
+            "the chance in 100 that a hit causes its effect",
+        );
+        EFFECT_DAMAGE = Infliction::damage_field();
+        EFFECT_ROUNDS = Infliction::rounds_field();
+    }
+}
+
+const INFLICTS: Infliction =
+    Infliction { name: EFFECT, damage: EFFECT_DAMAGE, rounds: EFFECT_ROUNDS };
+
+pub(super) fn system() -> System {
+    let schema = Schema {
+        id: "powerquest".into(),
+        title: "PowerQuest".into(),
+        stats: stats(),
+        formulas: None,
+        health: CHP,
+        mind: Some(MIND),
+        out: "out".into(),
+        things: vec![(Category::Weapon, weapon_fields()), (Category::Item, thing::item_fields())],
+        options: Fields::default(),
+        house_rules: Vec::new(),
+        order: Order::Scores { is_rolled: false, rolls_off: true },
+        verbs: vec![VerbKind::Use],
+        clauses: Vec::new(),
+        reach: REACH,
+    };
+    System::new(schema, PowerQuest)
+}
+
+struct PowerQuest;
+
+impl Rules for PowerQuest {
+    fn arms(&self, unit: &Unit) -> Vec<Means> {
+        let weapons = unit.sheet.things(Category::Weapon);
+        weapons.map(|weapon| Means::of(weapon, Aim::Foe, Some(range(weapon)))).collect()
     }
 
-    fn arms(&self, unit: &Unit) -> Vec<Arm> {
-        let weapons = unit.things(Category::Weapon).into_iter();
-        weapons.map(|weapon| Arm::of(weapon, Aim::Foe, Some(range(weapon)))).collect()
+    fn check(&self, game: &Game, unit: &Unit, action: &Action) -> Result<(), Illegal> {
+        let Verb::Attack(strikes) = &action.verb else { return check_common(game, unit, action) };
+        let strike = only_strike(strikes)?;
+        unit.require_action()?;
+        let target = game.target(unit, strike.target)?;
+        let weapon = unit.weapon(strike.arm.as_deref())?;
+        movement::check_range(unit, target, &weapon.name, Some(range(weapon)))
     }
 
-    fn act(&self, play: &mut Play<'_>, actor: UnitId, action: &Action) -> Result<(), Refusal> {
+    fn resolve(
+        &self,
+        play: &mut Resolver<'_>,
+        actor: UnitId,
+        action: &Action,
+    ) -> Result<(), Illegal> {
         match &action.verb {
-            Verb::Attack(strikes) => attack(play, actor, Strike::only(strikes)?, action.modifier),
-            _ => common_action(play, actor, action),
+            Verb::Attack(strikes) => attack(play, actor, only_strike(strikes)?, action.modifier),
+            _ => resolve_common(play, actor, action),
         }
     }
 
-    fn initiative(&self, unit: &Unit, _: &mut dyn Dice) -> Result<(i64, Line), Refusal> {
-        Ok((unit.number(&SPD), format!("spd {}", unit.number(&SPD)).into()))
+    fn initiative(&self, unit: &Unit, _: &mut dyn Dice) -> Result<Score, Illegal> {
+        Ok(Score { face: None, terms: vec![unit.term(SPD)] })
     }
 
-    fn absorb(&self, play: &mut Play<'_>, target: UnitId, damage: i64) -> Result<Line, Refusal> {
-        let (left, absorbed) = through_layers(play.game.unit(target)?, damage);
-        play.wound(target, left)?;
-        Ok(Line::from(" · ").then(absorbed).text(format!(", leaving {left}")))
+    fn layers(&self, unit: &Unit) -> Vec<Term> {
+        vec![unit.term(WARD), unit.term(ARMOUR), Term::called("natural armour", unit.stat(NAF))]
     }
 
-    fn validate_thing(&self, thing: &Thing) -> Result<(), Refusal> {
-        if thing.category == Category::Weapon
-            && Effect::inflicted_by(thing)?.is_none()
-            && thing.props.given(&DAMAGE).is_none()
-        {
-            refuse!("It does nothing: give it damage or an effect.");
+    fn validate_thing(&self, thing: &Thing) -> Result<(), Illegal> {
+        let is_weapon = thing.category == Category::Weapon;
+        if is_weapon && INFLICTS.of(thing)?.is_none() && !thing.props.has(DAMAGE) {
+            illegal!("It does nothing: give it damage or an effect.");
         }
         Ok(())
     }
 
     fn choose_target(
         &self,
-        play: &mut Play<'_>,
+        play: &mut Resolver<'_>,
         enemy: UnitId,
-    ) -> Result<Option<(UnitId, Line)>, Refusal> {
-        let foes = play.game.foes(play.game.unit(enemy)?);
-        let (face, why) = match u32::try_from(foes.len()).unwrap_or(u32::MAX) {
-            0 | 1 => (1, "the only one standing".to_owned()),
-            sides => {
-                let face = play.dice.die(TARGET_DIE, sides)?;
-                (face, format!("at random · 1d{sides} [{face}]"))
-            }
+    ) -> Result<Option<(UnitId, Why)>, Illegal> {
+        let foes = play.game.foes(play.game.get(enemy)?);
+        let (reason, die) = match u32::try_from(foes.len()).unwrap_or(u32::MAX) {
+            0 | 1 => (Reason::OnlyOne, None),
+            sides => (Reason::AtRandom, Some((sides, play.dice.die(TARGET_DIE.by(enemy), sides)?))),
         };
+        let face = die.map_or(1, |(_, face)| face);
         let chosen = (1..).zip(foes).find(|(number, _)| *number == face);
-        Ok(chosen.map(|(_, foe)| (foe.id, why.into())))
+        Ok(chosen.map(|(_, foe)| (foe.id, Why { reason, mind: None, die })))
     }
 }
 
 fn attack(
-    play: &mut Play<'_>,
-    actor: UnitId,
+    play: &mut Resolver<'_>,
+    by: UnitId,
     strike: &Strike,
     modifier: i64,
-) -> Result<(), Refusal> {
-    play.take_action(actor)?;
-    let attacker = play.game.unit(actor)?.clone();
-    let target = play.game.target(&attacker, strike.target)?.clone();
+) -> Result<(), Illegal> {
+    let (attacker, at) = (play.game.get(by)?.clone(), strike.target);
     let weapon = attacker.weapon(strike.arm.as_deref())?;
-    movement::check_range(&attacker, &target, &weapon.name, Some(range(weapon)))?;
-    play.heading(format!("{} attacks {}", attacker.name, target.name));
+    play.spend_action(by)?;
+    play.begin_act(by, Act::Attack(at));
 
-    let (hit, dodge) = (attacker.number(&HIT), target.number(&DODGE));
-    let success_range = hit + modifier - dodge;
-    let (face, hits) = percentile(play.dice, Role::ATTACK, success_range)?;
-    let typed = bonus(modifier, "modifier");
-    let against = Line::from(format!(" vs success range {success_range} (hit {hit}"));
-    let against = against.then(typed.clone()).then(bonus(-dodge, "dodge")).text(")");
-    let line = Line::new().strong(&weapon.name).text(format!(" d100 [{face}]"));
-    let line = line.then(attacker.veil(target.veil(against, typed.clone()), typed)).text(" · ");
-    play.tone(if hits { Tone::Success } else { Tone::Failure });
+    let terms = vec![Term::modifier(modifier), -play.game.get(at)?.term(DODGE)];
+    let goal = Goal {
+        terms,
+        stat: Some(attacker.stat_name(HIT).clone()),
+        ..Goal::new(Some("success range"), attacker.stat(HIT))
+    };
+    let (dice, hits) = percentile(play.dice, Role::ATTACK.by(by), goal.total())?;
+    play.emit(|| Roll {
+        goal: Some(goal),
+        result: Some(Outcome::hit(hits)),
+        ..Roll::new(by, Title::Thing(weapon.name.clone()), dice)
+    });
+    play.verdict(if hits { Verdict::Hit } else { Verdict::Miss });
     if !hits {
-        play.say(line.bad("miss"));
         return Ok(());
     }
-    play.say(line.good("hit"));
 
-    let dice = weapon.props.dice(&DAMAGE)?;
-    let (potential, shown) = roll_or_zero(play.dice, Role::DAMAGE.of(&attacker), dice.as_ref())?;
-    let potential = potential.max(0);
-    let shown =
-        if dice.is_some_and(|dice| dice.has_dice()) { shown.text(" = ") } else { Line::new() };
-    play.say(attacker.veil(Line::from("Damage Potential ").then(shown).strong(potential), ""));
-    let (damage, absorbed) = through_layers(&target, potential);
-    let dealt = absorbed.text(" · ").strong(format!("{damage} damage"));
-    play.say(attacker.veil(target.veil(dealt, ""), ""));
-    play.wound(target.id, damage)?;
-    play.record_hit(actor, target.id, damage)?;
-    secondary_effect(play, &attacker, weapon, target.id)
+    let potential = match weapon.props.dice(DAMAGE) {
+        Some(dice) => play.amount(Some(by), Role::DAMAGE.by(by), dice)?,
+        None => Throw::of(attacker.own(0)),
+    };
+    let (amount, layers) = play.through_layers(play.game.get(at)?, potential.total);
+    let dealt = Damage::new(at, Cause::Named, Throw::of(potential.total));
+    let added = (!potential.is_unshown()).then(Vec::new);
+    let title = Title::Step("Damage Potential");
+    play.emit(|| Roll { added, ..Roll::new(by, title, RollDice::Many(potential)) });
+    play.emit(|| Damage { protection: Protection::Layers(layers), amount, ..dealt });
+    play.wound(at, amount.value)?;
+    play.record_hit(by, at, amount.value)?;
+    secondary_effect(play, by, weapon, at)
 }
 
 fn secondary_effect(
-    play: &mut Play<'_>,
-    attacker: &Unit,
+    play: &mut Resolver<'_>,
+    by: UnitId,
     weapon: &Thing,
-    target: UnitId,
-) -> Result<(), Refusal> {
-    let stands = !play.game.unit(target)?.is_out();
-    let Some(effect) = Effect::inflicted_by(weapon)?.filter(|_| stands) else { return Ok(()) };
-    let chance = weapon.props.number(&CHANCE);
-    let (face, takes) = percentile(play.dice, CHANCE_DIE, chance)?;
-    let line = Line::from(format!("Secondary effect d100 [{face}]"));
-    let line = line.then(attacker.veil(format!(" vs {chance}"), "")).text(" · ");
-    if !takes {
-        play.say(line.bad("none"));
-        return Ok(());
-    }
-    play.say(line.good(&effect.name));
-    play.afflict(target, effect)
+    on: UnitId,
+) -> Result<(), Illegal> {
+    let stands = !play.game.get(on)?.is_out();
+    let Some(effect) = INFLICTS.of(weapon)?.filter(|_| stands) else { return Ok(()) };
+    let chance = Number::of(by, weapon.props.number(CHANCE));
+    let (dice, takes) = percentile(play.dice, CHANCE_DIE.by(by), chance)?;
+    let word = if takes { effect.name.clone() } else { Name::new_static("none") };
+    play.emit(|| Roll {
+        goal: Some(Goal::new(None, chance)),
+        result: Some(Outcome { word, ..Outcome::success(takes) }),
+        ..Roll::new(by, Title::Step("Secondary effect"), dice)
+    });
+    if takes { play.afflict(on, effect) } else { Ok(()) }
 }
 
 /// A d100, and whether it is at most `limit`.
-fn percentile(dice: &mut dyn Dice, role: Role, limit: i64) -> Result<(u32, bool), Refusal> {
-    let succeeds = |face: u32| i64::from(face) <= limit;
+fn percentile(dice: &mut dyn Dice, role: Role, limit: Number) -> Result<(RollDice, bool), Illegal> {
+    let succeeds = |face: u32| i64::from(face) <= limit.value;
     let face = dice.graded(role, 100, &|face| succeeds(face).into())?;
-    Ok((face, succeeds(face)))
-}
-
-/// What is left of some damage after a unit's layers, and what each absorbed.
-fn through_layers(unit: &Unit, mut damage: i64) -> (i64, Line) {
-    let absorbed = LAYERS.map(|(layer, name)| {
-        let absorbed = unit.number(layer).min(damage);
-        damage -= absorbed;
-        format!("{name} {absorbed}")
-    });
-    (damage, format!("Absorbed: {}", absorbed.join(", ")).into())
+    Ok((RollDice::One { sides: 100, face, natural: None }, succeeds(face)))
 }
 
 fn range(weapon: &Thing) -> f64 {
-    weapon.props.metres(&RANGE).unwrap_or(OUTLINE.reach)
+    weapon.props.metres(RANGE).unwrap_or(REACH)
 }

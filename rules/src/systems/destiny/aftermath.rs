@@ -1,95 +1,114 @@
 //! After a fight: the heroes recover, the book's entry is noted, and rewards are looted.
 
-use super::{DEFEAT, ENTRY, HEALTH, RESTORE};
-use crate::refusal::refuse;
-use crate::{Game, Line, Play, Refusal, Side, Tone, Unit, UnitId, edit};
+use super::stats::{DEFEAT, ENTRY, HEALTH, RESTORE};
+use crate::UnitId;
+use crate::ids::Name;
+use crate::model::event::{Act, Event, Verdict};
+use crate::model::phrase::{Illegal, illegal, phrase};
+use crate::model::tally::Lasting;
+use crate::model::unit::{Side, Unit};
+use crate::resolve::Resolver;
+use crate::resolve::game::Game;
 
-pub(super) fn conclude(play: &mut Play<'_>, winner: Option<Side>) -> Result<(), Refusal> {
-    let options = play.game.fight.as_ref().map(|fight| fight.options.clone()).unwrap_or_default();
+/// A reward that a hero can take.
+pub(super) struct Loot {
+    from: UnitId,
+    name: Name,
+    /// The hero, with the reward.
+    hero: Unit,
+}
+
+pub(super) fn conclude(play: &mut Resolver<'_>, winner: Option<Side>) -> Result<(), Illegal> {
+    let Some(options) = play.game.fight.as_ref().map(|fight| fight.options.clone()) else {
+        return Ok(());
+    };
     if winner == Some(Side::Enemies) {
-        let retry = Line::new().code("/fight retry").text(" sets it up again.");
-        play.say(match (options.given(&DEFEAT), options.given(&ENTRY)) {
-            (Some(next), _) => Line::from("Turn to entry ").strong(next).text("."),
-            (None, Some(entry)) => {
-                Line::from("This fight is entry ").strong(entry).text(". ").then(retry)
-            }
-            (None, None) => retry,
-        });
+        let entry = options.optional(DEFEAT).or(options.optional(ENTRY));
+        play.emit(|| Event::Defeated { entry, turn_to: options.has(DEFEAT) });
     }
     promise_rewards(play, winner == Some(Side::Players))?;
-    if !options.flag(&RESTORE) {
-        play.say("The book says that no one recovers after this fight.");
+    if !options.flag(RESTORE) {
+        play.emit(|| {
+            Event::remark(phrase!("The book says that no one recovers after this fight."))
+        });
         return Ok(());
     }
-    for id in play.ids(|unit| unit.side == Side::Players) {
-        let effects = play.game.unit(id)?.effects.clone();
+    for hero in play.game.ids(|unit| unit.side == Side::Players) {
+        let effects = play.game.get(hero)?.sheet.effects.clone();
         for effect in effects.iter().filter(|it| it.damage.is_some() || !it.boosts.is_empty()) {
-            play.replace_effect(id, &effect.name, None)?;
+            play.replace_effect(hero, &effect.name, None)?;
         }
-        play.refill(id, &HEALTH)?;
+        play.refill(hero, HEALTH)?;
     }
     Ok(())
 }
 
-/// The beaten foes from which `hero` may still take a reward.
-pub(super) fn debtors<'a>(game: &'a Game, hero: &Unit) -> Vec<&'a Unit> {
-    let owed = owed_to(hero.id);
-    game.units.iter().filter(move |foe| foe.is_out() && foe.lasting.get(&owed) > 0).collect()
+/// The beaten foes from which a hero may still take a reward.
+pub(super) fn debtors(game: &Game, hero: UnitId) -> impl Iterator<Item = &Unit> {
+    let beaten = game.units.iter().filter(|foe| foe.is_out() && !foe.reserve);
+    beaten.filter(move |foe| foe.lasting.has(&Lasting::Owes(hero)))
 }
 
-/// `/loot`. A rune goes straight onto the gear that `on` names.
+/// What looting would come to. A rune goes straight onto the gear that `on` names.
+pub(super) fn plan_loot(
+    game: &Game,
+    hero: &Unit,
+    reward: &str,
+    on: Option<&str>,
+) -> Result<Loot, Illegal> {
+    if debtors(game, hero.id).next().is_none() {
+        illegal!(
+            "{} has nothing to loot: a hero takes one reward, the first time they beat a monster that has any.",
+            hero
+        );
+    }
+    let mut offers =
+        debtors(game, hero.id).flat_map(|foe| foe.sheet.rewards.iter().map(|it| (foe.id, it)));
+    let Some((from, held)) = offers.find(|(_, held)| held.thing.id == reward) else {
+        return Err(game.reward_names(hero).unknown(reward).into());
+    };
+    let mut hero = hero.clone();
+    hero.receive(held.clone(), on)?;
+    game.system.validate(&hero)?;
+    Ok(Loot { from, name: held.thing.name.clone(), hero })
+}
+
 pub(super) fn loot(
-    play: &mut Play<'_>,
+    play: &mut Resolver<'_>,
     id: UnitId,
     reward: &str,
     on: Option<&str>,
-) -> Result<(), Refusal> {
-    let hero = play.game.unit(id)?;
-    let debtors = debtors(play.game, hero);
-    if debtors.is_empty() {
-        refuse!(
-            "{} has nothing to loot: a hero takes one reward, the first time they beat a monster that has any.",
-            hero.name
-        );
-    }
-    let mut offers = debtors.iter().flat_map(|foe| foe.rewards.iter().map(|it| (foe.id, it)));
-    let Some((foe, held)) = offers.find(|(_, held)| held.thing.id == reward) else {
-        return Err(play.game.reward_names(hero).unknown(reward));
-    };
-    let (held, verb) = (held.clone(), format!("loots {}", held.thing.name));
-    play.game.unit_mut(foe)?.lasting.set(&owed_to(id), 0);
-    play.tone(Tone::Success);
-    play.change_belongings(id, &verb, |hero| edit::receive(hero, held, on))
-}
-
-/// Notes which heroes, fallen or not, have just beaten each monster for the first time.
-fn promise_rewards(play: &mut Play<'_>, won: bool) -> Result<(), Refusal> {
-    let heroes = play.ids(|unit| unit.side == Side::Players && !unit.reserve);
-    for foe in play.ids(|unit| unit.side == Side::Enemies && !unit.rewards.is_empty()) {
-        let beaten = format!("beat {}", play.game.unit(foe)?.template);
-        let mut names: Vec<String> = Vec::new();
-        for &id in &heroes {
-            let hero = play.game.unit_mut(id)?;
-            let is_first = won && hero.lasting.get(&beaten) == 0;
-            if is_first {
-                hero.lasting.set(&beaten, 1);
-                names.push(hero.name.clone());
-            }
-            play.game.unit_mut(foe)?.lasting.set(&owed_to(id), is_first.into());
-        }
-        if !names.is_empty() {
-            let foe = play.game.unit(foe)?;
-            let rewards = foe.rewards.iter().map(|held| Line::new().code(&held.thing.id));
-            let each = if names.len() > 1 { "each " } else { "" };
-            let line = Line::from(format!("{} may {each}", names.join(" and "))).code("/loot");
-            let line = line.text(format!(" one reward from {}: ", foe.name));
-            play.say(line.then(Line::join(rewards, ", ")));
-        }
-    }
+) -> Result<(), Illegal> {
+    let Loot { from, name, hero } = plan_loot(play.game, play.game.get(id)?, reward, on)?;
+    play.replace(hero, Act::Loot(name))?;
+    play.game.get_mut(from)?.lasting.set(Lasting::Owes(id), 0);
+    play.verdict(Verdict::Success);
     Ok(())
 }
 
-/// In a foe's lasting tally: whether this hero may take one of its rewards.
-fn owed_to(hero: UnitId) -> String {
-    format!("owes {hero}")
+/// Notes which heroes, fallen or not, have just beaten each monster for the first time.
+///
+/// No one has beaten a monster that never left its reserve.
+fn promise_rewards(play: &mut Resolver<'_>, has_won: bool) -> Result<(), Illegal> {
+    let on_field = |side: Side, unit: &Unit| unit.side == side && !unit.reserve;
+    let party = play.game.ids(|unit| on_field(Side::Players, unit));
+    for monster in play.game.ids(|it| on_field(Side::Enemies, it) && !it.sheet.rewards.is_empty()) {
+        let beaten = Lasting::Beat(play.game.get(monster)?.template.clone());
+        let mut heroes: Vec<UnitId> = Vec::new();
+        for &id in &party {
+            let hero = play.game.get_mut(id)?;
+            let is_first = has_won && !hero.lasting.has(&beaten);
+            if is_first {
+                hero.lasting.mark(beaten.clone());
+                heroes.push(id);
+            }
+            play.game.get_mut(monster)?.lasting.set(Lasting::Owes(id), is_first.into());
+        }
+        if !heroes.is_empty() {
+            let rewards = play.game.get(monster)?.sheet.rewards.iter();
+            let rewards = rewards.map(|held| held.thing.id.clone()).collect();
+            play.emit(|| Event::Rewarded { heroes, monster, rewards });
+        }
+    }
+    Ok(())
 }

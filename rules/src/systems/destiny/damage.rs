@@ -3,28 +3,31 @@
 use std::cmp::Reverse;
 
 use super::abilities::{
-    self, ADDS_ARMOUR, ADDS_DAMAGE, AVOIDS, Ability, COSTS, COUNTER_DICE, IGNORES_ARMOUR, Moment,
+    self, ADDS_ARMOUR, ADDS_DAMAGE, AVOIDS, Ability, COUNTER_DICE, IGNORES_ARMOUR, Moment,
     SCORE_DICE, SWEEP_DICE,
 };
+use super::passives;
 use super::round::Round;
-use super::{ARMOUR, BRAWN, MAGIC, passives};
-use crate::field::Field;
-use crate::text::bonus;
-use crate::{Line, Refusal, Role, Side, UnitId};
+use super::stats::{ARMOUR, BRAWN, MAGIC};
+use crate::UnitId;
+use crate::dice::{Faces, Role};
+use crate::model::event::{Event, Reason, Why};
+use crate::model::field::Slot;
+use crate::model::number::{Number, Term};
+use crate::model::phrase::{Blank, Illegal, phrase};
+use crate::model::roll::{Cause, Damage, Protection, Throw};
+use crate::model::tally::ThisFight;
+use crate::model::unit::Side;
 
 const COUNTER: Role = Role::new("counter");
 
-/// In a foe's tally for the fight: how many times heroes have taken health from it.
-const HURTS: &str = "hurts";
-
 impl Round<'_, '_> {
-    pub(super) fn hero_strikes(&mut self, hero: UnitId, foe: UnitId) -> Result<(), Refusal> {
-        let name = &self.play.game.unit(hero)?.name;
-        self.play.say(Line::new().good(format!("{name} wins the round")));
-        let sweeps = self.take(hero, Moment::Win, |it| it.props().number(&SWEEP_DICE) > 0)?;
+    pub(super) fn hero_strikes(&mut self, hero: UnitId, foe: UnitId) -> Result<(), Illegal> {
+        self.play.emit(|| Event::Won { winner: hero, turns_on: None });
+        let sweeps = self.take(hero, Moment::Win, |it| it.has(SWEEP_DICE))?;
         if !sweeps.is_empty() {
-            let damage = self.damage_dice(hero, &sweeps, &SWEEP_DICE, Role::DAMAGE, "every foe")?;
-            for foe in self.play.ids(|unit| unit.side == Side::Enemies && unit.is_active()) {
+            let damage = self.damage_dice(hero, &sweeps, SWEEP_DICE, Role::DAMAGE, None)?;
+            for foe in self.play.game.ids(|unit| unit.side == Side::Enemies && unit.is_active()) {
                 self.play.record_hit(hero, foe, damage)?;
                 let lost = self.play.wound(foe, damage)?;
                 self.note_hurt(hero, foe, lost)?;
@@ -32,47 +35,37 @@ impl Round<'_, '_> {
             return Ok(());
         }
         let played = self.take(hero, Moment::Win, |_| true)?;
-        let dice = self.hero_dice(hero, Role::DAMAGE, 1 + abilities::sum(&played, &SCORE_DICE))?;
+        let mut dice =
+            self.hero_dice(hero, Role::DAMAGE, 1 + abilities::dice(&played, SCORE_DICE))?;
+        dice.credits.extend(abilities::credits(&played, SCORE_DICE));
         let lost = self.blow(hero, foe, dice, &played)?;
         self.note_hurt(hero, foe, lost)
     }
 
-    pub(super) fn foe_strikes(&mut self, foe: UnitId) -> Result<(), Refusal> {
-        let Some((hero, why)) = self.victim(foe)? else { return Ok(()) };
-        let (name, victim) = (&self.play.game.unit(foe)?.name, &self.play.game.unit(hero)?.name);
-        let turns_on = why.map(|why| format!(" and turns on {victim}, {why}")).unwrap_or_default();
-        let avoided = format!(": {victim} takes no hit");
-        self.play.say(Line::new().bad(format!("{name} wins the round")).text(turns_on));
+    pub(super) fn foe_strikes(&mut self, foe: UnitId) -> Result<(), Illegal> {
+        let Some((hero, reason)) = self.victim(foe)? else { return Ok(()) };
+        let turns_on = reason.map(|reason| (hero, Why { reason, mind: None, die: None }));
+        self.play.emit(|| Event::Won { winner: foe, turns_on });
 
-        let mut played = self.take(hero, Moment::Loss, |it| it.props().flag(&AVOIDS))?;
+        let mut played = self.take(hero, Moment::Loss, |it| it.has(AVOIDS))?;
         if let Some(ability) = played.first() {
-            self.play.say(Line::new().strong(ability.name()).text(avoided));
+            let name = Blank::Strong(ability.name().clone());
+            self.play.emit(|| Event::remark(phrase!("{}: {} takes no hit", name, hero)));
         } else {
-            played = self.take(hero, Moment::Loss, |it| it.props().number(&ADDS_ARMOUR) > 0)?;
-            let dice = self.roll(Role::DAMAGE, 1)?;
-            if self.blow(foe, hero, dice, &played)? == 0 || self.play.game.unit(hero)?.is_out() {
+            played = self.take(hero, Moment::Loss, |it| it.has(ADDS_ARMOUR))?;
+            let dice = self.roll(Role::DAMAGE.by(foe), 1)?;
+            if self.blow(foe, hero, dice, &played)? == 0 || self.play.game.get(hero)?.is_out() {
                 return Ok(());
             }
             played.extend(self.take(hero, Moment::Loss, |_| true)?);
         }
 
-        played.retain(|ability| ability.props().number(&COUNTER_DICE) > 0);
+        played.retain(|ability| ability.has(COUNTER_DICE));
         if !played.is_empty() {
-            let name = self.play.game.unit(foe)?.name.clone();
-            let damage = self.damage_dice(hero, &played, &COUNTER_DICE, COUNTER, &name)?;
+            let damage = self.damage_dice(hero, &played, COUNTER_DICE, COUNTER, Some(foe))?;
             self.play.record_harm(foe, damage);
             let lost = self.play.wound(foe, damage)?;
             self.note_hurt(hero, foe, lost)?;
-        }
-        Ok(())
-    }
-
-    /// Takes the health that an ability costs its owner.
-    pub(super) fn pay_for(&mut self, ability: &Ability, owner: UnitId) -> Result<(), Refusal> {
-        let cost = ability.props().number(&COSTS);
-        if self.play.wound(owner, cost)? > 0 {
-            let paid = format!(": {} pays {cost} health", self.play.game.unit(owner)?.name);
-            self.play.say(Line::new().strong(ability.name()).text(paid));
         }
         Ok(())
     }
@@ -82,92 +75,84 @@ impl Round<'_, '_> {
         &mut self,
         by: UnitId,
         on: UnitId,
-        (rolled, shown): (i64, Line),
+        dice: Throw,
         played: &[Ability],
-    ) -> Result<i64, Refusal> {
-        let (striker, victim) = (self.play.game.unit(by)?, self.play.game.unit(on)?);
-        let attribute =
-            if striker.number(&MAGIC) > striker.number(&BRAWN) { &MAGIC } else { &BRAWN };
-        let score = rolled + striker.number(attribute) + abilities::sum(played, &ADDS_DAMAGE);
-        let added = bonus(striker.number(attribute), attribute.name);
-        let added = added.then(abilities::bonuses(played, &ADDS_DAMAGE, 1));
-        let (armour, stopped) = match played.iter().any(|it| it.props().flag(&IGNORES_ARMOUR)) {
-            true => (
-                0,
-                format!(", ignoring armour{}", abilities::credits(played, &IGNORES_ARMOUR)).into(),
-            ),
-            false => (
-                victim.number(&ARMOUR) + abilities::sum(played, &ADDS_ARMOUR),
-                bonus(-victim.number(&ARMOUR), ARMOUR.name).then(abilities::bonuses(
-                    played,
-                    &ADDS_ARMOUR,
-                    -1,
-                )),
-            ),
+    ) -> Result<i64, Illegal> {
+        let (striker, victim) = (self.play.game.get(by)?, self.play.game.get(on)?);
+        let uses_magic = striker.sheet.number(MAGIC) > striker.sheet.number(BRAWN);
+        let attribute = striker.term(if uses_magic { MAGIC } else { BRAWN });
+        let added: Vec<Term> =
+            [attribute].into_iter().chain(abilities::terms(played, ADDS_DAMAGE)).collect();
+        let force = dice.total + Term::sum(&added);
+        let (armour, piercing) = (victim.term(ARMOUR), abilities::credits(played, IGNORES_ARMOUR));
+        let (protection, stopped) = if piercing.is_empty() {
+            let terms: Vec<Term> =
+                [armour].into_iter().chain(abilities::terms(played, ADDS_ARMOUR)).collect();
+            let stopped = Term::sum(&terms);
+            (Protection::Less(terms), stopped)
+        } else {
+            (Protection::Ignored(armour.name, piercing), Number::open(0))
         };
-        let damage = (score - armour).max(0);
-
-        let dealt = stopped.text(" · ").strong(format!("{damage} damage"));
-        let sum = added.then(victim.veil(dealt, Line::from(" = ").strong(score)));
-        let line =
-            Line::from("Damage score ").then(shown).text(abilities::credits(played, &SCORE_DICE));
-        self.play.say(line.then(striker.veil(sum, "")));
-        self.play.record_hit(by, on, damage)?;
-        let lost = self.play.wound(on, damage)?;
+        let amount = (force - stopped).at_least(0);
+        let score = Damage::new(on, Cause::Step("Damage score"), dice);
+        self.play.emit(|| Damage { added, force, protection, amount, ..score });
+        self.play.record_hit(by, on, amount.value)?;
+        let lost = self.play.wound(on, amount.value)?;
         if lost > 0 {
             passives::infect(self.play, by, on)?;
         }
         Ok(lost)
     }
 
-    /// Rolls and reports the damage dice of abilities, which add nothing and ignore armour.
+    /// Rolls the damage dice of abilities, which add nothing and ignore armour. `None` is every foe.
     fn damage_dice(
         &mut self,
         hero: UnitId,
         played: &[Ability],
-        effect: &Field,
+        effect: Slot,
         role: Role,
-        victims: &str,
-    ) -> Result<i64, Refusal> {
-        let (damage, shown) = self.hero_dice(hero, role, abilities::sum(played, effect))?;
-        let names = Line::join(played.iter().map(|it| Line::new().strong(it.name())), ", ");
-        let line = names.text(" ").then(shown).text(" · ").strong(format!("{damage} damage"));
-        self.play.say(line.text(format!(" to {victims}, ignoring armour")));
+        on: Option<UnitId>,
+    ) -> Result<i64, Illegal> {
+        let dice = self.hero_dice(hero, role, abilities::dice(played, effect))?;
+        let (damage, armour) =
+            (dice.total.value, self.play.game.get(hero)?.stat_name(ARMOUR).clone());
+        self.play.emit(|| Damage {
+            on,
+            protection: Protection::Ignored(armour, Vec::new()),
+            ..Damage::new(hero, Cause::Abilities(abilities::credits(played, effect)), dice)
+        });
         Ok(damage)
     }
 
     /// A hero's dice for damage, which an ability may turn into sixes.
-    fn hero_dice(&mut self, hero: UnitId, role: Role, count: i64) -> Result<(i64, Line), Refusal> {
-        let Some(ability) = self.take_sixes(hero)? else { return self.roll(role, count) };
-        let sixes: Vec<&str> = (0..count).map(|_| "6").collect();
-        Ok((6 * count, format!("[{}] ({})", sixes.join(", "), ability.name()).into()))
+    fn hero_dice(&mut self, hero: UnitId, role: Role, count: i64) -> Result<Throw, Illegal> {
+        let Some(ability) = self.take_one(hero, Moment::DamageDice, |_| true)? else {
+            return self.roll(role.by(hero), count);
+        };
+        let (faces, credits) = (Faces::Fixed { count, face: 6 }, vec![ability.name().clone()]);
+        Ok(Throw { total: Number::open(6 * count), faces, credits })
     }
 
     /// The hero whom a winning foe strikes, and why if it had a choice.
-    fn victim(&self, foe: UnitId) -> Result<Option<(UnitId, Option<&'static str>)>, Refusal> {
-        let foe = self.play.game.unit(foe)?;
+    fn victim(&self, foe: UnitId) -> Result<Option<(UnitId, Option<Reason>)>, Illegal> {
+        let foe = self.play.game.get(foe)?;
         let heroes = self.play.game.foes(foe);
-        let hurt = |hero: UnitId| foe.fight.tally.get(&hurt_by(hero));
+        let hurt = |hero: UnitId| foe.fight.tally.get(&ThisFight::HurtBy(hero));
         // Of equals, the minimum is the first to arrive.
-        let victim = heroes.iter().min_by_key(|it| Reverse((hurt(it.id), it.number(&ARMOUR))));
+        let victim = heroes.iter().min_by_key(|it| Reverse((hurt(it.id), it.sheet.number(ARMOUR))));
         Ok(victim.map(|hero| {
-            let why =
-                if hurt(hero.id) > 0 { "who hurt it last" } else { "who has the most armour" };
-            (hero.id, (heroes.len() > 1).then_some(why))
+            let reason = if hurt(hero.id) > 0 { Reason::HurtItLast } else { Reason::MostArmour };
+            (hero.id, (heroes.len() > 1).then_some(reason))
         }))
     }
 
-    fn note_hurt(&mut self, hero: UnitId, foe: UnitId, lost: i64) -> Result<(), Refusal> {
+    fn note_hurt(&mut self, hero: UnitId, foe: UnitId, lost: i64) -> Result<(), Illegal> {
         if lost > 0 {
-            let tally = &mut self.play.game.unit_mut(foe)?.fight.tally;
-            tally.add(HURTS, 1);
-            tally.set(&hurt_by(hero), tally.get(HURTS));
+            let tally = &mut self.play.game.get_mut(foe)?.fight.tally;
+            let hurts = tally.get(&ThisFight::Hurts) + 1;
+            tally.set(ThisFight::Hurts, hurts);
+            tally.set(ThisFight::HurtBy(hero), hurts);
         }
         Ok(())
     }
-}
-
-/// In a foe's tally for the fight: which of its [`HURTS`] was the last from this hero.
-fn hurt_by(hero: UnitId) -> String {
-    format!("hurt by {hero}")
 }

@@ -1,62 +1,66 @@
 //! Passives: damage at the end of each round, which ignores armour.
 
+use smol_str::format_smolstr;
+
 use super::abilities::{self, AURA, LINGERS};
-use crate::effect::Lingering;
-use crate::{Effect, Line, Play, Refusal, UnitId, fold};
+use crate::UnitId;
+use crate::model::effect::{Effect, Lingering};
+use crate::model::number::Term;
+use crate::model::phrase::Illegal;
+use crate::model::roll::{Cause, Damage, Throw};
+use crate::model::unit::Side;
+use crate::names::is_same;
+use crate::resolve::Resolver;
 
 /// Leaves the striker's bleed or venom on a unit that lost health to its blow.
-pub(super) fn infect(play: &mut Play<'_>, by: UnitId, on: UnitId) -> Result<(), Refusal> {
-    for ability in abilities::known(play.game.unit(by)?) {
-        let (victim, points) = (play.game.unit(on)?, ability.props().number(&LINGERS));
-        let mut lingering = victim.effects.iter().filter_map(|effect| effect.lingering.as_ref());
-        let has_it = lingering.any(|it| it.from == by && it.cause == ability.id());
-        if points == 0 || has_it || victim.is_out() {
+pub(super) fn infect(play: &mut Resolver<'_>, by: UnitId, on: UnitId) -> Result<(), Illegal> {
+    for ability in abilities::known(play.game.get(by)?).iter().filter(|it| it.has(LINGERS)) {
+        let victim = play.game.get(on)?;
+        let mut lingering = victim.sheet.effects.iter().filter_map(|it| it.lingering.as_ref());
+        if victim.is_out() || lingering.any(|it| it.from == by && it.cause == *ability.id()) {
             continue;
         }
-        let mut name = format!("{} from {}", ability.name(), play.game.unit(by)?.name);
+        // The effect is stored under this name, which is how a GM takes it off.
+        let mut name = format_smolstr!("{} from {}", ability.name(), play.game.get(by)?.name);
         // An effect replaces one of its name, and a unit that has left may have had this one's.
-        if victim.effects.iter().any(|effect| fold(&effect.name) == fold(&name)) {
-            name = format!("{name} {by}");
+        if victim.sheet.effects.iter().any(|effect| is_same(&effect.name, &name)) {
+            name = format_smolstr!("{name} {by}");
         }
-        let lingering = Some(Lingering { from: by, cause: ability.id().to_owned(), points });
+        let points = ability.term(LINGERS).amount.value;
+        let lingering = Some(Lingering { from: by, cause: ability.id().clone(), points });
         play.afflict(on, Effect { name, lingering, ..Effect::default() })?;
     }
     Ok(())
 }
 
 /// Deals every passive's damage at once, so that one unit's fall cancels nothing in this round.
-pub(super) fn apply(play: &mut Play<'_>) -> Result<(), Refusal> {
+pub(super) fn apply(play: &mut Resolver<'_>) -> Result<(), Illegal> {
     let standing = || play.game.units.iter().filter(|unit| unit.is_active());
-    let mut auras = Vec::new();
+    let mut auras: Vec<(Side, UnitId, Term)> = Vec::new();
     for owner in standing() {
-        for ability in abilities::known(owner) {
-            let cause = format!("{} from {}", ability.name(), owner.name);
-            auras.push((owner.side, cause, ability.props().number(&AURA)));
-        }
+        let known = abilities::known(owner);
+        auras.extend(abilities::terms(&known, AURA).map(|aura| (owner.side, owner.id, aura)));
     }
-    auras.retain(|(.., points)| *points > 0);
 
-    let mut harms: Vec<(UnitId, i64, Line)> = Vec::new();
+    let mut harms: Vec<Damage> = Vec::new();
     for unit in standing() {
-        let effects = unit.effects.iter();
-        let lingering = effects.filter_map(|it| Some((&it.name, it.lingering.as_ref()?.points)));
-        let hostile = auras.iter().filter(|(side, ..)| *side != unit.side);
-        let causes: Vec<(&String, i64)> =
-            lingering.chain(hostile.map(|(_, cause, points)| (cause, *points))).collect();
-        let damage: i64 = causes.iter().map(|(_, points)| points).sum();
-        let each = causes.iter().map(|(cause, points)| match causes.len() {
-            1 => Line::from(cause.as_str()),
-            _ => Line::from(format!("{cause} ({points})")),
+        let lingering = unit.sheet.effects.iter().filter_map(|effect| {
+            Some((Term::new(&effect.name, unit.own(effect.lingering.as_ref()?.points)), None))
         });
-        let line = Line::new().strong(&unit.name).text(" suffers ").then(Line::join(each, ", "));
-        if damage > 0 {
-            harms.push((unit.id, damage, line.text(" · ").strong(format!("{damage} damage"))));
+        let hostile = auras.iter().filter(|(side, ..)| *side != unit.side);
+        let causes: Vec<(Term, Option<UnitId>)> =
+            lingering.chain(hostile.map(|(_, owner, aura)| (aura.clone(), Some(*owner)))).collect();
+        let total = Term::sum(causes.iter().map(|(term, _)| term));
+        if total.value > 0 {
+            harms.push(Damage::new(unit.id, Cause::Passives(causes), Throw::of(total)));
         }
     }
-    for (unit, damage, line) in harms {
-        play.wound(unit, damage)?;
-        play.record_harm(unit, damage);
-        play.say(line);
+    for harm in harms {
+        if let Some(on) = harm.on {
+            play.wound(on, harm.amount.value)?;
+            play.record_harm(on, harm.amount.value);
+        }
+        play.emit(|| harm);
     }
     Ok(())
 }

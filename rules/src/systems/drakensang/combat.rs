@@ -1,188 +1,198 @@
 //! An attack with a weapon: the attack die, the one defence of a round, and damage.
 
-use std::sync::Arc;
-
-use super::stats::{self, ARMOUR, AT, DODGE, ENDURANCE, PA, RC, STRENGTH};
-use super::weapons::{
-    self, ADDS_DAMAGE, AT_MOD, DAMAGE, EFFORT, Form, IGNORES_ARMOUR, LOWERS_DEFENCE, STEP,
-    THRESHOLD,
+use super::formulas;
+use super::stats::{ARMOUR, DODGE, ENDURANCE, PA, STRENGTH};
+use super::weapons::{self, DAMAGE, Form, STEP, THRESHOLD, special};
+use crate::UnitId;
+use crate::dice::Role;
+use crate::ids::Name;
+use crate::model::action::Action;
+use crate::model::event::{Act, Event, Verdict};
+use crate::model::field::{Category, Slot};
+use crate::model::number::Term;
+use crate::model::phrase::{Illegal, illegal, phrase};
+use crate::model::roll::{
+    Cause, Damage, Goal, Natural, Outcome, Protection, Roll, RollDice, Title,
 };
-use crate::field::Field;
-use crate::play::movement;
-use crate::refusal::refuse;
-use crate::systems::roll_or_zero;
-use crate::text::bonus;
-use crate::thing::{Category, Thing};
-use crate::{Action, Dice, Effect, Line, Play, Refusal, Role, Tone, Unit, UnitId};
+use crate::model::tally::ThisRound;
+use crate::model::thing::Thing;
+use crate::model::unit::Unit;
+use crate::resolve::game::Game;
+use crate::resolve::{Resolver, movement};
 
-/// In a unit's tally for the round: whether it has spent its defence.
-const DEFENDED: &str = "defended";
-
-/// An attack that is legal, with both units as they were before it.
+/// An attack that is legal.
 struct Attack<'a> {
-    attacker: Unit,
-    target: Unit,
+    attacker: &'a Unit,
+    target: UnitId,
     weapon: &'a Thing,
-    special: Option<Arc<Thing>>,
+    special: Option<&'a Thing>,
 }
 
-pub(super) fn attack(
-    play: &mut Play<'_>,
-    actor: UnitId,
+pub(super) fn check(
+    game: &Game,
+    unit: &Unit,
     weapon: &Thing,
     at: UnitId,
     action: &Action,
-) -> Result<(), Refusal> {
-    play.take_action(actor)?;
-    let attacker = play.game.unit(actor)?.clone();
-    let target = play.game.target(&attacker, at)?.clone();
-    movement::check_range(&attacker, &target, &weapon.name, Some(weapons::range(weapon)))?;
-    let special = special(&attacker, weapon, action)?;
-
-    play.heading(format!("{} attacks {}", attacker.name, target.name));
-    if let Some(special) = &special {
-        let cost = special.props.number(&EFFORT);
-        play.pay(actor, &ENDURANCE, cost, &special.name)?;
-        play.say(Line::new().strong(&special.name).text(format!(" · {cost} endurance")));
+) -> Result<(), Illegal> {
+    unit.require_action()?;
+    let target = game.target(unit, at)?;
+    movement::check_range(unit, target, &weapon.name, Some(weapons::range(weapon)))?;
+    match declared(unit, weapon, action)? {
+        Some(ability) => {
+            unit.require_points(ENDURANCE, ability.props.number(special::COST), ability)
+        }
+        None => Ok(()),
     }
-    let attack = Attack { attacker, target, weapon, special };
+}
+
+pub(super) fn attack(
+    play: &mut Resolver<'_>,
+    attacker: &Unit,
+    weapon: &Thing,
+    target: UnitId,
+    action: &Action,
+) -> Result<(), Illegal> {
+    let attack = Attack { attacker, target, weapon, special: declared(attacker, weapon, action)? };
+    play.spend_action(attacker.id)?;
+    play.begin_act(attacker.id, Act::Attack(target));
+    if let Some(ability) = attack.special {
+        let cost = attacker.own(ability.props.number(special::COST));
+        play.adjust(attacker.id, ENDURANCE, -cost.value)?;
+        let cost = Term::new(attacker.stat_name(ENDURANCE), cost);
+        play.emit(|| Event::Paid { what: ability.name.clone(), cost });
+    }
     let (face, succeeds) = attack.roll(play, action.modifier)?;
     if !succeeds || attack.is_defended(play, action.behind)? {
-        play.tone(if face == 20 { Tone::Fumble } else { Tone::Failure });
+        play.verdict(if face == 20 { Verdict::Fumble } else { Verdict::Miss });
         return Ok(());
     }
-    play.tone(if face == 1 { Tone::Crit } else { Tone::Success });
+    play.verdict(if face == 1 { Verdict::Crit } else { Verdict::Hit });
     attack.deal_damage(play, face == 1)
 }
 
 impl Attack<'_> {
-    fn roll(&self, play: &mut Play<'_>, modifier: i64) -> Result<(u32, bool), Refusal> {
-        let (stat, working) = match Form::of(self.weapon) {
-            Form::Missile => (&RC, stats::ranged(&self.attacker, self.weapon)),
-            _ => (&AT, stats::attack(&self.attacker, self.weapon)),
-        };
-        let own = working.value + self.attacker.boost(stat);
-        let (special, named) = self.special(&AT_MOD, 1);
-        let value = own + special + modifier;
-        let (face, succeeds) = roll_under(play.dice, Role::ATTACK, value, true)?;
-
-        let added = named.then(bonus(modifier, "modifier"));
-        let against = self.attacker.veil(versus(stat, own, added.clone(), value), added);
-        let line = Line::new().strong(&self.weapon.name).text(" ").then(shown(face));
-        let line = line.then(against).text(" · ");
-        play.say(if succeeds { line.good("success") } else { line.bad("failure, a miss") });
+    fn roll(&self, play: &mut Resolver<'_>, modifier: i64) -> Result<(u32, bool), Illegal> {
+        let (by, is_missile) = (self.attacker.id, Form::of(self.weapon) == Form::Missile);
+        let base = self.attacker.own(formulas::attack_value(&self.attacker.sheet, self.weapon));
+        let terms = self.of_special(special::AT_MOD).into_iter().chain([Term::modifier(modifier)]);
+        let name = Some(if is_missile { "RC" } else { "AT" });
+        let goal = Goal { terms: terms.collect(), ..Goal::new(name, base) };
+        let (face, succeeds) = roll_under(play, Role::ATTACK.by(by), &goal, true)?;
+        play.emit(|| Roll {
+            goal: Some(goal),
+            result: Some(Outcome::new(
+                if succeeds { "success" } else { "failure, a miss" },
+                succeeds,
+            )),
+            ..Roll::new(by, Title::Thing(self.weapon.name.clone()), RollDice::low_d20(face))
+        });
         Ok((face, succeeds))
     }
 
-    fn is_defended(&self, play: &mut Play<'_>, behind: bool) -> Result<bool, Refusal> {
-        let target = &self.target;
-        if behind || target.round.tally.get(DEFENDED) > 0 {
-            let why = if behind { "against an attack from behind" } else { "again in this round" };
-            play.say(format!("{} cannot defend {why}", target.name));
+    fn is_defended(&self, play: &mut Resolver<'_>, is_behind: bool) -> Result<bool, Illegal> {
+        let (id, target) = (self.target, play.game.get_mut(self.target)?);
+        if is_behind || target.round.tally.has(&ThisRound::Defended) {
+            let why =
+                if is_behind { "against an attack from behind" } else { "again in this round" };
+            play.emit(|| Event::remark(phrase!("{} cannot defend {}", id, why)));
             return Ok(false);
         }
-        play.game.unit_mut(target.id)?.round.tally.set(DEFENDED, 1);
+        target.round.tally.mark(ThisRound::Defended);
         let parries = Form::of(self.weapon) == Form::Melee
-            && stats::first(target, Form::Melee).is_some()
-            && target.number(&PA) >= target.number(&DODGE);
-        let (stat, name, outcome) =
-            if parries { (&PA, "Parry", "parried") } else { (&DODGE, "Dodge", "dodged") };
-        let (lowered, named) = self.special(&LOWERS_DEFENCE, -1);
-        let value = target.number(stat) + lowered;
-        let (face, succeeds) = roll_under(play.dice, Role::DEFENCE, value, false)?;
-
-        let against = target.veil(versus(stat, target.number(stat), named.clone(), value), named);
-        let line = Line::new().strong(name).text(" ").then(shown(face)).then(against).text(" · ");
-        play.say(if succeeds { line.bad(outcome) } else { line.good("failure") });
+            && !target.sheet.lacks(PA)
+            && target.sheet.number(PA) >= target.sheet.number(DODGE);
+        let (stat, name, title, outcome) = match parries {
+            true => (PA, "PA", "Parry", "parried"),
+            false => (DODGE, "dodge", "Dodge", "dodged"),
+        };
+        let terms =
+            self.of_special(special::LOWERS_DEFENCE).map(|term| -term).into_iter().collect();
+        let goal = Goal { terms, ..Goal::new(Some(name), target.stat(stat)) };
+        let (face, succeeds) = roll_under(play, Role::DEFENCE.by(id), &goal, false)?;
+        play.emit(|| Roll {
+            goal: Some(goal),
+            result: Some(Outcome::new(if succeeds { outcome } else { "failure" }, !succeeds)),
+            ..Roll::new(id, Title::Thing(Name::new_static(title)), RollDice::low_d20(face))
+        });
         Ok(succeeds)
     }
 
-    fn deal_damage(&self, play: &mut Play<'_>, doubled: bool) -> Result<(), Refusal> {
-        let (attacker, target, props) = (&self.attacker, &self.target, &self.weapon.props);
-        let (rolled, shown) =
-            roll_or_zero(play.dice, Role::DAMAGE.of(attacker), props.dice(&DAMAGE)?.as_ref())?;
-        let above = props.optional(&THRESHOLD).map_or(0, |it| attacker.number(&STRENGTH) - it);
-        let for_strength = above.max(0) / props.number(&STEP).max(1);
-        let (special, named) = self.special(&ADDS_DAMAGE, 1);
-        let force = (rolled + for_strength + special).max(0) * if doubled { 2 } else { 1 };
-        let pierces = self.special.as_ref().is_some_and(|it| it.props.flag(&IGNORES_ARMOUR));
-        let armour = if pierces { 0 } else { target.number(&ARMOUR) };
-        let damage = (force - armour).max(0);
+    fn deal_damage(&self, play: &mut Resolver<'_>, is_crit: bool) -> Result<(), Illegal> {
+        let (attacker, by, on, props) =
+            (self.attacker, self.attacker.id, self.target, &self.weapon.props);
+        let dice = play.throw_own(by, Role::DAMAGE.by(by), props.dice(DAMAGE))?;
+        let mut strength = attacker.term(STRENGTH);
+        strength.amount = strength.amount.map(|value| {
+            let above = props.optional(THRESHOLD).map_or(0, |threshold| value - threshold);
+            above.max(0) / props.number(STEP).max(1)
+        });
+        let added = [Some(strength), self.of_special(special::ADDS_DAMAGE)];
+        let times = if is_crit { 2 } else { 1 };
+        let force = (dice.total + Term::sum(added.iter().flatten())).at_least(0) * times;
+        let armour = play.game.get(on)?.term(ARMOUR);
+        let pierces = self.special.is_some_and(|it| it.props.flag(special::IGNORES_ARMOUR));
+        let amount = if pierces { force } else { (force - armour.amount).at_least(0) };
+        play.emit(|| Damage {
+            added: added.into_iter().flatten().collect(),
+            times: (times, is_crit.then_some(Natural::Crit)),
+            force,
+            protection: match pierces {
+                true => Protection::Ignored(armour.name, Vec::new()),
+                false => Protection::Less(vec![armour]),
+            },
+            amount,
+            ..Damage::new(on, Cause::Hit, dice)
+        });
+        play.wound(on, amount.value)?;
+        play.record_hit(by, on, amount.value)?;
 
-        let sum = shown.then(bonus(for_strength, STRENGTH.name)).then(named);
-        let sum = sum.text(if doubled { ", ×2 crit" } else { "" });
-        let stopped =
-            if pierces { ", ignoring armour".into() } else { bonus(-armour, ARMOUR.name) };
-        let dealt = stopped.text(" · ").strong(format!("{damage} damage"));
-        let sum =
-            Line::from(" · ").then(sum).then(target.veil(dealt, Line::from(" = ").strong(force)));
-        play.say(Line::new().good("Hit").then(attacker.veil(sum, "")));
-        play.wound(target.id, damage)?;
-        play.record_hit(attacker.id, target.id, damage)?;
-
-        for cause in [Some(self.weapon), self.special.as_deref()].into_iter().flatten() {
-            if let Some(effect) = Effect::inflicted_by(cause)?
-                && damage > 0
-                && !play.game.unit(target.id)?.is_out()
-            {
-                play.afflict(target.id, effect)?;
+        let of_special = self.special.map(|it| special::INFLICTS.of(it)).transpose()?.flatten();
+        for effect in weapons::INFLICTS.of(self.weapon)?.into_iter().chain(of_special) {
+            if amount.value > 0 && !play.game.get(on)?.is_out() {
+                play.afflict(on, effect)?;
             }
         }
         Ok(())
     }
 
-    /// One number of the special attack, if there is one, times `sign`, and as a named modifier.
-    fn special(&self, field: &Field, sign: i64) -> (i64, Line) {
-        let Some(special) = &self.special else { return (0, Line::new()) };
-        let amount = sign * special.props.number(field);
-        (amount, bonus(amount, &special.name))
+    /// One number of the special attack, if there is one, under the attack's name.
+    fn of_special(&self, field: Slot) -> Option<Term> {
+        self.special.map(|it| Term::new(&it.name, self.attacker.own(it.props.number(field))))
     }
 }
 
 /// The special attack that an action declares.
-fn special(unit: &Unit, weapon: &Thing, action: &Action) -> Result<Option<Arc<Thing>>, Refusal> {
+fn declared<'a>(
+    unit: &'a Unit,
+    weapon: &Thing,
+    action: &Action,
+) -> Result<Option<&'a Thing>, Illegal> {
     let usage = match action.using.as_slice() {
         [] => return Ok(None),
         [usage] if usage.on.is_none() => usage,
-        _ => refuse!("An attack takes one special attack, which is for its own target."),
+        _ => illegal!("An attack takes one special attack, which is for its own target."),
     };
-    let Some(special) = unit.thing(Category::Ability, &usage.id) else {
-        refuse!("{} has no special attack “{}”.", unit.name, usage.id);
+    let Some(ability) = unit.sheet.thing(Category::Ability, &usage.id) else {
+        illegal!("{} has no special attack “{}”.", unit, &usage.id);
     };
-    match weapons::suited_to(special) {
-        form if form == Form::of(weapon) => Ok(Some(special.clone())),
-        Form::Missile => refuse!("{} needs a ranged weapon.", special.name),
-        _ => refuse!("{} needs a melee weapon.", special.name),
+    match special::form(ability) {
+        form if form == Form::of(weapon) => Ok(Some(ability)),
+        Form::Missile => illegal!("{} needs a ranged weapon.", &ability.name),
+        _ => illegal!("{} needs a melee weapon.", &ability.name),
     }
 }
 
-/// A d20 that succeeds at `value` or under. A 1 always does, and a 20 never.
+/// A d20 that succeeds at the goal or under. A 1 always does, and a 20 never.
 fn roll_under(
-    dice: &mut dyn Dice,
+    play: &mut Resolver<'_>,
     role: Role,
-    value: i64,
+    goal: &Goal,
     one_is_crit: bool,
-) -> Result<(u32, bool), Refusal> {
-    let succeeds = |face: u32| i64::from(face) <= value.clamp(1, 19);
+) -> Result<(u32, bool), Illegal> {
+    let limit = goal.total().value.clamp(1, 19);
+    let succeeds = |face: u32| i64::from(face) <= limit;
     let grade = |face: u32| i64::from(succeeds(face)) + i64::from(one_is_crit && face == 1);
-    let face = dice.graded(role, 20, &grade)?;
+    let face = play.dice.graded(role, 20, &grade)?;
     Ok((face, succeeds(face)))
-}
-
-/// A d20 as it is shown here, where low is good.
-fn shown(face: u32) -> Line {
-    match face {
-        1 => Line::new().good("[1] crit"),
-        20 => Line::new().bad("[20] fumble"),
-        _ => Line::from(format!("[{face}]")),
-    }
-}
-
-/// The number to roll under: a unit's own, and what modifiers make of it.
-fn versus(stat: &Field, own: i64, modifiers: Line, value: i64) -> Line {
-    // AT, PA and RC are abbreviations, and "vs at 14" would read as a sentence.
-    let name =
-        if stat.name == DODGE.name { stat.name.to_owned() } else { stat.name.to_uppercase() };
-    let line = Line::from(format!(" vs {name} {own}"));
-    if modifiers == Line::new() { line } else { line.then(modifiers).text(format!(" = {value}")) }
 }

@@ -2,119 +2,154 @@
 
 mod checks;
 mod combat;
+mod formulas;
 mod spells;
 mod stats;
 mod weapons;
 
-use self::stats::{AGILITY, ARMOUR, COURAGE, ENCUMBRANCE, ENDURANCE, INTUITION, VITALITY};
-use self::weapons::Form;
-use super::{Clause, Order, Outline, System, absorb_with_armour, common_action};
-use crate::play::items::ITEM_FIELDS;
-use crate::text::bonus;
-use crate::thing::{Category, Thing};
-use crate::{
-    Action, Aim, Arm, Dice, Game, Line, Play, Refusal, Role, Side, Strike, Unit, UnitId, Verb,
-};
+use self::stats::{AGILITY, ARMOUR, COURAGE, ENCUMBRANCE, ENDURANCE, INTUITION, MIND, VITALITY};
+use self::weapons::{Form, REACH, special};
+use crate::UnitId;
+use crate::dice::{Dice, Role};
+use crate::model::action::{Action, Aim, Clause, Means, Verb, VerbKind};
+use crate::model::event::Event;
+use crate::model::field::{Category, Fields};
+use crate::model::number::Term;
+use crate::model::phrase::{Illegal, illegal, phrase};
+use crate::model::roll::Score;
+use crate::model::schema::{Order, Schema};
+use crate::model::thing::{self, Thing};
+use crate::model::unit::{Side, Unit};
+use crate::refusal::Hint;
+use crate::resolve::game::Game;
+use crate::resolve::system::{Rules, System};
+use crate::resolve::{Resolver, check_common, only_strike, resolve_common};
 
-const OUTLINE: Outline = Outline {
-    id: "drakensang",
-    title: "Drakensang",
-    stats: stats::ALL,
-    health: &VITALITY,
-    out: "out",
-    things: &[
-        (Category::Weapon, weapons::FIELDS),
-        (Category::Ability, weapons::SPECIAL_FIELDS),
-        (Category::Item, ITEM_FIELDS),
-    ],
-    options: &[],
-    house_rules: &[],
-    order: Order::Scores { roll_off: false },
-    clauses: &[Clause::Behind, Clause::Using],
-    reach: 1.5,
-};
+pub(super) fn system() -> System {
+    let stats = stats::stats();
+    let schema = Schema {
+        id: "drakensang".into(),
+        title: "Drakensang".into(),
+        things: vec![
+            (Category::Weapon, weapons::fields(&stats)),
+            (Category::Ability, special::fields()),
+            (Category::Item, thing::item_fields()),
+        ],
+        stats,
+        formulas: Some(Box::new(formulas::DarkEye)),
+        health: VITALITY,
+        mind: Some(MIND),
+        out: "out".into(),
+        options: Fields::default(),
+        house_rules: Vec::new(),
+        order: Order::Scores { is_rolled: true, rolls_off: false },
+        verbs: vec![VerbKind::Use, VerbKind::Check],
+        clauses: vec![Clause::Behind, Clause::Using],
+        reach: REACH,
+    };
+    System::new(schema, Drakensang)
+}
 
-pub(super) struct Drakensang;
+struct Drakensang;
 
-impl System for Drakensang {
-    fn outline(&self) -> &'static Outline {
-        &OUTLINE
-    }
-
-    fn arms(&self, unit: &Unit) -> Vec<Arm> {
-        let arms = unit.things(Category::Weapon).into_iter().map(|weapon| {
+impl Rules for Drakensang {
+    fn arms(&self, unit: &Unit) -> Vec<Means> {
+        let arms = unit.sheet.things(Category::Weapon).map(|weapon| {
             let aim = if Form::of(weapon) == Form::Blessing { Aim::Friend } else { Aim::Foe };
-            Arm::of(weapon, aim, Some(weapons::range(weapon)))
+            Means::of(weapon, aim, Some(weapons::range(weapon)))
         });
         arms.collect()
     }
 
-    fn act(&self, play: &mut Play<'_>, actor: UnitId, action: &Action) -> Result<(), Refusal> {
-        let unit = play.game.unit(actor)?;
-        match &action.verb {
-            Verb::Attack(strikes) => {
-                let strike = Strike::only(strikes)?;
-                let weapon = unit.weapon(strike.arm.as_deref())?.clone();
-                match Form::of(&weapon).is_spell() {
-                    true => spells::cast(play, actor, &weapon, strike.target, action),
-                    false => combat::attack(play, actor, &weapon, strike.target, action),
-                }
+    fn check(&self, game: &Game, unit: &Unit, action: &Action) -> Result<(), Illegal> {
+        match (wielded(unit, &action.verb)?, &action.verb) {
+            (Some((spell, at)), _) if Form::of(spell).is_spell() => {
+                spells::check(game, unit, spell, at, action)
             }
-            Verb::Use(usage) if unit.thing(Category::Ability, &usage.id).is_some() => {
-                Err(Refusal::new("A special attack is declared with an attack.")
-                    .with_example(format!("/attack using {}", usage.id)))
-            }
-            Verb::Use(usage) => match unit.thing(Category::Weapon, &usage.id).cloned() {
-                Some(spell) if Form::of(&spell) == Form::Blessing => {
-                    spells::cast(play, actor, &spell, usage.on.unwrap_or(actor), action)
-                }
-                _ => common_action(play, actor, action),
-            },
-            Verb::Check(stats, skill) => checks::check(play, actor, stats, *skill, action.modifier),
-            _ => common_action(play, actor, action),
+            (Some((weapon, at)), _) => combat::check(game, unit, weapon, at, action),
+            (None, Verb::Check(typed, _)) => checks::attributes(unit, typed).map(drop),
+            (None, _) => check_common(game, unit, action),
         }
     }
 
-    fn initiative(&self, unit: &Unit, dice: &mut dyn Dice) -> Result<(i64, Line), Refusal> {
-        let base = stats::share(unit, &[(2, &COURAGE), (1, &INTUITION), (1, &AGILITY)], 5).value;
-        let (burden, face) = (unit.number(&ENCUMBRANCE), dice.die(Role::INITIATIVE, 6)?);
-        let score = base - burden + i64::from(face);
-        let shown = Line::from(format!("[{face}]")).then(bonus(base, "base"));
-        Ok((score, shown.then(bonus(-burden, ENCUMBRANCE.name)).text(" = ").strong(score)))
+    fn resolve(
+        &self,
+        play: &mut Resolver<'_>,
+        actor: UnitId,
+        action: &Action,
+    ) -> Result<(), Illegal> {
+        let unit = play.game.get(actor)?.clone();
+        match (wielded(&unit, &action.verb)?, &action.verb) {
+            (Some((spell, at)), _) if Form::of(spell).is_spell() => {
+                spells::cast(play, &unit, spell, at, action.modifier)
+            }
+            (Some((weapon, at)), _) => combat::attack(play, &unit, weapon, at, action),
+            (None, Verb::Check(typed, skill)) => {
+                checks::test(play, &unit, typed, *skill, action.modifier)
+            }
+            (None, _) => resolve_common(play, actor, action),
+        }
     }
 
-    fn absorb(&self, play: &mut Play<'_>, target: UnitId, damage: i64) -> Result<Line, Refusal> {
-        absorb_with_armour(play, target, damage, &ARMOUR)
+    fn initiative(&self, unit: &Unit, dice: &mut dyn Dice) -> Result<Score, Illegal> {
+        let base = formulas::share(&unit.sheet, &[(2, COURAGE), (1, INTUITION), (1, AGILITY)], 5);
+        let terms = vec![Term::called("base", unit.own(base)), -unit.term(ENCUMBRANCE)];
+        Ok(Score { face: Some(dice.die(Role::INITIATIVE, 6)?), terms })
     }
 
-    fn close_round(&self, play: &mut Play<'_>) -> Result<(), Refusal> {
-        for id in play.ids(Unit::is_active) {
-            if play.adjust(id, &ENDURANCE, 1)? > 0 {
-                let unit = play.game.unit(id)?;
-                let line = Line::new().faint(format!("{} regains 1 endurance.", unit.name));
-                play.say(unit.veil(line, ""));
+    fn layers(&self, unit: &Unit) -> Vec<Term> {
+        vec![unit.term(ARMOUR)]
+    }
+
+    fn close_round(&self, play: &mut Resolver<'_>) -> Result<(), Illegal> {
+        for unit in play.game.ids(Unit::is_active) {
+            if play.adjust(unit, ENDURANCE, 1)? > 0 {
+                play.emit(|| Event::aside(unit, phrase!("{} regains 1 endurance.", unit)));
             }
         }
         Ok(())
     }
 
-    fn after_fight(&self, play: &mut Play<'_>, _: Option<Side>) -> Result<(), Refusal> {
-        play.ids(|_| true).into_iter().try_for_each(|unit| play.refill(unit, &ENDURANCE))
+    fn after_fight(&self, play: &mut Resolver<'_>, _: Option<Side>) -> Result<(), Illegal> {
+        play.game.ids(|_| true).into_iter().try_for_each(|unit| play.refill(unit, ENDURANCE))
     }
 
-    fn validate_thing(&self, thing: &Thing) -> Result<(), Refusal> {
-        weapons::validate(thing)
+    fn validate_thing(&self, thing: &Thing) -> Result<(), Illegal> {
+        match thing.category {
+            Category::Weapon => weapons::validate(thing),
+            Category::Ability => Ok(special::INFLICTS.of(thing).map(drop)?),
+            _ => Ok(()),
+        }
     }
 
     /// Each weapon and hostile spell, and then each special attack with the first weapon it suits.
-    fn attacks(&self, _: &Game, unit: &Unit, target: &Unit) -> Vec<(String, Action)> {
-        let carried = unit.things(Category::Weapon);
+    fn attacks(&self, _: &Game, unit: &Unit, target: &Unit) -> Vec<Action> {
         let with = |weapon: &Thing| Action::attack(Some(&weapon.id), target.id);
-        let hostile = carried.iter().filter(|weapon| Form::of(weapon) != Form::Blessing);
-        let specials = unit.things(Category::Ability).into_iter().filter_map(|special| {
-            let weapon = carried.iter().find(|it| Form::of(it) == weapons::suited_to(special))?;
-            Some((special.name.clone(), with(weapon).using(&special.id)))
+        let carried = unit.sheet.things(Category::Weapon);
+        let hostile = carried.filter(|weapon| Form::of(weapon) != Form::Blessing);
+        let specials = unit.sheet.things(Category::Ability).filter_map(|ability| {
+            Some(with(weapons::first(&unit.sheet, special::form(ability))?).using(&ability.id))
         });
-        hostile.map(|weapon| (weapon.name.clone(), with(weapon))).chain(specials).collect()
+        hostile.map(|weapon| with(weapon)).chain(specials).collect()
+    }
+}
+
+/// The weapon or spell that a verb uses, if it uses one, and on whom.
+fn wielded<'a>(unit: &'a Unit, verb: &Verb) -> Result<Option<(&'a Thing, UnitId)>, Illegal> {
+    match verb {
+        Verb::Attack(strikes) => {
+            let strike = only_strike(strikes)?;
+            Ok(Some((unit.weapon(strike.arm.as_deref())?, strike.target)))
+        }
+        Verb::Use(usage) if unit.sheet.thing(Category::Ability, &usage.id).is_some() => {
+            let hint = Hint::Attack(Some(usage.id.to_string()));
+            illegal!("A special attack is declared with an attack."; hint)
+        }
+        Verb::Use(usage) => {
+            let spell = unit.sheet.thing(Category::Weapon, &usage.id);
+            let blessing = spell.filter(|spell| Form::of(spell) == Form::Blessing);
+            Ok(blessing.map(|spell| (&**spell, usage.on.unwrap_or(unit.id))))
+        }
+        _ => Ok(None),
     }
 }

@@ -1,82 +1,95 @@
 //! Casting a spell: its cost, its check, and what it does.
 
-use super::checks::Check;
-use super::stats::{ASTRAL, CASTER, RESIST, VITALITY};
-use super::weapons::{self, CHECK, COST, DAMAGE, Form, HEALS, SKILL};
-use crate::play::movement;
-use crate::refusal::refuse;
-use crate::text::bonus;
-use crate::thing::Thing;
-use crate::{Action, Effect, Line, Play, Refusal, Role, Tone, Unit, UnitId};
+use super::checks;
+use super::stats::{ARMOUR, ASTRAL, CASTER, RESIST, VITALITY};
+use super::weapons::{self, CHECK, COST, DAMAGE, Form, HEALS, INFLICTS, SKILL};
+use crate::UnitId;
+use crate::dice::Role;
+use crate::model::action::Action;
+use crate::model::event::{Act, Verdict};
+use crate::model::field::Slot;
+use crate::model::number::Term;
+use crate::model::phrase::{Illegal, illegal};
+use crate::model::roll::{Cause, Damage, Goal, Healing, Protection};
+use crate::model::thing::Thing;
+use crate::model::unit::Unit;
+use crate::resolve::game::Game;
+use crate::resolve::{Resolver, movement};
 
-/// Casts a spell, which costs the same whether it works or not. Outside a fight it takes no turn.
-pub(super) fn cast(
-    play: &mut Play<'_>,
-    actor: UnitId,
+pub(super) fn check(
+    game: &Game,
+    caster: &Unit,
     spell: &Thing,
     at: UnitId,
     action: &Action,
-) -> Result<(), Refusal> {
-    if play.game.is_running() {
-        play.take_action(actor)?;
+) -> Result<(), Illegal> {
+    if game.is_running() {
+        caster.require_action()?;
     }
-    let (caster, is_hostile) = (play.game.unit(actor)?.clone(), Form::of(spell) == Form::Curse);
-    let target = if is_hostile { play.game.target(&caster, at) } else { play.game.on_field(at) };
-    let target = target?.clone();
-    if !caster.stats.flag(&CASTER) {
-        refuse!("{} is no caster, and has no astral energy.", caster.name);
+    let is_hostile = Form::of(spell) == Form::Curse;
+    let target = if is_hostile { game.target(caster, at)? } else { game.on_field(at)? };
+    if !caster.sheet.stats.flag(CASTER) {
+        illegal!("{} is no caster, and has no astral energy.", caster);
     }
     if !action.using.is_empty() {
-        refuse!("A special attack needs a weapon, and {} is a spell.", spell.name);
+        illegal!("A special attack needs a weapon, and {} is a spell.", &spell.name);
     }
-    movement::check_range(&caster, &target, &spell.name, Some(weapons::range(spell)))?;
-    play.heading(format!("{} casts {} on {}", caster.name, spell.name, target.name));
-    play.pay(actor, &ASTRAL, spell.props.number(&COST), &spell.name)?;
+    movement::check_range(caster, target, &spell.name, Some(weapons::range(spell)))?;
+    caster.require_points(ASTRAL, spell.props.number(COST), spell)
+}
 
-    let own = spell.props.number(&SKILL);
-    let resist = if is_hostile { target.number(&RESIST) } else { 0 };
-    let skill = own + action.modifier - resist;
-    let check = Check::roll(play.dice, &caster, spell.props.words(&CHECK), skill)?;
-    // A hidden target's resist would show in the skill, and in the attributes that it lowers.
-    let veil = |numbers: Line, cover: Line| match is_hostile {
-        true => caster.veil(target.veil(numbers, cover.clone()), cover),
-        false => caster.veil(numbers, cover),
-    };
-    let mut sum = bonus(action.modifier, "modifier").then(bonus(-resist, RESIST.name));
-    if sum != Line::new() {
-        sum = sum.text(format!(" = {skill}"));
+/// Casts a spell, which costs the same whether it works or not. Outside a fight it takes no turn.
+pub(super) fn cast(
+    play: &mut Resolver<'_>,
+    caster: &Unit,
+    spell: &Thing,
+    at: UnitId,
+    modifier: i64,
+) -> Result<(), Illegal> {
+    if play.game.is_running() {
+        play.spend_action(caster.id)?;
     }
-    play.say(veil(Line::from(format!("Skill {own}")).then(sum), Line::new()));
-    play.say(veil(check.working.clone(), check.faces.clone()).then(check.verdict()));
-    play.tone(if check.succeeds { Tone::Success } else { Tone::Failure });
-    if check.succeeds { take_effect(play, &caster, spell, at) } else { Ok(()) }
+    play.begin_act(caster.id, Act::Cast(spell.name.clone(), at));
+    play.adjust(caster.id, ASTRAL, -spell.props.number(COST))?;
+
+    let mut terms = vec![Term::modifier(modifier)];
+    if Form::of(spell) == Form::Curse {
+        terms.push(-play.game.get(at)?.term(RESIST));
+    }
+    let skill = Goal { terms, ..Goal::new(None, caster.own(spell.props.number(SKILL))) };
+    let names = spell.props.words(CHECK).iter();
+    let attributes: Vec<Slot> = names.filter_map(|name| caster.schema().stats.slot(name)).collect();
+    let succeeds = checks::roll(play, caster, &attributes, Some(skill))?;
+    play.verdict(Verdict::of_check(succeeds));
+    if succeeds { take_effect(play, caster, spell, at) } else { Ok(()) }
 }
 
 /// A spell cannot be parried or dodged, and its damage ignores armour.
 fn take_effect(
-    play: &mut Play<'_>,
+    play: &mut Resolver<'_>,
     caster: &Unit,
     spell: &Thing,
     on: UnitId,
-) -> Result<(), Refusal> {
-    let mut damage = 0;
-    if let Some(dice) = spell.props.dice(&DAMAGE)? {
-        let shown;
-        (damage, shown) = play.amount(Role::DAMAGE.of(caster), &dice)?;
+) -> Result<(), Illegal> {
+    let (by, mut damage) = (caster.id, 0);
+    if let Some(dice) = spell.props.dice(DAMAGE) {
+        let throw = play.amount(Some(by), Role::DAMAGE.by(by), dice)?;
+        damage = throw.total.value;
         play.wound(on, damage)?;
-        let dealt = shown.strong(format!("{damage} damage")).text(", ignoring armour");
-        play.say(caster.veil(dealt, ""));
+        let protection = Protection::Ignored(caster.stat_name(ARMOUR).clone(), Vec::new());
+        play.emit(|| Damage { protection, ..Damage::new(on, Cause::Named, throw) });
     }
     if Form::of(spell) == Form::Curse {
-        play.record_hit(caster.id, on, damage)?;
+        play.record_hit(by, on, damage)?;
     }
-    if let Some(dice) = spell.props.dice(&HEALS)? {
-        let (healing, shown) = play.amount(Role::HEALING.of(caster), &dice)?;
-        play.restore(on, &VITALITY, healing)?;
-        play.say(caster.veil(shown.strong(format!("{healing} vitality")), ""));
+    if let Some(dice) = spell.props.dice(HEALS) {
+        let throw = play.amount(Some(by), Role::HEALING.by(by), dice)?;
+        play.restore(on, VITALITY, throw.total.value)?;
+        let amount = Some((throw, caster.stat_name(VITALITY).clone()));
+        play.emit(|| Healing { on, cause: None, amount, charges: None });
     }
-    match Effect::inflicted_by(spell)? {
-        Some(effect) if !play.game.unit(on)?.is_out() => play.afflict(on, effect),
+    match INFLICTS.of(spell)? {
+        Some(effect) if !play.game.get(on)?.is_out() => play.afflict(on, effect),
         _ => Ok(()),
     }
 }

@@ -1,148 +1,148 @@
 //! Rolling a volley: each shot, and the try for shields.
 
-use super::volley::{Shot, Slot, fired};
-use super::{
-    CLASS, DC, ROUTS, SHIELDS, SKIPS_SHIELDS, SPECIAL, TO_DEGREES, TO_HIT, Titan, class_bonus,
-    is_imperial_titan,
+use super::stats::{self, Class, DC, ROUTS, SHIELDS, SKIPS_SHIELDS, SPECIAL, TO_DEGREES, TO_HIT};
+use super::volley::{Mount, Shot};
+use crate::UnitId;
+use crate::dice::Role;
+use crate::ids::Name;
+use crate::model::event::{Act, Event, Unused, Verdict};
+use crate::model::number::{Number, Term};
+use crate::model::phrase::Illegal;
+use crate::model::roll::{
+    Cause, Damage, Goal, Healing, Outcome, Protection, Roll, RollDice, Throw, Title,
 };
-use crate::refusal::refuse;
-use crate::systems::System;
-use crate::text::{bonus, capitalised, d20};
-use crate::thing::Thing;
-use crate::{Game, Line, Play, Refusal, Role, Tone, Unit, UnitId, counted};
+use crate::model::tally::{ThisFight, ThisRound};
+use crate::model::thing::Thing;
+use crate::resolve::Resolver;
 
 const SHIELDS_DC: i64 = 12;
-/// In a unit's tally for the fight: the first round in which it may try its shields again.
-const SHIELDS_READY: &str = "shields_ready";
+
+/// What one weapon's shot needs besides the weapon.
+struct Aim {
+    by: UnitId,
+    at: UnitId,
+    /// Whether the volley has several targets, so that each shot must name its own.
+    is_split: bool,
+    modifier: i64,
+}
 
 pub(super) fn fire(
-    play: &mut Play<'_>,
-    actor: UnitId,
+    play: &mut Resolver<'_>,
+    by: UnitId,
     volley: Vec<Shot>,
     modifier: i64,
-) -> Result<(), Refusal> {
-    let mut targets: Vec<&str> = Vec::new();
-    for shot in volley.iter().filter(|shot| !matches!(shot.slot, Slot::Shields)) {
-        let name = play.game.unit(shot.target)?.name();
-        targets.extend((!targets.contains(&name)).then_some(name));
+) -> Result<(), Illegal> {
+    let mut targets: Vec<UnitId> = Vec::new();
+    for shot in volley.iter().filter(|shot| matches!(shot.mount, Mount::Weapon(..))) {
+        targets.extend((!targets.contains(&shot.target)).then_some(shot.target));
     }
-    let (name, split) = (play.game.unit(actor)?.name(), targets.len() > 1);
-    play.heading(match targets.is_empty() {
-        true => format!("{name} tries its shields"),
-        false => format!("{name} fires on {}", targets.join(" and ")),
-    });
-    for Shot { slot, target, usable } in volley {
-        let mut label = Line::new().strong(capitalised(slot.id()));
-        if split && !matches!(slot, Slot::Shields) {
-            label = label.text(format!(" at {}", play.game.unit(target)?.name));
-        }
-        let result = match (usable, slot) {
-            (Err(why), _) => {
-                let face = play.dice.graded(Role::ATTACK, 20, &|_| 0)?;
-                Line::from(format!("[{face}] discarded: ")).then(why.reason().clone())
+    let is_split = targets.len() > 1;
+    play.begin_act(by, Act::Volley(targets));
+    for Shot { mount, target, usable } in volley {
+        let title = Title::Id(Name::new(mount.id()));
+        let why = match (usable, &mount) {
+            (Err(why), _) => Unused::Discarded(why.of(by)),
+            (Ok(()), Mount::Shields) => {
+                try_shields(play, by, title)?;
+                continue;
             }
-            (Ok(()), Slot::Shields) => try_shields(play, actor)?,
-            (Ok(()), Slot::Weapon(weapon, copy)) => {
-                play.game.unit_mut(actor)?.round.tally.add(&fired(&weapon, copy), 1);
-                shoot(play, actor, &weapon, target, modifier)?
+            (Ok(()), Mount::Weapon(weapon, copy)) => {
+                let fired = ThisRound::Fired { weapon: weapon.id.clone(), copy: *copy };
+                play.game.get_mut(by)?.round.tally.mark(fired);
+                if !play.game.get(target)?.is_out() {
+                    shoot(play, weapon, title, &Aim { by, at: target, is_split, modifier })?;
+                    continue;
+                }
+                Unused::Wasted(target)
             }
         };
-        play.say(label.text(" ").then(result));
+        let face = play.dice.graded(Role::ATTACK.by(by), 20, &|_| 0)?;
+        let at = (is_split && matches!(mount, Mount::Weapon(..))).then_some(target);
+        play.emit(|| Event::Unused { title, at, face, why });
     }
     Ok(())
 }
 
-fn shoot(
-    play: &mut Play<'_>,
-    actor: UnitId,
-    weapon: &Thing,
-    at: UnitId,
-    modifier: i64,
-) -> Result<Line, Refusal> {
-    let target = play.game.unit(at)?;
-    if target.is_out() {
-        let face = play.dice.graded(Role::ATTACK, 20, &|_| 0)?;
-        return Ok(format!("[{face}] wasted: {} is already destroyed", target.name).into());
-    }
-    let (dc, against) = (target.number(&DC), class_bonus(weapon, target).unwrap_or(0));
-    let (to_hit, to_degrees) = (weapon.props.number(&TO_HIT), weapon.props.number(&TO_DEGREES));
-    let total = |face: u32| i64::from(face) + against + modifier;
-    let degrees_of =
-        |face: u32| (total(face) + to_hit >= dc).then(|| degrees(total(face) + to_degrees, dc));
-    let face = play.dice.graded(Role::ATTACK, 20, &|face| degrees_of(face).unwrap_or(-1))?;
+pub(super) fn through_shields(
+    play: &mut Resolver<'_>,
+    on: UnitId,
+    damage: i64,
+) -> Result<(), Illegal> {
+    let shielded = play.drain(on, SHIELDS, damage)?;
+    play.wound(on, damage - shielded).map(drop)
+}
 
-    let special = weapon.props.word(&SPECIAL);
-    let special = if special.is_empty() { "special" } else { special };
-    let sum = Line::from(format!(" {against:+}")).then(bonus(modifier, "modifier"));
-    let mut sum = sum.text(" = ").strong(total(face));
-    if to_hit != 0 {
-        sum = sum.text(",").then(bonus(to_hit, special));
-    }
-    // The weapon's bonus would give away a hidden target's class.
-    let sum = target.veil(sum.text(format!(" vs DC {dc}")), bonus(modifier, "modifier"));
-    let line = d20(face).then(sum).text(" · ");
-    let Some(degrees) = degrees_of(face) else {
-        play.tone(if face == 1 { Tone::Fumble } else { Tone::Failure });
-        return Ok(line.bad("miss"));
+fn shoot(play: &mut Resolver<'_>, weapon: &Thing, title: Title, aim: &Aim) -> Result<(), Illegal> {
+    let (by, at, props) = (aim.by, aim.at, &weapon.props);
+    let target = play.game.get(at)?;
+    let (dc, is_infantry) = (target.stat(DC), stats::class(target) == Class::Infantry);
+    let bonus = Number::of(by, stats::class_bonus(weapon, target).unwrap_or(0)).chosen_by(at);
+    let (to_hit, to_degrees) = (props.number(TO_HIT), props.number(TO_DEGREES));
+    let degrees_of = |face: u32| {
+        let total = i64::from(face) + bonus.value + aim.modifier;
+        (total + to_hit >= dc.value).then(|| degrees(total + to_degrees, dc.value))
+    };
+    let face = play.dice.graded(Role::ATTACK.by(by), 20, &|face| degrees_of(face).unwrap_or(-1))?;
+    let degrees = degrees_of(face);
+
+    let special = props.text(SPECIAL).cloned().unwrap_or(Name::new_static("special"));
+    play.emit(|| Roll {
+        at: aim.is_split.then_some(at),
+        added: Some(vec![Term::called("", bonus), Term::modifier(aim.modifier)]),
+        to_hit: Some(Term::new(&special, Number::of(by, to_hit))),
+        goal: Some(Goal::new(Some("DC"), dc)),
+        result: Some(Outcome {
+            degrees: degrees.unwrap_or(0),
+            to_degrees: Some(Term::new(&special, Number::of(by, to_degrees))),
+            ..Outcome::hit(degrees.is_some())
+        }),
+        ..Roll::new(by, title, RollDice::high_d20(face))
+    });
+    let Some(degrees) = degrees else {
+        play.verdict(if face == 1 { Verdict::Fumble } else { Verdict::Miss });
+        return Ok(());
     };
 
-    let mut line = line.good("hit");
-    if degrees > 0 {
-        line = line.text(format!(", {} of success", counted(degrees, "degree")));
-        if to_degrees != 0 {
-            line = line.text(format!(" ({to_degrees:+} {special})"));
-        }
-    }
-    let damage = 1 + degrees;
-    line = line.text(" · ").strong(format!("{damage} damage"));
-    let routed = target.stats.word(&CLASS) == "infantry"
-        && weapon.props.optional(&ROUTS).is_some_and(|needed| degrees >= needed);
-    if weapon.props.flag(&SKIPS_SHIELDS) {
-        play.wound(at, damage)?;
-        line = line.text(format!(", past shields ({special})"));
+    // The degrees are part of the verdict, which everyone sees, and the damage is only one more.
+    let mut damage = Damage::new(at, Cause::Roll, Throw::of(Number::open(1 + degrees)));
+    if props.flag(SKIPS_SHIELDS) {
+        let shields = play.game.schema().stats[SHIELDS].name.clone();
+        damage.protection = Protection::Ignored(shields, vec![special.clone()]);
+        play.wound(at, damage.amount.value)?;
     } else {
-        Titan.absorb(play, at, damage)?;
+        through_shields(play, at, damage.amount.value)?;
     }
-    if routed {
+    play.record_hit(by, at, damage.amount.value)?;
+    play.emit(|| damage);
+    if is_infantry && props.optional(ROUTS).is_some_and(|needed| degrees >= needed) {
         play.wound(at, i64::MAX)?;
-        line = line.text(" · ").good("routed").text(format!(" ({special})"));
+        play.emit(|| Event::Routed(special));
     }
-    play.record_hit(actor, at, damage)?;
-    play.tone(if face == 20 { Tone::Crit } else { Tone::Success });
-    Ok(line)
-}
-
-pub(super) fn check_shields(game: &Game, unit: &Unit) -> Result<(), Refusal> {
-    let ready = unit.fight.tally.get(SHIELDS_READY);
-    if !is_imperial_titan(unit) {
-        refuse!("Only an Imperial Titan can restore its shields.");
-    }
-    if ready > game.round().into() {
-        refuse!("Shields can be tried only every other round: next in round {ready}.");
-    }
-    if unit.left(&SHIELDS) == unit.number(&SHIELDS) {
-        refuse!("Shields are already full.");
-    }
+    play.verdict(if face == 20 { Verdict::Crit } else { Verdict::Hit });
     Ok(())
 }
 
-fn try_shields(play: &mut Play<'_>, actor: UnitId) -> Result<Line, Refusal> {
+fn try_shields(play: &mut Resolver<'_>, by: UnitId, title: Title) -> Result<(), Illegal> {
     let ready = i64::from(play.game.round()) + 2;
-    play.game.unit_mut(actor)?.fight.tally.set(SHIELDS_READY, ready);
+    play.game.get_mut(by)?.fight.tally.set(ThisFight::ShieldsReady, ready);
     let points = |face: u32| match i64::from(face) {
         face if face >= SHIELDS_DC => 1 + degrees(face, SHIELDS_DC),
         _ => 0,
     };
-    let face = play.dice.graded(Role::ATTACK, 20, &points)?;
-    let line = d20(face).text(format!(" vs {SHIELDS_DC} · "));
-    if points(face) == 0 {
-        play.tone(Tone::Failure);
-        return Ok(line.bad("failure"));
+    let face = play.dice.graded(Role::ATTACK.by(by), 20, &points)?;
+    let succeeds = points(face) > 0;
+    play.emit(|| Roll {
+        goal: Some(Goal::new(None, Number::open(SHIELDS_DC))),
+        result: Some(Outcome::success(succeeds)),
+        ..Roll::new(by, title, RollDice::high_d20(face))
+    });
+    if succeeds {
+        let restored = Number::of(by, play.restore(by, SHIELDS, points(face))?);
+        let amount = Some((Throw::of(restored), Name::new_static("restored")));
+        play.emit(|| Healing { on: by, cause: None, amount, charges: None });
     }
-    let restored = play.restore(actor, &SHIELDS, points(face))?;
-    play.tone(Tone::Success);
-    let amount = play.game.unit(actor)?.veil(format!(" · {restored} restored"), "");
-    Ok(line.good("success").then(amount))
+    play.verdict(Verdict::of_check(succeeds));
+    Ok(())
 }
 
 /// One for every full 2 above the DC.

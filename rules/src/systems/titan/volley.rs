@@ -2,132 +2,151 @@
 
 use std::sync::Arc;
 
-use super::shots::check_shields;
-use super::{CLASS, MELEE, SHIELDS, class_bonus, is_imperial_titan, range};
-use crate::play::movement;
-use crate::refusal::refuse;
-use crate::text::capitalised;
-use crate::thing::{Category, Thing};
-use crate::{Game, Line, Refusal, Strike, Unit, UnitId, counted};
+use super::stats::{self, MELEE, SHIELDS, SHIELDS_ID};
+use crate::UnitId;
+use crate::ids::Name;
+use crate::model::action::{Strike, Verb};
+use crate::model::field::{Category, Choice};
+use crate::model::number::{Number, Sources};
+use crate::model::phrase::{Blank, Illegal, illegal, phrase};
+use crate::model::tally::{ThisFight, ThisRound};
+use crate::model::thing::Thing;
+use crate::model::unit::Unit;
+use crate::resolve::game::Game;
+use crate::resolve::movement;
 
-/// One d20 of a volley.
-#[derive(Clone)]
-pub(super) enum Slot {
+/// What takes one d20 of a volley.
+pub(super) enum Mount {
     /// A weapon, and how many of the same kind are carried before it.
     Weapon(Arc<Thing>, usize),
     Shields,
 }
 
-impl Slot {
+/// A mount with its target, and why it cannot be used if it cannot.
+pub(super) struct Shot {
+    pub(super) mount: Mount,
+    pub(super) target: UnitId,
+    pub(super) usable: Result<(), Illegal>,
+}
+
+impl Mount {
     pub(super) fn id(&self) -> &str {
         match self {
             Self::Weapon(weapon, _) => &weapon.id,
-            Self::Shields => SHIELDS.name,
+            Self::Shields => SHIELDS_ID,
         }
     }
 
-    /// Refuses a slot that `unit` cannot use on `target` now.
-    pub(super) fn check(&self, game: &Game, unit: &Unit, target: &Unit) -> Result<(), Refusal> {
-        let Self::Weapon(weapon, copy) = self else {
-            return check_shields(game, unit);
-        };
-        let name = capitalised(&weapon.id);
-        if unit.round.tally.get(&fired(weapon, *copy)) > 0 {
-            refuse!("{name} has already fired this round.");
+    /// Refuses a mount that `unit` cannot use on `target` now.
+    pub(super) fn check(&self, game: &Game, unit: &Unit, target: &Unit) -> Result<(), Illegal> {
+        let Self::Weapon(weapon, copy) = self else { return check_shields(game, unit) };
+        let name = Blank::Id(weapon.id.clone());
+        if unit.round.tally.has(&ThisRound::Fired { weapon: weapon.id.clone(), copy: *copy }) {
+            illegal!("{} has already fired this round.", name);
         }
-        if class_bonus(weapon, target).is_none() {
-            let class = target.veil(format!(" ({})", target.stats.word(&CLASS)), "");
-            let reason = Line::from(format!("{name} cannot hurt {}", target.name));
-            return Err(Refusal::new(reason.then(class).text(".")));
+        if stats::class_bonus(weapon, target).is_none() {
+            let class = phrase!(" ({})", stats::class(target).word());
+            illegal!(
+                "{} cannot hurt {}{}.",
+                name,
+                target,
+                Blank::Aside(Sources::of(target.id), class)
+            );
         }
-        movement::check_range(unit, target, &name, range(weapon))
+        movement::check_range(unit, target, name, stats::range(weapon))
     }
 }
 
-/// A slot with its target, and why it cannot be used if it cannot.
-pub(super) struct Shot {
-    pub(super) slot: Slot,
-    pub(super) target: UnitId,
-    pub(super) usable: Result<(), Refusal>,
-}
-
-/// A unit's slots in the order that they take dice: guns, shields, then melee weapons.
-pub(super) fn slots(unit: &Unit) -> Vec<Slot> {
-    let weapons = unit.things(Category::Weapon);
+/// A unit's mounts in the order that they take dice: guns, shields, then melee weapons.
+pub(super) fn mounts(unit: &Unit) -> Vec<Mount> {
+    let weapons = unit.sheet.things(Category::Weapon);
     let of_kind = |melee: bool| {
-        let kind = weapons.iter().enumerate().filter(move |(_, w)| w.props.flag(&MELEE) == melee);
+        let kind = weapons.clone().enumerate().filter(move |(_, it)| it.props.flag(MELEE) == melee);
         kind.map(|(index, weapon)| {
-            let copy = weapons[..index].iter().filter(|other| other.id == weapon.id).count();
-            Slot::Weapon(Arc::clone(weapon), copy)
+            let copy = weapons.clone().take(index).filter(|other| other.id == weapon.id).count();
+            Mount::Weapon(Arc::clone(weapon), copy)
         })
     };
-    of_kind(false)
-        .chain(is_imperial_titan(unit).then_some(Slot::Shields))
-        .chain(of_kind(true))
-        .collect()
+    let shields = stats::is_imperial_titan(unit).then_some(Mount::Shields);
+    of_kind(false).chain(shields).chain(of_kind(true)).collect()
+}
+
+/// The volley that a verb fires, if it is one that fires.
+pub(super) fn of(game: &Game, unit: &Unit, verb: &Verb) -> Result<Option<Vec<Shot>>, Illegal> {
+    match verb {
+        Verb::Attack(strikes) => named(game, unit, strikes).map(Some),
+        Verb::Shields => named(game, unit, &[Strike::new(Some(SHIELDS_ID), unit.id)]).map(Some),
+        Verb::Slots(count, target) => first(game, unit, *count, *target).map(Some),
+        _ => Ok(None),
+    }
 }
 
 /// A volley of named weapons, all of which must be usable.
-pub(super) fn named_volley(
-    game: &Game,
-    unit: &Unit,
-    strikes: &[Strike],
-) -> Result<Vec<Shot>, Refusal> {
-    let slots = slots(unit);
-    let mut targets: Vec<Option<UnitId>> = vec![None; slots.len()];
+fn named(game: &Game, unit: &Unit, strikes: &[Strike]) -> Result<Vec<Shot>, Illegal> {
+    let mounts = mounts(unit);
+    let mut targets: Vec<Option<UnitId>> = vec![None; mounts.len()];
     for strike in strikes {
-        let id = match (&strike.arm, unit.things(Category::Weapon).first()) {
-            (Some(id), _) => id.as_str(),
-            (None, Some(first)) => first.id.as_str(),
-            (None, None) => refuse!("{} has no weapon.", unit.name),
+        let id = match &strike.arm {
+            Some(id) => id,
+            None => &unit.weapon(None)?.id,
         };
-        let target = match id == SHIELDS.name {
+        let target = match id == SHIELDS_ID {
             true => check_shields(game, unit).map(|()| unit)?,
             false => game.target(unit, strike.target)?,
         };
-        let mut outcome = Err(Refusal::new(match slots.iter().any(|slot| slot.id() == id) {
-            true => format!("{} is named twice, and takes one die a round.", capitalised(id)),
-            false => format!("{} has no {id}.", unit.name),
-        }));
-        for (slot, aimed) in slots.iter().zip(&mut targets) {
-            if outcome.is_err() && slot.id() == id && aimed.is_none() {
-                outcome = slot.check(game, unit, target).map(|()| *aimed = Some(target.id));
+        // Of several copies of a weapon, the first that can fire does.
+        let mut outcome: Option<Result<(), Illegal>> = None;
+        for (mount, aimed) in mounts.iter().zip(&mut targets) {
+            if !matches!(outcome, Some(Ok(()))) && mount.id() == id && aimed.is_none() {
+                outcome = Some(mount.check(game, unit, target).map(|()| *aimed = Some(target.id)));
             }
         }
-        outcome?;
+        match outcome {
+            Some(outcome) => outcome?,
+            None if mounts.iter().any(|mount| mount.id() == id) => {
+                illegal!("{} is named twice, and takes one die a round.", Blank::Id(id.clone()))
+            }
+            None => illegal!("{} has no {}.", unit, id),
+        }
     }
-    let shot = |(slot, target): (Slot, Option<UnitId>)| {
-        Some(Shot { slot, target: target?, usable: Ok(()) })
+    let shot = |(mount, target): (Mount, Option<UnitId>)| {
+        Some(Shot { mount, target: target?, usable: Ok(()) })
     };
-    Ok(slots.into_iter().zip(targets).filter_map(shot).collect())
+    Ok(mounts.into_iter().zip(targets).filter_map(shot).collect())
 }
 
-/// The first `count` slots, of which one must be usable.
-pub(super) fn slot_volley(
-    game: &Game,
-    unit: &Unit,
-    count: usize,
-    at: UnitId,
-) -> Result<Vec<Shot>, Refusal> {
-    let (slots, target) = (slots(unit), game.target(unit, at)?);
-    if count == 0 || count > slots.len() {
-        let ids: Vec<&str> = slots.iter().map(Slot::id).collect();
-        let listed = unit
-            .veil(format!("{} ({})", counted(ids.len(), "slot"), ids.join(", ")), "other slots");
-        let reason = Line::from(format!("{count}d20 does not fit {}, which has ", unit.name));
-        return Err(Refusal::new(reason.then(listed).text(".")));
+/// The first `count` mounts, of which one must be usable.
+fn first(game: &Game, unit: &Unit, count: usize, at: UnitId) -> Result<Vec<Shot>, Illegal> {
+    let (mounts, target) = (mounts(unit), game.target(unit, at)?);
+    if count == 0 || count > mounts.len() {
+        illegal!(
+            "{}d20 does not fit {}, which has {} ({}).",
+            Number::open(i64::try_from(count).unwrap_or(i64::MAX)),
+            unit,
+            Blank::Counted(unit.own(mounts.len() as i64), "slot"),
+            Blank::Words(mounts.iter().map(|mount| Name::new(mount.id())).collect()),
+        );
     }
-    let shot = |slot: Slot| Shot { usable: slot.check(game, unit, target), slot, target: at };
-    let volley: Vec<Shot> = slots.into_iter().take(count).map(shot).collect();
-    let reasons: Option<Vec<Line>> =
-        volley.iter().map(|shot| Some(shot.usable.as_ref().err()?.reason().clone())).collect();
-    match reasons {
-        Some(reasons) => Err(Refusal::new(Line::join(reasons, " "))),
-        None => Ok(volley),
+    let shot = |mount: Mount| Shot { usable: mount.check(game, unit, target), mount, target: at };
+    let volley: Vec<Shot> = mounts.into_iter().take(count).map(shot).collect();
+    if volley.iter().all(|shot| shot.usable.is_err()) {
+        return Err(Illegal::All(
+            volley.into_iter().filter_map(|shot| shot.usable.err()).collect(),
+        ));
     }
+    Ok(volley)
 }
 
-/// A weapon's name in its unit's tally for the round.
-pub(super) fn fired(weapon: &Thing, copy: usize) -> String {
-    format!("{} {copy}", weapon.id)
+fn check_shields(game: &Game, unit: &Unit) -> Result<(), Illegal> {
+    let ready = unit.fight.tally.get(&ThisFight::ShieldsReady);
+    if !stats::is_imperial_titan(unit) {
+        illegal!("Only an Imperial Titan can restore its shields.");
+    }
+    if ready > game.round().into() {
+        illegal!("Shields can be tried only every other round: next in round {}.", unit.own(ready));
+    }
+    if unit.left(SHIELDS).value == unit.sheet.number(SHIELDS) {
+        illegal!("Shields are already full.");
+    }
+    Ok(())
 }

@@ -1,0 +1,153 @@
+//! Enemies that play themselves: whom each attacks, with what, and why.
+
+mod targets;
+mod weighing;
+
+use crate::UnitId;
+use crate::model::action::{Action, Aim, Heading, Verb};
+use crate::model::event::{Act, Event};
+use crate::model::phrase::{Blank, Illegal, illegal, phrase};
+use crate::model::schema::Mind;
+use crate::model::unit::Unit;
+use crate::position::within;
+use crate::resolve::game::Game;
+use crate::resolve::{Resolver, movement};
+
+/// The most attacks that the minds of one stretch of play try out. Past it they go by their first weapon.
+pub(crate) const THOUGHT: usize = 40_000;
+
+/// Plays enemies on a [`Resolver`].
+pub(crate) struct Minds<'r, 'p> {
+    pub(crate) play: &'r mut Resolver<'p>,
+    /// How many more attacks they may try out.
+    pub(crate) thought: &'r mut usize,
+}
+
+impl Minds<'_, '_> {
+    /// Plays the GM's enemies until none of them is up, or the round ends.
+    pub(crate) fn play_enemies(&mut self) -> Result<(), Illegal> {
+        self.play.game.check_running()?;
+        let next = |game: &Game| game.up().into_iter().find(|it| it.is_automatic()).map(Unit::id);
+        if next(self.play.game).is_none() {
+            let up = Blank::Units(self.play.game.up().into_iter().map(Unit::id).collect());
+            illegal!("No enemy of the GM's is up: it is the turn of {}.", up);
+        }
+        let round = self.play.game.round();
+        // Each pass ends one unit's turn, so this stops.
+        while let Some(enemy) = next(self.play.game).filter(|_| self.play.game.round() == round) {
+            self.take_turn(enemy)?;
+            self.play.end_turn(enemy)?;
+            self.play.settle()?;
+        }
+        Ok(())
+    }
+
+    fn take_turn(&mut self, id: UnitId) -> Result<(), Illegal> {
+        let by_rule = self.play.system().rules.choose_target(self.play, id)?;
+        let Some((target, why)) =
+            by_rule.map_or_else(|| self.choose_target(id), |it| Ok(Some(it)))?
+        else {
+            self.play.begin_act(id, Act::Wait);
+            self.play.emit(|| Event::aside(id, phrase!("There is no one whom it can hurt.")));
+            return Ok(());
+        };
+        self.play.emit(|| Event::Chose { unit: id, target, why });
+
+        let unit = self.play.game.get(id)?;
+        let ((left, max), mind) = (unit.health(), unit.mind());
+        let retreats = mind == Mind::Smart && left * 4 < max;
+        let mut has_acted = mind.compares_weapons() && !retreats && self.close_in(id, target)?;
+        let mut legal = self.legal_attacks(id, target)?;
+        for _ in 0..movement::WALKS {
+            let must_move = retreats && !has_acted || legal.is_empty();
+            if !must_move || !self.step(id, target, retreats)? {
+                break;
+            }
+            (has_acted, legal) = (true, self.legal_attacks(id, target)?);
+        }
+        if !self.play.game.get(id)?.is_done()
+            && let Some(attack) = self.choose_attack(id, target, legal)?
+        {
+            return self.play.perform_checked(id, &attack);
+        }
+        if !has_acted {
+            self.play.begin_act(id, if retreats { Act::KeepBack } else { Act::FallShort });
+        }
+        Ok(())
+    }
+
+    /// Moves away from the target, or near enough to use a weapon on it. False if it cannot.
+    fn step(&mut self, id: UnitId, at: UnitId, retreats: bool) -> Result<bool, Illegal> {
+        let game = &*self.play.game;
+        let (unit, rules) = (game.get(id)?, &game.system.rules);
+        let (Some(gap), Ok(stride)) = (unit.distance(game.get(at)?), rules.stride(unit)) else {
+            return Ok(false);
+        };
+        // The longest range that is still too short is the nearest place from which to attack.
+        let arms = rules.arms(unit).into_iter().filter(|arm| arm.aim == Aim::Foe);
+        let ranges = arms.filter_map(|arm| arm.range).filter(|range| !within(gap, *range));
+        let heading = match ranges.max_by(f64::total_cmp) {
+            _ if retreats => Heading::Away(at, None),
+            Some(range) => Heading::Toward(at, Some(stride.min(gap - range))),
+            None => return Ok(false),
+        };
+        let action = Action::new(Verb::Move(heading));
+        if game.check_action(unit, &action).is_err() {
+            return Ok(false);
+        }
+        self.play.perform_checked(id, &action)?;
+        if retreats {
+            self.play.emit(|| Event::aside(id, phrase!("Badly hurt, it backs away.")));
+        }
+        Ok(true)
+    }
+
+    /// Moves into range of the best attack, if one move is enough. False if it did not move.
+    fn close_in(&mut self, id: UnitId, at: UnitId) -> Result<bool, Illegal> {
+        let unit = self.play.game.get(id)?;
+        if unit.distance(self.play.game.get(at)?).is_none() || !unit.round.moves.is_empty() {
+            return Ok(false);
+        }
+        let attacks = self.attacks_at_any_range(id, at);
+        let best = self.best_attack(|game| game.fresh_duel(id, at), id, at, attacks)?;
+        match best.and_then(|attack| self.shortfall(id, at, &attack)) {
+            Some((short, stride)) if !within(short, 0.0) && within(short, stride) => {
+                let approach = Action::new(Verb::Move(Heading::Toward(at, Some(short))));
+                self.play.perform(id, &approach).map(|()| true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// The first of the legal attacks, or for a clever mind the best.
+    fn choose_attack(
+        &mut self,
+        id: UnitId,
+        at: UnitId,
+        legal: Vec<Action>,
+    ) -> Result<Option<Action>, Illegal> {
+        if !self.play.game.get(id)?.mind().compares_weapons() {
+            return Ok(legal.into_iter().next());
+        }
+        self.best_attack(|game| game.duel(id, at), id, at, legal)
+    }
+
+    fn legal_attacks(&self, id: UnitId, at: UnitId) -> Result<Vec<Action>, Illegal> {
+        let game = &*self.play.game;
+        Ok(game.legal_attacks(game.get(id)?, game.get(at)?))
+    }
+}
+
+impl Mind {
+    fn compares_weapons(self) -> bool {
+        matches!(self, Self::Smart | Self::Omniscient)
+    }
+}
+
+impl Game {
+    fn legal_attacks(&self, unit: &Unit, target: &Unit) -> Vec<Action> {
+        let mut attacks = self.system.rules.attacks(self, unit, target);
+        attacks.retain(|action| self.check_action(unit, action).is_ok());
+        attacks
+    }
+}

@@ -1,0 +1,153 @@
+//! The part of a rule system that is data.
+
+use super::action::{Clause, VerbKind};
+use super::field::{self, Category, Choice, Field, Fields, Slot, choices};
+use super::props::Props;
+use super::sheet::Sheet;
+use super::thing::{Boosts, Thing};
+use super::value;
+use super::working::Working;
+use crate::Refusal;
+use crate::dice::MAX_NUMBER;
+use crate::ids::Name;
+use crate::refusal::refuse;
+
+/// Before a pool's name, this means its maximum.
+pub(crate) const MAXIMUM: &str = "max_";
+
+/// These mean the health pool in every system, whatever it calls that.
+pub(crate) const HP: &str = "hp";
+pub(crate) const HEALTH: &str = "health";
+
+/// What a system declares. Its units, and the system itself, share one.
+pub(crate) struct Schema {
+    pub(crate) id: Name,
+    pub(crate) title: Name,
+    /// A unit's stats, in the order of its sheet.
+    pub(crate) stats: Fields,
+    pub(crate) formulas: Option<Box<dyn Formulas>>,
+    /// The pool at whose zero a unit is out.
+    pub(crate) health: Slot,
+    /// The stat that holds a [`Mind`], where enemies take turns of their own.
+    pub(crate) mind: Option<Slot>,
+    /// The word for a unit that is out.
+    pub(crate) out: Name,
+    /// The categories of things that it has, each with its fields.
+    pub(crate) things: Vec<(Category, Fields)>,
+    /// What a fight can be started with.
+    pub(crate) options: Fields,
+    /// Those of the options that a pack or a table can also set, for all its fights.
+    pub(crate) house_rules: Vec<Slot>,
+    pub(crate) order: Order,
+    /// Its verbs, besides those that every system has.
+    pub(crate) verbs: Vec<VerbKind>,
+    /// The clauses that its attacks take, besides a modifier.
+    pub(crate) clauses: Vec<Clause>,
+    /// Melee reach, in metres.
+    pub(crate) reach: f64,
+}
+
+/// Works out a system's derived stats.
+pub(crate) trait Formulas:
+    Send + Sync + std::panic::RefUnwindSafe + std::panic::UnwindSafe
+{
+    /// Adds the steps of a stat to `working`, or gives `None` if the unit lacks that stat.
+    ///
+    /// It may read any plain stat, and the derived ones that come before this one.
+    fn work_out(&self, sheet: &Sheet, stat: Slot, working: Working) -> Option<Working>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    /// The players' side as one group, then the enemies.
+    Sides,
+    /// One unit at a time, highest score first.
+    Scores {
+        /// Whether a score takes dice.
+        is_rolled: bool,
+        /// Whether ties are rolled off. Otherwise they go to the first to arrive.
+        rolls_off: bool,
+    },
+}
+
+choices! {
+    /// How a unit chooses when it plays itself.
+    pub(crate) enum Mind {
+        Instinct = "instinct",
+        Feral = "feral",
+        Rational = "rational",
+        Smart = "smart",
+        Omniscient = "omniscient",
+    }
+}
+
+impl Mind {
+    pub(crate) fn field() -> Field {
+        Field::word("mind", Self::Instinct, "how it chooses a target when it plays itself")
+    }
+
+    pub(crate) fn name(self) -> Name {
+        Name::new_static(self.word())
+    }
+}
+
+impl Schema {
+    /// The stat that `typed` names, if any.
+    pub(crate) fn stat(&self, typed: &str) -> Option<Slot> {
+        match field::key(typed).as_str() {
+            HP | HEALTH => Some(self.health),
+            key => self.stats.slot(key),
+        }
+    }
+
+    /// The stat that `typed` names, or a refusal with the nearest.
+    pub(crate) fn find_stat(&self, typed: &str) -> Result<Slot, Refusal> {
+        self.stat(typed).map_or_else(|| self.stats.find("stat", typed), Ok)
+    }
+
+    pub(crate) fn pools(&self) -> impl Iterator<Item = Slot> {
+        self.stats.iter().filter(|(_, field)| field.is_pool()).map(|(slot, _)| slot)
+    }
+
+    pub(crate) fn fields(&self, category: Category) -> Option<&Fields> {
+        self.things.iter().find(|(declared, _)| *declared == category).map(|(_, fields)| fields)
+    }
+
+    /// A thing whose fields are all at their defaults.
+    pub(crate) fn new_thing(&self, id: Name, name: Name, category: Category) -> Thing {
+        let props = Props::new(&self.fields(category).cloned().unwrap_or_default());
+        Thing { id, name, category, props, boosts: Boosts::new(), abilities: Vec::new() }
+    }
+
+    pub(crate) fn has_verb(&self, verb: VerbKind) -> bool {
+        verb.is_in_every_system() || self.verbs.contains(&verb)
+    }
+
+    /// Reads a typed boost, such as `brawn` and `+2`.
+    pub(crate) fn add_boost(
+        &self,
+        boosts: &mut Boosts,
+        stat: &str,
+        typed: &str,
+    ) -> Result<(), Refusal> {
+        let field = &self.stats[self.find_stat(field::key(stat).trim_start_matches(MAXIMUM))?];
+        if !field.takes_boosts() {
+            refuse!("{} is not a number, so nothing can add to it.", field.name);
+        }
+        let amount = value::whole(&field.name, typed, -MAX_NUMBER, MAX_NUMBER)?;
+        boosts.insert(field.name.clone(), amount);
+        Ok(())
+    }
+}
+
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl std::fmt::Debug for Schema {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.id)
+    }
+}

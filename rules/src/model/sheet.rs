@@ -1,0 +1,137 @@
+//! The part of a unit that seldom changes: its stats, belongings and effects.
+
+use std::sync::Arc;
+
+use super::effect::Effect;
+use super::field::{Category, Kind, Slot};
+use super::props::Props;
+use super::schema::Schema;
+use super::thing::{Belonging, Thing};
+use super::working::Working;
+
+/// What a unit's player would write down.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Written {
+    pub(crate) stats: Props,
+    pub(crate) held: Vec<Belonging>,
+    pub(crate) rewards: Vec<Belonging>,
+    pub(crate) effects: Vec<Effect>,
+}
+
+/// What is [`Written`], with all that follows from it worked out, so that reading a stat is cheap.
+#[derive(Clone, Debug)]
+pub(crate) struct Sheet {
+    pub(crate) schema: Arc<Schema>,
+    written: Written,
+    /// All that it holds, in the order carried, each followed by its parts.
+    things: Vec<Arc<Thing>>,
+    /// By slot.
+    figures: Vec<Figure>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Figure {
+    /// With its boost. For a pool, the maximum.
+    number: i64,
+    /// What gear and effects add.
+    boost: i64,
+    /// Whether it is a derived stat that this unit does not have.
+    is_lacking: bool,
+}
+
+impl Sheet {
+    pub(crate) fn new(schema: Arc<Schema>, written: Written) -> Self {
+        let mut sheet = Self { schema, written, things: Vec::new(), figures: Vec::new() };
+        sheet.work_out();
+        sheet
+    }
+
+    /// Every stat at its default, and no belongings.
+    pub(crate) fn blank(schema: Arc<Schema>) -> Self {
+        let (stats, effects) = (Props::new(&schema.stats), Vec::new());
+        Self::new(schema, Written { stats, held: Vec::new(), rewards: Vec::new(), effects })
+    }
+
+    /// The only way to change it, so that the figures can never be stale.
+    pub(crate) fn change<T>(&mut self, change: impl FnOnce(&mut Written) -> T) -> T {
+        let result = change(&mut self.written);
+        self.work_out();
+        result
+    }
+
+    /// A stat with its boosts. For a pool, this is the maximum.
+    pub(crate) fn number(&self, stat: Slot) -> i64 {
+        self.figures[stat.0].number
+    }
+
+    /// What its gear and effects add to a stat.
+    pub(crate) fn boost(&self, stat: Slot) -> i64 {
+        self.figures[stat.0].boost
+    }
+
+    /// Whether a derived stat does not apply to it.
+    pub(crate) fn lacks(&self, stat: Slot) -> bool {
+        self.figures[stat.0].is_lacking
+    }
+
+    /// How a derived stat is reached, before its boosts.
+    pub(crate) fn working(&self, stat: Slot) -> Option<Working> {
+        self.schema.formulas.as_ref()?.work_out(self, stat, Working::with_steps())
+    }
+
+    /// What it has of a category, in the order carried, with all that its gear grants.
+    pub(crate) fn things(&self, category: Category) -> impl Iterator<Item = &Arc<Thing>> + Clone {
+        self.things.iter().filter(move |thing| thing.category == category)
+    }
+
+    pub(crate) fn thing(&self, category: Category, id: &str) -> Option<&Arc<Thing>> {
+        self.things(category).find(|thing| thing.id == id)
+    }
+
+    fn work_out(&mut self) {
+        let schema = Arc::clone(&self.schema);
+        self.things.clear();
+        self.written.held.iter().for_each(|held| held.gather(&mut self.things));
+        self.figures = vec![Figure::default(); schema.stats.iter().len()];
+
+        let worn = self.things.iter().filter(|thing| thing.is_worn()).map(|thing| &thing.boosts);
+        for (name, by) in self.written.effects.iter().map(|it| &it.boosts).chain(worn).flatten() {
+            if let Some(stat) = schema.stats.slot(name) {
+                self.figures[stat.0].boost += by;
+            }
+        }
+        for (stat, _) in schema.stats.iter().filter(|(_, field)| !field.is_derived()) {
+            self.settle_figure(stat, Some(self.written.stats.number(stat)));
+        }
+        for (stat, _) in schema.stats.iter().filter(|(_, field)| field.is_derived()) {
+            let formulas = schema.formulas.as_ref();
+            let working = formulas.and_then(|it| it.work_out(self, stat, Working::without_steps()));
+            self.settle_figure(stat, working.map(|working| working.value));
+        }
+    }
+
+    fn settle_figure(&mut self, stat: Slot, base: Option<i64>) {
+        let (field, figure) = (&self.schema.stats[stat], &mut self.figures[stat.0]);
+        let is_count = field.is_pool() || matches!(field.kind, Kind::Number { min: 0, .. });
+        let floor = if is_count { 0 } else { i64::MIN };
+        figure.is_lacking = base.is_none();
+        figure.number = base.map_or(0, |base| (base + figure.boost).max(floor));
+    }
+}
+
+impl std::ops::Deref for Sheet {
+    type Target = Written;
+
+    fn deref(&self) -> &Written {
+        &self.written
+    }
+}
+
+impl PartialEq for Sheet {
+    fn eq(&self, other: &Self) -> bool {
+        self.schema == other.schema && self.written == other.written
+    }
+}
+
+/// Distances are never NaN. This lets an `Arc` of a sheet be compared by its address first.
+impl Eq for Sheet {}

@@ -1,0 +1,338 @@
+//! A unit: its sheet, what its pools have lost, and its place in the round.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::action::Action;
+use super::effect::Effect;
+use super::field::Slot;
+use super::is_default;
+use super::number::{Number, Term};
+use super::schema::{Mind, Schema};
+use super::sheet::{Sheet, Written};
+use super::tally::{Lasting, Tally, ThisFight, ThisRound};
+use crate::ids::Name;
+use crate::{MemberId, Position, UnitId, Viewer};
+
+/// The setting that renames a unit.
+pub const NAME: &str = "name";
+/// The setting that puts a unit on a side.
+pub const SIDE: &str = "side";
+/// The setting that gives a unit to a member, by id.
+pub const OWNER: &str = "owner";
+/// The setting that places a unit.
+pub const POS: &str = "pos";
+/// The flag that keeps a unit's stats from the players.
+pub const HIDDEN: &str = "hidden";
+/// The flag by which a unit acts only by vote.
+pub const SHARED: &str = "shared";
+/// The flag that keeps a unit off the field.
+pub const RESERVE: &str = "reserve";
+
+/// One of the two sides of a fight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    /// The players and their allies.
+    Players,
+    /// Their foes.
+    #[default]
+    Enemies,
+}
+
+impl Side {
+    /// `players` or `enemies`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Players => "players",
+            Self::Enemies => "enemies",
+        }
+    }
+}
+
+/// Anything that fights. Copies share their sheet until one of them changes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unit {
+    pub(crate) id: UnitId,
+    pub(crate) name: Name,
+    /// The id of its template, or the folded name of a blank unit.
+    pub(crate) template: Name,
+    pub(crate) side: Side,
+    pub(crate) owner: Option<MemberId>,
+    pub(crate) hidden: bool,
+    pub(crate) shared: bool,
+    pub(crate) reserve: bool,
+    pub(crate) position: Option<Position>,
+    pub(crate) sheet: Arc<Sheet>,
+    pub(crate) lost: Losses,
+    pub(crate) round: RoundState,
+    pub(crate) fight: FightState,
+    pub(crate) lasting: Tally<Lasting>,
+    /// How it entered its last fight, for a retry.
+    pub(crate) opening: Option<Arc<Opening>>,
+}
+
+/// What each pool has lost, by slot. Kept so, a pool keeps its damage when its maximum changes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Losses(SmallVec<[(Slot, i64); 3]>);
+
+/// What is forgotten when a round ends.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct RoundState {
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) turn: TurnState,
+    /// Whether it has used the one action that most systems allow a round.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) acted: bool,
+    /// The length of each move that it has made.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) moves: Vec<f64>,
+    /// An action that its system plays when the round closes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) declared: Option<Arc<Action>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) tally: Tally<ThisRound>,
+}
+
+/// What is forgotten when a fight ends.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct FightState {
+    #[serde(rename = "place", skip_serializing_if = "is_default")]
+    pub(crate) initiative: Option<Initiative>,
+    /// The damage that it has dealt, which is its threat.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) dealt: i64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) tally: Tally<ThisFight>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TurnState {
+    #[default]
+    Waiting,
+    /// Its turn has begun, and no newcomer interrupts it.
+    Up,
+    Done,
+}
+
+/// A place in the order. A higher score goes first, and then a lower tiebreak.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Initiative {
+    pub(crate) score: i64,
+    pub(crate) tiebreak: usize,
+}
+
+/// A unit as its fight began. `L` differs from [`Losses`] only in storage.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, bound(serialize = "L: Serialize + Default + PartialEq"))]
+pub(crate) struct Opening<L = Losses> {
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) lost: L,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) position: Option<Position>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) reserve: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) effects: Vec<Effect>,
+}
+
+/// A unit's health in a word, which is all that players learn of a hidden unit's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Health {
+    Unhurt,
+    Hurt,
+    BadlyHurt,
+    Failing,
+    Out,
+}
+
+impl Losses {
+    pub(crate) fn get(&self, pool: Slot) -> i64 {
+        self.0.iter().find(|(slot, _)| *slot == pool).map_or(0, |(_, lost)| *lost)
+    }
+
+    /// Keeps the list sorted and free of zeros, so that equal losses compare equal.
+    pub(crate) fn set(&mut self, pool: Slot, lost: i64) {
+        self.0.retain(|(slot, _)| *slot != pool);
+        if lost != 0 {
+            self.0.insert(self.0.partition_point(|(slot, _)| *slot < pool), (pool, lost));
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, i64)> {
+        self.0.iter().copied()
+    }
+}
+
+impl Unit {
+    /// An enemy with its schema's default stats.
+    pub(crate) fn new(id: UnitId, name: Name, template: Name, schema: Arc<Schema>) -> Self {
+        Self {
+            id,
+            name,
+            template,
+            side: Side::Enemies,
+            owner: None,
+            hidden: false,
+            shared: false,
+            reserve: false,
+            position: None,
+            sheet: Arc::new(Sheet::blank(schema)),
+            lost: Losses::default(),
+            round: RoundState::default(),
+            fight: FightState::default(),
+            lasting: Tally::default(),
+            opening: None,
+        }
+    }
+
+    /// Its id at its table.
+    pub fn id(&self) -> UnitId {
+        self.id
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The id of the template that it was made from, or a blank unit's folded name.
+    pub fn template(&self) -> &str {
+        &self.template
+    }
+
+    /// Its side.
+    pub fn side(&self) -> Side {
+        self.side
+    }
+
+    /// The member who plays it. A GM plays a unit that has none.
+    pub fn owner(&self) -> Option<&MemberId> {
+        self.owner.as_ref()
+    }
+
+    /// Where it stands, if it is placed.
+    pub fn position(&self) -> Option<Position> {
+        self.position
+    }
+
+    /// Whether it acts only by vote or by a GM.
+    pub fn is_shared(&self) -> bool {
+        self.shared
+    }
+
+    /// Whether it is one of the GM's enemies, which can play themselves.
+    pub fn is_automatic(&self) -> bool {
+        self.side == Side::Enemies && self.owner.is_none() && !self.shared
+    }
+
+    /// Whether it is out of the fight.
+    pub fn is_out(&self) -> bool {
+        self.health().0 == 0
+    }
+
+    /// Whether it is on the field and able to fight.
+    pub fn is_active(&self) -> bool {
+        !self.reserve && !self.is_out()
+    }
+
+    /// Whether it is its turn.
+    pub fn is_up(&self) -> bool {
+        self.round.turn == TurnState::Up
+    }
+
+    /// Whether its turn in this round is over.
+    pub fn is_done(&self) -> bool {
+        self.round.turn == TurnState::Done
+    }
+
+    /// Whether `viewer` knows that it is there.
+    pub fn is_seen_by(&self, viewer: &Viewer) -> bool {
+        !self.reserve || viewer.shares(self.owner())
+    }
+
+    /// Whether `viewer` may know its stats.
+    pub fn is_known_to(&self, viewer: &Viewer) -> bool {
+        !self.is_secret() || viewer.shares(self.owner())
+    }
+
+    /// What is left of its health, and the maximum.
+    pub fn health(&self) -> (i64, i64) {
+        let pool = self.schema().health;
+        (self.left(pool).value, self.sheet.number(pool))
+    }
+
+    /// Whether its stats are kept from the channel.
+    pub(crate) fn is_secret(&self) -> bool {
+        self.hidden || self.reserve
+    }
+
+    pub(crate) fn rough_health(&self) -> Health {
+        match self.health() {
+            (0, _) => Health::Out,
+            (left, max) if left == max => Health::Unhurt,
+            (left, max) if left * 2 > max => Health::Hurt,
+            (left, max) if left * 4 > max => Health::BadlyHurt,
+            _ => Health::Failing,
+        }
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.sheet.schema
+    }
+
+    pub(crate) fn mind(&self) -> Mind {
+        self.schema().mind.map_or(Mind::Instinct, |stat| self.sheet.stats.choice(stat))
+    }
+
+    /// A stat with its boosts. For a pool, this is the maximum.
+    pub(crate) fn stat(&self, stat: Slot) -> Number {
+        self.own(self.sheet.number(stat))
+    }
+
+    /// A stat as a part of a sum, under its own name.
+    pub(crate) fn term(&self, stat: Slot) -> Term {
+        Term::new(self.stat_name(stat), self.stat(stat))
+    }
+
+    pub(crate) fn stat_name(&self, stat: Slot) -> &Name {
+        &self.schema().stats[stat].name
+    }
+
+    /// A number that comes from this unit, such as one of its weapon's.
+    pub(crate) fn own(&self, value: i64) -> Number {
+        Number::of(self.id, value)
+    }
+
+    pub(crate) fn left(&self, pool: Slot) -> Number {
+        self.own((self.sheet.number(pool) - self.lost.get(pool)).max(0))
+    }
+
+    /// Sets what is left of a pool, within its bounds.
+    pub(crate) fn set_left(&mut self, pool: Slot, left: i64) {
+        let max = self.sheet.number(pool);
+        self.lost.set(pool, max - left.clamp(0, max));
+    }
+
+    /// Changes its stats, belongings or effects.
+    pub(crate) fn change_sheet<T>(&mut self, change: impl FnOnce(&mut Written) -> T) -> T {
+        Arc::make_mut(&mut self.sheet).change(change)
+    }
+
+    /// Drops the effects that end with a fight.
+    pub(crate) fn end_passing_effects(&mut self) {
+        if !self.sheet.effects.iter().all(Effect::outlasts_fight) {
+            self.change_sheet(|sheet| sheet.effects.retain(Effect::outlasts_fight));
+        }
+    }
+
+    /// How far away `other` is, where both are placed.
+    pub(crate) fn distance(&self, other: &Self) -> Option<f64> {
+        Some(self.position?.distance(other.position?))
+    }
+}

@@ -1,0 +1,55 @@
+//! What a change did to a unit, in words.
+
+use super::sheet::NONE;
+use crate::model::field::Slot;
+use crate::model::unit::{self, Unit};
+use crate::model::value::Value;
+use crate::{Line, Span};
+
+impl Unit {
+    /// What differs from `before`, as lines that keep a hidden unit's secrets.
+    pub fn differences(&self, before: &Self) -> Vec<Line> {
+        let pairs = before.open_facts().into_iter().zip(self.open_facts());
+        let mut lines: Vec<Line> =
+            pairs.filter_map(|((name, old), (_, new))| changed(name, old, new)).collect();
+        if before.owner != self.owner {
+            let owner = self.owner.clone().map_or(Span::Plain("the GM".to_owned()), Span::Mention);
+            lines.push(Line::from("played by ").span(owner));
+        }
+        lines.extend((self.reserve && !before.reserve).then(|| Line::from("now in reserve")));
+        let stats = self.schema().stats.iter().filter(|_| self.schema() == before.schema());
+        let stats = stats.filter_map(|(stat, _)| self.stat_change(before, stat));
+        lines.extend(stats.map(|line| self.veil(line, "")));
+        if before.rough_health() != self.rough_health() {
+            let state = format!("{} is {}", self.name, self.health_word());
+            lines.push(self.veil(if self.is_out() { state.as_str() } else { "" }, state.as_str()));
+        }
+        lines.retain(|line| !line.is_empty());
+        lines.into_iter().map(|line| self.if_seen(line)).collect()
+    }
+
+    /// What anyone who sees the unit may know of it.
+    fn open_facts(&self) -> [(&'static str, Option<String>); 5] {
+        let flag = |set: bool| Some(Value::Flag(set).to_string());
+        [
+            (unit::NAME, Some(self.name.to_string())),
+            (unit::SIDE, Some(self.side.name().to_owned())),
+            (unit::POS, self.position.map(|position| position.to_string())),
+            (unit::HIDDEN, flag(self.hidden)),
+            (unit::SHARED, flag(self.shared)),
+        ]
+    }
+
+    fn stat_change(&self, before: &Self, stat: Slot) -> Option<Line> {
+        let line = changed(self.stat_name(stat), before.shown(stat), self.shown(stat))?;
+        Some(match self.sheet.boost(stat) {
+            boost if boost == 0 || boost != before.sheet.boost(stat) => line,
+            boost => line.text(format!(" (with {boost:+} from gear and effects)")),
+        })
+    }
+}
+
+fn changed(name: &str, old: Option<String>, new: Option<String>) -> Option<Line> {
+    let word = |value: Option<String>| value.unwrap_or_else(|| NONE.to_owned());
+    (old != new).then(|| Line::from(format!("{name} {} → ", word(old))).strong(word(new)))
+}

@@ -1,0 +1,254 @@
+//! Setting a unit's stats and belongings from what was typed or written in a pack.
+
+use super::library::Library;
+use crate::dice::MAX_NUMBER;
+use crate::model::effect::{Effect, ROUNDS};
+use crate::model::field::{self, Kind, Slot};
+use crate::model::schema::{MAXIMUM, Schema};
+use crate::model::thing::DAMAGE;
+use crate::model::unit::{
+    FightState, HIDDEN, NAME, OWNER, POS, RESERVE, RoundState, SHARED, SIDE, Side, Unit,
+};
+use crate::model::value::{self, Value};
+use crate::names::clean_name;
+use crate::refusal::{Hint, refuse};
+use crate::resolve::game::Game;
+use crate::resolve::system::System;
+use crate::{MemberId, Names, Refusal, UnitId, narrate};
+
+/// A key and its value, as typed: `("hull", "8")`. The value of `owner` is a member's id.
+pub type Setting = (String, String);
+
+/// What every unit has besides its system's stats.
+const COMMON: [&str; 7] = [NAME, SIDE, OWNER, POS, HIDDEN, SHARED, RESERVE];
+const POSITION: &str = "position";
+
+/// A unit's score in the order, which can be corrected in a running fight.
+pub(crate) const INITIATIVE: &str = "initiative";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum When {
+    /// As a unit is made: a pool's value is also its maximum.
+    Arrival,
+    Later,
+}
+
+impl System {
+    /// All that can be set on one of its units.
+    pub fn setting_names(&self) -> Names<String> {
+        let (mut names, schema) = (Names::new("stat"), &self.schema);
+        let mut add = |name: &str| names.push(name.to_owned(), name, name);
+        schema.stats.names().for_each(&mut add);
+        schema.pools().for_each(|pool| add(&[MAXIMUM, &schema.stats[pool].name].concat()));
+        COMMON.into_iter().for_each(add);
+        names
+    }
+
+    /// Whether `word` is the name of something that can be set on one of its units.
+    pub fn is_setting(&self, word: &str) -> bool {
+        is_common_setting(word) || self.is_stat(word)
+    }
+
+    /// Whether `word` is one of its own stats, as opposed to a name, a side or the like.
+    pub fn is_stat(&self, word: &str) -> bool {
+        let key = field::key(word);
+        self.schema.stat(key.strip_prefix(MAXIMUM).unwrap_or(&key)).is_some()
+    }
+
+    /// Whether `word` is one of its stats whose value is a number.
+    pub fn takes_number(&self, word: &str) -> bool {
+        let field = self.schema.stat(word).map(|stat| &self.schema.stats[stat]);
+        field.is_some_and(|field| field.takes_boosts() || matches!(field.kind, Kind::Metres))
+    }
+
+    /// What a fight can be started with.
+    pub fn option_names(&self) -> Vec<&str> {
+        self.schema.options.names().collect()
+    }
+}
+
+/// What can be set on a unit of no known system.
+pub(crate) fn common_setting_names() -> Names<String> {
+    let mut names = Names::new("stat");
+    COMMON.into_iter().for_each(|name| names.push(name.to_owned(), name, name));
+    names
+}
+
+pub(crate) fn is_common_setting(word: &str) -> bool {
+    let key = field::key(word);
+    COMMON.contains(&key.as_str()) || [INITIATIVE, POSITION].contains(&key.as_str())
+}
+
+impl Effect {
+    /// An effect from `rounds`, `damage` and boosts to the stats of `game`'s system, as typed.
+    pub fn new(game: &Game, name: &str, settings: &[Setting]) -> Result<Self, Refusal> {
+        let mut effect = Self { name: clean_name(name)?, ..Self::default() };
+        for (key, typed) in settings {
+            match field::key(key).as_str() {
+                ROUNDS => effect.rounds = Some(value::whole(ROUNDS, typed, 1, MAX_NUMBER)?),
+                DAMAGE => effect.damage = Some(value::dice(DAMAGE, typed)?),
+                _ => game.schema().add_boost(&mut effect.boosts, key, typed)?,
+            }
+        }
+        Ok(effect)
+    }
+}
+
+impl Unit {
+    /// A copy to bring to another table: it keeps its wounds, charges and loot, and no fight's state.
+    pub fn travelling(
+        &self,
+        id: UnitId,
+        settings: &[Setting],
+        library: &Library,
+    ) -> Result<Self, Refusal> {
+        let mut unit = Self {
+            id,
+            side: Side::Players,
+            hidden: false,
+            shared: false,
+            reserve: false,
+            position: None,
+            round: RoundState::default(),
+            fight: FightState::default(),
+            opening: None,
+            ..self.clone()
+        };
+        unit.end_passing_effects();
+        apply(&mut unit, settings, library, When::Arrival)?;
+        Ok(unit)
+    }
+}
+
+pub(crate) fn apply(
+    unit: &mut Unit,
+    settings: &[Setting],
+    library: &Library,
+    when: When,
+) -> Result<(), Refusal> {
+    let system = library.system(&unit.schema().id)?;
+    let schema = &system.schema;
+    let (mut maxima, mut lefts): (Vec<(Slot, i64)>, Vec<(Slot, i64)>) = (Vec::new(), Vec::new());
+    for (key, typed) in settings {
+        if set_common(unit, &field::key(key), typed)? {
+            continue;
+        }
+        let (stat, is_maximum) = stat(system, key)?;
+        let field = &schema.stats[stat];
+        let points = || value::whole(&field.name, typed, 0, MAX_NUMBER);
+        match (&field.kind, typed.strip_prefix('+')) {
+            (_, Some(amount)) if field.is_pool() && when == When::Later => {
+                let reason = format!("Give the new value of {}, not a change to it.", field.name);
+                return Err(Refusal::new(reason).with_hints([Hint::Heal(unit.id, amount.into())]));
+            }
+            _ if is_maximum => maxima.push((stat, points()?)),
+            _ if field.is_pool() => lefts.push((stat, points()?)),
+            (Kind::Things(category), _) => {
+                let things = library.belongings(system, Some(*category), typed)?;
+                unit.change_sheet(|sheet| {
+                    sheet.held.retain(|held| !held.is(*category));
+                    sheet.held.extend(things);
+                });
+            }
+            (Kind::Rewards, _) => {
+                let rewards = library.belongings(system, None, typed)?;
+                unit.change_sheet(|sheet| sheet.rewards = rewards);
+            }
+            _ => {
+                let value = field.parse(typed)?;
+                unit.change_sheet(|sheet| {
+                    sheet.stats.put(stat, value);
+                    system.rules.follow_up(&mut sheet.stats, stat);
+                });
+            }
+        }
+    }
+    // Pools come last, since a maximum may follow from the other stats.
+    if when == When::Arrival {
+        maxima.splice(0..0, lefts.iter().copied());
+    }
+    for (pool, maximum) in maxima {
+        set_maximum(unit, schema, pool, maximum, when)?;
+    }
+    lefts.into_iter().try_for_each(|(pool, left)| set_left(unit, pool, left))?;
+    validate(system, unit)
+}
+
+/// Refuses a unit that breaks a limit.
+pub(crate) fn validate(system: &System, unit: &Unit) -> Result<(), Refusal> {
+    system.validate(unit).map_err(|why| narrate::refusal(why, [unit]))
+}
+
+/// The stat that `key` names, and whether it means a pool's maximum.
+fn stat(system: &System, key: &str) -> Result<(Slot, bool), Refusal> {
+    let schema = &system.schema;
+    let pool = field::key(key).strip_prefix(MAXIMUM).and_then(|name| schema.stat(name));
+    match (pool.filter(|pool| schema.stats[*pool].is_pool()), schema.stat(key)) {
+        (Some(pool), _) => Ok((pool, true)),
+        (None, Some(stat)) => Ok((stat, false)),
+        (None, None) => Err(system.setting_names().unknown(key)),
+    }
+}
+
+/// Sets one of [`COMMON`]. False if `key` is none of them.
+fn set_common(unit: &mut Unit, key: &str, typed: &str) -> Result<bool, Refusal> {
+    let is_none = typed.eq_ignore_ascii_case("none");
+    match key {
+        NAME => unit.name = clean_name(typed)?,
+        SIDE => {
+            let mut sides = Names::new(SIDE);
+            sides.add(Side::Players, "allies", Side::Players.name());
+            sides.add(Side::Enemies, "enemy", Side::Enemies.name());
+            unit.side = sides.pick(typed)?;
+        }
+        OWNER => unit.owner = (!is_none).then(|| MemberId::new(typed)),
+        POS | POSITION => unit.position = (!is_none).then(|| typed.parse()).transpose()?,
+        HIDDEN => unit.hidden = value::flag(key, typed)?,
+        SHARED => unit.shared = value::flag(key, typed)?,
+        RESERVE => unit.reserve = value::flag(key, typed)?,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+fn set_maximum(
+    unit: &mut Unit,
+    schema: &Schema,
+    pool: Slot,
+    maximum: i64,
+    when: When,
+) -> Result<(), Refusal> {
+    let (field, left) = (&schema.stats[pool], unit.left(pool).value);
+    if maximum == 0 && pool == schema.health {
+        refuse!("The maximum of {} is at least 1.", field.name);
+    }
+    let (stat, value, left) = match (&field.kind, when) {
+        // A derived pool keeps the damage that it has taken.
+        (Kind::DerivedPool { adjuster }, _) => {
+            let Some(working) = unit.sheet.working(pool) else {
+                refuse!("{} has no {}.", unit.name, field.name);
+            };
+            let lacking = maximum - working.value - unit.sheet.boost(pool);
+            (*adjuster, unit.sheet.stats.number(*adjuster) + lacking, None)
+        }
+        // A typed stat is the unit's own as it arrives, and gear adds to it.
+        (_, When::Arrival) => (pool, maximum, None),
+        (_, When::Later) => (pool, maximum - unit.sheet.boost(pool), Some(left)),
+    };
+    unit.change_sheet(|sheet| sheet.stats.put(stat, Some(Value::Number(value))));
+    if let Some(left) = if when == When::Arrival { Some(i64::MAX) } else { left } {
+        unit.set_left(pool, left);
+    }
+    Ok(())
+}
+
+fn set_left(unit: &mut Unit, pool: Slot, left: i64) -> Result<(), Refusal> {
+    let (name, maximum) = (unit.stat_name(pool), unit.sheet.number(pool));
+    if left > maximum {
+        let both = [[MAXIMUM, name].concat(), name.to_string()].map(|key| (key, left.to_string()));
+        let reason = format!("{name} cannot be above its maximum, which is {maximum}.");
+        return Err(Refusal::new(reason).with_hints([Hint::Set(unit.id, both.into())]));
+    }
+    unit.set_left(pool, left);
+    Ok(())
+}

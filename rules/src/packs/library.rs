@@ -1,0 +1,286 @@
+//! The systems and packs in force, and making units from them.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::edit::{self, Setting, When};
+use super::pack::{Definition, Pack, Scenario, Template};
+use crate::ids::Name;
+use crate::model::field::{Category, Kind, Slot};
+use crate::model::props::Props;
+use crate::model::unit::{HIDDEN, RESERVE, SHARED, SIDE, Side, Unit};
+use crate::names::{clean_name, id_of};
+use crate::resolve::game::{Game, Settings};
+use crate::resolve::system::System;
+use crate::text::capitalised;
+use crate::{Names, Refusal, UnitId, fold, systems};
+
+/// Packs in layers: where two define the same id, the later one counts. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Library {
+    pub(crate) systems: Arc<[System]>,
+    pub(super) packs: Vec<Arc<Pack>>,
+    /// Whether things must be named by their ids, as in a pack, where there may be thousands to find.
+    pub(super) by_id_only: bool,
+}
+
+/// The built-in systems, with no packs.
+impl Default for Library {
+    fn default() -> Self {
+        Self { systems: systems::built_in().into(), packs: Vec::new(), by_id_only: false }
+    }
+}
+
+impl Library {
+    /// This library with `pack` on top.
+    #[must_use]
+    pub fn with(mut self, pack: Pack) -> Self {
+        self.packs.push(Arc::new(pack));
+        self
+    }
+
+    /// The values worth offering for a setting. It is empty where any number would do.
+    pub fn setting_values(&self, system: &str, key: &str) -> Vec<String> {
+        let Ok(system) = self.system(system) else { return Vec::new() };
+        let words = |words: [&str; 2]| words.map(str::to_owned).into();
+        match (key, system.schema.stat(key).map(|stat| &system.schema.stats[stat].kind)) {
+            (SIDE, _) => words([Side::Players, Side::Enemies].map(Side::name)),
+            (HIDDEN | SHARED | RESERVE, _) | (_, Some(Kind::Flag { .. })) => words(["yes", "no"]),
+            (_, Some(Kind::Word { choices, .. })) => choices.iter().map(Name::to_string).collect(),
+            (_, Some(Kind::Things(category))) => {
+                self.things(system, Some(*category)).iter().map(|(.., id)| id.to_owned()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The weapons of a system, by id.
+    pub fn weapon_names(&self, system: &str) -> Names<String> {
+        self.ids(system, Some(Category::Weapon))
+    }
+
+    /// All that an attack can name in a system, by id: its weapons, and the likes of bare hands.
+    pub fn arm_names(&self, system: &str) -> Names<String> {
+        let mut names = self.weapon_names(system);
+        self.default_arms(system).iter().for_each(|id| names.add(id.clone(), id, id));
+        names
+    }
+
+    /// The ids of what a system's default unit can name in an attack.
+    pub fn default_arms(&self, system: &str) -> Vec<String> {
+        let arms = || {
+            let unit = self.recruit(system, self.default_template(system)?, UnitId::new(0), &[])?;
+            Ok::<_, Refusal>(self.system(system)?.rules.arms(&unit))
+        };
+        arms().into_iter().flatten().map(|arm| arm.id.into()).collect()
+    }
+
+    /// A weapon and a foe with which a newcomer can start a fight in a system.
+    pub fn first_attack(&self, system: &str) -> String {
+        let packs = self.packs.iter().filter(|pack| pack.system.id() == system);
+        let troops = packs.flat_map(|pack| &pack.scenarios).flat_map(|scenario| &scenario.troops);
+        let foe = troops.take(1).map(|troop| troop.template.to_string());
+        self.default_arms(system).into_iter().take(1).chain(foe).collect::<Vec<String>>().join(" ")
+    }
+
+    /// All that a GM can hand out in a system, by id.
+    pub fn gift_names(&self, system: &str) -> Names<String> {
+        self.ids(system, None)
+    }
+
+    /// The id of the template that a newcomer to a system gets.
+    pub fn default_template(&self, system: &str) -> Result<&str, Refusal> {
+        let default = self.of(self.system(system)?).find_map(|it| it.default_template.as_deref());
+        default.ok_or_else(|| Refusal::new("No pack names a default unit for this system."))
+    }
+
+    /// A unit from a template, changed by `settings`. It is an enemy unless they say otherwise.
+    pub fn recruit(
+        &self,
+        system: &str,
+        template: &str,
+        id: UnitId,
+        settings: &[Setting],
+    ) -> Result<Unit, Refusal> {
+        let template = self.template(self.system(system)?, template)?;
+        let mut unit = self.blank(system, &capitalised(&template.id), id, &template.settings)?;
+        unit.template.clone_from(&template.id);
+        edit::apply(&mut unit, settings, self, When::Arrival)?;
+        Ok(unit)
+    }
+
+    /// A unit with its system's default stats, changed by `settings`.
+    pub fn blank(
+        &self,
+        system: &str,
+        name: &str,
+        id: UnitId,
+        settings: &[Setting],
+    ) -> Result<Unit, Refusal> {
+        let (shown, schema) = (clean_name(name)?, Arc::clone(&self.system(system)?.schema));
+        let mut unit = Unit::new(id, shown, fold(name).into(), schema);
+        edit::apply(&mut unit, settings, self, When::Arrival)?;
+        Ok(unit)
+    }
+
+    pub(crate) fn template(&self, system: &System, id: &str) -> Result<&Template, Refusal> {
+        let found = self.of(system).find_map(|pack| pack.template(id));
+        found.ok_or_else(|| self.templates(Some(system.id())).unknown(id))
+    }
+
+    pub(crate) fn scenario(&self, system: &System, id: &str) -> Result<&Scenario, Refusal> {
+        let found = self.of(system).flat_map(|pack| &pack.scenarios).find(|it| it.id == id);
+        found.ok_or_else(|| self.fights().unknown(id))
+    }
+
+    pub(super) fn definition(
+        &self,
+        system: &System,
+        category: Option<Category>,
+        typed: &str,
+    ) -> Result<&Definition, Refusal> {
+        if let Some(exact) = self.defined(system, category, &id_of(typed)) {
+            return Ok(exact);
+        }
+        let names = self.things(system, category);
+        if self.by_id_only {
+            return Err(names.unknown(typed));
+        }
+        let (category, id) = names.pick(typed)?;
+        self.defined(system, Some(category), &id).ok_or_else(|| names.unknown(typed))
+    }
+
+    pub(super) fn defined(
+        &self,
+        system: &System,
+        category: Option<Category>,
+        id: &str,
+    ) -> Option<&Definition> {
+        self.of(system).find_map(|pack| pack.definition(category, id))
+    }
+
+    /// A system's options, with the house rules that its packs set.
+    pub(crate) fn options(&self, system: &System) -> Props {
+        let mut options = Props::new(&system.schema.options);
+        for (rule, value) in self.of(system).rev().flat_map(|pack| pack.house_rules.all_given()) {
+            options.put(rule, Some(value.clone()));
+        }
+        options
+    }
+
+    /// A system's packs, the topmost first.
+    pub(super) fn of<'a>(
+        &'a self,
+        system: &System,
+    ) -> impl DoubleEndedIterator<Item = &'a Pack> + use<'a> {
+        let id = system.schema.id.clone();
+        self.packs.iter().rev().map(Arc::as_ref).filter(move |pack| pack.system.id() == id)
+    }
+
+    pub(super) fn things(
+        &self,
+        system: &System,
+        category: Option<Category>,
+    ) -> Names<(Category, Name)> {
+        let (mut names, mut seen) =
+            (Names::new(category.map_or("thing", Category::noun)), HashSet::new());
+        for Definition { thing, .. } in self.of(system).flat_map(Pack::definitions) {
+            let value = (thing.category, thing.id.clone());
+            if category.is_none_or(|only| thing.category == only) && seen.insert(value.clone()) {
+                names.push(value, &thing.name, &thing.id);
+            }
+        }
+        names
+    }
+
+    fn ids(&self, system: &str, category: Option<Category>) -> Names<String> {
+        let Ok(system) = self.system(system) else {
+            return Names::new(category.map_or("thing", Category::noun));
+        };
+        let mut seen: HashSet<Name> = HashSet::new();
+        self.things(system, category)
+            .filter_map(|(_, id)| seen.insert(id.clone()).then(|| id.into()))
+    }
+
+    /// Each house rule of every system.
+    fn house_rule_slots(&self) -> impl Iterator<Item = (&System, Slot)> {
+        self.systems.iter().flat_map(|it| it.schema.house_rules.iter().map(move |rule| (it, *rule)))
+    }
+}
+
+/// What only Volley's own commands need. It is no promise.
+#[doc(hidden)]
+impl Library {
+    /// Every rule system. The first is a new table's.
+    pub fn systems(&self) -> &[System] {
+        &self.systems
+    }
+
+    /// Every rule system, by its title and its id.
+    pub fn systems_by_name(&self) -> Names<&System> {
+        let mut names = Names::new("system");
+        self.systems.iter().for_each(|system| names.push(system, system.title(), system.id()));
+        names
+    }
+
+    /// The system that `typed` names.
+    pub fn system(&self, typed: &str) -> Result<&System, Refusal> {
+        let exact = self.systems.iter().find(|system| system.id() == typed);
+        exact.map_or_else(|| self.systems_by_name().pick(typed), Ok)
+    }
+
+    /// An empty table of the system that `typed` names.
+    pub fn new_game(&self, typed: &str) -> Result<Game, Refusal> {
+        Ok(Game::new(self.system(typed)?.clone()))
+    }
+
+    /// The templates of one system or of all: each system with the template's id.
+    pub fn templates(&self, system: Option<&str>) -> Names<(System, String)> {
+        let (mut names, mut seen) = (Names::new("template"), HashSet::new());
+        for pack in self.packs.iter().filter(|it| system.is_none_or(|id| it.system.id() == id)) {
+            for Template { id, .. } in pack.templates() {
+                if seen.insert((pack.system.id(), id)) {
+                    names.push((pack.system.clone(), id.to_string()), id, id);
+                }
+            }
+        }
+        names
+    }
+
+    /// The systems and the scenarios: each system, with the scenario's id if it is one.
+    pub fn fights(&self) -> Names<(System, Option<String>)> {
+        let (mut names, mut seen) = (Names::new("system or scenario"), HashSet::new());
+        self.systems.iter().for_each(|it| names.push((it.clone(), None), it.title(), it.id()));
+        for pack in self.packs.iter().rev() {
+            for Scenario { id, name, .. } in &pack.scenarios {
+                if seen.insert((pack.system.id(), id)) {
+                    names.push((pack.system.clone(), Some(id.to_string())), name, id);
+                }
+            }
+        }
+        names
+    }
+
+    /// The names of every system's house rules.
+    pub fn house_rule_names(&self) -> Vec<&str> {
+        self.house_rule_slots().map(|(it, rule)| it.schema.options[rule].name.as_str()).collect()
+    }
+
+    /// Sets a house rule of any system in `settings`, and gives its value as it is shown.
+    pub fn set_house_rule(
+        &self,
+        settings: &mut Settings,
+        name: &str,
+        typed: &str,
+    ) -> Result<String, Refusal> {
+        let fields = self.house_rule_slots().map(|(it, rule)| it.schema.options[rule].clone());
+        let fields = crate::model::field::Fields::new(fields);
+        let field = &fields[fields.find("house rule", name)?];
+        let value = field.parse(typed)?;
+        match &value {
+            Some(value) => settings.house_rules.insert(field.name.clone(), value.clone()),
+            None => settings.house_rules.remove(&field.name),
+        };
+        Ok(value.or_else(|| field.default()).map(|value| value.to_string()).unwrap_or_default())
+    }
+}

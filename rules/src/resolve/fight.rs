@@ -1,0 +1,200 @@
+//! Starting, ending and retrying a fight.
+
+use std::sync::Arc;
+
+use super::Resolver;
+use super::game::{Fight, Game};
+use super::system::System;
+use crate::Position;
+use crate::model::event::{Event, Scene, Verdict};
+use crate::model::phrase::{Illegal, illegal};
+use crate::model::props::Props;
+use crate::model::unit::{FightState, Opening, Side, Unit};
+use crate::refusal::Hint;
+
+impl Resolver<'_> {
+    /// Starts a fight in round 0. The last fight's enemies go, and the players' units stay.
+    pub(crate) fn start_fight(&mut self, system: &System, options: Props) -> Result<(), Illegal> {
+        self.game.check_not_running()?;
+        // Enemies that were added to a fight that never began are still to be fought.
+        if self.game.fight.take().is_none() || self.game.system != *system {
+            self.game.clear_for(system);
+        }
+        self.game.fight = Some(Fight::new(options));
+        self.begin(|| Scene::FightStarts);
+        self.note_who_stands();
+        Ok(())
+    }
+
+    /// Places the players' units from `start`, those that come later too, or with `None` nowhere.
+    pub(crate) fn place_players(&mut self, start: Option<Position>) {
+        if let Some(fight) = &mut self.game.fight {
+            fight.start = start;
+        }
+        self.game.units.iter_mut().for_each(|unit| unit.position = None);
+        for index in 0..self.game.units.len() {
+            self.game.units[index].position = self.game.starting_position();
+        }
+    }
+
+    /// Makes `system` the table's, between fights.
+    pub(crate) fn change_system(&mut self, system: &System) -> Result<(), Illegal> {
+        if *system != self.game.system {
+            self.game.check_not_running()?;
+            self.game.clear_for(system);
+            let fresh = |_| Fight::new(Props::new(&system.schema.options));
+            self.game.fight = self.game.fight.take().map(fresh);
+            self.note_who_stands();
+        }
+        Ok(())
+    }
+
+    /// Ends the fight with no winner.
+    pub(crate) fn end_fight(&mut self) -> Result<(), Illegal> {
+        if !self.game.has_fight() {
+            illegal!("There is no fight to end.");
+        }
+        self.conclude(None)
+    }
+
+    /// Sets the last fight up again, as it began. Spent charges stay spent.
+    pub(crate) fn retry(&mut self) -> Result<(), Illegal> {
+        self.game.check_not_running()?;
+        let Some(fight) = self.game.last_fight.take() else {
+            illegal!("There is no finished fight here to retry.");
+        };
+        self.game.fight = Some(fight);
+        self.begin(|| Scene::Retry);
+        self.game.units.iter_mut().for_each(Unit::return_to_opening);
+        self.note_who_stands();
+        for unit in self.game.units().into_iter().cloned().collect::<Vec<Unit>>() {
+            self.emit(|| Event::Stands(Box::new(unit)));
+        }
+        Ok(())
+    }
+
+    /// Whether someone has just fallen and left at most one side standing.
+    pub(crate) fn is_decided(&self) -> bool {
+        let (game, units) = (&*self.game, &self.game.units);
+        let mut fallen = units.iter().filter(|it| it.is_out() && self.standing.contains(&it.id));
+        if game.is_running() {
+            return fallen.next().is_some() && !game.is_contested();
+        }
+        // While a fight is being set up, one side may simply not have arrived. Reserves have not.
+        let has_foes = |unit: &Unit| units.iter().any(|foe| foe.side != unit.side && !foe.reserve);
+        game.has_fight() && fallen.any(|it| !it.reserve && !game.stands(it.side) && has_foes(it))
+    }
+
+    /// Reports what has changed, and ends the fight if that decided it.
+    pub(super) fn end_if_decided(&mut self) -> Result<bool, Illegal> {
+        self.report_pools();
+        let is_decided = self.is_decided();
+        if is_decided {
+            self.end_with_winner()?;
+        }
+        self.note_who_stands();
+        Ok(is_decided)
+    }
+
+    /// If the last units of both sides fell together, the players lose.
+    pub(super) fn end_with_winner(&mut self) -> Result<(), Illegal> {
+        let has_won = self.game.stands(Side::Players);
+        self.conclude(Some(if has_won { Side::Players } else { Side::Enemies }))
+    }
+
+    /// Opens the last fight again, in round 0, if both its sides now stand.
+    pub(super) fn reopen_if_undecided(&mut self) {
+        let is_revived = |unit: &Unit| !unit.is_out() && !self.standing.contains(&unit.id);
+        let is_over = !self.game.has_fight() && self.game.last_fight.is_some();
+        if is_over && self.game.is_contested() && self.game.units.iter().any(is_revived) {
+            self.game.fight = self.game.last_fight.take();
+            self.emit(|| Event::Reopened);
+        }
+    }
+
+    fn conclude(&mut self, winner: Option<Side>) -> Result<(), Illegal> {
+        let round = self.game.round();
+        self.begin(|| Scene::FightEnds { winner, round });
+        if let Some(side) = winner {
+            self.verdict(if side == Side::Players { Verdict::Victory } else { Verdict::Defeat });
+        }
+        for unit in &mut self.game.units {
+            let (position, reserve) = (unit.position, unit.reserve);
+            let unfought = || Arc::new(Opening { position, reserve, ..Opening::default() });
+            unit.opening.get_or_insert_with(unfought);
+            unit.end_passing_effects();
+        }
+        self.system().rules.after_fight(self, winner)?;
+        self.report_pools();
+        self.set_round(0);
+        self.game.units.iter_mut().for_each(|unit| unit.fight = FightState::default());
+        self.game.last_fight = self.game.fight.take();
+        self.note_who_stands();
+        Ok(())
+    }
+
+    fn note_who_stands(&mut self) {
+        self.standing = self.game.ids(|unit| !unit.is_out());
+    }
+}
+
+impl Game {
+    pub(crate) fn check_not_running(&self) -> Result<(), Illegal> {
+        if self.is_running() {
+            illegal!("A fight is running here: end it first."; Hint::EndFight);
+        }
+        Ok(())
+    }
+
+    /// Where a scenario puts the next of the players' units: beside those that can be seen.
+    pub(super) fn starting_position(&self) -> Option<Position> {
+        let is_placed =
+            |it: &&Unit| it.side == Side::Players && it.position.is_some() && !it.reserve;
+        let before = self.units.iter().filter(is_placed).count();
+        Some(self.beside(self.fight.as_ref()?.start?, before))
+    }
+
+    /// A place in a rank that starts at `first`, with room between its units.
+    pub(crate) fn beside(&self, first: Position, before: usize) -> Position {
+        first.shifted(0.0, before as f64 * self.schema().reach * 2.0)
+    }
+
+    /// Whether both sides have a unit standing.
+    fn is_contested(&self) -> bool {
+        self.stands(Side::Players) && self.stands(Side::Enemies)
+    }
+
+    /// Sends the enemies away, and leaves the players' units of `system` at the table.
+    fn clear_for(&mut self, system: &System) {
+        let mut kept = std::mem::take(&mut self.bench);
+        kept.extend(self.units.drain(..).filter(|unit| unit.side == Side::Players));
+        kept.sort_by_key(Unit::id);
+        kept.iter_mut().for_each(|unit| unit.opening = None);
+        (self.units, self.bench) =
+            kept.into_iter().partition(|it| it.sheet.schema == system.schema);
+        (self.system, self.last_fight) = (system.clone(), None);
+    }
+}
+
+impl Unit {
+    pub(super) fn note_opening(&mut self) {
+        let (lost, effects) = (self.lost.clone(), self.sheet.effects.clone());
+        let opening = Opening { lost, position: self.position, reserve: self.reserve, effects };
+        self.opening = Some(Arc::new(opening));
+    }
+
+    /// An enemy is as it was. A player's unit keeps any healing since, and its effects.
+    fn return_to_opening(&mut self) {
+        let Some(opening) = self.opening.take() else { return };
+        let Opening { lost, position, reserve, effects } = Arc::unwrap_or_clone(opening);
+        if self.side == Side::Enemies {
+            self.lost = lost;
+            self.change_sheet(|sheet| sheet.effects = effects);
+        } else {
+            for (pool, now) in self.lost.clone().iter() {
+                self.lost.set(pool, lost.get(pool).min(now));
+            }
+        }
+        (self.position, self.reserve) = (position, reserve);
+    }
+}

@@ -1,0 +1,217 @@
+//! A table's units and its fight, and what can be asked of them.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Ids;
+use super::system::System;
+use crate::model::action::{Action, Aim, Arm};
+use crate::model::field::{Category, Slot};
+use crate::model::is_default;
+use crate::model::phrase::{Illegal, illegal};
+use crate::model::props::{ByName, Props};
+use crate::model::schema::{Order, Schema};
+use crate::model::thing::Thing;
+use crate::model::unit::{Side, Unit};
+use crate::model::value::Value;
+use crate::{Names, Position, UnitId, Viewer};
+
+/// The units at one table, and at most one fight. It is plain data, which serde can store.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Game {
+    pub(crate) system: System,
+    /// In order of arrival.
+    pub(crate) units: Vec<Unit>,
+    /// Players' units of other systems, waiting for a fight in theirs.
+    pub(crate) bench: Vec<Unit>,
+    pub(crate) fight: Option<Fight>,
+    /// The fight that ended last, while its enemies are still on show.
+    pub(crate) last_fight: Option<Fight>,
+}
+
+/// `P` differs from [`Props`] only between reading storage and finding the schema.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
+pub(crate) struct Fight<P = Props> {
+    #[serde(default)]
+    pub(crate) round: u32,
+    /// Its system's options, with the house rules of the packs when it started.
+    #[serde(default)]
+    pub(crate) options: Arc<P>,
+    /// Where a scenario places the players.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) start: Option<Position>,
+}
+
+/// The settings of a table that bear on its rules.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) block_turns: bool,
+    /// By name, since a table keeps those of every system.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) house_rules: ByName,
+}
+
+impl Fight {
+    pub(crate) fn new(options: Props) -> Self {
+        Self { round: 0, options: Arc::new(options), start: None }
+    }
+}
+
+impl Settings {
+    /// Whether neighbours in the order who are on one side are a single group.
+    pub fn block_turns(&self) -> bool {
+        self.block_turns
+    }
+
+    /// Turns [`Settings::block_turns`] on or off.
+    pub fn set_block_turns(&mut self, block: bool) {
+        self.block_turns = block;
+    }
+
+    /// A house rule of `game`'s system: as the table set it, or else as the fight has it.
+    pub(crate) fn house_rule(&self, game: &Game, rule: Slot) -> Option<Value> {
+        let field = &game.schema().options[rule];
+        let of_fight = || game.fight.as_ref()?.options.given(rule);
+        self.house_rules.get(&field.name).or_else(of_fight).cloned().or_else(|| field.default())
+    }
+}
+
+impl Game {
+    /// An empty table of a system.
+    pub(crate) fn new(system: System) -> Self {
+        Self { system, units: Vec::new(), bench: Vec::new(), fight: None, last_fight: None }
+    }
+
+    /// Whether there is a fight, begun or not.
+    pub fn has_fight(&self) -> bool {
+        self.fight.is_some()
+    }
+
+    /// The round: 0 unless a fight is running.
+    pub fn round(&self) -> u32 {
+        self.fight.as_ref().map_or(0, |fight| fight.round)
+    }
+
+    /// Whether a fight has begun and not ended.
+    pub fn is_running(&self) -> bool {
+        self.round() > 0
+    }
+
+    /// Every unit, reserves too, in turn order.
+    pub fn units(&self) -> Vec<&Unit> {
+        self.in_turn_order(|_| true)
+    }
+
+    /// The units that are up, in turn order.
+    pub fn up(&self) -> Vec<&Unit> {
+        self.in_turn_order(Unit::is_up)
+    }
+
+    /// The active units of the side that `unit` is not on, in order of arrival.
+    pub fn foes(&self, unit: &Unit) -> Vec<&Unit> {
+        self.units.iter().filter(|other| other.side != unit.side && other.is_active()).collect()
+    }
+
+    /// The names of the units that `viewer` knows of.
+    pub fn unit_names(&self, viewer: &Viewer) -> Names<UnitId> {
+        let mut names = Names::new("unit");
+        for unit in self.units.iter().filter(|unit| unit.is_seen_by(viewer)) {
+            names.push(unit.id, &unit.name, &smol_str::format_smolstr!("{}", unit.id));
+        }
+        names
+    }
+
+    /// What `unit` can name in an attack. The first is what it uses when none is named.
+    pub fn arms(&self, unit: &Unit) -> Vec<Arm> {
+        self.system.rules.arms(unit).into_iter().map(Arm::from).collect()
+    }
+
+    /// The abilities, items and helpful spells of `unit`, by id.
+    pub fn usable_names(&self, unit: &Unit) -> Names<String> {
+        let things = unit.sheet.things(Category::Ability).chain(unit.sheet.things(Category::Item));
+        let mut names = thing_names("ability or item", things);
+        for arm in self.system.rules.arms(unit).iter().filter(|arm| arm.aim == Aim::Friend) {
+            names.add(arm.id.to_string(), &arm.name, &arm.id);
+        }
+        names
+    }
+
+    /// The gear of `unit`, by id.
+    pub fn gear_names(&self, unit: &Unit) -> Names<String> {
+        thing_names("gear", unit.sheet.things(Category::Gear))
+    }
+
+    /// The rewards that `unit` may loot now, by id.
+    pub fn reward_names(&self, unit: &Unit) -> Names<String> {
+        thing_names("reward", self.system.rules.rewards(self, unit).into_iter().map(|it| &it.thing))
+    }
+
+    /// The attack on `target` that a vote offers for `unit`, if it has one.
+    pub fn standard_attack(&self, unit: &Unit, target: &Unit) -> Option<Action> {
+        self.system.rules.standard_attack(self, unit, target)
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.system.schema
+    }
+
+    pub(crate) fn get(&self, id: UnitId) -> Result<&Unit, Illegal> {
+        Ok(&self.units[self.index_of(id)?])
+    }
+
+    pub(crate) fn get_mut(&mut self, id: UnitId) -> Result<&mut Unit, Illegal> {
+        let index = self.index_of(id)?;
+        Ok(&mut self.units[index])
+    }
+
+    /// The ids of the units that pass `test`, in order of arrival.
+    pub(crate) fn ids(&self, test: impl Fn(&Unit) -> bool) -> Ids {
+        self.units.iter().filter(|unit| test(unit)).map(Unit::id).collect()
+    }
+
+    /// The units that pass `test`, in turn order.
+    pub(crate) fn in_turn_order(&self, test: impl Fn(&Unit) -> bool) -> Vec<&Unit> {
+        let mut units: Vec<&Unit> = self.units.iter().filter(|unit| test(unit)).collect();
+        match self.schema().order {
+            Order::Sides => units.sort_by_key(|unit| unit.side),
+            Order::Scores { .. } => units.sort_by_key(|unit| {
+                let place = unit.fight.initiative;
+                (Reverse(place.map(|place| place.score)), place.map(|place| place.tiebreak))
+            }),
+        }
+        units
+    }
+
+    /// Whether a side has a unit standing, in reserve or not.
+    pub(crate) fn stands(&self, side: Side) -> bool {
+        self.units.iter().any(|unit| unit.side == side && !unit.is_out())
+    }
+
+    /// The game with only two units in it, which is quick to copy.
+    pub(crate) fn duel(&self, first: UnitId, second: UnitId) -> Self {
+        let units = self.units.iter().filter(|unit| unit.id == first || unit.id == second);
+        let (units, fight) = (units.cloned().collect(), self.fight.clone());
+        Self { units, fight, ..Self::new(self.system.clone()) }
+    }
+
+    fn index_of(&self, id: UnitId) -> Result<usize, Illegal> {
+        match self.units.iter().position(|unit| unit.id == id) {
+            Some(index) => Ok(index),
+            None => illegal!("That unit is no longer at the table."),
+        }
+    }
+}
+
+fn thing_names<'a>(
+    noun: &'static str,
+    things: impl Iterator<Item = &'a Arc<Thing>>,
+) -> Names<String> {
+    let mut names = Names::new(noun);
+    things.for_each(|thing| names.add(thing.id.to_string(), &thing.name, &thing.id));
+    names
+}

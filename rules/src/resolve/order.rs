@@ -1,0 +1,101 @@
+//! Setting the order, and placing units that arrive later.
+
+use std::cmp::Reverse;
+
+use super::Resolver;
+use super::game::Game;
+use crate::UnitId;
+use crate::dice::{NoDice, Role};
+use crate::model::event::{Entrant, Event};
+use crate::model::number::Number;
+use crate::model::phrase::{Illegal, illegal};
+use crate::model::schema::Order;
+use crate::model::unit::{Initiative, Unit};
+
+impl Game {
+    /// Whether setting the order would take dice.
+    pub fn order_needs_dice(&self) -> bool {
+        let Order::Scores { is_rolled, rolls_off } = self.schema().order else { return false };
+        let mut active = self.units.iter().filter(|unit| unit.is_active());
+        if is_rolled {
+            return active.next().is_some();
+        }
+        let scores = active.filter_map(|unit| self.system.rules.initiative(unit, &mut NoDice).ok());
+        let mut scores: Vec<i64> = scores.map(|score| score.total().value).collect();
+        scores.sort_unstable();
+        rolls_off && scores.windows(2).any(|pair| pair[0] == pair[1])
+    }
+}
+
+impl Resolver<'_> {
+    /// A GM corrects a unit's score in the order.
+    pub(crate) fn set_initiative(&mut self, unit: UnitId, score: i64) -> Result<(), Illegal> {
+        if !self.game.is_running() || self.game.schema().order == Order::Sides {
+            illegal!("Initiative can be set only in a running fight whose order was rolled.");
+        }
+        self.place(unit, score)?;
+        self.emit(|| Event::InitiativeSet { unit, score: Number::of(unit, score) });
+        Ok(())
+    }
+
+    /// Gives every unit on the field its place, and gives the order as an event.
+    pub(super) fn set_order(&mut self) -> Result<Event, Illegal> {
+        let Order::Scores { rolls_off, .. } = self.game.schema().order else {
+            return Ok(Event::Sides(self.game.ids(Unit::is_active).to_vec()));
+        };
+        let mut entrants: Vec<Entrant> = Vec::new();
+        for unit in self.game.units.iter().filter(|unit| unit.is_active()) {
+            let score = self.game.system.rules.initiative(unit, self.dice)?;
+            entrants.push(Entrant { unit: unit.id, score, ties: Vec::new() });
+        }
+        let total = |entrant: &Entrant| entrant.score.total().value;
+        entrants.sort_by_key(|entrant| Reverse(total(entrant)));
+        if rolls_off {
+            for tied in entrants.chunk_by_mut(|left, right| total(left) == total(right)) {
+                self.roll_off(tied)?;
+            }
+        }
+        for (tiebreak, entrant) in entrants.iter().enumerate() {
+            let place = Initiative { score: total(entrant), tiebreak };
+            self.game.get_mut(entrant.unit)?.fight.initiative = Some(place);
+        }
+        Ok(Event::Order(entrants))
+    }
+
+    /// Gives a place to each unit that has entered the running fight. It loses ties.
+    pub(super) fn place_arrivals(&mut self) -> Result<(), Illegal> {
+        if self.game.schema().order == Order::Sides {
+            return Ok(());
+        }
+        for unit in self.game.ids(|unit| unit.fight.initiative.is_none() && unit.is_active()) {
+            let score = self.game.system.rules.initiative(self.game.get(unit)?, self.dice)?;
+            self.place(unit, score.total().value)?;
+            self.emit(|| Event::Entered { unit, score });
+        }
+        Ok(())
+    }
+
+    /// Those who tie roll again. Each new tie is settled fully before the next, from the top down.
+    fn roll_off(&mut self, tied: &mut [Entrant]) -> Result<(), Illegal> {
+        let mut unsettled: Vec<&mut [Entrant]> = vec![tied];
+        while let Some(tied) = unsettled.pop() {
+            if tied.len() < 2 {
+                continue;
+            }
+            for entrant in tied.iter_mut() {
+                entrant.ties.push(self.dice.die(Role::INITIATIVE, 20)?);
+            }
+            tied.sort_by_key(|entrant| Reverse(entrant.ties.last().copied()));
+            unsettled.extend(tied.chunk_by_mut(|left, right| left.ties == right.ties).rev());
+        }
+        Ok(())
+    }
+
+    /// Puts a unit in the order, after all others with its score.
+    fn place(&mut self, unit: UnitId, score: i64) -> Result<(), Illegal> {
+        let places = self.game.units.iter().filter_map(|unit| unit.fight.initiative);
+        let tiebreak = places.map(|place| place.tiebreak + 1).max().unwrap_or(0);
+        self.game.get_mut(unit)?.fight.initiative = Some(Initiative { score, tiebreak });
+        Ok(())
+    }
+}

@@ -1,0 +1,167 @@
+//! A rule system as a value: a schema and its procedures.
+
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+use super::game::Game;
+use super::{Resolver, movement};
+use crate::UnitId;
+use crate::dice::{Dice, Role};
+use crate::ids::Name;
+use crate::model::action::{Action, Aim, Means, Verb};
+use crate::model::event::Why;
+use crate::model::field::{Category, Slot};
+use crate::model::number::Term;
+use crate::model::phrase::Illegal;
+use crate::model::props::Props;
+use crate::model::roll::Score;
+use crate::model::schema::Schema;
+use crate::model::thing::{Belonging, Thing};
+use crate::model::unit::{Side, Unit};
+
+/// A rule system. It is owned, and cheap to clone.
+#[derive(Clone)]
+pub struct System {
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) rules: Arc<dyn Rules>,
+}
+
+impl System {
+    pub(crate) fn new(schema: Schema, rules: impl Rules + 'static) -> Self {
+        Self { schema: Arc::new(schema), rules: Arc::new(rules) }
+    }
+
+    /// The word by which it is typed and stored.
+    pub fn id(&self) -> &str {
+        &self.schema.id
+    }
+
+    /// Its name.
+    pub fn title(&self) -> &str {
+        &self.schema.title
+    }
+}
+
+impl PartialEq for System {
+    fn eq(&self, other: &Self) -> bool {
+        self.schema == other.schema
+    }
+}
+
+impl std::fmt::Debug for System {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.schema.fmt(formatter)
+    }
+}
+
+/// A system's procedures. Each default is what most systems do.
+pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
+    /// What `unit` can name in an attack, its default first.
+    fn arms(&self, unit: &Unit) -> Vec<Means>;
+
+    /// Whether `unit` may take an action whose verb and clauses the schema declares.
+    ///
+    /// It reads the actor from `unit` and not from `game`, so that a mind can ask what it could do
+    /// on a fresh turn. It passes the verbs that it leaves to [`check_common`](super::check_common).
+    fn check(&self, game: &Game, unit: &Unit, action: &Action) -> Result<(), Illegal>;
+
+    /// Resolves an action that passed [`Rules::check`]. Only the dice can still refuse it.
+    fn resolve(
+        &self,
+        play: &mut Resolver<'_>,
+        actor: UnitId,
+        action: &Action,
+    ) -> Result<(), Illegal>;
+
+    /// A unit's score in an order of scores.
+    fn initiative(&self, _unit: &Unit, dice: &mut dyn Dice) -> Result<Score, Illegal> {
+        Ok(Score { face: Some(dice.die(Role::INITIATIVE, 20)?), terms: Vec::new() })
+    }
+
+    fn takes_turns(&self, _unit: &Unit) -> bool {
+        true
+    }
+
+    /// How far `unit` may go in its next move.
+    fn stride(&self, unit: &Unit) -> Result<f64, Illegal> {
+        movement::walk(unit)
+    }
+
+    /// Whether the move that `unit` has just made ends its turn.
+    fn move_ends_turn(&self, unit: &Unit) -> bool {
+        unit.round.moves.len() >= movement::WALKS
+    }
+
+    /// What damage must get through to reach `unit`, from the outside in.
+    fn layers(&self, _unit: &Unit) -> Vec<Term> {
+        Vec::new()
+    }
+
+    /// Takes damage that got through the layers off a unit's pools.
+    fn take_damage(&self, play: &mut Resolver<'_>, on: UnitId, damage: i64) -> Result<(), Illegal> {
+        play.wound(on, damage).map(drop)
+    }
+
+    /// How much more damage, after its layers, takes `unit` out.
+    fn staying_power(&self, unit: &Unit) -> i64 {
+        unit.health().0
+    }
+
+    /// Plays what happens once every unit is done, before effects deal their damage.
+    fn close_round(&self, _play: &mut Resolver<'_>) -> Result<(), Illegal> {
+        Ok(())
+    }
+
+    /// The after-fight rule. A fight that a GM ends has no winner.
+    fn after_fight(&self, _play: &mut Resolver<'_>, _winner: Option<Side>) -> Result<(), Illegal> {
+        Ok(())
+    }
+
+    /// Brings other stats into line with one that was just set.
+    fn follow_up(&self, _stats: &mut Props, _set: Slot) {}
+
+    /// Refuses a unit that breaks the system's limits.
+    fn validate(&self, _unit: &Unit) -> Result<(), Illegal> {
+        Ok(())
+    }
+
+    /// Refuses a pack's definition whose fields make no sense together.
+    fn validate_thing(&self, _thing: &Thing) -> Result<(), Illegal> {
+        Ok(())
+    }
+
+    /// The rewards that `unit` may loot now.
+    fn rewards<'a>(&self, _game: &'a Game, _unit: &Unit) -> Vec<&'a Belonging> {
+        Vec::new()
+    }
+
+    /// The system's own choice of an enemy's target. `None` leaves it to the unit's mind.
+    fn choose_target(
+        &self,
+        _play: &mut Resolver<'_>,
+        _enemy: UnitId,
+    ) -> Result<Option<(UnitId, Why)>, Illegal> {
+        Ok(None)
+    }
+
+    /// The attacks worth offering or trying on `target`. Some may be illegal.
+    fn attacks(&self, _game: &Game, unit: &Unit, target: &Unit) -> Vec<Action> {
+        let arms = self.arms(unit).into_iter().filter(|arm| arm.aim == Aim::Foe);
+        arms.map(|arm| Action::attack(Some(&arm.id), target.id)).collect()
+    }
+
+    /// The one attack on `target` that a vote offers.
+    fn standard_attack(&self, game: &Game, unit: &Unit, target: &Unit) -> Option<Action> {
+        self.attacks(game, unit, target).into_iter().next()
+    }
+
+    /// What one of [`Rules::attacks`] is called: by its ability, or else by its weapon.
+    fn attack_name(&self, unit: &Unit, action: &Action) -> Option<Name> {
+        if let Some(usage) = action.using.first() {
+            return Some(unit.sheet.thing(Category::Ability, &usage.id)?.name.clone());
+        }
+        let Verb::Attack(strikes) = &action.verb else { return None };
+        let id = strikes.first()?.arm.as_ref()?;
+        self.arms(unit).into_iter().find(|arm| arm.id == *id).map(|arm| arm.name)
+    }
+}

@@ -1,0 +1,300 @@
+//! Games, units and packs as they are stored, where a system is an id and a stat is a name.
+//!
+//! Reading takes two steps. Serde reads plain data, and a [`Library`] then supplies its system.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::ids::Name;
+use crate::model::effect::Effect;
+use crate::model::field::Fields;
+use crate::model::is_default;
+use crate::model::props::{ByName, Props};
+use crate::model::schema::Schema;
+use crate::model::sheet::{Sheet, Written};
+use crate::model::tally::{Lasting, Tally};
+use crate::model::thing::{Belonging, Thing};
+use crate::model::unit::{FightState, Losses, Opening, RoundState, Side, Unit};
+use crate::packs::{Definition, Library, Pack, Scenario, Template};
+use crate::refusal::refuse;
+use crate::resolve::game::{Fight, Game};
+use crate::resolve::system::System;
+use crate::{MemberId, Position, Refusal, UnitId};
+
+/// A [`Game`] that has been read from storage, and waits for its system.
+#[derive(Clone, Default, Deserialize)]
+pub struct StoredGame(GameData<'static, UnitData<'static, ByName>, ByName>);
+
+/// A [`Unit`] that has been read from storage, and waits for its system.
+#[derive(Clone, Deserialize)]
+pub struct StoredUnit(UnitData<'static, ByName>);
+
+/// A [`Pack`] that has been read from storage, and waits for its system.
+#[derive(Clone, Deserialize)]
+pub struct StoredPack(PackData<'static, ByName>);
+
+type LossesByName = BTreeMap<Name, i64>;
+
+/// It borrows what it writes, with `P` as [`Props`], and owns what it reads, with `P` as [`ByName`].
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(default, bound(deserialize = "U: Deserialize<'de>, P: Deserialize<'de> + Default"))]
+struct GameData<'a, U: Clone, P: Clone> {
+    system: Option<Name>,
+    units: Cow<'a, [U]>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    bench: Cow<'a, [U]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fight: Option<Fight<P>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_fight: Option<Fight<P>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
+struct UnitData<'a, P: Clone> {
+    id: UnitId,
+    name: Name,
+    system: Name,
+    template: Name,
+    side: Side,
+    #[serde(default, skip_serializing_if = "is_default")]
+    owner: Option<MemberId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    hidden: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    shared: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    reserve: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    position: Option<Position>,
+    stats: Cow<'a, P>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    lost: LossesByName,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    held: Cow<'a, [Belonging<P>]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    rewards: Cow<'a, [Belonging<P>]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    effects: Cow<'a, [Effect]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    round: Cow<'a, RoundState>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    fight: Cow<'a, FightState>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    lasting: Cow<'a, Tally<Lasting>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    opening: Option<Opening<LossesByName>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
+struct PackData<'a, P: Clone> {
+    #[serde(default)]
+    name: Name,
+    #[serde(default)]
+    system: Option<Name>,
+    #[serde(default)]
+    default_template: Option<Name>,
+    #[serde(default)]
+    rules: Cow<'a, [String]>,
+    #[serde(default)]
+    house_rules: Cow<'a, P>,
+    #[serde(default)]
+    definitions: Cow<'a, [Definition<P>]>,
+    #[serde(default)]
+    templates: Cow<'a, [Template]>,
+    #[serde(default)]
+    scenarios: Cow<'a, [Scenario]>,
+}
+
+impl<U: Clone, P: Clone> Default for GameData<'_, U, P> {
+    fn default() -> Self {
+        let (units, bench) = (Cow::default(), Cow::default());
+        Self { system: None, units, bench, fight: None, last_fight: None }
+    }
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let data = GameData {
+            system: Some(self.schema().id.clone()),
+            units: Cow::Borrowed(&self.units),
+            bench: Cow::Borrowed(&self.bench),
+            fight: self.fight.clone(),
+            last_fight: self.last_fight.clone(),
+        };
+        data.serialize(serializer)
+    }
+}
+
+impl Serialize for Unit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let by_name = |lost: &Losses| -> LossesByName {
+            lost.iter().map(|(pool, lost)| (self.stat_name(pool).clone(), lost)).collect()
+        };
+        let opening = |opening: &Opening| Opening {
+            lost: by_name(&opening.lost),
+            position: opening.position,
+            reserve: opening.reserve,
+            effects: opening.effects.clone(),
+        };
+        let data = UnitData {
+            id: self.id,
+            name: self.name.clone(),
+            system: self.schema().id.clone(),
+            template: self.template.clone(),
+            side: self.side,
+            owner: self.owner.clone(),
+            hidden: self.hidden,
+            shared: self.shared,
+            reserve: self.reserve,
+            position: self.position,
+            stats: Cow::Borrowed(&self.sheet.stats),
+            lost: by_name(&self.lost),
+            held: Cow::Borrowed(&self.sheet.held),
+            rewards: Cow::Borrowed(&self.sheet.rewards),
+            effects: Cow::Borrowed(&self.sheet.effects),
+            round: Cow::Borrowed(&self.round),
+            fight: Cow::Borrowed(&self.fight),
+            lasting: Cow::Borrowed(&self.lasting),
+            opening: self.opening.as_deref().map(opening),
+        };
+        data.serialize(serializer)
+    }
+}
+
+impl Serialize for Pack {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let data = PackData {
+            name: self.name.clone(),
+            system: Some(self.system.schema.id.clone()),
+            default_template: self.default_template.clone(),
+            rules: Cow::Borrowed(&self.rules),
+            house_rules: Cow::Borrowed(&self.house_rules),
+            definitions: Cow::Borrowed(self.definitions()),
+            templates: Cow::Borrowed(self.templates()),
+            scenarios: Cow::Borrowed(&self.scenarios),
+        };
+        data.serialize(serializer)
+    }
+}
+
+impl StoredGame {
+    /// The game, with its systems from `library`.
+    pub fn load(self, library: &Library) -> Result<Game, Refusal> {
+        let GameData { system, units, bench, fight, last_fight } = self.0;
+        let system = find(library, system.as_deref())?;
+        let all = |units: Cow<'_, [UnitData<'static, ByName>]>| -> Result<Vec<Unit>, Refusal> {
+            units.into_owned().into_iter().map(|unit| StoredUnit(unit).load(library)).collect()
+        };
+        let with_options =
+            |Fight { round, options, start }: Fight<ByName>| -> Result<Fight, Refusal> {
+                let options = props(&system.schema.options, Arc::unwrap_or_clone(options))?;
+                Ok(Fight { round, start, ..Fight::new(options) })
+            };
+        let game = Game {
+            system: system.clone(),
+            units: all(units)?,
+            bench: all(bench)?,
+            fight: fight.map(with_options).transpose()?,
+            last_fight: last_fight.map(with_options).transpose()?,
+        };
+        // The rules read a unit by the slots of its table's system.
+        match game.units.iter().find(|unit| unit.schema() != game.schema()) {
+            Some(stray) => refuse!("{} is stored at a table of another system.", stray.name),
+            None => Ok(game),
+        }
+    }
+}
+
+impl StoredUnit {
+    /// The unit, with its system from `library`.
+    pub fn load(self, library: &Library) -> Result<Unit, Refusal> {
+        let data = self.0;
+        let schema = &library.system(&data.system)?.schema;
+        let written = Written {
+            stats: props(&schema.stats, data.stats.into_owned())?,
+            held: belongings(schema, data.held.into_owned())?,
+            rewards: belongings(schema, data.rewards.into_owned())?,
+            effects: data.effects.into_owned(),
+        };
+        let opening = |Opening { lost, position, reserve, effects }: Opening<LossesByName>| {
+            losses(schema, lost).map(|lost| Arc::new(Opening { lost, position, reserve, effects }))
+        };
+        Ok(Unit {
+            id: data.id,
+            name: data.name,
+            template: data.template,
+            side: data.side,
+            owner: data.owner,
+            hidden: data.hidden,
+            shared: data.shared,
+            reserve: data.reserve,
+            position: data.position,
+            sheet: Arc::new(Sheet::new(Arc::clone(schema), written)),
+            lost: losses(schema, data.lost)?,
+            round: data.round.into_owned(),
+            fight: data.fight.into_owned(),
+            lasting: data.lasting.into_owned(),
+            opening: data.opening.map(opening).transpose()?,
+        })
+    }
+}
+
+impl StoredPack {
+    /// The pack, with its system from `library`.
+    pub fn load(self, library: &Library) -> Result<Pack, Refusal> {
+        let data = self.0;
+        let system = find(library, data.system.as_deref())?;
+        let mut pack = Pack::new(data.name, system.clone());
+        pack.default_template = data.default_template;
+        pack.rules = data.rules.into_owned();
+        pack.house_rules = props(&system.schema.options, data.house_rules.into_owned())?;
+        pack.scenarios = data.scenarios.into_owned();
+        for Definition { thing: stored, about } in data.definitions.into_owned() {
+            pack.define(Definition { thing: thing(&system.schema, stored)?, about });
+        }
+        data.templates.into_owned().into_iter().for_each(|template| pack.add_template(template));
+        Ok(pack)
+    }
+}
+
+/// The system with this id, or with none a new table's.
+fn find<'a>(library: &'a Library, id: Option<&str>) -> Result<&'a System, Refusal> {
+    library.system(id.unwrap_or(crate::systems::first().id()))
+}
+
+fn props(fields: &Fields, stored: ByName) -> Result<Props, Refusal> {
+    let mut props = Props::new(fields);
+    for (name, value) in stored {
+        props.put(fields.slot(&name).map_or_else(|| fields.find("field", &name), Ok)?, Some(value));
+    }
+    Ok(props)
+}
+
+fn losses(schema: &Schema, stored: LossesByName) -> Result<Losses, Refusal> {
+    let mut losses = Losses::default();
+    for (pool, lost) in stored {
+        losses.set(schema.stats.slot(&pool).map_or_else(|| schema.find_stat(&pool), Ok)?, lost);
+    }
+    Ok(losses)
+}
+
+fn thing(schema: &Schema, stored: Arc<Thing<ByName>>) -> Result<Arc<Thing>, Refusal> {
+    let Thing { id, name, category, props: values, boosts, abilities } =
+        Arc::unwrap_or_clone(stored);
+    let Some(fields) = schema.fields(category) else {
+        refuse!("{} has no {}, and {name} is stored as one.", schema.title, category.section());
+    };
+    Ok(Arc::new(Thing { props: props(fields, values)?, id, name, category, boosts, abilities }))
+}
+
+fn belongings(schema: &Schema, stored: Vec<Belonging<ByName>>) -> Result<Vec<Belonging>, Refusal> {
+    let belonging = |Belonging { thing: stored, spent, parts }: Belonging<ByName>| {
+        Ok(Belonging { thing: thing(schema, stored)?, spent, parts: belongings(schema, parts)? })
+    };
+    stored.into_iter().map(belonging).collect()
+}

@@ -1,0 +1,159 @@
+//! Playing what the heroes declared: a contest of speed against each foe that was named.
+
+use std::cmp::{Ordering, Reverse};
+use std::sync::Arc;
+
+use super::abilities::{self, ADDS_SPEED, Ability, Moment, SLOWS, SPEED_DICE};
+use super::round::{Pending, Round};
+use super::stats::SPEED;
+use crate::UnitId;
+use crate::dice::{Faces, Role};
+use crate::model::action::Action;
+use crate::model::event::{Event, Scene, Verdict};
+use crate::model::number::{Number, Term};
+use crate::model::phrase::{Blank, Illegal, phrase};
+use crate::model::roll::{Roll, RollDice, Throw, Title};
+use crate::model::unit::{Side, Unit};
+use crate::resolve::Resolver;
+
+/// The speed dice of the attackers after the first, so that an amendment leaves them theirs.
+const TEAM: Role = Role::new("team");
+const REROLL: Role = Role::new("reroll");
+const SPEED_DICE_AT_FIRST: i64 = 2;
+
+/// A hero, with the attack that it declared.
+type Attacker = (UnitId, Arc<Action>);
+
+/// An attacker's side of a contest.
+struct Contender {
+    id: UnitId,
+    lead: bool,
+    total: Number,
+    /// Each die, where one of them may be rerolled.
+    faces: Vec<u32>,
+}
+
+/// Plays a contest for each foe that a standing hero named, in the heroes' order of arrival.
+pub(super) fn play_declarations(play: &mut Resolver<'_>) -> Result<(), Illegal> {
+    let heroes = play.game.ids(|unit| unit.side == Side::Players && unit.is_active());
+    let mut pending: Vec<Pending> = Vec::new();
+    let mut contests: Vec<(UnitId, Vec<Attacker>)> = Vec::new();
+    for &id in &heroes {
+        let hero = play.game.get(id)?;
+        let Some(action) = &hero.round.declared else { continue };
+        pending.extend(Pending::declared(hero, action));
+        for foe in action.targets() {
+            match contests.iter_mut().find(|(named, _)| *named == foe) {
+                Some((_, attackers)) => attackers.push((id, Arc::clone(action))),
+                None => contests.push((foe, vec![(id, Arc::clone(action))])),
+            }
+        }
+    }
+
+    let mut round = Round { play, pending };
+    for (foe, mut attackers) in contests {
+        let game = &round.play.game;
+        attackers.retain(|(id, _)| game.get(*id).is_ok_and(Unit::is_active));
+        if attackers.is_empty() || round.play.is_decided() {
+            continue;
+        }
+        let ids = || attackers.iter().map(|(id, _)| *id).collect::<Vec<UnitId>>();
+        if !game.get(foe).is_ok_and(|unit| unit.is_active() && unit.side == Side::Enemies) {
+            let gone = || phrase!("The foe of {} is no longer in the fight.", Blank::Units(ids()));
+            round.play.emit(|| Event::remark(gone()));
+            continue;
+        }
+        if heroes.len() > 1 {
+            round.play.begin(|| Scene::Contest(ids(), foe));
+        }
+        round.contest(foe, &attackers)?;
+    }
+    Ok(())
+}
+
+impl Round<'_, '_> {
+    fn contest(&mut self, foe: UnitId, attackers: &[Attacker]) -> Result<(), Illegal> {
+        let (mut heroes, mut played) = (Vec::new(), Vec::new());
+        for (id, action) in attackers {
+            let abilities = self.take(*id, Moment::Speed, |_| true)?;
+            let role = if heroes.is_empty() { Role::ATTACK } else { TEAM };
+            heroes.push(self.hero_speed(*id, role.by(*id), action, &abilities)?);
+            played.extend(abilities);
+        }
+        let count = SPEED_DICE_AT_FIRST - abilities::dice(&played, SLOWS);
+        let dice = self.roll(Role::DEFENCE.by(foe), count)?;
+        let dice = Throw { credits: abilities::credits(&played, SLOWS), ..dice };
+        let to_beat = self.speed(foe, dice, Vec::new())?.value;
+        self.reroll(&mut heroes, to_beat)?;
+
+        // Of equals, the minimum is the first to arrive.
+        let top = heroes.iter().min_by_key(|hero| Reverse((hero.total.value, hero.lead)));
+        match top.map(|top| (top.id, top.total.value.cmp(&to_beat))) {
+            Some((hero, Ordering::Greater)) => {
+                self.play.verdict(Verdict::Hit);
+                self.hero_strikes(hero, foe)
+            }
+            Some((_, Ordering::Less)) => {
+                self.play.verdict(Verdict::Failure);
+                self.foe_strikes(foe)
+            }
+            _ => {
+                self.play.emit(|| Event::StandOff);
+                Ok(())
+            }
+        }
+    }
+
+    fn hero_speed(
+        &mut self,
+        id: UnitId,
+        role: Role,
+        action: &Action,
+        played: &[Ability],
+    ) -> Result<Contender, Illegal> {
+        let count = SPEED_DICE_AT_FIRST + abilities::dice(played, SPEED_DICE);
+        let mut faces: Vec<u32> = Vec::new();
+        let dice = if self.pending.iter().any(|it| it.is_for(id, Moment::Setback)) {
+            for _ in 0..count {
+                faces.push(self.play.dice.die(role, 6)?);
+            }
+            let total = Number::open(faces.iter().sum::<u32>());
+            Throw { faces: Faces::Each { sides: 6, faces: faces.clone() }, ..Throw::of(total) }
+        } else {
+            self.roll(role, count)?
+        };
+        let dice = Throw { credits: abilities::credits(played, SPEED_DICE), ..dice };
+        let added = abilities::terms(played, ADDS_SPEED).chain([Term::modifier(action.modifier)]);
+        let total = self.speed(id, dice, added.collect())?;
+        Ok(Contender { id, lead: action.lead, total, faces })
+    }
+
+    /// Emits a unit's roll for speed, and gives its total.
+    fn speed(&mut self, id: UnitId, dice: Throw, mut added: Vec<Term>) -> Result<Number, Illegal> {
+        added.insert(0, self.play.game.get(id)?.term(SPEED));
+        let roll =
+            Roll { added: Some(added), ..Roll::new(id, Title::Roller, RollDice::Many(dice)) };
+        let total = roll.total();
+        self.play.emit(|| roll);
+        Ok(total)
+    }
+
+    /// Rerolls the heroes' lowest dice, an ability at a time, until the round is won.
+    fn reroll(&mut self, heroes: &mut [Contender], to_beat: i64) -> Result<(), Illegal> {
+        let mut has_won = heroes.iter().any(|hero| hero.total.value > to_beat);
+        for hero in heroes {
+            while !has_won
+                && let Some(lowest) = hero.faces.iter_mut().min()
+                && let Some(ability) = self.take_one(hero.id, Moment::Setback, |_| true)?
+            {
+                let new = self.play.dice.die(REROLL.by(hero.id), 6)?;
+                let old = std::mem::replace(lowest, new);
+                hero.total = hero.total + Number::open(new) - Number::open(old);
+                has_won = hero.total.value > to_beat;
+                let (by, ability, total) = (hero.id, ability.name().clone(), hero.total);
+                self.play.emit(|| Event::Rerolled { by, ability, faces: (old, new), total });
+            }
+        }
+        Ok(())
+    }
+}
