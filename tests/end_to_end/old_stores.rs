@@ -1,12 +1,26 @@
-//! Stores that earlier releases wrote must restore, and play on.
+//! Stores that earlier releases wrote must restore and play on, and their exports must verify.
+
+mod campaign;
+mod continuation;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::program::{Home, stat, text};
 
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)
+    fixtures().join("format-1").join(name)
+}
+
+fn restored(backup: &Path) -> Home {
+    let home = Home::new();
+    let ended = home.run(&["restore", backup.to_str().unwrap()]);
+    assert!(ended.is_success, "{ended:?}");
+    home
 }
 
 /// Plays the fixture's script, and backs the store up to `target`.
@@ -21,9 +35,7 @@ fn make_backup(target: &Path) {
 
 /// Uses each kind of record that the script left.
 fn assert_plays_on(backup: &Path) {
-    let home = Home::new();
-    let restored = home.run(&["restore", backup.to_str().unwrap()]);
-    assert!(restored.is_success, "{restored:?}");
+    let home = restored(backup);
     let mut terminal = home.terminal();
     let mut send = |line: &str| {
         let answer = terminal.send(line);
@@ -61,6 +73,28 @@ fn a_store_of_this_release_plays_on() {
     let home = Home::new();
     make_backup(&home.path("store.volley"));
     assert_plays_on(&home.path("store.volley"));
+}
+
+#[test]
+fn exports_of_the_first_release_verify() {
+    for (name, origins) in [
+        ("secrets.json", &["seed", "entered", "kept"][..]),
+        ("quest.json", &["seed", "entered", "kept", "called"]),
+    ] {
+        let path = fixtures().join("exports").join(name);
+        let export = fs::read_to_string(&path).unwrap();
+        for origin in origins {
+            assert!(export.contains(&format!(r#""origin":"{origin}""#)), "{name} has no {origin}");
+        }
+        let home = Home::new();
+        let ended = home.run(&["verify", path.to_str().unwrap()]);
+        assert!(ended.is_success, "{name}: {ended:?}");
+
+        // A die that claims to be the seed's, and is not, must still be caught.
+        let forged = export.replacen(r#""origin":"entered""#, r#""origin":"seed""#, 1);
+        fs::write(home.path("forged.json"), forged).unwrap();
+        assert!(!home.run(&["verify", "forged.json"]).is_success, "{name}");
+    }
 }
 
 /// `cargo test --test end_to_end regenerate_format_1 -- --ignored`
