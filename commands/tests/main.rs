@@ -6,6 +6,7 @@ mod exports;
 mod manual;
 mod packs;
 mod random_play;
+mod released;
 mod script;
 mod secrets;
 mod table;

@@ -9,5 +9,6 @@ mod notation;
 mod odds;
 mod properties;
 mod refusals;
+mod released;
 mod rolling;
 mod sources;

@@ -5,6 +5,7 @@
 mod balance;
 mod minds;
 mod random_play;
+mod released;
 
 use volley_dice::{Fair, Source};
 use volley_rules::{Dice, Library, Refusal, Role};
