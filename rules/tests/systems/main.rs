@@ -4,6 +4,7 @@
 
 mod balance;
 mod minds;
+mod odds;
 mod random_play;
 mod released;
 
