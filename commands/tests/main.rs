@@ -10,3 +10,4 @@ mod released;
 mod script;
 mod secrets;
 mod table;
+mod twins;
