@@ -51,6 +51,12 @@ impl Expr {
             .ok_or_else(|| Error::custom("This roll is too large for exact odds."))
     }
 
+    /// As [`Expr::odds`], in at most about `steps` multiplications. It takes off those it spent.
+    #[doc(hidden)]
+    pub fn odds_within(&self, steps: &mut u64) -> Option<Distribution> {
+        Budget::lend(steps, |budget| odds::exact(&self.0, budget)).ok()?
+    }
+
     /// Its highest total, or `None` where it has no limit.
     #[doc(hidden)]
     pub fn most(&self) -> Option<i64> {

@@ -89,6 +89,12 @@ impl Rolled {
         format::working(self.expr.node(), &self.record, piece);
     }
 
+    /// How many dice were rolled, dropped ones too.
+    #[doc(hidden)]
+    pub fn dice_count(&self) -> usize {
+        self.record.dice.len()
+    }
+
     fn has(&self, mark: Mark) -> bool {
         self.record.dice.iter().any(|die| die.mark == mark && die.outcome != Outcome::Dropped)
     }

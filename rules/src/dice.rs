@@ -78,7 +78,7 @@ pub trait Dice {
 
     /// The total of an expression, with its dice as they are shown.
     fn total(&mut self, role: Role, expression: &Expr) -> Result<(i64, Line), Refusal> {
-        let rolled = expression.roll(&mut ForRole(self, role))?;
+        let rolled = expression.roll(&mut ForRole::new(self, role))?;
         Ok((bounded(rolled.total()), Line::from(&rolled)))
     }
 
@@ -89,7 +89,7 @@ pub trait Dice {
     #[doc(hidden)]
     fn expression(&mut self, role: Role, expression: &Expr) -> Result<Total, Refusal> {
         let (value, line) = self.total(role, expression)?;
-        Ok(Total { value, faces: Faces::Written(line) })
+        Ok(Total { value, faces: Faces::Written(line), dice: 1 })
     }
 }
 
@@ -98,6 +98,8 @@ pub trait Dice {
 pub struct Total {
     pub(crate) value: i64,
     pub(crate) faces: Faces,
+    /// How many dice it took.
+    pub(crate) dice: usize,
 }
 
 /// The dice behind a total.
@@ -119,6 +121,8 @@ pub(crate) enum Faces {
         count: i64,
         face: u32,
     },
+    /// Its explosions and rerolls passed the limit on dice, which this names.
+    TooMany(Refusal),
     /// As [`Dice::total`] wrote them.
     Written(Line),
 }
@@ -126,8 +130,13 @@ pub(crate) enum Faces {
 impl Total {
     /// Rolls an expression, a die at a time.
     pub fn roll(dice: &mut dyn Dice, role: Role, expression: &Expr) -> Result<Self, Refusal> {
-        let rolled = expression.roll(&mut ForRole(dice, role))?;
-        Ok(Self { value: bounded(rolled.total()), faces: Faces::Rolled(Box::new(rolled)) })
+        let mut source = ForRole::new(dice, role);
+        let (value, faces) = match expression.roll(&mut source) {
+            Ok(rolled) => (bounded(rolled.total()), Faces::Rolled(Box::new(rolled))),
+            Err(error) if source.has_refused => return Err(error.into()),
+            Err(error) => (0, Faces::TooMany(error.into())),
+        };
+        Ok(Self { value, faces, dice: source.drawn })
     }
 }
 
@@ -145,10 +154,24 @@ impl Dice for NoDice {
     }
 }
 
-struct ForRole<'a, D: ?Sized>(&'a mut D, Role);
+/// Dice as the dice crate takes them.
+struct ForRole<'a, D: ?Sized> {
+    dice: &'a mut D,
+    role: Role,
+    drawn: usize,
+    has_refused: bool,
+}
+
+impl<'a, D: ?Sized> ForRole<'a, D> {
+    fn new(dice: &'a mut D, role: Role) -> Self {
+        Self { dice, role, drawn: 0, has_refused: false }
+    }
+}
 
 impl<D: Dice + ?Sized> Source for ForRole<'_, D> {
     fn die(&mut self, sides: u32) -> Result<u32, volley_dice::Error> {
-        self.0.die(self.1, sides).map_err(|why| volley_dice::Error::custom(why.to_string()))
+        let face = self.dice.die(self.role, sides);
+        (self.drawn, self.has_refused) = (self.drawn + 1, face.is_err());
+        face.map_err(|why| volley_dice::Error::custom(why.to_string()))
     }
 }

@@ -29,7 +29,7 @@ pub struct UnitId(u32);
 
 impl UnitId {
     /// The unit with this number. Later arrivals have higher numbers.
-    pub fn new(number: u32) -> Self {
+    pub const fn new(number: u32) -> Self {
         Self(number)
     }
 

@@ -3,6 +3,7 @@
 //! **Nothing here is a promise**, and neither is any method that is hidden from the documentation.
 //! They may change or go in any release.
 
+pub use crate::budget::Budget;
 pub use crate::dice::Total;
 pub use crate::model::event::Verdict;
 pub use crate::narrate::{Card, Story};
@@ -33,6 +34,13 @@ impl Game {
         &self.units
     }
 
+    /// Whether the end of a round ran out of budget. No one is up until [`Play::settle`] finishes it.
+    ///
+    /// [`Play::settle`]: crate::Play::settle
+    pub fn is_closing_round(&self) -> bool {
+        self.fight.as_ref().is_some_and(|fight| fight.closing.is_some())
+    }
+
     /// Whether [`Game::check`] would pass. It spends no time on the reason.
     pub fn allows(&self, unit: &Unit, action: &Action) -> bool {
         self.check_action(unit, action).is_ok()
@@ -54,6 +62,12 @@ impl Unit {
     /// The id of its rule system.
     pub fn system_id(&self) -> &str {
         &self.schema().id
+    }
+
+    /// A copy with another id, which is cheaper than making the unit again.
+    #[must_use]
+    pub fn with_id(&self, id: UnitId) -> Self {
+        Self { id, ..self.clone() }
     }
 
     /// Whether its sheet and its line in the tracker read as `other`'s do, whoever's turn it is.

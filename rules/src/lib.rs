@@ -34,6 +34,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
 mod compat;
 mod dice;
 mod ids;
@@ -51,6 +52,8 @@ mod refusal;
 mod resolve;
 mod storage;
 mod systems;
+#[cfg(test)]
+mod tests;
 mod text;
 
 #[allow(deprecated)]

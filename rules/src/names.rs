@@ -10,6 +10,9 @@ use crate::refusal::refuse;
 const MAX_NAME: usize = 40;
 const MAX_CANDIDATES: usize = 10;
 
+/// The most names whose likeness to an unknown word is worked out in full.
+const MAX_COMPARED: usize = 200;
+
 /// How well typed words match a name. A better fit is greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -47,6 +50,8 @@ struct Entry<T> {
     folded_label: Name,
     /// Empty where the id is like `#3`, or folds as the label does.
     folded_id: Name,
+    /// The [`pairs`] of both.
+    pairs: u128,
 }
 
 impl<T: Clone + PartialEq> Names<T> {
@@ -67,12 +72,14 @@ impl<T: Clone + PartialEq> Names<T> {
     }
 
     /// Adds a value that is not yet listed, without searching the list for it.
-    pub(crate) fn push(&mut self, value: T, label: &str, id: &str) {
+    #[doc(hidden)]
+    pub fn push(&mut self, value: T, label: &str, id: &str) {
         let folded_label = Name::from(fold(label));
         let folded_id = (!id.starts_with('#') && id != label).then(|| Name::from(fold(id)));
         let folded_id = folded_id.filter(|folded| *folded != folded_label).unwrap_or_default();
         let (label, id) = (Name::new(label), Name::new(id));
-        self.entries.push(Entry { value, label, id, folded_label, folded_id });
+        let pairs = pairs([folded_label.as_str(), folded_id.as_str()].into_iter());
+        self.entries.push(Entry { value, label, id, folded_label, folded_id, pairs });
     }
 
     /// The best fit of `typed`, and every value that fits so well.
@@ -110,8 +117,14 @@ impl<T: Clone + PartialEq> Names<T> {
     /// The refusal for words that match nothing here, with the nearest names.
     pub fn unknown(&self, typed: &str) -> Refusal {
         let folded = fold(&excerpt(typed));
+        let mut compared: Vec<&Entry<T>> = self.entries.iter().collect();
+        if compared.len() > MAX_COMPARED {
+            let typed = pairs([folded.as_str()].into_iter());
+            compared.sort_by_cached_key(|entry| (entry.pairs ^ typed).count_ones());
+            compared.truncate(MAX_COMPARED);
+        }
         let mut scored: Vec<(f64, &Entry<T>)> =
-            self.entries.iter().map(|entry| (entry.likeness(&folded), entry)).collect();
+            compared.into_iter().map(|entry| (entry.likeness(&folded), entry)).collect();
         scored.sort_by(|left, right| right.0.total_cmp(&left.0));
         let floor = scored.first().map_or(1.0, |(best, _)| (best - 0.1).max(0.55));
         let near: Vec<&Entry<T>> =
@@ -134,9 +147,10 @@ impl<T: Clone + PartialEq> Names<T> {
     }
 
     /// The same names for other values, without those for which `convert` gives none.
-    pub(crate) fn filter_map<U>(self, mut convert: impl FnMut(T) -> Option<U>) -> Names<U> {
-        let entry = |Entry { value, label, id, folded_label, folded_id }: Entry<T>| {
-            Some(Entry { value: convert(value)?, label, id, folded_label, folded_id })
+    #[doc(hidden)]
+    pub fn filter_map<U>(self, mut convert: impl FnMut(T) -> Option<U>) -> Names<U> {
+        let entry = |Entry { value, label, id, folded_label, folded_id, pairs }: Entry<T>| {
+            Some(Entry { value: convert(value)?, label, id, folded_label, folded_id, pairs })
         };
         Names { noun: self.noun, entries: self.entries.into_iter().filter_map(entry).collect() }
     }
@@ -144,7 +158,8 @@ impl<T: Clone + PartialEq> Names<T> {
     fn best_entries(&self, typed: &str) -> Option<(Fit, Vec<&Entry<T>>)> {
         let folded = fold(typed);
         let (mut best, mut entries) = (None, Vec::new());
-        for entry in &self.entries {
+        let needed = if is_unit_id(typed) { 0 } else { pairs(folded.split(' ')) };
+        for entry in self.entries.iter().filter(|entry| entry.pairs & needed == needed) {
             let fit = entry.fit(typed, &folded);
             if fit > best {
                 best = fit;
@@ -181,7 +196,7 @@ impl<T> Entry<T> {
     }
 
     fn fit(&self, typed: &str, folded: &str) -> Option<Fit> {
-        if typed.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric)) {
+        if is_unit_id(typed) {
             return (self.id == typed).then_some(Fit::Exact);
         }
         self.spellings().filter_map(|name| fit(folded, name)).max()
@@ -267,6 +282,27 @@ pub(crate) fn excerpt(typed: &str) -> String {
     }
 }
 
+fn is_unit_id(typed: &str) -> bool {
+    typed.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric))
+}
+
+/// A bit for each letter of some words, and for each pair of neighbours.
+///
+/// Words can fit a name only if it has all their bits, which rules most names out at a glance.
+fn pairs<'a>(words: impl Iterator<Item = &'a str>) -> u128 {
+    let mut bits = 0;
+    for word in words {
+        let mut last: Option<u8> = None;
+        for byte in word.bytes().filter(|byte| *byte != b' ') {
+            bits |= 1 << (byte % 32);
+            if let Some(last) = last.replace(byte) {
+                bits |= 1 << (32 + (u32::from(last) * 31 + u32::from(byte)) % 96);
+            }
+        }
+    }
+    bits
+}
+
 fn is_break(letter: char) -> bool {
     letter.is_whitespace()
         || letter.is_control()
@@ -275,8 +311,7 @@ fn is_break(letter: char) -> bool {
 }
 
 fn fit(typed: &str, name: &str) -> Option<Fit> {
-    // Most names are ruled out by the first letter alone.
-    if !name.as_bytes().contains(typed.as_bytes().first()?) {
+    if typed.is_empty() {
         return None;
     }
     if typed == name {

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use volley_dice::{Distribution, Expr};
 
+use crate::budget::Budget;
 use crate::dice::{Dice, Faces, Role, Total, bounded};
-use crate::model::action::Action;
+use crate::model::action::{Action, Verb};
 use crate::model::event::Event;
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::props::Props;
@@ -15,9 +16,13 @@ use crate::resolve::game::{Fight, Game, Settings};
 use crate::resolve::{Detail, Resolver};
 use crate::{Refusal, UnitId};
 
-/// The most plays of one attack, times the units that each must copy, before it is sampled instead.
-const BUDGET: usize = 200_000;
-const SAMPLES: usize = 4_000;
+/// The most plays that are sampled, where there are too many to try them all, and the fewest.
+const MOST_SAMPLES: usize = 4_000;
+const FEWEST_SAMPLES: usize = 10;
+
+/// How many of the dice crate's steps, and how many rolled dice, take one step of thought.
+const DICE_STEPS: u64 = 500;
+const DICE: u64 = 20;
 
 /// How an attack may go for its first target.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +62,12 @@ impl AttackOdds {
     }
 
     /// The odds of two attacks together, as if neither bore on the other.
-    pub(crate) fn and(self, other: Self) -> Self {
+    ///
+    /// With too little thought left, they are this attack's alone.
+    pub(crate) fn and(self, other: Self, budget: &mut Budget) -> Self {
+        if !budget.think((self.damage.len() * other.damage.len()) as u64 / DICE) {
+            return self;
+        }
         let either = |first: f64, second: f64| first + second - first * second;
         let mut damage: BTreeMap<i64, f64> = BTreeMap::new();
         for (first, chance) in &self.damage {
@@ -82,15 +92,26 @@ impl Game {
         action: &Action,
         settings: &Settings,
         sampler: &mut dyn Dice,
+        mut budget: Budget,
     ) -> Result<AttackOdds, Illegal> {
         let trial = Trial::new(self.clone(), unit, action, settings)?;
-        if let Some(odds) = trial.enumerate(&mut (BUDGET / self.units.len().max(2)))? {
+        // A third is kept back for sampling.
+        let mut for_samples = budget.share(3);
+        budget.think(for_samples.thought());
+        if let Some(odds) = trial.enumerate(&mut budget)? {
             return Ok(odds);
         }
-        let mut odds = AttackOdds { samples: Some(SAMPLES), ..AttackOdds::default() };
-        for _ in 0..SAMPLES {
-            trial.play(sampler)?.count(&mut odds, 1.0 / SAMPLES as f64);
+        let mut endings: Vec<Ending> = Vec::new();
+        while endings.len() < MOST_SAMPLES {
+            let ending = trial.play(sampler)?;
+            let is_paid = for_samples.think(ending.cost);
+            endings.push(ending);
+            if !is_paid && endings.len() >= FEWEST_SAMPLES {
+                break;
+            }
         }
+        let mut odds = AttackOdds { samples: Some(endings.len()), ..AttackOdds::default() };
+        endings.iter().for_each(|ending| ending.count(&mut odds, 1.0 / endings.len() as f64));
         Ok(odds)
     }
 }
@@ -102,12 +123,16 @@ pub(crate) struct Trial<'a> {
     target: UnitId,
     action: &'a Action,
     settings: &'a Settings,
+    /// The steps of thought that one play takes, besides its dice.
+    cost: u64,
 }
 
 struct Ending {
     hit: bool,
     out: bool,
     damage: i64,
+    /// The steps of thought that it took.
+    cost: u64,
 }
 
 impl<'a> Trial<'a> {
@@ -129,24 +154,36 @@ impl<'a> Trial<'a> {
         }
         game.bench.clear();
         game.check_action(game.get(unit)?, action)?;
-        Ok(Self { game, unit, target, action, settings })
+        let sizes: u64 = game.units.iter().map(|unit| 1 + unit.weight()).sum();
+        let declared =
+            game.units.iter().filter(|unit| unit.round.declared.is_some()).count() as u64;
+        let strikes =
+            if let Verb::Attack(strikes) = &action.verb { strikes.len() as u64 } else { 1 };
+        let cost = (sizes / 2).max(1) * (1 + declared) + strikes / 2;
+        Ok(Self { game, unit, target, action, settings, cost })
     }
 
-    /// Plays every branch, each at the cost of one from `budget`. `None` if that runs out.
-    pub(crate) fn enumerate(&self, budget: &mut usize) -> Result<Option<AttackOdds>, Illegal> {
-        let (mut odds, mut branches) = (AttackOdds::default(), Branches::default());
-        loop {
-            let Some(left) = budget.checked_sub(1) else { return Ok(None) };
-            *budget = left;
-            match self.play(&mut branches) {
+    /// Plays every branch. `None` if there is too little thought left for that.
+    pub(crate) fn enumerate(&self, budget: &mut Budget) -> Result<Option<AttackOdds>, Illegal> {
+        let mut branches = Branches { budget: *budget, ..Branches::default() };
+        let odds = self.follow(&mut branches);
+        *budget = branches.budget;
+        odds
+    }
+
+    fn follow(&self, branches: &mut Branches) -> Result<Option<AttackOdds>, Illegal> {
+        let mut odds = AttackOdds::default();
+        while branches.budget.think(self.cost) {
+            match self.play(branches) {
                 Ok(ending) => ending.count(&mut odds, branches.chance()),
-                Err(_) if branches.too_wide => return Ok(None),
-                Err(refusal) => return Err(refusal),
+                Err(_) if branches.too_wide => break,
+                Err(why) => return Err(why),
             }
             if !branches.advance() {
                 return Ok(Some(odds));
             }
         }
+        Ok(None)
     }
 
     fn play(&self, dice: &mut dyn Dice) -> Result<Ending, Illegal> {
@@ -154,8 +191,11 @@ impl<'a> Trial<'a> {
         let mut play = Resolver::new(&mut game, self.settings, dice, Detail::Blows);
         play.perform_checked(self.unit, self.action)?;
         self.game.system.rules.close_round(&mut play)?;
-        let mut ending =
-            Ending { hit: false, damage: 0, out: play.game.get(self.target)?.is_out() };
+        let (out, cost) = (
+            play.game.get(self.target)?.is_out(),
+            self.cost + play.budget.spent_of_unending() / DICE,
+        );
+        let mut ending = Ending { hit: false, damage: 0, out, cost };
         for event in &play.events {
             if let Event::Blow { on, damage, is_hit } = event
                 && *on == self.target
@@ -185,6 +225,7 @@ struct Branches {
     too_wide: bool,
     /// The outcomes of each expression so far, since many paths meet the same one.
     known: Vec<(Expr, Outcomes)>,
+    budget: Budget,
 }
 
 /// Each value with its chance.
@@ -218,7 +259,14 @@ impl Branches {
         if let Some((_, outcomes)) = self.known.iter().find(|(known, _)| known == expression) {
             return Rc::clone(outcomes);
         }
-        let outcomes: Outcomes = expression.odds().iter().flat_map(Distribution::chances).collect();
+        // One expression may take a quarter of what is left, so that plainer attacks get their turn.
+        let allowed = self.budget.thought() / 4 * DICE_STEPS;
+        let mut left = allowed;
+        let odds = expression.odds_within(&mut left);
+        self.budget.think((allowed - left) / DICE_STEPS);
+        let fits =
+            |odds: &Distribution| odds.chances().nth(self.budget.thought() as usize).is_none();
+        let outcomes: Outcomes = odds.filter(fits).iter().flat_map(Distribution::chances).collect();
         self.known.push((expression.clone(), Rc::clone(&outcomes)));
         outcomes
     }
@@ -253,6 +301,6 @@ impl Dice for Branches {
 
     fn expression(&mut self, _: Role, expression: &Expr) -> Result<Total, Refusal> {
         let total = self.fork(|branches| branches.outcomes(expression))?;
-        Ok(Total { value: bounded(total), faces: Faces::Unshown })
+        Ok(Total { value: bounded(total), faces: Faces::Unshown, dice: 0 })
     }
 }

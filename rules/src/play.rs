@@ -2,8 +2,9 @@
 
 use volley_dice::Expr;
 
+use crate::budget::Budget;
 use crate::dice::{Dice, MAX_NUMBER, Role};
-use crate::minds::{Minds, THOUGHT};
+use crate::minds::Minds;
 use crate::model::action::Action;
 use crate::model::effect::Effect;
 use crate::model::event::{Act, Change, Event};
@@ -13,7 +14,7 @@ use crate::model::{field, value};
 use crate::narrate::{self, Story};
 use crate::odds::AttackOdds;
 use crate::packs::edit::{self, INITIATIVE, When};
-use crate::packs::{Library, Setting};
+use crate::packs::{Library, Setting, Things};
 use crate::resolve::game::{Game, Settings};
 use crate::resolve::system::System;
 use crate::resolve::{Detail, Resolver};
@@ -24,8 +25,6 @@ use crate::{Refusal, UnitId};
 /// After a refusal the game may be half changed, so play on a copy and keep it only on success.
 pub struct Play<'a> {
     resolver: Resolver<'a>,
-    /// How many more attacks the minds may try out.
-    thought: usize,
     pub(crate) story: Story,
 }
 
@@ -33,7 +32,7 @@ impl<'a> Play<'a> {
     /// Starts playing on `game`.
     pub fn new(game: &'a mut Game, settings: &'a Settings, dice: &'a mut dyn Dice) -> Self {
         let resolver = Resolver::new(game, settings, dice, Detail::Full);
-        Self { resolver, thought: THOUGHT, story: Story::default() }
+        Self { resolver, story: Story::default() }
     }
 
     /// Starts a fight in round 0. The last fight's enemies go, and the players' units stay.
@@ -99,8 +98,7 @@ impl<'a> Play<'a> {
 
     /// Plays the GM's enemies until none of them is up, or the round ends.
     pub fn enemies(&mut self) -> Result<(), Refusal> {
-        let outcome = Minds { play: &mut self.resolver, thought: &mut self.thought }.play_enemies();
-        self.run(|_| outcome)
+        self.run(|play| Minds { play }.play_enemies())
     }
 
     /// Ends the turn of all who are up.
@@ -163,10 +161,11 @@ impl<'a> Play<'a> {
         library: &Library,
     ) -> Result<(), Refusal> {
         let system = self.resolver.system();
-        let gift = library.gift(&system, typed, settings)?;
+        let gift = Things::new(library, &system).gift(typed, settings)?;
         self.change_belongings(id, Act::Receive, |unit| {
+            let had = unit.sheet.thing_count();
             unit.receive(gift, on)?;
-            edit::validate(&system, unit)
+            edit::validate(&system, unit, had)
         })
     }
 
@@ -237,6 +236,21 @@ impl Play<'_> {
         self.story
     }
 
+    /// Plays within what is left of a command's budget.
+    ///
+    /// Once that is spent, [`Play::enemies`] stops at the end of a turn, and the end of a round
+    /// may stop between two effects: see [`Game::is_closing_round`].
+    #[must_use]
+    pub fn within(mut self, budget: Budget) -> Self {
+        self.resolver.budget = budget;
+        self
+    }
+
+    /// What is left of the budget.
+    pub fn budget(&self) -> Budget {
+        self.resolver.budget
+    }
+
     /// Makes `system` the table's, between fights.
     pub fn switch_system(&mut self, system: &System) -> Result<(), Refusal> {
         self.run(|play| play.change_system(system))
@@ -304,7 +318,20 @@ impl Game {
         settings: &Settings,
         sampler: &mut dyn Dice,
     ) -> Result<AttackOdds, Refusal> {
-        self.in_words(self.odds_of(unit, action, settings, sampler))
+        self.attack_odds_within(unit, action, settings, sampler, Budget::default())
+    }
+
+    /// As [`Game::attack_odds`], for a command that shares its budget among several attacks.
+    #[doc(hidden)]
+    pub fn attack_odds_within(
+        &self,
+        unit: UnitId,
+        action: &Action,
+        settings: &Settings,
+        sampler: &mut dyn Dice,
+        budget: Budget,
+    ) -> Result<AttackOdds, Refusal> {
+        self.in_words(self.odds_of(unit, action, settings, sampler, budget))
     }
 
     fn in_words<T>(&self, outcome: Result<T, Illegal>) -> Result<T, Refusal> {

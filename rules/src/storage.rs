@@ -191,9 +191,9 @@ impl StoredGame {
             units.into_owned().into_iter().map(|unit| StoredUnit(unit).load(library)).collect()
         };
         let with_options =
-            |Fight { round, options, start }: Fight<ByName>| -> Result<Fight, Refusal> {
+            |Fight { round, options, start, closing }: Fight<ByName>| -> Result<Fight, Refusal> {
                 let options = props(&system.schema.options, Arc::unwrap_or_clone(options))?;
-                Ok(Fight { round, start, ..Fight::new(options) })
+                Ok(Fight { round, start, closing, ..Fight::new(options) })
             };
         let game = Game {
             system: system.clone(),

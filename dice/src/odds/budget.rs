@@ -34,6 +34,14 @@ impl Budget {
         Self(10_000_000)
     }
 
+    /// Does `work` with a caller's own steps, and leaves the caller what is left of them.
+    pub(crate) fn lend<T>(steps: &mut u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut budget = Self(*steps);
+        let result = work(&mut budget);
+        *steps = budget.0;
+        result
+    }
+
     pub(crate) fn none() -> Self {
         Self(0)
     }

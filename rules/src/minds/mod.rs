@@ -4,6 +4,7 @@ mod targets;
 mod weighing;
 
 use crate::UnitId;
+use crate::budget::Budget;
 use crate::model::action::{Action, Aim, Heading, Verb};
 use crate::model::event::{Act, Event};
 use crate::model::phrase::{Blank, Illegal, illegal, phrase};
@@ -13,18 +14,13 @@ use crate::position::within;
 use crate::resolve::game::Game;
 use crate::resolve::{Resolver, movement};
 
-/// The most attacks that the minds of one stretch of play try out. Past it they go by their first weapon.
-pub(crate) const THOUGHT: usize = 40_000;
-
 /// Plays enemies on a [`Resolver`].
 pub(crate) struct Minds<'r, 'p> {
     pub(crate) play: &'r mut Resolver<'p>,
-    /// How many more attacks they may try out.
-    pub(crate) thought: &'r mut usize,
 }
 
 impl Minds<'_, '_> {
-    /// Plays the GM's enemies until none of them is up, or the round ends.
+    /// Plays the GM's enemies until none of them is up, the round ends, or the budget is spent.
     pub(crate) fn play_enemies(&mut self) -> Result<(), Illegal> {
         self.play.game.check_running()?;
         let next = |game: &Game| game.up().into_iter().find(|it| it.is_automatic()).map(Unit::id);
@@ -38,6 +34,9 @@ impl Minds<'_, '_> {
             self.take_turn(enemy)?;
             self.play.end_turn(enemy)?;
             self.play.settle()?;
+            if self.play.budget.is_spent() {
+                break;
+            }
         }
         Ok(())
     }
@@ -132,9 +131,9 @@ impl Minds<'_, '_> {
         self.best_attack(|game| game.duel(id, at), id, at, legal)
     }
 
-    fn legal_attacks(&self, id: UnitId, at: UnitId) -> Result<Vec<Action>, Illegal> {
-        let game = &*self.play.game;
-        Ok(game.legal_attacks(game.get(id)?, game.get(at)?))
+    fn legal_attacks(&mut self, id: UnitId, at: UnitId) -> Result<Vec<Action>, Illegal> {
+        let Resolver { game, budget, .. } = &mut self.play;
+        Ok(game.legal_attacks(game.get(id)?, game.get(at)?, budget))
     }
 }
 
@@ -145,7 +144,9 @@ impl Mind {
 }
 
 impl Game {
-    fn legal_attacks(&self, unit: &Unit, target: &Unit) -> Vec<Action> {
+    fn legal_attacks(&self, unit: &Unit, target: &Unit, budget: &mut Budget) -> Vec<Action> {
+        // Each attack is checked against all that the unit carries. A mind cannot do without this.
+        budget.spend(unit.weight() * unit.weight());
         let mut attacks = self.system.rules.attacks(self, unit, target);
         attacks.retain(|action| self.check_action(unit, action).is_ok());
         attacks

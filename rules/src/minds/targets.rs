@@ -17,20 +17,19 @@ impl Minds<'_, '_> {
         let unit = self.play.game.get(id)?;
         let (mind, is_secret) = (unit.mind(), unit.is_secret());
         // The sort is stable, so among equals and the unplaced the first to arrive comes first.
-        let gap = |foe: &Unit| unit.distance(foe).unwrap_or(f64::INFINITY);
-        let mut foes: Vec<&Unit> = self.play.game.foes(unit);
-        foes.sort_by(|left, right| gap(left).total_cmp(&gap(right)));
+        let gap = |foe: &Unit| (foe.id, unit.distance(foe).unwrap_or(f64::INFINITY));
+        let mut all: Vec<(UnitId, f64)> = self.play.game.foes(unit).into_iter().map(gap).collect();
+        all.sort_by(|left, right| left.1.total_cmp(&right.1));
         let mut foes =
-            foes.into_iter().filter(|foe| !self.attacks_at_any_range(id, foe.id).is_empty());
-        let Some(closest) = foes.next() else { return Ok(None) };
-        let near = if gap(closest).is_finite() { Reason::Closest } else { Reason::FirstSeen };
+            all.into_iter().filter(|(foe, _)| !self.attacks_at_any_range(id, *foe).is_empty());
+        let Some((closest, gap)) = foes.next() else { return Ok(None) };
+        let near = if gap.is_finite() { Reason::Closest } else { Reason::FirstSeen };
         let because = |reason: Reason| Why { reason, mind: Some(mind), die: None };
-        let closest = closest.id;
         if mind == Mind::Instinct {
             return Ok(Some((closest, because(near))));
         }
 
-        let foes: Vec<UnitId> = [closest].into_iter().chain(foes.map(Unit::id)).collect();
+        let foes: Vec<UnitId> = [closest].into_iter().chain(foes.map(|(foe, _)| foe)).collect();
         let one_in = match mind {
             Mind::Omniscient => {
                 let soonest = self.soonest_to_fall(id, foes).unwrap_or(closest);

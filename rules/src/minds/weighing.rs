@@ -7,6 +7,7 @@ use crate::model::phrase::Illegal;
 use crate::model::schema::Mind;
 use crate::model::unit::{RoundState, Unit};
 use crate::odds::{AttackOdds, Trial};
+use crate::resolve::Resolver;
 use crate::resolve::game::Game;
 
 impl Minds<'_, '_> {
@@ -30,21 +31,26 @@ impl Minds<'_, '_> {
     /// An attack's odds. A volley is weighed strike by strike, or its branches would multiply.
     pub(super) fn weigh(&mut self, duel: &Game, id: UnitId, action: &Action) -> AttackOdds {
         let Verb::Attack(strikes) = &action.verb else { return AttackOdds::default() };
+        if self.play.budget.thought() == 0 {
+            return AttackOdds::default();
+        }
         let each = strikes.iter().filter_map(|strike| {
             let part = Action { verb: Verb::Attack(vec![strike.clone()]), ..action.clone() };
             let trial = Trial::new(duel.clone(), id, &part, self.play.settings).ok()?;
-            trial.enumerate(self.thought).ok()?
+            trial.enumerate(&mut self.play.budget).ok()?
         });
-        each.reduce(AttackOdds::and).unwrap_or_default()
+        let each: Vec<AttackOdds> = each.collect();
+        let together = each.into_iter().reduce(|all, next| all.and(next, &mut self.play.budget));
+        together.unwrap_or_default()
     }
 
     /// The attacks that a unit could make on a fresh turn, if range were no matter.
-    pub(super) fn attacks_at_any_range(&self, id: UnitId, at: UnitId) -> Vec<Action> {
-        let game = &*self.play.game;
+    pub(super) fn attacks_at_any_range(&mut self, id: UnitId, at: UnitId) -> Vec<Action> {
+        let Resolver { game, budget, .. } = &mut self.play;
         let (Ok(unit), Ok(target)) = (game.get(id), game.get(at)) else { return Vec::new() };
         let mut fresh = unit.clone();
         fresh.refresh();
-        game.legal_attacks(&fresh, target)
+        game.legal_attacks(&fresh, target, budget)
     }
 
     /// How far out of range an attack is, and how far its unit can move at once.

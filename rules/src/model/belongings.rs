@@ -8,6 +8,8 @@ use crate::{Names, Refusal};
 
 /// The most things that a unit carries, and the most rewards that it yields.
 pub(crate) const MAX_HELD: usize = 40;
+/// The most that it carries and yields together, counting the abilities and runes of its gear.
+pub(crate) const MAX_THINGS: usize = 200;
 const MAX_RUNES: usize = 3;
 
 impl Unit {

@@ -34,7 +34,7 @@ pub(crate) enum Event {
     Rerolled {
         by: UnitId,
         ability: Name,
-        faces: (u32, u32),
+        faces: [Number; 2],
         total: Number,
     },
     /// A die of a volley that came to nothing.

@@ -88,6 +88,16 @@ impl Sheet {
         self.things(category).find(|thing| thing.id == id)
     }
 
+    /// How many things it has, counting its rewards and the parts of its gear.
+    pub(crate) fn thing_count(&self) -> usize {
+        self.things.len() + self.rewards.iter().map(|reward| 1 + reward.parts.len()).sum::<usize>()
+    }
+
+    /// How many things and effects it has.
+    pub(crate) fn size(&self) -> usize {
+        self.things.len() + self.effects.len()
+    }
+
     fn work_out(&mut self) {
         let schema = Arc::clone(&self.schema);
         self.things.clear();

@@ -9,7 +9,7 @@ use super::action::Action;
 use super::effect::Effect;
 use super::field::Slot;
 use super::is_default;
-use super::number::{Number, Term};
+use super::number::{Number, Sources, Term};
 use super::schema::{Mind, Schema};
 use super::sheet::{Sheet, Written};
 use super::tally::{Lasting, Tally, ThisFight, ThisRound};
@@ -93,6 +93,9 @@ pub(crate) struct RoundState {
     /// An action that its system plays when the round closes.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) declared: Option<Arc<Action>>,
+    /// How many of its effects have had their part in the end of this round.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) ticked: usize,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) tally: Tally<ThisRound>,
 }
@@ -149,6 +152,17 @@ pub(crate) enum Health {
     BadlyHurt,
     Failing,
     Out,
+}
+
+impl Sources {
+    /// Whether `unit` is among them, and keeps its stats from the channel.
+    pub(crate) fn are_kept_by(self, unit: &Unit) -> bool {
+        match self {
+            Self::Nobody => false,
+            Self::Units(ids) => unit.is_secret() && ids.contains(&unit.id),
+            Self::Anyone => unit.hidden && !unit.reserve,
+        }
+    }
 }
 
 impl Losses {
@@ -329,6 +343,11 @@ impl Unit {
         if !self.sheet.effects.iter().all(Effect::outlasts_fight) {
             self.change_sheet(|sheet| sheet.effects.retain(Effect::outlasts_fight));
         }
+    }
+
+    /// What its belongings and effects add to the cost of playing it. For most units that is 0.
+    pub(crate) fn weight(&self) -> u64 {
+        (self.sheet.size() / 8) as u64
     }
 
     /// How far away `other` is, where both are placed.

@@ -33,11 +33,12 @@ impl Narrator<'_> {
             Event::Checked(check) => {
                 return voice.check(&check).into_iter().for_each(|line| self.say(line));
             }
-            Event::Rerolled { by, ability, faces: (old, new), total } => {
-                let line = Line::new().strong(ability);
+            Event::Rerolled { by, ability, faces: [old, new], total } => {
                 let line =
-                    line.text(format_args!(": {} rerolls [{old}] → [{new}]", voice.name(by)));
-                line.then(voice.total(total))
+                    Line::new().strong(ability).text(format_args!(": {} rerolls", voice.name(by)));
+                let faces = format!(" [{}] → [{}]", old.value, new.value);
+                line.then(voice.hide(old.sources.and(new.sources), faces.into()))
+                    .then(voice.total(total))
             }
             Event::Unused { title, at, face, why } => voice.unused(&title, at, face, &why),
             Event::Missed(why) => Line::new().bad("Miss").then(match why {

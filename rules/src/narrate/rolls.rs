@@ -9,6 +9,9 @@ use crate::model::roll::{Goal, Natural, Outcome, Roll, RollDice, Score, SkillChe
 use crate::text::capitalised;
 use crate::{Line, Span, UnitId, counted};
 
+/// The most dice of one roll whose faces are shown.
+const MOST_FACES: usize = 60;
+
 impl Voice<'_> {
     pub(super) fn roll(&self, roll: &Roll) -> Line {
         let mut line = self.title(&roll.title, Some(roll.by), roll.at);
@@ -35,7 +38,9 @@ impl Voice<'_> {
         match (&roll.result, &roll.dice, &roll.goal) {
             (Some(outcome), ..) => line.text(" · ").then(self.outcome(outcome)),
             // A title alone would say nothing.
-            (None, RollDice::Many(throw), None) => self.hide(throw.total.sources, line),
+            (None, RollDice::Many(throw), None) if matches!(roll.title, Title::Step(_)) => {
+                self.hide(throw.total.sources, line)
+            }
             _ => line,
         }
     }
@@ -114,6 +119,11 @@ impl Voice<'_> {
         let faces = match &throw.faces {
             Faces::Unshown => Line::new(),
             Faces::NoneLeft => "no dice".into(),
+            Faces::Rolled(rolled) if rolled.dice_count() > MOST_FACES => {
+                format!("{} [{} dice] = {}", rolled.expr(), rolled.dice_count(), rolled.total())
+                    .into()
+            }
+            Faces::TooMany(_) => "too many dice, which count as 0".into(),
             Faces::Rolled(rolled) => Line::from(&**rolled),
             Faces::Each { sides, faces } => {
                 format!("{}d{sides} [{}]", faces.len(), list(&mut faces.iter().copied())).into()

@@ -59,11 +59,7 @@ impl<'a> Voice<'a> {
 
     /// `line` for those who may know the stats of all the sources, and `cover` for the rest.
     pub(super) fn hide_or(&self, sources: Sources, line: Line, cover: impl Fn() -> Line) -> Line {
-        let keepers = self.secret.iter().filter(|unit| match sources {
-            Sources::Nobody => false,
-            Sources::Units(ids) => ids.contains(&unit.id),
-            Sources::Anyone => !unit.reserve,
-        });
+        let keepers = self.secret.iter().filter(|unit| sources.are_kept_by(unit));
         keepers.fold(line, |line, unit| unit.veil(line, cover()))
     }
 

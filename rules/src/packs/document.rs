@@ -1,7 +1,8 @@
 //! A pack's TOML as a tree in which every value knows its line and its field.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt::Display;
+use std::rc::Rc;
 
 use toml::de::{DeTable, DeValue};
 
@@ -9,18 +10,40 @@ use super::pack::PackError;
 use crate::model::field;
 use crate::names::excerpt;
 
+/// The most tables and lists that a value can be inside. A unit in a scenario is inside five.
+const MAX_DEPTH: usize = 16;
+
+/// The most characters in one value, as many as in a whole command.
+const MAX_VALUE: usize = 2_000;
+
 pub(super) struct Node {
-    /// Its key, as written.
-    pub(super) key: String,
-    path: String,
+    /// The items of a list share the list's.
+    label: Rc<Label>,
     line: usize,
     content: Content,
+}
+
+#[derive(Default)]
+struct Label {
+    /// As written.
+    key: String,
+    /// As a field's name is declared.
+    name: String,
+    /// The keys from the top of the file down to this one.
+    path: String,
 }
 
 enum Content {
     Scalar(String),
     List(Vec<Node>),
-    Table(Vec<Node>),
+    Table(Table),
+}
+
+/// Entries in the order written.
+#[derive(Default)]
+struct Table {
+    entries: Vec<Node>,
+    by_name: HashMap<String, usize>,
 }
 
 pub(super) fn parse(source: &str) -> Result<Node, PackError> {
@@ -32,40 +55,44 @@ pub(super) fn parse(source: &str) -> Result<Node, PackError> {
         let field = excerpt(written.split('=').next().unwrap_or_default().trim());
         PackError { line, field, cause: format!("This is not valid TOML: {}.", error.message()) }
     })?;
-    let content = lines.table(table.get_ref(), "")?;
-    Ok(Node { key: String::new(), path: String::new(), line: 1, content })
+    let content = lines.table(table.get_ref(), "", 0)?;
+    Ok(Node { label: Rc::default(), line: 1, content })
 }
 
 impl Node {
     pub(super) fn error(&self, cause: impl Display) -> PackError {
-        PackError { line: self.line, field: self.path.clone(), cause: cause.to_string() }
+        PackError { line: self.line, field: self.label.path.clone(), cause: cause.to_string() }
+    }
+
+    /// Its key, as written.
+    pub(super) fn key(&self) -> &str {
+        &self.label.key
     }
 
     /// Its key as a field's name is declared.
-    pub(super) fn name(&self) -> String {
-        field::key(&self.key)
+    pub(super) fn name(&self) -> &str {
+        &self.label.name
     }
 
     /// The value as it would be typed: a list is parted by commas.
     pub(super) fn text(&self) -> Result<String, PackError> {
-        match &self.content {
-            Content::Scalar(text) => Ok(text.clone()),
-            Content::List(items) if items.is_empty() => Ok("none".to_owned()),
-            Content::List(items) => Ok(items
-                .iter()
-                .map(Self::text)
-                .collect::<Result<Vec<String>, PackError>>()?
-                .join(",")),
-            Content::Table(_) => Err(self.error("This takes a value, not a table.")),
+        let text = match &self.content {
+            Content::Scalar(text) => text.clone(),
+            Content::List(items) if items.is_empty() => "none".to_owned(),
+            Content::List(items) => {
+                items.iter().map(Self::text).collect::<Result<Vec<String>, PackError>>()?.join(",")
+            }
+            Content::Table(_) => return Err(self.error("This takes a value, not a table.")),
+        };
+        match text.chars().nth(MAX_VALUE) {
+            Some(_) => Err(self.error(format!("A value has at most {MAX_VALUE} characters."))),
+            None => Ok(text),
         }
     }
 
     /// The entries of a table, in the order written.
     pub(super) fn entries(&self) -> Result<&[Self], PackError> {
-        match &self.content {
-            Content::Table(entries) => Ok(entries),
-            _ => Err(self.error(format!("This takes a table, written as [{}].", self.path))),
-        }
+        Ok(&self.table()?.entries)
     }
 
     /// The items of a list. Anything else is a list of one.
@@ -76,31 +103,39 @@ impl Node {
         }
     }
 
-    /// Takes in a table whose key differs from this one's only in its spelling.
-    fn merge(&mut self, other: Self) -> Result<(), PackError> {
-        let twice = other.error("This is given twice, in different spellings.");
-        let (Content::Table(entries), Content::Table(more)) = (&mut self.content, other.content)
-        else {
-            return Err(twice);
-        };
-        let known: Vec<String> = entries.iter().map(Self::name).collect();
-        for node in more {
-            let name = node.name();
-            match known.iter().position(|it| *it == name).and_then(|index| entries.get_mut(index)) {
-                Some(first) => first.merge(node)?,
-                None => entries.push(node),
-            }
-        }
-        Ok(())
-    }
-
     pub(super) fn get(&self, name: &str) -> Result<Option<&Self>, PackError> {
-        Ok(self.entries()?.iter().find(|entry| entry.name() == name))
+        let table = self.table()?;
+        Ok(table.by_name.get(name).map(|index| &table.entries[*index]))
     }
 
     pub(super) fn require(&self, name: &str, example: &str) -> Result<&Self, PackError> {
         let missing = || self.error(format!("“{name}” is missing. Add {name} = \"{example}\"."));
         self.get(name)?.ok_or_else(missing)
+    }
+
+    fn table(&self) -> Result<&Table, PackError> {
+        match &self.content {
+            Content::Table(table) => Ok(table),
+            _ => Err(self.error(format!("This takes a table, written as [{}].", self.label.path))),
+        }
+    }
+}
+
+impl Table {
+    /// Adds an entry. Tables whose keys differ only in their spelling become one.
+    fn add(&mut self, node: Node) -> Result<(), PackError> {
+        let index = *self.by_name.entry(node.name().to_owned()).or_insert(self.entries.len());
+        let Some(first) = self.entries.get_mut(index) else {
+            self.entries.push(node);
+            return Ok(());
+        };
+        let twice = node.error("This is given twice, in different spellings.");
+        match (&mut first.content, node.content) {
+            (Content::Table(table), Content::Table(more)) => {
+                more.entries.into_iter().try_for_each(|entry| table.add(entry))
+            }
+            _ => Err(twice),
+        }
     }
 }
 
@@ -112,45 +147,46 @@ impl Lines {
         self.0.partition_point(|feed| *feed < offset) + 1
     }
 
-    fn table(&self, table: &DeTable<'_>, path: &str) -> Result<Content, PackError> {
-        let mut pairs: Vec<_> = table.iter().collect();
+    fn table(&self, written: &DeTable<'_>, path: &str, depth: usize) -> Result<Content, PackError> {
+        let mut pairs: Vec<_> = written.iter().collect();
         pairs.sort_by_key(|(key, _)| key.span().start);
-        let mut seen: BTreeMap<String, usize> = BTreeMap::new();
-        let mut entries: Vec<Node> = Vec::new();
+        let mut table = Table::default();
         for (key, value) in pairs {
-            let word = excerpt(key.get_ref());
-            let path = if path.is_empty() { word } else { format!("{path}.{word}") };
-            let node = self.node(key.get_ref(), path, key.span().start, value.get_ref())?;
-            let index = *seen.entry(node.name()).or_insert(entries.len());
-            match entries.get_mut(index) {
-                Some(first) => first.merge(node)?,
-                None => entries.push(node),
-            }
+            let (offset, key) = (key.span().start, key.get_ref());
+            let path =
+                if path.is_empty() { excerpt(key) } else { format!("{path}.{}", excerpt(key)) };
+            let label = Rc::new(Label { key: key.to_string(), name: field::key(key), path });
+            table.add(self.node(label, offset, value.get_ref(), depth + 1)?)?;
         }
-        Ok(Content::Table(entries))
+        Ok(Content::Table(table))
     }
 
     fn node(
         &self,
-        key: &str,
-        path: String,
+        label: Rc<Label>,
         offset: usize,
         value: &DeValue<'_>,
+        depth: usize,
     ) -> Result<Node, PackError> {
+        let line = self.of(offset);
+        if depth > MAX_DEPTH {
+            let cause = format!("Tables and lists can be at most {MAX_DEPTH} levels deep.");
+            return Err(PackError { line, field: excerpt(&label.path), cause });
+        }
         let content = match value {
             DeValue::String(text) => Content::Scalar(text.trim().to_owned()),
             DeValue::Integer(number) => Content::Scalar(number.to_string()),
             DeValue::Float(number) => Content::Scalar(number.to_string()),
             DeValue::Boolean(flag) => Content::Scalar(flag.to_string()),
             DeValue::Datetime(date) => Content::Scalar(date.to_string()),
-            DeValue::Table(table) => self.table(table, &path)?,
+            DeValue::Table(table) => self.table(table, &label.path, depth)?,
             DeValue::Array(items) => {
-                let items = items
-                    .iter()
-                    .map(|it| self.node(key, path.clone(), it.span().start, it.get_ref()));
+                let items = items.iter().map(|item| {
+                    self.node(Rc::clone(&label), item.span().start, item.get_ref(), depth + 1)
+                });
                 Content::List(items.collect::<Result<Vec<Node>, PackError>>()?)
             }
         };
-        Ok(Node { key: key.to_owned(), path, line: self.of(offset), content })
+        Ok(Node { label, line, content })
     }
 }

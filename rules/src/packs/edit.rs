@@ -1,6 +1,7 @@
 //! Setting a unit's stats and belongings from what was typed or written in a pack.
 
 use super::library::Library;
+use super::things::Things;
 use crate::dice::MAX_NUMBER;
 use crate::model::effect::{Effect, ROUNDS};
 use crate::model::field::{self, Kind, Slot};
@@ -127,8 +128,10 @@ pub(crate) fn apply(
     when: When,
 ) -> Result<(), Refusal> {
     let system = library.system(&unit.schema().id)?;
-    let schema = &system.schema;
-    let (mut maxima, mut lefts): (Vec<(Slot, i64)>, Vec<(Slot, i64)>) = (Vec::new(), Vec::new());
+    let (schema, had) = (&system.schema, unit.sheet.thing_count());
+    let things = Things::new(library, system);
+    let mut maxima: Vec<(Slot, i64)> = Vec::new();
+    let mut lefts: Vec<(Slot, i64)> = Vec::new();
     for (key, typed) in settings {
         if set_common(unit, &field::key(key), typed)? {
             continue;
@@ -144,14 +147,14 @@ pub(crate) fn apply(
             _ if is_maximum => maxima.push((stat, points()?)),
             _ if field.is_pool() => lefts.push((stat, points()?)),
             (Kind::Things(category), _) => {
-                let things = library.belongings(system, Some(*category), typed)?;
+                let listed = things.list(Some(*category), typed)?;
                 unit.change_sheet(|sheet| {
                     sheet.held.retain(|held| !held.is(*category));
-                    sheet.held.extend(things);
+                    sheet.held.extend(listed);
                 });
             }
             (Kind::Rewards, _) => {
-                let rewards = library.belongings(system, None, typed)?;
+                let rewards = things.list(None, typed)?;
                 unit.change_sheet(|sheet| sheet.rewards = rewards);
             }
             _ => {
@@ -171,12 +174,12 @@ pub(crate) fn apply(
         set_maximum(unit, schema, pool, maximum, when)?;
     }
     lefts.into_iter().try_for_each(|(pool, left)| set_left(unit, pool, left))?;
-    validate(system, unit)
+    validate(system, unit, had)
 }
 
 /// Refuses a unit that breaks a limit.
-pub(crate) fn validate(system: &System, unit: &Unit) -> Result<(), Refusal> {
-    system.validate(unit).map_err(|why| narrate::refusal(why, [unit]))
+pub(crate) fn validate(system: &System, unit: &Unit, had: usize) -> Result<(), Refusal> {
+    system.validate(unit, had).map_err(|why| narrate::refusal(why, [unit]))
 }
 
 /// The stat that `key` names, and whether it means a pool's maximum.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::library::Library;
 use super::pack::Pack;
+use super::things::Things;
 use crate::ids::Name;
 use crate::model::field::{Category, Field};
 use crate::model::value::Value;
@@ -85,7 +86,7 @@ impl Library {
         let (name, about, details) = match &topic.subject {
             Subject::System => return Ok((schema.title.to_string(), self.explain_system(system))),
             Subject::Thing(category, id) => {
-                let definition = self.definition(system, Some(*category), id)?;
+                let definition = Things::new(self, system).definition(Some(*category), id)?;
                 let (thing, props) = (&definition.thing, &definition.thing.props);
                 let given =
                     props.all_given().map(|(slot, value)| fact(&props.fields()[slot], value));

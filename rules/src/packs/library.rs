@@ -9,7 +9,7 @@ use crate::ids::Name;
 use crate::model::field::{Category, Kind, Slot};
 use crate::model::props::Props;
 use crate::model::unit::{HIDDEN, RESERVE, SHARED, SIDE, Side, Unit};
-use crate::names::{clean_name, id_of};
+use crate::names::clean_name;
 use crate::resolve::game::{Game, Settings};
 use crate::resolve::system::System;
 use crate::text::capitalised;
@@ -131,23 +131,6 @@ impl Library {
     pub(crate) fn scenario(&self, system: &System, id: &str) -> Result<&Scenario, Refusal> {
         let found = self.of(system).flat_map(|pack| &pack.scenarios).find(|it| it.id == id);
         found.ok_or_else(|| self.fights().unknown(id))
-    }
-
-    pub(super) fn definition(
-        &self,
-        system: &System,
-        category: Option<Category>,
-        typed: &str,
-    ) -> Result<&Definition, Refusal> {
-        if let Some(exact) = self.defined(system, category, &id_of(typed)) {
-            return Ok(exact);
-        }
-        let names = self.things(system, category);
-        if self.by_id_only {
-            return Err(names.unknown(typed));
-        }
-        let (category, id) = names.pick(typed)?;
-        self.defined(system, Some(category), &id).ok_or_else(|| names.unknown(typed))
     }
 
     pub(super) fn defined(

@@ -1,5 +1,6 @@
 //! Packs, the library that layers them, and making and changing units from what was typed.
 
+mod allowance;
 mod document;
 pub(crate) mod edit;
 mod explain;
@@ -14,3 +15,4 @@ pub use self::explain::Topic;
 pub use self::library::Library;
 pub(crate) use self::pack::{Definition, Scenario, Template};
 pub use self::pack::{Pack, PackError};
+pub(crate) use self::things::Things;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::allowance::Allowance;
 use super::document::{self, Node};
 use super::edit::Setting;
 use super::library::Library;
 use super::pack::{Definition, Pack, PackError, Scenario, Template, Troop};
-use super::things;
+use super::things::{self, Things};
 use crate::ids::Name;
 use crate::model::field::{Category, Fields};
 use crate::model::thing::Thing;
@@ -37,7 +38,7 @@ const MAX_TROOPS: u32 = 90;
 impl Pack {
     /// Reads TOML. The pack may refer to all that `base` defines.
     pub fn parse(source: &str, base: &Library) -> Result<Self, PackError> {
-        read(&document::parse(source)?, base)
+        read(&document::parse(source)?, base, Allowance::for_source(source))
     }
 }
 
@@ -54,23 +55,23 @@ impl Library {
     }
 }
 
-fn read(root: &Node, base: &Library) -> Result<Pack, PackError> {
+fn read(root: &Node, base: &Library, mut allowance: Allowance) -> Result<Pack, PackError> {
     let pack = heading(root, base)?;
     let system = &pack.system.clone();
     // Each part may refer to those before it, and to an earlier entry of its own.
     let mut library = Library { by_id_only: true, ..base.clone() }.with(pack);
     for (category, _) in &system.schema.things {
         for node in section(root, category.section())? {
-            let definition = definition(node, system, *category, &library)?;
+            let definition = definition(node, system, *category, &library, &mut allowance)?;
             library.extend(|pack| pack.define(definition));
         }
     }
     for node in section(root, "units")? {
-        let template = template(node, system, &library)?;
+        let template = template(node, system, &library, &mut allowance)?;
         library.extend(|pack| pack.add_template(template));
     }
     for node in section(root, "scenarios")? {
-        let scenario = scenario(node, system, &library)?;
+        let scenario = scenario(node, system, &library, &mut allowance)?;
         library.extend(|pack| pack.scenarios.push(scenario));
     }
     if let Some(node) = root.get("default_unit")? {
@@ -92,8 +93,8 @@ fn heading(root: &Node, base: &Library) -> Result<Pack, PackError> {
     let schema = &system.schema;
     let sections = schema.things.iter().map(|(category, _)| category.section());
     let keys: Vec<&'static str> = KEYS.into_iter().chain(sections).collect();
-    if let Some(odd) = root.entries()?.iter().find(|entry| !keys.contains(&entry.name().as_str())) {
-        return Err(odd.error(Names::of_words("section", keys).unknown(&odd.key)));
+    if let Some(odd) = root.entries()?.iter().find(|entry| !keys.contains(&entry.name())) {
+        return Err(odd.error(Names::of_words("section", keys).unknown(odd.key())));
     }
     let name = root.require("name", "my-pack")?;
     let mut pack = Pack::new(id(name, &name.text()?)?, system.clone());
@@ -107,7 +108,7 @@ fn heading(root: &Node, base: &Library) -> Result<Pack, PackError> {
     }
     let house_rules = Fields::new(schema.house_rules.iter().map(|it| schema.options[*it].clone()));
     for node in section(root, "house_rules")? {
-        let (found, typed) = (house_rules.find("house rule", &node.key), node.text()?);
+        let (found, typed) = (house_rules.find("house rule", node.key()), node.text()?);
         let set = found.and_then(|found| pack.house_rules.set(schema.house_rules[found.0], &typed));
         set.map_err(|why| node.error(why))?;
     }
@@ -127,23 +128,26 @@ fn definition(
     system: &System,
     category: Category,
     library: &Library,
+    allowance: &mut Allowance,
 ) -> Result<Definition, PackError> {
-    let id = id(node, &node.key)?;
+    let id = id(node, node.key())?;
+    let things = Things::new(library, system);
     let mut thing = system.schema.new_thing(id.clone(), name_of(&id), category);
     if let Some(like) = node.get("like")? {
-        let model = library.definition(system, Some(category), &like.text()?);
+        let model = things.definition(Some(category), &like.text()?);
         let model = &model.map_err(|why| like.error(why))?.thing;
+        allowance.copy_thing(like, model)?;
         let name = if model.id == id { model.name.clone() } else { thing.name };
         thing = Thing { id, name, ..Thing::clone(model) };
     }
     let mut about = String::new();
     for entry in node.entries()? {
-        match entry.name().as_str() {
+        match entry.name() {
             "like" => {}
             "about" => about = prose(entry)?,
             "name" => thing.name = clean_name(&entry.text()?).map_err(|why| entry.error(why))?,
-            _ => library
-                .set_on_thing(system, &mut thing, &entry.key, &entry.text()?)
+            _ => things
+                .set_on_thing(&mut thing, entry.key(), &entry.text()?)
                 .map_err(|why| entry.error(why))?,
         }
     }
@@ -151,12 +155,18 @@ fn definition(
     Ok(Definition { thing: Arc::new(thing), about })
 }
 
-fn template(node: &Node, system: &System, library: &Library) -> Result<Template, PackError> {
-    let id = id(node, &node.key)?;
+fn template(
+    node: &Node,
+    system: &System,
+    library: &Library,
+    allowance: &mut Allowance,
+) -> Result<Template, PackError> {
+    let id = id(node, node.key())?;
     let mut inherited: Vec<Setting> = Vec::new();
     if let Some(like) = node.get("like")? {
         inherited.clone_from(&known_template(like, system, library)?.settings);
         inherited.retain(|(key, _)| key != NAME);
+        allowance.copy_settings(like, &inherited)?;
     }
     let make = |settings: &[Setting]| {
         library.blank(system.id(), &capitalised(&id), UnitId::new(0), settings)
@@ -167,8 +177,13 @@ fn template(node: &Node, system: &System, library: &Library) -> Result<Template,
     Ok(Template { id, about, settings })
 }
 
-fn scenario(node: &Node, system: &System, library: &Library) -> Result<Scenario, PackError> {
-    let id = id(node, &node.key)?;
+fn scenario(
+    node: &Node,
+    system: &System,
+    library: &Library,
+    allowance: &mut Allowance,
+) -> Result<Scenario, PackError> {
+    let id = id(node, node.key())?;
     let mut scenario = Scenario {
         name: name_of(&id),
         id,
@@ -180,12 +195,13 @@ fn scenario(node: &Node, system: &System, library: &Library) -> Result<Scenario,
     let options = &system.schema.options;
     for entry in node.entries()? {
         let at = |why: Refusal| entry.error(why);
-        match entry.name().as_str() {
+        match entry.name() {
             "name" => scenario.name = clean_name(&entry.text()?).map_err(at)?,
             "about" => scenario.about = prose(entry)?,
             "start" => scenario.start = Some(entry.text()?.parse().map_err(at)?),
             "units" => {
                 for item in entry.items() {
+                    allowance.add_troop(item)?;
                     scenario.troops.push(troop(item, system, library)?);
                     if scenario.troops.iter().map(|troop| troop.count).sum::<u32>() > MAX_TROOPS {
                         return Err(
@@ -197,10 +213,10 @@ fn scenario(node: &Node, system: &System, library: &Library) -> Result<Scenario,
             name => {
                 let Some(option) = options.slot(name) else {
                     let known = options.names().chain(["name", "about", "start", "units"]);
-                    return Err(at(Names::numbered("field", known).unknown(&entry.key)));
+                    return Err(at(Names::numbered("field", known).unknown(entry.key())));
                 };
                 options[option].parse(&entry.text()?).map_err(at)?;
-                scenario.options.push((entry.name(), entry.text()?));
+                scenario.options.push((entry.name().to_owned(), entry.text()?));
             }
         }
     }
@@ -229,14 +245,14 @@ fn settings(
     check: impl Fn(&[Setting]) -> Result<(), Refusal>,
 ) -> Result<Vec<Setting>, PackError> {
     let entries: Vec<&Node> =
-        node.entries()?.iter().filter(|entry| !skipped.contains(&entry.name().as_str())).collect();
-    inherited.retain(|(key, _)| entries.iter().all(|entry| entry.name() != *key));
+        node.entries()?.iter().filter(|entry| !skipped.contains(&entry.name())).collect();
+    inherited.retain(|(key, _)| entries.iter().all(|entry| entry.name() != key));
     let (first_own, mut settings) = (inherited.len(), inherited);
     for entry in &entries {
         if entry.name() == OWNER {
             return Err(entry.error("A pack cannot name an owner."));
         }
-        settings.push((entry.name(), entry.text()?));
+        settings.push((entry.name().to_owned(), entry.text()?));
     }
     let Err(fault) = check(&settings) else { return Ok(settings) };
     let brings_it =

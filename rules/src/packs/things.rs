@@ -1,9 +1,13 @@
 //! Making a unit's own copies of things, from packs and from what was typed.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::edit::Setting;
 use super::library::Library;
+use super::pack::Definition;
+use crate::ids::Name;
 use crate::model::belongings::MAX_HELD;
 use crate::model::effect::EFFECT;
 use crate::model::field::{self, Category};
@@ -12,13 +16,43 @@ use crate::names::{clean_name, id_of};
 use crate::refusal::refuse;
 use crate::resolve::system::System;
 use crate::text::capitalised;
-use crate::{Fit, Refusal, narrate};
+use crate::{Fit, Names, Refusal, narrate};
 
-impl Library {
-    /// The things of a typed list, which is parted by commas or is `none`.
-    pub(super) fn belongings(
+/// Finds a system's things by what was typed. It lists their names at most once for each category.
+pub(crate) struct Things<'a> {
+    library: &'a Library,
+    system: &'a System,
+    names: RefCell<HashMap<Option<Category>, ThingNames>>,
+}
+
+type ThingNames = Names<(Category, Name)>;
+
+impl<'a> Things<'a> {
+    pub(crate) fn new(library: &'a Library, system: &'a System) -> Self {
+        Self { library, system, names: RefCell::default() }
+    }
+
+    pub(super) fn definition(
         &self,
-        system: &System,
+        category: Option<Category>,
+        typed: &str,
+    ) -> Result<&'a Definition, Refusal> {
+        let (library, system) = (self.library, self.system);
+        if let Some(exact) = library.defined(system, category, &id_of(typed)) {
+            return Ok(exact);
+        }
+        let mut lists = self.names.borrow_mut();
+        let names = lists.entry(category).or_insert_with(|| library.things(system, category));
+        if library.by_id_only {
+            return Err(names.unknown(typed));
+        }
+        let (category, id) = names.pick(typed)?;
+        library.defined(system, Some(category), &id).ok_or_else(|| names.unknown(typed))
+    }
+
+    /// The things of a typed list, which is parted by commas or is `none`.
+    pub(super) fn list(
+        &self,
         category: Option<Category>,
         typed: &str,
     ) -> Result<Vec<Belonging>, Refusal> {
@@ -29,20 +63,14 @@ impl Library {
         if words.clone().count() > MAX_HELD {
             refuse!("A list has at most {MAX_HELD} things.");
         }
-        let hold =
-            |word: &str| self.hold(system, self.definition(system, category, word)?.thing.clone());
-        words.map(hold).collect()
+        words.map(|word| self.hold(self.definition(category, word)?.thing.clone())).collect()
     }
 
     /// What a GM hands out: a known thing, changed by `settings`, or else a new item or gear.
-    pub(crate) fn gift(
-        &self,
-        system: &System,
-        typed: &str,
-        settings: &[Setting],
-    ) -> Result<Belonging, Refusal> {
+    pub(crate) fn gift(&self, typed: &str, settings: &[Setting]) -> Result<Belonging, Refusal> {
+        let system = self.system;
         if settings.is_empty() {
-            return self.hold(system, self.definition(system, None, typed)?.thing.clone());
+            return self.hold(self.definition(None, typed)?.thing.clone());
         }
         let has_fields = |category: Category| {
             let fields = system.schema.fields(category);
@@ -51,12 +79,14 @@ impl Library {
                 .any(|(key, _)| fields.is_some_and(|it| it.slot(&field::key(key)).is_some()))
         };
         // Gear may share its name with an ability, as a charm does.
-        let is_known = self.things(system, None).best(typed).is_some_and(|(fit, things)| {
-            let fits = |category: Category| category != Category::Ability || has_fields(category);
-            fit == Fit::Exact && things.iter().any(|(category, _)| fits(*category))
-        });
+        let is_known =
+            self.library.things(system, None).best(typed).is_some_and(|(fit, things)| {
+                let fits =
+                    |category: Category| category != Category::Ability || has_fields(category);
+                fit == Fit::Exact && things.iter().any(|(category, _)| fits(*category))
+            });
         let mut thing = if is_known || system.schema.fields(Category::Gear).is_none() {
-            Thing::clone(&self.definition(system, None, typed)?.thing)
+            Thing::clone(&self.definition(None, typed)?.thing)
         } else {
             let name = capitalised(&clean_name(typed)?);
             let category = if has_fields(Category::Item) { Category::Item } else { Category::Gear };
@@ -67,21 +97,21 @@ impl Library {
             thing = system.schema.new_thing(thing.id, thing.name, thing.category);
         }
         for (key, value) in settings {
-            self.set_on_thing(system, &mut thing, key, value)?;
+            self.set_on_thing(&mut thing, key, value)?;
         }
         validate(system, &thing)?;
-        self.hold(system, Arc::new(thing))
+        self.hold(Arc::new(thing))
     }
 
     /// Sets a field of a thing, or one of its boosts, or the abilities that it grants.
     pub(super) fn set_on_thing(
         &self,
-        system: &System,
         thing: &mut Thing,
         typed_key: &str,
         typed: &str,
     ) -> Result<(), Refusal> {
-        let (schema, fields, key) = (&system.schema, thing.props.fields(), field::key(typed_key));
+        let (schema, fields, key) =
+            (&self.system.schema, thing.props.fields(), field::key(typed_key));
         let of_effect = key.strip_prefix(EFFECT).and_then(|rest| rest.strip_prefix('_'));
         let is_stat = |key: &str| schema.stat(key).is_some();
         match (fields.slot(&key), of_effect) {
@@ -90,7 +120,7 @@ impl Library {
                 schema.add_boost(&mut thing.boosts, stat, typed)
             }
             _ if thing.is_worn() && key == Category::Ability.section() => {
-                let abilities = self.belongings(system, Some(Category::Ability), typed)?;
+                let abilities = self.list(Some(Category::Ability), typed)?;
                 thing.abilities = abilities.iter().map(|held| held.thing.id.clone()).collect();
                 Ok(())
             }
@@ -101,10 +131,11 @@ impl Library {
         }
     }
 
-    fn hold(&self, system: &System, thing: Arc<Thing>) -> Result<Belonging, Refusal> {
+    fn hold(&self, thing: Arc<Thing>) -> Result<Belonging, Refusal> {
         let mut parts: Vec<Belonging> = Vec::new();
         for id in &thing.abilities {
-            let Ok(ability) = self.definition(system, Some(Category::Ability), id) else {
+            let Some(ability) = self.library.defined(self.system, Some(Category::Ability), id)
+            else {
                 refuse!("{} grants {id}, which no pack here defines any more.", thing.name);
             };
             parts.push(Belonging::new(ability.thing.clone()));

@@ -4,7 +4,7 @@ use super::game::Game;
 use super::{items, movement};
 use crate::UnitId;
 use crate::model::action::{Action, Clause, Strike, Verb, VerbKind};
-use crate::model::belongings::MAX_HELD;
+use crate::model::belongings::{MAX_HELD, MAX_THINGS};
 use crate::model::field::{Category, Slot};
 use crate::model::number::Number;
 use crate::model::phrase::{Blank, Illegal, illegal};
@@ -58,7 +58,16 @@ impl Game {
 
 impl super::system::System {
     /// Refuses a unit that breaks a limit of every system's, or of this one's.
-    pub(crate) fn validate(&self, unit: &Unit) -> Result<(), Illegal> {
+    ///
+    /// One that was stored with too many things can still be changed, if it `had` no fewer before.
+    pub(crate) fn validate(&self, unit: &Unit, had: usize) -> Result<(), Illegal> {
+        if unit.sheet.thing_count() > MAX_THINGS.max(had) {
+            let most = Number::open(MAX_THINGS as i64);
+            illegal!(
+                "A unit has at most {} things, counting rewards and all that its gear grants.",
+                most
+            );
+        }
         if unit.sheet.held.len().max(unit.sheet.rewards.len()) > MAX_HELD {
             illegal!("A unit holds at most {} things.", Number::open(MAX_HELD as i64));
         }

@@ -76,13 +76,13 @@ impl Resolver<'_> {
     /// Whether someone has just fallen and left at most one side standing.
     pub(crate) fn is_decided(&self) -> bool {
         let (game, units) = (&*self.game, &self.game.units);
-        let mut fallen = units.iter().filter(|it| it.is_out() && self.standing.contains(&it.id));
         if game.is_running() {
-            return fallen.next().is_some() && !game.is_contested();
+            return !game.is_contested() && self.has_anyone_fallen();
         }
         // While a fight is being set up, one side may simply not have arrived. Reserves have not.
         let has_foes = |unit: &Unit| units.iter().any(|foe| foe.side != unit.side && !foe.reserve);
-        game.has_fight() && fallen.any(|it| !it.reserve && !game.stands(it.side) && has_foes(it))
+        game.has_fight()
+            && self.fallen().any(|it| !it.reserve && !game.stands(it.side) && has_foes(it))
     }
 
     /// Reports what has changed, and ends the fight if that decided it.
@@ -133,7 +133,16 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn note_who_stands(&mut self) {
+    /// Whether a unit is out that stood when last seen.
+    pub(super) fn has_anyone_fallen(&self) -> bool {
+        self.fallen().next().is_some()
+    }
+
+    fn fallen(&self) -> impl Iterator<Item = &Unit> {
+        self.game.units.iter().filter(|unit| unit.is_out() && self.standing.contains(&unit.id))
+    }
+
+    pub(super) fn note_who_stands(&mut self) {
         self.standing = self.game.ids(|unit| !unit.is_out());
     }
 }
@@ -160,7 +169,7 @@ impl Game {
     }
 
     /// Whether both sides have a unit standing.
-    fn is_contested(&self) -> bool {
+    pub(super) fn is_contested(&self) -> bool {
         self.stands(Side::Players) && self.stands(Side::Enemies)
     }
 

@@ -10,6 +10,7 @@ use super::system::System;
 use crate::model::action::{Action, Aim, Arm};
 use crate::model::field::{Category, Slot};
 use crate::model::is_default;
+use crate::model::number::Sources;
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::props::{ByName, Props};
 use crate::model::schema::{Order, Schema};
@@ -43,6 +44,15 @@ pub(crate) struct Fight<P = Props> {
     /// Where a scenario places the players.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) start: Option<Position>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) closing: Option<Closing>,
+}
+
+/// The end of a round, which ran out of budget before every effect had its part.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Closing {
+    /// Whether someone has fallen so far, so that the fight may be over once the rest are done.
+    pub(crate) has_fallen: bool,
 }
 
 /// The settings of a table that bear on its rules.
@@ -58,7 +68,7 @@ pub struct Settings {
 
 impl Fight {
     pub(crate) fn new(options: Props) -> Self {
-        Self { round: 0, options: Arc::new(options), start: None }
+        Self { round: 0, options: Arc::new(options), start: None, closing: None }
     }
 }
 
@@ -185,6 +195,11 @@ impl Game {
             }),
         }
         units
+    }
+
+    /// Whether what follows from the stats of `sources` is kept from the channel.
+    pub(crate) fn is_secret(&self, sources: Sources) -> bool {
+        self.units.iter().any(|unit| sources.are_kept_by(unit))
     }
 
     /// Whether a side has a unit standing, in reserve or not.

@@ -24,9 +24,10 @@ use self::game::{Game, Settings};
 use self::pools::Touched;
 use self::system::System;
 use crate::UnitId;
+use crate::budget::Budget;
 use crate::dice::{Dice, Faces, Role};
 use crate::model::event::{Act, Event, Scene, Verdict};
-use crate::model::number::Number;
+use crate::model::number::{Number, Sources};
 use crate::model::phrase::Illegal;
 use crate::model::roll::Throw;
 
@@ -39,6 +40,7 @@ pub(crate) struct Resolver<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) dice: &'a mut dyn Dice,
     pub(crate) events: Vec<Event>,
+    pub(crate) budget: Budget,
     detail: Detail,
     /// The pools that have been touched since the last report of them.
     touched: Vec<Touched>,
@@ -63,7 +65,8 @@ impl<'a> Resolver<'a> {
         detail: Detail,
     ) -> Self {
         let standing = game.ids(|unit| !unit.is_out());
-        Self { game, settings, dice, events: Vec::new(), detail, touched: Vec::new(), standing }
+        let (events, touched, budget) = (Vec::new(), Vec::new(), Budget::unending());
+        Self { game, settings, dice, events, budget, detail, touched, standing }
     }
 
     pub(crate) fn system(&self) -> System {
@@ -73,6 +76,7 @@ impl<'a> Resolver<'a> {
     /// Emits an event, which is not even made unless it will be told.
     pub(crate) fn emit<E: Into<Event>>(&mut self, event: impl FnOnce() -> E) {
         if self.detail == Detail::Full {
+            self.budget.spend_on_event();
             self.events.push(event().into());
         }
     }
@@ -92,22 +96,27 @@ impl<'a> Resolver<'a> {
         self.emit(|| Event::Verdict(verdict));
     }
 
-    /// Rolls dice that anyone may know of, such as those that the rules fix or a GM types.
-    pub(crate) fn throw_open(&mut self, role: Role, dice: &Expr) -> Result<Throw, Illegal> {
-        let total = self.dice.expression(role, dice)?;
-        Ok(Throw { faces: total.faces, ..Throw::of(Number::open(total.value)) })
+    /// Rolls dice that follow from the stats of `sources`, and so are as secret as those are.
+    pub(crate) fn throw(
+        &mut self,
+        sources: Sources,
+        role: Role,
+        dice: &Expr,
+    ) -> Result<Throw, Illegal> {
+        let total = self.dice.expression(role.secret_if(self.game.is_secret(sources)), dice)?;
+        self.budget.spend(total.dice as u64);
+        Ok(Throw { faces: total.faces, ..Throw::of(Number { value: total.value, sources }) })
     }
 
-    /// Rolls dice that are on `owner`'s sheet, and so are as secret as it is. None count as 0.
+    /// Rolls dice that are on `owner`'s sheet. None count as 0.
     pub(crate) fn throw_own(
         &mut self,
         owner: UnitId,
         role: Role,
         dice: Option<&Expr>,
     ) -> Result<Throw, Illegal> {
-        let role = role.secret_if(self.game.get(owner)?.is_secret());
-        let throw = dice.map(|dice| self.throw_open(role, dice)).transpose()?.unwrap_or_default();
-        Ok(Throw { total: throw.total.chosen_by(owner), ..throw })
+        let none = || Ok(Throw::of(Number::of(owner, 0)));
+        dice.map_or_else(none, |dice| self.throw(Sources::of(owner), role, dice))
     }
 
     /// Rolls an amount, which is never negative. Its dice are `owner`'s, if they are a unit's.
@@ -117,10 +126,11 @@ impl<'a> Resolver<'a> {
         role: Role,
         dice: &Expr,
     ) -> Result<Throw, Illegal> {
-        let throw = match owner {
-            Some(owner) => self.throw_own(owner, role, Some(dice))?,
-            None => self.throw_open(role, dice)?,
-        };
+        let throw = self.throw(owner.map(Sources::of).unwrap_or_default(), role, dice)?;
+        // Typed dice can be typed again. Those on a sheet count as 0, or no turn could end.
+        if let (Faces::TooMany(limit), None) = (&throw.faces, owner) {
+            return Err(limit.clone().into());
+        }
         let faces = if dice.has_dice() { throw.faces } else { Faces::Unshown };
         Ok(Throw { faces, ..Throw::of(throw.total.at_least(0)) })
     }

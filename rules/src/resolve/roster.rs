@@ -30,7 +30,8 @@ impl Resolver<'_> {
     pub(crate) fn bring(&mut self, units: Vec<Unit>) -> Result<(), Illegal> {
         let before = self.game.units.len();
         self.enlist(units)?;
-        for unit in self.game.units[before..].to_vec() {
+        for index in before..self.game.units.len() {
+            let unit = self.game.units[index].clone();
             self.emit(|| Event::Stands(Box::new(unit)));
         }
         Ok(())

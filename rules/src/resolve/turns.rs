@@ -1,5 +1,6 @@
 //! Rounds, and who is up. There is no index: it follows from who is done this round.
 
+use super::game::Closing;
 use super::{Ids, Resolver};
 use crate::model::event::{Event, Scene};
 use crate::model::phrase::{Illegal, illegal};
@@ -30,6 +31,9 @@ impl Resolver<'_> {
 
     /// Brings the fight up to date with whatever has changed: it ends, or someone is up.
     pub(crate) fn settle(&mut self) -> Result<(), Illegal> {
+        if let Some(closing) = self.game.fight.as_mut().and_then(|fight| fight.closing.take()) {
+            return self.close_round(closing);
+        }
         if self.end_if_decided()? || !self.game.is_running() {
             return Ok(());
         }
@@ -43,12 +47,25 @@ impl Resolver<'_> {
             return Ok(());
         }
         self.system().rules.close_round(self)?;
-        if !self.is_decided() {
-            self.tick_effects()?;
+        if self.is_decided() {
+            return self.end_if_decided().map(drop);
         }
-        if self.end_if_decided()? {
+        self.close_round(Closing { has_fallen: false })
+    }
+
+    /// Ticks the effects, and then ends the fight or begins the next round.
+    fn close_round(&mut self, so_far: Closing) -> Result<(), Illegal> {
+        let is_finished = self.tick_effects()?;
+        let has_fallen = so_far.has_fallen || self.has_anyone_fallen();
+        self.report_pools();
+        if let Some(fight) = self.game.fight.as_mut().filter(|_| !is_finished) {
+            fight.closing = Some(Closing { has_fallen });
             return Ok(());
         }
+        if has_fallen && !self.game.is_contested() {
+            return self.end_with_winner();
+        }
+        self.note_who_stands();
         self.set_round(self.game.round().saturating_add(1));
         if !self.raise_group() {
             self.set_round(0);
@@ -103,7 +120,7 @@ impl Resolver<'_> {
 
     pub(super) fn set_round(&mut self, round: u32) {
         if let Some(fight) = &mut self.game.fight {
-            fight.round = round;
+            (fight.round, fight.closing) = (round, None);
         }
         self.game.units.iter_mut().for_each(|unit| unit.round = RoundState::default());
     }

@@ -3,12 +3,14 @@
 #![cfg(test)]
 
 mod balance;
+mod limits;
 mod minds;
 mod odds;
 mod random_play;
 mod released;
 
-use volley_dice::{Fair, Source};
+use volley_dice::{Expr, Fair, Source};
+use volley_rules::internal::Total;
 use volley_rules::{Dice, Library, Refusal, Role};
 
 struct Seeded(Fair);
@@ -27,6 +29,10 @@ impl Seeded {
 impl Dice for Seeded {
     fn die(&mut self, _: Role, sides: u32) -> Result<u32, Refusal> {
         Ok(self.0.die(sides)?)
+    }
+
+    fn expression(&mut self, role: Role, dice: &Expr) -> Result<Total, Refusal> {
+        Total::roll(self, role, dice)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Abilities as data. Each has a type, which limits its use, and effects, which set its moment.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::UnitId;
@@ -137,13 +138,9 @@ impl Ability {
 
 /// A unit's abilities, its gear's too. One that it has twice counts once.
 pub(super) fn known(unit: &Unit) -> Vec<Ability> {
-    let mut known: Vec<Ability> = Vec::new();
-    for thing in unit.sheet.things(Category::Ability) {
-        if known.iter().all(|ability| *ability.id() != thing.id) {
-            known.extend(Ability::new(thing, unit.id));
-        }
-    }
-    known
+    let mut seen: BTreeSet<&str> = BTreeSet::new();
+    let things = unit.sheet.things(Category::Ability).filter(|thing| seen.insert(&thing.id));
+    things.filter_map(|thing| Ability::new(thing, unit.id)).collect()
 }
 
 pub(super) fn find(unit: &Unit, id: &str) -> Option<Ability> {
@@ -151,8 +148,8 @@ pub(super) fn find(unit: &Unit, id: &str) -> Option<Ability> {
 }
 
 /// How many dice some abilities add or take, by one of their effects.
-pub(super) fn dice(abilities: &[Ability], effect: Slot) -> i64 {
-    abilities.iter().map(|ability| ability.thing.props.number(effect)).sum()
+pub(super) fn dice(abilities: &[Ability], effect: Slot) -> Number {
+    terms(abilities, effect).map(|term| term.amount).sum()
 }
 
 /// What each of the abilities that have an effect adds by it.

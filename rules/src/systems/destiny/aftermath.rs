@@ -67,9 +67,9 @@ pub(super) fn plan_loot(
     let Some((from, held)) = offers.find(|(_, held)| held.thing.id == reward) else {
         return Err(game.reward_names(hero).unknown(reward).into());
     };
-    let mut hero = hero.clone();
+    let (had, mut hero) = (hero.sheet.thing_count(), hero.clone());
     hero.receive(held.clone(), on)?;
-    game.system.validate(&hero)?;
+    game.system.validate(&hero, had)?;
     Ok(Loot { from, name: held.thing.name.clone(), hero })
 }
 

@@ -6,7 +6,7 @@ use super::stats::{ARMOUR, BRAWN, MAGIC, SPEED};
 use crate::dice::Role;
 use crate::model::event::{Act, Verdict};
 use crate::model::field::{self, Slot};
-use crate::model::number::{Number, Term};
+use crate::model::number::{Number, Sources, Term};
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::roll::{Goal, Outcome, Roll, RollDice, Title};
 use crate::model::unit::Unit;
@@ -41,7 +41,7 @@ pub(super) fn face(
     let (attribute, goal) = read(unit, typed, goal)?;
     let attribute = unit.term(attribute);
     play.begin_act(by, Act::Challenge(attribute.name.clone()));
-    let dice = play.throw_open(Role::ATTACK.by(by), &Expr::dice(2, 6))?;
+    let dice = play.throw(Sources::Nobody, Role::ATTACK.by(by), &Expr::dice(2, 6))?;
     let roll = Roll {
         added: Some(vec![attribute, Term::modifier(modifier)]),
         goal: Some(Goal::new(None, Number::open(goal))),

@@ -10,7 +10,7 @@ use crate::UnitId;
 use crate::dice::{Faces, Role};
 use crate::model::action::Action;
 use crate::model::event::{Event, Scene, Verdict};
-use crate::model::number::{Number, Term};
+use crate::model::number::{Number, Sources, Term};
 use crate::model::phrase::{Blank, Illegal, phrase};
 use crate::model::roll::{Roll, RollDice, Throw, Title};
 use crate::model::unit::{Side, Unit};
@@ -31,6 +31,8 @@ struct Contender {
     total: Number,
     /// Each die, where one of them may be rerolled.
     faces: Vec<u32>,
+    /// Whose stats decided how many dice there are.
+    dice: Sources,
 }
 
 /// Plays a contest for each foe that a standing hero named, in the heroes' order of arrival.
@@ -80,7 +82,7 @@ impl Round<'_, '_> {
             heroes.push(self.hero_speed(*id, role.by(*id), action, &abilities)?);
             played.extend(abilities);
         }
-        let count = SPEED_DICE_AT_FIRST - abilities::dice(&played, SLOWS);
+        let count = Number::open(SPEED_DICE_AT_FIRST) - abilities::dice(&played, SLOWS);
         let dice = self.roll(Role::DEFENCE.by(foe), count)?;
         let dice = Throw { credits: abilities::credits(&played, SLOWS), ..dice };
         let to_beat = self.speed(foe, dice, Vec::new())?.value;
@@ -111,13 +113,14 @@ impl Round<'_, '_> {
         action: &Action,
         played: &[Ability],
     ) -> Result<Contender, Illegal> {
-        let count = SPEED_DICE_AT_FIRST + abilities::dice(played, SPEED_DICE);
+        let count = Number::open(SPEED_DICE_AT_FIRST) + abilities::dice(played, SPEED_DICE);
         let mut faces: Vec<u32> = Vec::new();
         let dice = if self.pending.iter().any(|it| it.is_for(id, Moment::Setback)) {
-            for _ in 0..count {
+            let role = role.secret_if(self.play.game.is_secret(count.sources));
+            for _ in 0..count.value {
                 faces.push(self.play.dice.die(role, 6)?);
             }
-            let total = Number::open(faces.iter().sum::<u32>());
+            let total = count.map(|_| faces.iter().sum::<u32>().into());
             Throw { faces: Faces::Each { sides: 6, faces: faces.clone() }, ..Throw::of(total) }
         } else {
             self.roll(role, count)?
@@ -125,7 +128,7 @@ impl Round<'_, '_> {
         let dice = Throw { credits: abilities::credits(played, SPEED_DICE), ..dice };
         let added = abilities::terms(played, ADDS_SPEED).chain([Term::modifier(action.modifier)]);
         let total = self.speed(id, dice, added.collect())?;
-        Ok(Contender { id, lead: action.lead, total, faces })
+        Ok(Contender { id, lead: action.lead, total, faces, dice: count.sources })
     }
 
     /// Emits a unit's roll for speed, and gives its total.
@@ -146,12 +149,15 @@ impl Round<'_, '_> {
                 && let Some(lowest) = hero.faces.iter_mut().min()
                 && let Some(ability) = self.take_one(hero.id, Moment::Setback, |_| true)?
             {
-                let new = self.play.dice.die(REROLL.by(hero.id), 6)?;
+                let role = REROLL.by(hero.id).secret_if(self.play.game.is_secret(hero.dice));
+                let new = self.play.dice.die(role, 6)?;
                 let old = std::mem::replace(lowest, new);
                 hero.total = hero.total + Number::open(new) - Number::open(old);
                 has_won = hero.total.value > to_beat;
                 let (by, ability, total) = (hero.id, ability.name().clone(), hero.total);
-                self.play.emit(|| Event::Rerolled { by, ability, faces: (old, new), total });
+                let faces =
+                    [old, new].map(|face| Number { value: face.into(), sources: hero.dice });
+                self.play.emit(|| Event::Rerolled { by, ability, faces, total });
             }
         }
         Ok(())

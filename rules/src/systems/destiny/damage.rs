@@ -35,8 +35,11 @@ impl Round<'_, '_> {
             return Ok(());
         }
         let played = self.take(hero, Moment::Win, |_| true)?;
-        let mut dice =
-            self.hero_dice(hero, Role::DAMAGE, 1 + abilities::dice(&played, SCORE_DICE))?;
+        let mut dice = self.hero_dice(
+            hero,
+            Role::DAMAGE,
+            Number::open(1) + abilities::dice(&played, SCORE_DICE),
+        )?;
         dice.credits.extend(abilities::credits(&played, SCORE_DICE));
         let lost = self.blow(hero, foe, dice, &played)?;
         self.note_hurt(hero, foe, lost)
@@ -53,7 +56,7 @@ impl Round<'_, '_> {
             self.play.emit(|| Event::remark(phrase!("{}: {} takes no hit", name, hero)));
         } else {
             played = self.take(hero, Moment::Loss, |it| it.has(ADDS_ARMOUR))?;
-            let dice = self.roll(Role::DAMAGE.by(foe), 1)?;
+            let dice = self.roll(Role::DAMAGE.by(foe), Number::open(1))?;
             if self.blow(foe, hero, dice, &played)? == 0 || self.play.game.get(hero)?.is_out() {
                 return Ok(());
             }
@@ -125,12 +128,13 @@ impl Round<'_, '_> {
     }
 
     /// A hero's dice for damage, which an ability may turn into sixes.
-    fn hero_dice(&mut self, hero: UnitId, role: Role, count: i64) -> Result<Throw, Illegal> {
+    fn hero_dice(&mut self, hero: UnitId, role: Role, count: Number) -> Result<Throw, Illegal> {
         let Some(ability) = self.take_one(hero, Moment::DamageDice, |_| true)? else {
             return self.roll(role.by(hero), count);
         };
-        let (faces, credits) = (Faces::Fixed { count, face: 6 }, vec![ability.name().clone()]);
-        Ok(Throw { total: Number::open(6 * count), faces, credits })
+        let (faces, credits) =
+            (Faces::Fixed { count: count.value, face: 6 }, vec![ability.name().clone()]);
+        Ok(Throw { total: count * 6, faces, credits })
     }
 
     /// The hero whom a winning foe strikes, and why if it had a choice.

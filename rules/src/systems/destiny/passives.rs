@@ -12,12 +12,18 @@ use crate::model::unit::Side;
 use crate::names::is_same;
 use crate::resolve::Resolver;
 
+/// The most passives that are named on one unit. The rest are summed.
+const MOST_NAMED: usize = 8;
+
 /// Leaves the striker's bleed or venom on a unit that lost health to its blow.
 pub(super) fn infect(play: &mut Resolver<'_>, by: UnitId, on: UnitId) -> Result<(), Illegal> {
     for ability in abilities::known(play.game.get(by)?).iter().filter(|it| it.has(LINGERS)) {
         let victim = play.game.get(on)?;
         let mut lingering = victim.sheet.effects.iter().filter_map(|it| it.lingering.as_ref());
-        if victim.is_out() || lingering.any(|it| it.from == by && it.cause == *ability.id()) {
+        if victim.is_out()
+            || !victim.has_room_for_effect()
+            || lingering.any(|it| it.from == by && it.cause == *ability.id())
+        {
             continue;
         }
         // The effect is stored under this name, which is how a GM takes it off.
@@ -48,8 +54,10 @@ pub(super) fn apply(play: &mut Resolver<'_>) -> Result<(), Illegal> {
             Some((Term::new(&effect.name, unit.own(effect.lingering.as_ref()?.points)), None))
         });
         let hostile = auras.iter().filter(|(side, ..)| *side != unit.side);
-        let causes: Vec<(Term, Option<UnitId>)> =
-            lingering.chain(hostile.map(|(_, owner, aura)| (aura.clone(), Some(*owner)))).collect();
+        let mut all = lingering.chain(hostile.map(|(_, owner, aura)| (aura.clone(), Some(*owner))));
+        let mut causes: Vec<(Term, Option<UnitId>)> = all.by_ref().take(MOST_NAMED).collect();
+        let rest = all.map(|(term, _)| term.amount).reduce(|sum, amount| sum + amount);
+        causes.extend(rest.map(|rest| (Term::called("others", rest), None)));
         let total = Term::sum(causes.iter().map(|(term, _)| term));
         if total.value > 0 {
             harms.push(Damage::new(unit.id, Cause::Passives(causes), Throw::of(total)));

@@ -8,7 +8,7 @@ use crate::UnitId;
 use crate::dice::{Faces, Role};
 use crate::model::action::{Action, Verb};
 use crate::model::event::Event;
-use crate::model::number::Term;
+use crate::model::number::{Number, Term};
 use crate::model::phrase::Illegal;
 use crate::model::roll::Throw;
 use crate::model::unit::Unit;
@@ -49,11 +49,14 @@ impl Round<'_, '_> {
         moment: Moment,
         test: impl Fn(&Ability) -> bool,
     ) -> Result<Option<Ability>, Illegal> {
-        let is_due = |it: &Pending| {
-            let owner = self.play.game.get(it.ability.owner);
-            let is_payable = owner.is_ok_and(|owner| it.ability.is_affordable(owner.health().0));
-            it.is_for(hero, moment) && test(&it.ability) && is_payable
+        let is_payable = |ability: &Ability| {
+            self.play
+                .game
+                .get(ability.owner)
+                .is_ok_and(|owner| ability.is_affordable(owner.health().0))
         };
+        let is_due =
+            |it: &Pending| it.is_for(hero, moment) && test(&it.ability) && is_payable(&it.ability);
         let Some(index) = self.pending.iter().position(is_due) else { return Ok(None) };
         let Pending { ability, .. } = self.pending.remove(index);
         ability.spend(self.play.game)?;
@@ -80,11 +83,11 @@ impl Round<'_, '_> {
         std::iter::from_fn(|| self.take_one(hero, moment, &test).transpose()).collect()
     }
 
-    /// Rolls some d6, which anyone may see.
-    pub(super) fn roll(&mut self, role: Role, count: i64) -> Result<Throw, Illegal> {
-        match u32::try_from(count) {
-            Ok(count @ 1..) => self.play.throw_open(role, &Expr::dice(count, 6)),
-            _ => Ok(Throw { faces: Faces::NoneLeft, ..Throw::default() }),
+    /// Rolls some d6, which are as secret as their number is.
+    pub(super) fn roll(&mut self, role: Role, count: Number) -> Result<Throw, Illegal> {
+        match u32::try_from(count.value) {
+            Ok(dice @ 1..) => self.play.throw(count.sources, role, &Expr::dice(dice, 6)),
+            _ => Ok(Throw { faces: Faces::NoneLeft, ..Throw::of(count.map(|_| 0)) }),
         }
     }
 }

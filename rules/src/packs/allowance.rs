@@ -1,0 +1,61 @@
+//! Limits on a whole pack, so that a small file cannot come to a large or a slow one.
+
+use super::document::Node;
+use super::edit::Setting;
+use super::pack::PackError;
+use crate::model::thing::Thing;
+
+/// The bytes that `like` may copy in one pack, besides as many as its file has.
+const COPIED_BYTES: usize = 160 << 10;
+
+/// What storage adds to a key and its value.
+const PUNCTUATION: usize = 8;
+
+/// The most entries in the `units` of all its scenarios. Each is checked by making its unit.
+const MAX_TROOPS: usize = 2_000;
+
+/// What the rest of a pack may still hold.
+pub(super) struct Allowance {
+    bytes: usize,
+    troops: usize,
+}
+
+impl Allowance {
+    pub(super) fn for_source(source: &str) -> Self {
+        Self { bytes: COPIED_BYTES + source.len(), troops: MAX_TROOPS }
+    }
+
+    pub(super) fn copy_settings(
+        &mut self,
+        like: &Node,
+        settings: &[Setting],
+    ) -> Result<(), PackError> {
+        self.copy(like, settings.iter().map(|(key, value)| key.len() + value.len()))
+    }
+
+    pub(super) fn copy_thing(&mut self, like: &Node, thing: &Thing) -> Result<(), PackError> {
+        let props = thing.props.all_given();
+        let props =
+            props.map(|(slot, value)| thing.props.name(slot).len() + value.to_string().len());
+        self.copy(like, props.chain(thing.boosts.keys().chain(&thing.abilities).map(|it| it.len())))
+    }
+
+    pub(super) fn add_troop(&mut self, troop: &Node) -> Result<(), PackError> {
+        let most =
+            || troop.error(format!("A pack's scenarios list at most {MAX_TROOPS} units in all."));
+        self.troops = self.troops.checked_sub(1).ok_or_else(most)?;
+        Ok(())
+    }
+
+    fn copy(&mut self, like: &Node, sizes: impl Iterator<Item = usize>) -> Result<(), PackError> {
+        let most = || {
+            let limit = COPIED_BYTES >> 10;
+            like.error(format!(
+                "“like” copies at most {limit} KiB more than the file holds. Split the pack."
+            ))
+        };
+        self.bytes =
+            self.bytes.checked_sub(sizes.map(|size| size + PUNCTUATION).sum()).ok_or_else(most)?;
+        Ok(())
+    }
+}
