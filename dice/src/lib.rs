@@ -29,6 +29,7 @@ mod fair;
 mod format;
 mod limits;
 mod line;
+mod misplaced;
 mod odds;
 mod parse;
 mod pool;
@@ -36,7 +37,6 @@ mod ratio;
 mod report;
 mod rolled;
 mod roller;
-mod slip;
 mod source;
 mod tree;
 

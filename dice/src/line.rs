@@ -5,9 +5,9 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::format::{self, Dialect};
+use crate::misplaced::MisplacedRule;
 use crate::pool::{Amount, Pool};
 use crate::roller::Roller;
-use crate::slip::Slip;
 use crate::tree::{Node, Operator};
 use crate::{Error, Expr, Odds, Report, Row, Source, Verdict, odds, parse};
 
@@ -19,7 +19,7 @@ use crate::{Error, Expr, Odds, Report, Row, Source, Verdict, odds, parse};
 pub struct Roll {
     pub(crate) parts: Vec<Part>,
     pub(crate) is_doubtful: bool,
-    pub(crate) slip: Option<Slip>,
+    pub(crate) misplaced: Option<MisplacedRule>,
 }
 
 /// What stands between two semicolons.
@@ -60,13 +60,13 @@ impl Roll {
 
     /// How the line is read, in words: at most 300 characters, and none of the user's own text.
     pub fn reading(&self) -> String {
-        format::reading(&self.parts, self.slip)
+        format::reading(&self.parts, self.misplaced)
     }
 
     /// Whether other tools read this spelling differently, or a comment looks meant to change the
     /// roll, so that a reply should show the [`reading`](Self::reading).
     pub fn is_doubtful(&self) -> bool {
-        self.is_doubtful || self.slip.is_some()
+        self.is_doubtful || self.misplaced.is_some()
     }
 
     /// Whether both lines are the same apart from titles, labels, comments and spelling.

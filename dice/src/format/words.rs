@@ -3,14 +3,15 @@
 use super::{Dialect, notation};
 use crate::Expr;
 use crate::line::{Against, Part};
+use crate::misplaced::MisplacedRule;
 use crate::pool::{Condition, Explosion, Pool, Scoring, Selection, Style};
-use crate::slip::Slip;
 use crate::tree::{Comparison, End, Node};
 
 const LONGEST_READING: usize = 300;
 
-pub(crate) fn reading(parts: &[Part], slip: Option<Slip>) -> String {
-    let advice = slip.map(|slip| format!(". Its words changed nothing: {}", slip.advice()));
+pub(crate) fn reading(parts: &[Part], misplaced: Option<MisplacedRule>) -> String {
+    let advice =
+        misplaced.map(|misplaced| format!(". Its words changed nothing: {}", misplaced.advice()));
     let advice = advice.unwrap_or_default();
     let room = LONGEST_READING - advice.chars().count();
     let text = parts.iter().map(part).collect::<Vec<_>>().join("; then ");

@@ -20,8 +20,8 @@ use std::ops::Range;
 
 use crate::bounds::Bounds;
 use crate::limits::CHARACTERS;
+use crate::misplaced::MisplacedRule;
 use crate::odds::Budget;
-use crate::slip::Slip;
 use crate::tree::{End, Node};
 use crate::{Error, Roll};
 use cursor::Cursor;
@@ -35,7 +35,7 @@ pub(crate) fn line(text: &str, macros: Macros) -> Result<Roll, Error> {
     with_working_suggestions(text, |text| {
         let mut context = Context::new(macros);
         let parts = Parser::new(text, &mut context)?.line()?;
-        Ok(Roll { parts, is_doubtful: context.is_doubtful, slip: context.slip })
+        Ok(Roll { parts, is_doubtful: context.is_doubtful, misplaced: context.misplaced })
     })
 }
 
@@ -65,7 +65,7 @@ struct Context<'a> {
     budget: Budget,
     is_doubtful: bool,
     /// The first comment that looks meant to change its roll.
-    slip: Option<Slip>,
+    misplaced: Option<MisplacedRule>,
     /// Whether there is a product or a large or fractional number. Without one, nothing overflows.
     may_overflow: bool,
 }
@@ -92,7 +92,7 @@ impl<'a> Context<'a> {
             open_brackets: 0,
             budget: Budget::for_parsing(),
             is_doubtful: false,
-            slip: None,
+            misplaced: None,
             may_overflow: false,
         }
     }

@@ -9,16 +9,16 @@ use super::spelling::Argument;
 use super::suffix::Target;
 use crate::Error;
 use crate::line::Part;
-use crate::slip::Slip;
+use crate::misplaced::MisplacedRule;
 
 /// Words that would change the roll, or that seem to, had they not fallen into a comment.
-const TELLING_WORDS: [(Slip, &[&str]); 6] = [
-    (Slip::Advantage, &["adv", "dis", "advantage", "disadvantage"]),
-    (Slip::Selection, &["keep", "drop", "highest", "lowest"]),
-    (Slip::Reroll, &["reroll", "explode", "exploding"]),
-    (Slip::Clamp, &["min", "max"]),
-    (Slip::Against, &["dc", "vs"]),
-    (Slip::Arithmetic, &["plus", "minus"]),
+const TELLING_WORDS: [(MisplacedRule, &[&str]); 6] = [
+    (MisplacedRule::Advantage, &["adv", "dis", "advantage", "disadvantage"]),
+    (MisplacedRule::Selection, &["keep", "drop", "highest", "lowest"]),
+    (MisplacedRule::Reroll, &["reroll", "explode", "exploding"]),
+    (MisplacedRule::Clamp, &["min", "max"]),
+    (MisplacedRule::Against, &["dc", "vs"]),
+    (MisplacedRule::Arithmetic, &["plus", "minus"]),
 ];
 
 /// Whether `text` is read as a title when a colon and a roll follow it.
@@ -69,13 +69,14 @@ impl Parser<'_, '_> {
             }
         }
         if !is_marked {
-            self.context.slip = self.context.slip.or_else(|| slip_in(comment, parts));
+            self.context.misplaced =
+                self.context.misplaced.or_else(|| misplaced_rule_in(comment, parts));
         }
         self.cursor = text.forward(comment.len());
         Ok(non_empty(comment))
     }
 
-    /// Whether what follows a roll and a space is a slip in the notation, not a comment.
+    /// Whether what follows a roll and a space is a mistake in the notation, not a comment.
     fn is_at_notation(&self, start: Cursor) -> bool {
         let value = start.after(|it| it.is_ascii_punctuation() || it == ' ');
         let is_number = value.is_at_digit() && !value.after_digits().peek().is_alphabetic();
@@ -130,16 +131,16 @@ impl<'a> Parser<'a, '_> {
 }
 
 /// What a comment in plain words seems to ask of the roll, if anything.
-fn slip_in(comment: &str, parts: &[Part]) -> Option<Slip> {
+fn misplaced_rule_in(comment: &str, parts: &[Part]) -> Option<MisplacedRule> {
     let says = |telling: &&str| words(comment).any(|word| word.past_word(telling).is_some());
     // One die leaves nothing to choose from, so `d20 keep watch` asks for nothing.
     let has_several_dice = parts.iter().any(|part| part.expr.node().dice_asked() > 1);
     let has_sum = comment.contains(|it: char| it.is_ascii_digit() || it == '+');
     TELLING_WORDS
         .into_iter()
-        .filter(|(slip, _)| has_several_dice || *slip != Slip::Selection)
-        .find_map(|(slip, telling)| telling.iter().any(says).then_some(slip))
-        .or(has_sum.then_some(Slip::Arithmetic))
+        .filter(|(misplaced, _)| has_several_dice || *misplaced != MisplacedRule::Selection)
+        .find_map(|(misplaced, telling)| telling.iter().any(says).then_some(misplaced))
+        .or(has_sum.then_some(MisplacedRule::Arithmetic))
 }
 
 /// Whether the text starts as notation does. `2nd attack` and `3 arrows` do not.

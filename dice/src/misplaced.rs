@@ -2,7 +2,7 @@
 
 /// What the words of such a comment seem to ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Slip {
+pub(crate) enum MisplacedRule {
     Advantage,
     Selection,
     Reroll,
@@ -11,7 +11,7 @@ pub(crate) enum Slip {
     Arithmetic,
 }
 
-impl Slip {
+impl MisplacedRule {
     /// What to type instead.
     pub(crate) fn advice(self) -> &'static str {
         match self {
