@@ -1,20 +1,22 @@
 //! Where each thing is kept in the store.
 
+use std::borrow::Cow;
+
 use volley_rules::{MemberId, Timestamp};
 
-use crate::Place;
+use crate::request::Place;
 
 /// The prefix of every due time. The keys sort by time.
 pub(crate) const DUE: &str = "due/";
 
 /// The prefix of all that one server stores.
 pub(crate) fn server(place: &Place) -> String {
-    format!("s/{}/", escaped(&place.server))
+    ["s/", &escaped(&place.server), "/"].concat()
 }
 
 /// The prefix of all that one table stores.
 pub(crate) fn table(place: &Place) -> String {
-    format!("{}t/{}/", server(place), escaped(&place.channel))
+    ["s/", &escaped(&place.server), "/t/", &escaped(&place.channel), "/"].concat()
 }
 
 /// The part of a table that undo never restores.
@@ -28,7 +30,7 @@ pub(crate) fn state(place: &Place) -> String {
 }
 
 /// The state as it was before an entry.
-pub(crate) fn image(place: &Place, entry: u64) -> String {
+pub(crate) fn state_before(place: &Place, entry: u64) -> String {
     format!("{}image/{entry:012}", table(place))
 }
 
@@ -57,8 +59,11 @@ pub(crate) fn table_macros(place: &Place) -> String {
     table(place) + "macros"
 }
 
-pub(crate) fn host(place: &Place, name: &str) -> String {
-    format!("{}host/{name}", table(place))
+impl Place {
+    /// A store key for the host's own data on this table. Erasing the table erases it too.
+    pub fn host_key(&self, name: &str) -> String {
+        format!("{}host/{name}", table(self))
+    }
 }
 
 pub(crate) fn member_macros(place: &Place, member: &MemberId) -> String {
@@ -72,6 +77,11 @@ pub(crate) fn sheets(place: &Place, member: &MemberId) -> String {
 /// The names of a server's packs, in the order that they are layered.
 pub(crate) fn pack_names(place: &Place) -> String {
     server(place) + "packs"
+}
+
+/// A hash of all a server's packs.
+pub(crate) fn packs_digest(place: &Place) -> String {
+    server(place) + "packs-digest"
 }
 
 pub(crate) fn pack(place: &Place, name: &str) -> String {
@@ -102,6 +112,9 @@ pub(crate) fn due_table(key: &str) -> &str {
 }
 
 /// Keeps an id from reaching into another's keys.
-fn escaped(id: &str) -> String {
-    id.replace('%', "%25").replace('/', "%2F")
+fn escaped(id: &str) -> Cow<'_, str> {
+    match id.contains(['%', '/']) {
+        true => id.replace('%', "%25").replace('/', "%2F").into(),
+        false => id.into(),
+    }
 }

@@ -24,56 +24,54 @@
 //! assert_eq!(outcome.posts()[0].title(), "Ann rolls");
 //! # Ok::<(), volley_commands::PackError>(())
 //! ```
+//!
+//! The modules are in layers, and each uses only those before it:
+//!
+//! | Layer | Modules |
+//! |---|---|
+//! | Plain types | `text`, `view`, `error`, `request`, `message`, `outcome`, `names`, `keys` |
+//! | What is stored | `stored`, `cache`, `packs`, `table` |
+//! | Reading and writing | `grammar`, `reply`, `pictures`, `pack_file`, `snapshot` |
+//! | What a handler is given | `description`, `context`, `completion`, `command` |
+//! | What Volley does | `features` |
+//! | One request | `run`, `catalogue`, `referee` |
 
+mod cache;
 mod catalogue;
-mod complete;
-mod export;
+mod command;
+mod completion;
+mod context;
+mod description;
+mod error;
+mod features;
 mod grammar;
-mod handlers;
 mod keys;
+mod message;
+mod names;
+mod outcome;
 mod pack_file;
+mod packs;
 mod pictures;
 mod referee;
 mod reply;
 mod request;
 mod run;
-mod slow;
+mod setting_keys;
 mod snapshot;
 mod stored;
 mod table;
+mod text;
 mod view;
 
-pub use catalogue::{Command, TextOption, commands, find, reference};
-pub use export::{FileError, MAX_EXPORT, verify};
+pub use catalogue::{commands, find, reference};
+pub use command::{Command, TextOption};
+pub use error::FileError;
+pub use features::export::{MAX_EXPORT, verify};
 pub use grammar::duration::parse_duration;
+pub use message::{Board, Button, Card, File, Message};
+pub use outcome::{Completion, OddsSummary, Outcome};
 pub use referee::{Referee, due};
-pub use reply::{Board, Button, Completion, File, Message, OddsSummary, Outcome};
 pub use request::{Input, MAX_FILE, MAX_LINE, Member, Place, Request};
+pub use snapshot::Snapshot;
 pub use view::{View, ViewError, Write};
 pub use volley_rules::{MemberId, PackError, Span, Timestamp, Tone};
-
-/// Returns a refusal whose reason is formatted from the arguments.
-macro_rules! refuse {
-    ($($reason:tt)+) => {
-        return Err(volley_rules::Refusal::new(format!($($reason)+)))
-    };
-}
-use refuse;
-
-/// `text`, cut to at most `most` UTF-16 units, which is how Discord counts characters.
-fn shortened(text: &str, most: usize) -> String {
-    if text.encode_utf16().nth(most).is_none() {
-        return text.to_owned();
-    }
-    let mut units = 1;
-    let fits = |letter: &char| {
-        units += letter.len_utf16();
-        units <= most
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
-}
-
-/// Enough of some typed text to know it by.
-fn excerpt(text: &str) -> String {
-    shortened(text, 40)
-}

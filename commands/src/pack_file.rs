@@ -2,7 +2,8 @@
 
 use volley_rules::{Library, Pack};
 
-use crate::{FileError, MAX_FILE};
+use crate::error::FileError;
+use crate::request::MAX_FILE;
 
 /// The pack in `bytes`, and its text as it was understood.
 pub(crate) fn read(bytes: &[u8], base: &Library) -> Result<(Pack, String), FileError> {

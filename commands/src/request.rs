@@ -18,9 +18,23 @@ pub struct Request {
     pub(crate) member: Option<Member>,
     pub(crate) event: Option<String>,
     pub(crate) entropy: [u8; 32],
-    pub(crate) file: Option<(String, Vec<u8>)>,
+    pub(crate) file: Option<Attachment>,
     pub(crate) mentions_by_name: bool,
-    pub(crate) sees_posts: bool,
+    pub(crate) posts: PostAccess,
+}
+
+/// A file that came with a request.
+#[derive(Clone, Debug)]
+pub(crate) struct Attachment {
+    pub(crate) name: String,
+    pub(crate) bytes: Vec<u8>,
+}
+
+/// Whether the front end sees ordinary posts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum PostAccess {
+    Seen,
+    Unseen { advice: &'static str },
 }
 
 impl Request {
@@ -46,7 +60,7 @@ impl Request {
             entropy,
             file: None,
             mentions_by_name: false,
-            sees_posts: false,
+            posts: PostAccess::Unseen { advice: "" },
         }
     }
 
@@ -60,7 +74,7 @@ impl Request {
     /// Attaches a file. A front end need read no more than one byte past [`MAX_FILE`].
     #[must_use]
     pub fn with_file(mut self, name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        self.file = Some((name.into(), bytes));
+        self.file = Some(Attachment { name: name.into(), bytes });
         self
     }
 
@@ -74,7 +88,14 @@ impl Request {
     /// Says that the front end sees ordinary posts, so that `inline=on` can work.
     #[must_use]
     pub fn with_posts_seen(mut self) -> Self {
-        self.sees_posts = true;
+        self.posts = PostAccess::Seen;
+        self
+    }
+
+    /// Says that the front end does not see ordinary posts, and what to tell a GM who sets `inline=on`.
+    #[must_use]
+    pub fn with_posts_unseen(mut self, advice: &'static str) -> Self {
+        self.posts = PostAccess::Unseen { advice };
         self
     }
 
@@ -86,17 +107,6 @@ impl Request {
     /// The id given to [`Request::with_event`].
     pub fn event(&self) -> Option<&str> {
         self.event.as_deref()
-    }
-
-    /// Whether the request never writes, and so may run beside the one writer.
-    pub fn is_read_only(&self) -> bool {
-        let line = match &self.input {
-            Input::Line(line) => line,
-            Input::Button(id) => id.split_once('|').map_or("", |(_, line)| line),
-            Input::Post { .. } | Input::Due => return false,
-        };
-        crate::catalogue::find(line)
-            .is_some_and(|(command, _)| command.work == crate::catalogue::Work::Reads)
     }
 }
 
@@ -151,11 +161,6 @@ impl Place {
     /// The channel's id.
     pub fn channel(&self) -> &str {
         &self.channel
-    }
-
-    /// A store key for the host's own data on this table. Erasing the table erases it too.
-    pub fn host_key(&self, name: &str) -> String {
-        crate::keys::host(self, name)
     }
 }
 

@@ -1,31 +1,70 @@
 //! A table as JSON, for programs that script `volley play`.
 
-use serde_json::{Map, Value, json};
-use volley_rules::{Unit, Viewer};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
 
-use crate::table::Table;
-use crate::{Request, View, ViewError};
+use serde::{Serialize, Serializer};
+use volley_rules::{Position, StatValue, Unit, Viewer};
 
-pub(crate) fn snapshot(request: &Request, store: &dyn View) -> Result<Value, ViewError> {
-    let Some(table) = Table::load(&request.place, store)? else { return Ok(Value::Null) };
-    let (game, viewer) = (&table.state.game, table.viewer(request.member.as_ref()));
-    let seen = game.units().into_iter().filter(|unit| unit.is_seen_by(&viewer));
-    Ok(json!({
-        "system": game.system(),
-        "round": game.round(),
-        "up": game.up().into_iter().map(Unit::name).collect::<Vec<&str>>(),
-        "units": seen.map(|it| unit(it, &viewer)).collect::<Vec<Value>>(),
-    }))
+use crate::table::{StoredTable, sight};
+
+/// A table as one member may see it. It serialises as the `table` of `volley play --json`.
+pub struct Snapshot {
+    pub(crate) stored: Arc<StoredTable>,
+    pub(crate) viewer: Viewer,
 }
 
-fn unit(unit: &Unit, viewer: &Viewer) -> Value {
-    let stats = unit.stats().into_iter().filter(|_| unit.is_known_to(viewer));
-    json!({
-        "name": unit.name(),
-        "side": unit.side().name(),
-        "out": unit.is_out(),
-        "condition": unit.condition(),
-        "position": unit.position(),
-        "stats": stats.map(|(name, value)| (name, json!(value))).collect::<Map<String, Value>>(),
-    })
+// The fields of both views are in the order of the alphabet, as a `serde_json::Value` has them.
+#[derive(Serialize)]
+struct TableView<'a> {
+    round: u32,
+    system: &'a str,
+    units: Vec<UnitView<'a>>,
+    up: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct UnitView<'a> {
+    condition: &'a str,
+    name: &'a str,
+    out: bool,
+    position: Option<Position>,
+    side: &'a str,
+    stats: BTreeMap<String, StatValue>,
+}
+
+impl Serialize for Snapshot {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let game = &self.stored.table.state.game;
+        let units = sight::units(game, &self.viewer);
+        let view = TableView {
+            round: game.round(),
+            system: game.system(),
+            up: units.iter().filter(|unit| unit.is_up()).map(|unit| unit.name()).collect(),
+            units: units.iter().map(|unit| UnitView::new(unit, &self.viewer)).collect(),
+        };
+        view.serialize(serializer)
+    }
+}
+
+/// It holds the whole table, of which nothing must reach a log.
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Snapshot").field("viewer", &self.viewer).finish_non_exhaustive()
+    }
+}
+
+impl<'a> UnitView<'a> {
+    fn new(unit: &'a Unit, viewer: &Viewer) -> Self {
+        let stats = if unit.is_known_to(viewer) { unit.stats() } else { Vec::new() };
+        Self {
+            condition: unit.condition(),
+            name: unit.name(),
+            out: unit.is_out(),
+            position: unit.position(),
+            side: unit.side().name(),
+            stats: stats.into_iter().collect(),
+        }
+    }
 }

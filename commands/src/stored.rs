@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use volley_rules::Refusal;
 
-use crate::{View, ViewError, Write};
+use crate::view::{View, ViewError, Write};
 
 pub(crate) fn read<T: DeserializeOwned>(
     store: &dyn View,
@@ -43,10 +42,4 @@ pub(crate) fn put(key: String, value: &impl Serialize) -> Result<Write, ViewErro
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-impl From<ViewError> for Refusal {
-    fn from(error: ViewError) -> Self {
-        Self::new(format!("Volley could not read its store, so nothing was changed: {error}"))
-    }
 }

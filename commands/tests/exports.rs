@@ -86,6 +86,42 @@ fn verify_catches_what_was_changed() {
 }
 
 #[test]
+fn verify_accounts_for_entered_and_called_dice_without_reading_the_words() {
+    let mut server = Server::new(3).with(&[
+        "/fight start titan",
+        "/add warhound shared side=players",
+        "/add gargant",
+        "/roll 1d100 + 2dF rolled 00 -1 1",
+        "/call 1d20 for attack turbolaser gargant",
+        "ann: /roll 1d20",
+        "/call 1d20 best of 3 for attack vulcan gargant",
+        "/roll 1d20 rolled 7",
+        "/vote close",
+        "/roll 2d20 # entered as the call closes",
+        "/seed reveal",
+    ]);
+    let document: Value = serde_json::from_str(&export(&mut server, "json")).unwrap();
+    let report = verify(document.to_string().as_bytes()).unwrap();
+    assert!(
+        report.contains("4 dice not checked: entered") && report.contains("2 dice reused"),
+        "{report}"
+    );
+
+    let forgeries: [Forgery<'_>; 4] = [
+        &|it| it["entries"][9]["dice"][0]["origin"] = json!("entered"),
+        &|it| it["entries"][9]["dice"][0]["origin"] = json!("called"),
+        &|it| it["entries"][7]["dice"][0]["face"] = json!(20),
+        &|it| it["entries"][8]["dice"][0] = json!({"sides": 100, "face": 99, "origin": "called"}),
+    ];
+    for forge in forgeries {
+        let mut forged = document.clone();
+        forge(&mut forged);
+        let fault = verify(forged.to_string().as_bytes()).unwrap_err().to_string();
+        assert!(fault.contains("does not fit"), "{fault}");
+    }
+}
+
+#[test]
 fn users_text_stays_text_in_markdown_and_bbcode() {
     let mut server = Server::new(1).with(&[
         "/fight start titan",

@@ -1,11 +1,15 @@
 //! Every command, played against a store in memory with the built-in packs.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
+mod caches;
 mod campaign;
+mod cards;
 mod exports;
+mod layers;
 mod manual;
 mod packs;
 mod random_play;
 mod script;
 mod secrets;
 mod table;
+mod undo;

@@ -179,3 +179,73 @@ fn no_command_of_a_gm_posts_a_secret() {
         }
     }
 }
+
+/// All that a player gets from a line: its messages, their buttons and pings, and its completions.
+fn all_that_ann_gets(server: &Server, line: &str) -> String {
+    let (mut server, line) = (server.clone(), format!("ann: {line}"));
+    let completions = server.complete(&line);
+    let outcome = server.say(&line);
+    format!("{:?} {:?} {:?} {completions:?}", outcome.reply(), outcome.posts(), outcome.boards())
+}
+
+#[test]
+fn a_player_cannot_tell_whether_a_reserve_waits() {
+    let tables: [&[&str]; 5] = [
+        &["/fight start titan", "ann: /join as Ajax", "RESERVE"],
+        &["/fight start titan", "RESERVE", "/fight end"],
+        &["ann: /join as Ajax", "/gm claim", "/gm remove @ann", "RESERVE", "/gm remove me"],
+        &["/fight start titan", "RESERVE", "/vote open Forge | Pursue"],
+        &[
+            "/fight start titan",
+            "ann: /join as Ajax",
+            "bob: /join",
+            "/add gargant",
+            "RESERVE",
+            "/initiative",
+        ],
+    ];
+    let lines = [
+        "/attack",
+        "/attack turbolaser stompa",
+        "/odds attack",
+        "/odds attack turbolaser stompa",
+        "/help",
+        "/status",
+        "/vote cast attack",
+        "/vote cast rest",
+        "/orders attack",
+        "/waiting",
+    ];
+    for table in tables {
+        // Both twins use up an entry and a unit's id, whose numbers are no secret.
+        let twin = |secret: [&str; 2]| {
+            let lines = table.iter().flat_map(|line| match *line {
+                "RESERVE" => secret.to_vec(),
+
+                line => vec![line],
+            });
+            Server::new(1).with(&lines.collect::<Vec<&str>>())
+        };
+        for add in ["/add stompa as Zyx reserve", "/add warhound as Zyx reserve side=players"] {
+            let (with, without) = (twin([add, "/damage zyx 1 direct"]), twin([add, "/remove zyx"]));
+            for line in lines {
+                assert_eq!(
+                    all_that_ann_gets(&with, line),
+                    all_that_ann_gets(&without, line),
+                    "{line} after {table:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn what_a_gm_does_with_a_reserve_reaches_neither_the_log_nor_the_tracker() {
+    let mut server =
+        Server::new(1).with(&["/fight start titan", "ann: /join", "/add gargant", "/initiative"]);
+    assert!(server.say("/add stompa as Zyx reserve").boards().is_empty());
+    server = server.with(&["/set zyx pos=9,9", "/move 0,0 as gargant"]);
+    server.say("/move toward zyx as gargant");
+    let log = server.say("ann: /log");
+    assert!(!server.text(&log).to_lowercase().contains("zyx"), "{}", server.text(&log));
+}

@@ -120,10 +120,10 @@ impl Engine {
         receiver
     }
 
-    /// The table as the request's member may see it, on this thread. Null if there is none to read.
-    pub fn table(&self, request: &Request) -> serde_json::Value {
-        let read = || self.0.referee.snapshot(request, &self.0.reader.snapshot().ok()?).ok();
-        contained(read).flatten().unwrap_or_default()
+    /// The table as the request's member may see it, on this thread. `None` if there is none to read.
+    pub fn table(&self, request: &Request) -> Option<volley_commands::Snapshot> {
+        let read = || self.0.referee.table(request, &self.0.reader.snapshot().ok()?).ok()?;
+        contained(read).flatten()
     }
 
     /// Queues the host's own bookkeeping, as one commit, in order with the commands.

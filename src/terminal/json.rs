@@ -1,7 +1,7 @@
 //! The line of JSON that answers each line of a script. Other programs rely on its fields.
 
 use serde::Serialize;
-use volley_commands::{Button, OddsSummary};
+use volley_commands::{Button, OddsSummary, Snapshot};
 
 use super::render;
 use super::session::{Audience, Exchange};
@@ -15,13 +15,13 @@ struct Answer<'a> {
     totals: Option<&'a [i64]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     odds: Option<&'a OddsSummary>,
-    table: serde_json::Value,
+    table: Option<Snapshot>,
     buttons: Vec<&'a str>,
     files: Vec<&'a String>,
 }
 
 /// The answer, with its newline.
-pub fn line(exchange: &Exchange, table: serde_json::Value) -> serde_json::Result<String> {
+pub fn line(exchange: &Exchange, table: Option<Snapshot>) -> serde_json::Result<String> {
     let messages = || exchange.messages.iter();
     let here = messages().filter(|shown| !matches!(shown.audience, Audience::Elsewhere(_)));
     let json = serde_json::to_string(&Answer {

@@ -106,7 +106,7 @@ impl Session {
     }
 
     /// The current table, as `speaker` may see it.
-    pub fn table(&self, speaker: &str) -> serde_json::Value {
+    pub fn table(&self, speaker: &str) -> Option<volley_commands::Snapshot> {
         self.engine.table(&self.request(speaker, Input::Line(String::new())))
     }
 

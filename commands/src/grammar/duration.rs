@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use volley_rules::Refusal;
 
+use crate::text::excerpt;
+
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
@@ -46,7 +48,7 @@ pub fn parse_duration(text: &str) -> Option<u64> {
 
 /// Reads the length of a deadline, a vote or an absence.
 pub(crate) fn timer(text: &str) -> Result<u64, Refusal> {
-    let typed = crate::excerpt(text);
+    let typed = excerpt(text);
     match parse_duration(text) {
         Some(seconds @ MINUTE..=LONGEST_TIMER) => Ok(seconds),
         Some(_) => Err(Refusal::new(format!(

@@ -1,10 +1,11 @@
-//! Reading the text that follows a command's name.
+//! Reading the text that follows a command's name. What only one feature reads is with that feature.
 
 pub(crate) mod action;
+pub(crate) mod attack;
 pub(crate) mod duration;
+pub(crate) mod rolled;
 pub(crate) mod settings;
 pub(crate) mod spelling;
-pub(crate) mod strikes;
 mod words;
 
 pub(crate) use self::words::{Word, Words};

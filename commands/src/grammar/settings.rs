@@ -3,8 +3,9 @@
 use volley_rules::{Library, Refusal, Setting};
 
 use super::{Word, Words};
+use crate::setting_keys::FLAGS;
+use crate::text::excerpt;
 
-const FLAGS: [&str; 3] = ["hidden", "shared", "reserve"];
 const ANSWERS: [&str; 6] = ["yes", "no", "on", "off", "true", "false"];
 
 /// Tells keys from other words.
@@ -55,9 +56,7 @@ impl<'a> Keys<'a> {
         if words.is_empty() || swallows_key {
             let known = assigned || key.iter().any(|word| word.is_any(self.extra));
             return Err(match known || Library::is_setting(self.system, &name) {
-                true => {
-                    Refusal::new(format!("{0} needs a value, as in {0}=…", crate::excerpt(&name)))
-                }
+                true => Refusal::new(format!("{0} needs a value, as in {0}=…", excerpt(&name))),
                 false => self.unknown(&name),
             });
         }

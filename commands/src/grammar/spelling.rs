@@ -2,8 +2,10 @@
 
 use volley_rules::{Action, Game, Unit, UnitId, Verb, Viewer};
 
-use super::Words;
 use super::action::KEYWORDS;
+use super::{Words, rolled};
+use crate::names::CommandName;
+use crate::table::sight;
 
 /// An attack as the text after `/attack`, with its targets as ids.
 pub(crate) fn attack(action: &Action) -> String {
@@ -23,18 +25,13 @@ pub(crate) fn attack(action: &Action) -> String {
 
 /// `line` with a name in place of each unit's id, or `None` if `viewer` knows of no such unit.
 pub(crate) fn with_names(line: &str, game: &Game, viewer: &Viewer) -> Option<String> {
-    // In these commands, `#14` is an entry of the log.
-    let command = line.trim_start_matches('/');
-    if ["undo", "log", "roll", "export", "odds"].iter().any(|name| command.starts_with(name))
-        && !command.starts_with("odds attack")
-    {
-        return Some(line.to_owned());
-    }
     let mut spelt = line.to_owned();
+    if CommandName::split(line).is_some_and(|(name, text)| !name.has_unit_ids(text)) {
+        return Some(spelt);
+    }
     for word in Words::new(line).iter().rev() {
         if let Some(Ok(number)) = word.text.strip_prefix('#').map(str::parse::<u32>) {
-            let unit =
-                game.unit(UnitId::new(number)).ok().filter(|unit| unit.is_seen_by(viewer))?;
+            let unit = sight::unit(game, UnitId::new(number), viewer)?;
             spelt.replace_range(word.span.clone(), &name(unit));
         }
     }
@@ -45,7 +42,7 @@ pub(crate) fn with_names(line: &str, game: &Game, viewer: &Viewer) -> Option<Str
 pub(crate) fn name(unit: &Unit) -> String {
     let name = unit.name();
     let is_keyword =
-        KEYWORDS.iter().chain(&["rolled"]).any(|keyword| keyword.eq_ignore_ascii_case(name));
+        KEYWORDS.iter().chain(&[rolled::KEYWORD]).any(|keyword| keyword.eq_ignore_ascii_case(name));
     let has_marks = name.contains([',', '=', ';', '|', ':', '"', '“', '”'])
         || name.starts_with(['#', '+', '-']);
     match is_keyword || has_marks {

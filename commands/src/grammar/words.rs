@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use volley_rules::{Fit, Names, Refusal};
 
+use crate::text::excerpt;
+
 /// The most words in a name.
 const LONGEST_NAME: usize = 8;
 const FILLERS: [&str; 4] = ["at", "on", "with", "and"];
@@ -182,9 +184,7 @@ impl<'a> Words<'a> {
     pub(crate) fn finish(&self) -> Result<(), Refusal> {
         match self.is_empty() {
             true => Ok(()),
-            false => {
-                Err(Refusal::new(format!("“{}” has no meaning here.", crate::excerpt(self.text()))))
-            }
+            false => Err(Refusal::new(format!("“{}” has no meaning here.", excerpt(self.text())))),
         }
     }
 }

@@ -12,6 +12,8 @@ mod paint;
 mod scene;
 mod text;
 
+use crate::message::File;
+
 /// The most characters that a picture's alt text holds. Discord takes 1,024.
 const MAX_ALT_TEXT: usize = 1_000;
 
@@ -24,9 +26,15 @@ pub(crate) struct Picture {
     pub alt_text: String,
 }
 
+impl Picture {
+    pub(crate) fn into_file(self, name: &str) -> File {
+        File { name: name.to_owned(), bytes: self.png, alt_text: Some(self.alt_text) }
+    }
+}
+
 /// What a map shows. Everything in it is drawn, so secrets must already be filtered out.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Field {
+pub(crate) struct Battlefield {
     /// The heading.
     pub title: String,
     /// The units, in the order in which a list should name them.
@@ -77,7 +85,7 @@ pub(crate) struct Chart {
 }
 
 /// Draws the field. It is `None` only if the image cannot be encoded.
-pub(crate) fn map(field: &Field) -> Option<Picture> {
+pub(crate) fn map(field: &Battlefield) -> Option<Picture> {
     let (scene, alt_text) = map::compose(field);
     finish(&scene, &alt_text)
 }

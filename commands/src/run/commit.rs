@@ -1,214 +1,213 @@
-//! Writing a command up: its entry, its table, and the messages for its readers.
+//! Committing a transaction: its entry, its table, and the messages for its readers.
 
-use std::collections::BTreeMap;
+use volley_rules::{Game, Line, Unit, UnitId, Viewer};
 
-use volley_rules::{Line, Refusal, Unit, UnitId, Viewer};
-
-use super::draft::Scope;
-use super::{Context, Delivery, offers, tracker};
-use crate::grammar::spelling;
-use crate::slow::{boards, clock, waiting};
-use crate::table::log::{Die, Entry, Kind, Origin};
-use crate::table::{Profile, State};
-use crate::{Input, Outcome, Write, keys, stored};
+use super::entry;
+use crate::command::{Amendment, Event, Logged, Secrecy};
+use crate::context::{Context, Transaction};
+use crate::error::Result;
+use crate::features::{clock, offers, tallies, tracker, waiting};
+use crate::outcome::Outcome;
+use crate::reply::Card;
+use crate::table::log::{DieSource, EntryKind};
+use crate::table::{State, Table};
+use crate::text::shortened;
+use crate::view::Write;
+use crate::{keys, stored};
 
 /// How many changes can be undone.
-const MAX_IMAGES: usize = 50;
+const MAX_UNDOABLE: usize = 50;
 
-/// The most kinds of die whose luck is kept for one member.
-const MAX_LUCK: usize = 30;
+/// A command whose handler has run.
+pub(super) struct Finished<'t> {
+    /// The table as the command found it.
+    pub(super) before: &'t Table,
+    pub(super) event: Event,
+    pub(super) secrecy: Secrecy,
+    pub(super) amendment: Option<Amendment>,
+    /// Whether a turn may have come up that plays itself.
+    pub(super) may_play_on: bool,
+}
 
-pub(super) fn finish(mut cx: Context<'_>, before: &State) -> Result<Outcome, Refusal> {
-    let viewer = cx.viewer();
-    let mut outcome = Outcome { by_gm: cx.is_gm(), ..Outcome::default() };
-    (outcome.totals, outcome.odds) = (cx.notes.totals.take(), cx.notes.odds.take());
-    match cx.delivery {
-        Delivery::Shown if !cx.draft.holds_secrets_for(&viewer) => {
-            outcome.posts.extend(cx.draft.message(&Viewer::Public, ""));
-        }
-        Delivery::Shown | Delivery::Whispered => outcome.reply = cx.draft.message(&viewer, ""),
-        // The clock may strike with nothing to say, and then makes no entry.
-        Delivery::Posted if cx.draft.is_empty() && cx.request.member.is_none() => {
-            clock::wind(&mut cx)?;
-            store_table(&mut cx, before)?;
-        }
-        Delivery::Posted | Delivery::Discreet => write_up(&mut cx, before, &mut outcome)?,
+impl<'t> Finished<'t> {
+    pub(super) fn new(
+        tx: &Transaction<'_>,
+        before: &'t Table,
+        logged: Logged,
+        amendment: Option<Amendment>,
+    ) -> Self {
+        let Logged { event, secrecy } = logged;
+        let may_play_on = match event {
+            // What was taken back must not be played straight over again.
+            Event::Undone | Event::Reversed { .. } => false,
+            Event::Configured | Event::PresenceChanged => true,
+            _ => tx.progress.has_played() || tx.table.state.pause != before.state.pause,
+        };
+        Self { before, event, secrecy, amendment, may_play_on }
     }
-    outcome.writes = cx.writes;
+
+    /// Whether the game was put back, so that timers start again and buttons go stale.
+    pub(super) fn has_rewound(&self) -> bool {
+        matches!(self.event, Event::Undone)
+            || self.amendment.as_ref().is_some_and(|it| it.rewound_to.is_some())
+    }
+}
+
+pub(super) fn commit(mut tx: Transaction<'_>, finished: Finished<'_>) -> Result<Outcome> {
+    let mut outcome = Outcome { by_gm: tx.is_gm(), ..Outcome::default() };
+    // A timer may run out with nothing to say, and then makes no entry.
+    let kind = if tx.reply.is_empty() && tx.request.member.is_none() {
+        clock::schedule(&mut tx, false)?;
+        EntryKind::Other
+    } else {
+        write_up(&mut tx, &finished, &mut outcome)?
+    };
+    outcome.writes = store_table(tx, &finished, kind)?;
+    if let Event::Rolled { totals, .. } | Event::RolledInSecret { totals } = finished.event {
+        outcome.totals = Some(totals);
+    }
     Ok(outcome)
 }
 
-fn write_up(cx: &mut Context<'_>, before: &State, outcome: &mut Outcome) -> Result<(), Refusal> {
-    let number = cx.table.next_entry();
-    let preface = std::mem::take(&mut cx.notes.preface);
-    cx.draft.preface(preface);
-    mark_given_dice(cx);
-    if turn_has_passed(cx, before) {
-        cx.table.record.counters.turns += 1;
+/// Makes the entry and the messages, and gives the entry's kind.
+fn write_up(
+    tx: &mut Transaction<'_>,
+    finished: &Finished<'_>,
+    outcome: &mut Outcome,
+) -> Result<EntryKind> {
+    let (before, number) = (&finished.before.state, tx.table.next_entry());
+    note_given_dice(tx);
+    if finished.has_rewound() || turn_has_passed(tx, &before.game) {
+        tx.table.record.counters.turns += 1;
     }
-    boards::drop_what_has_lapsed(cx, before);
-    clock::wind(cx)?;
-    waiting::list(cx)?;
-    let entry = entry(cx, before, number);
-    store_profile(cx, &entry)?;
-    cx.writes.push(stored::put(keys::entry(&cx.request.place, number), &entry)?);
+    if !matches!(finished.event, Event::Undone) {
+        drop_what_has_lapsed(tx, before);
+    }
+    clock::schedule(tx, finished.has_rewound())?;
+    waiting::update_index(tx)?;
 
-    let moved = cx.table.state.game != before.game;
     // What only the GMs know of must not show in that anything was said at all.
-    let is_public = cx.draft.message(&Viewer::Public, "").is_some();
-    if is_public && (moved || cx.notes.rewound || cx.notes.stirred) {
-        tracker::announce_who_is_up(cx, before);
-        offers::offer_next_commands(cx);
+    let is_public = tx.reply.is_public();
+    let has_moved =
+        finished.may_play_on || finished.has_rewound() || tx.table.state.game != before.game;
+    if is_public && has_moved {
+        tracker::announce_who_is_up(tx, &before.game);
+        tx.reply.buttons.extend(offers::next_commands(&tx.cx, finished.event.act()));
     }
-    if cx.table.loaded.is_none() {
-        cx.draft.gap();
-        cx.draft.say(
-            Line::new()
-                .faint("To check the dice later, the seed hash: ")
-                .code(cx.table.record.seeds.public.hash()),
-        );
+    if tx.stored.is_none() {
+        let hash = tx.table.record.seeds.public.hash();
+        let line = Line::new().faint("To check the dice later, the seed hash: ").code(hash);
+        tx.reply.add_epilogue(Card { small_print: vec![line], ..Card::default() });
     }
-    let footer = match entry.round {
+    let footer = match entry::round(tx, finished) {
         0 => format!("#{number}"),
         round => format!("round {round} · #{number}"),
     };
-    if cx.delivery == Delivery::Discreet {
-        let mut secrets = cx.draft.secrets_for(&cx.viewer());
-        secrets.buttons = std::mem::take(&mut cx.notes.private_buttons);
-        outcome.reply = secrets.message(&cx.viewer(), &footer);
+    if finished.secrecy == Secrecy::Secret {
+        outcome.reply = tx.reply.private_message(&tx.viewer(), &footer);
     }
-    outcome.posts.extend(cx.draft.message(&Viewer::Public, &footer));
-    boards::update(cx, before, outcome, &footer);
-    outcome.boards.extend(tracker::board(cx, before, number));
+    outcome.posts.extend(tx.reply.message(&Viewer::Public, &footer));
+    tallies::update(tx, before, &footer, outcome);
+    let may_differ =
+        finished.may_play_on || tx.request.member.is_none() || tx.table.state != *before;
+    // An edit that changed nothing would tell the channel that something secret had happened.
+    let is_due = may_differ && (is_public || tracker::differs(finished.before, &tx.table));
+    outcome.boards.extend(tracker::board(&mut tx.table, is_due));
 
-    cx.table.record.counters.entries = number;
-    store_table(cx, before)
+    let entry = entry::take(tx, finished);
+    entry::store(tx, finished, &entry)?;
+    tx.table.record.counters.entries = number;
+    Ok(entry.kind)
 }
 
 /// Says which dice were not rolled for this entry.
-fn mark_given_dice(cx: &mut Context<'_>) {
-    let faces = |origin: Origin| {
-        let dice = cx.dice.rolled.iter().filter(|die| die.2 == origin);
-        crate::shortened(&dice.map(|die| die.1.to_string()).collect::<Vec<String>>().join(" "), 200)
+fn note_given_dice(tx: &mut Transaction<'_>) {
+    let faces = |source: DieSource| {
+        let dice = tx.dice.rolled.iter().filter(|die| die.source == source);
+        let faces: Vec<String> = dice.map(|die| die.face.to_string()).collect();
+        (!faces.is_empty()).then(|| shortened(&faces.join(" "), 200))
     };
-    let (entered, kept, withheld) =
-        (faces(Origin::Entered), faces(Origin::Kept), faces(Origin::Withheld));
-    if !entered.is_empty() {
-        cx.draft.say(Line::new().faint(format!("Dice entered by the GM: {entered}")));
+    if let Some(entered) = faces(DieSource::Entered) {
+        tx.reply.small_print(Line::new().faint(format!("Dice entered by the GM: {entered}")));
     }
-    if !kept.is_empty() {
-        cx.draft.say(Line::new().faint(format!("Dice kept: {kept}")));
+    if let Some(kept) = faces(DieSource::Kept) {
+        tx.reply.small_print(Line::new().faint(format!("Dice kept: {kept}")));
     }
-    if !withheld.is_empty() {
+    if let Some(withheld) = faces(DieSource::Withheld) {
         let secret = Line::new().faint(format!("Secret dice entered or kept: {withheld}"));
-        let cover = if cx.dice.in_secret { "" } else { "Secret dice were entered or kept." };
-        cx.draft.say(Line::new().secret(None, secret, Line::new().faint(cover)));
+        let cover = if tx.dice.in_secret { "" } else { "Secret dice were entered or kept." };
+        tx.reply.small_print(Line::new().secret(None, secret, Line::new().faint(cover)));
     }
 }
 
 /// Whether no one who was up is still in the same turn.
-fn turn_has_passed(cx: &Context<'_>, before: &State) -> bool {
-    let (then, now) = (&before.game, cx.game());
+fn turn_has_passed(tx: &Transaction<'_>, then: &Game) -> bool {
+    let now = tx.game();
     let goes_on = |unit: &&Unit| {
-        now.unit(unit.id()).is_ok_and(Unit::is_up) && !cx.notes.came_up.contains(&unit.id())
+        now.unit(unit.id()).is_ok_and(Unit::is_up) && !tx.progress.turns_begun.contains(&unit.id())
     };
-    cx.notes.rewound
-        || (then.has_fight(), then.round()) != (now.has_fight(), now.round())
+    (then.has_fight(), then.round()) != (now.has_fight(), now.round())
         || then.is_running() && !then.up().iter().any(goes_on)
 }
 
-fn entry(cx: &mut Context<'_>, before: &State, number: u64) -> Entry {
-    let member = cx.request.member.as_ref();
-    let line = match &cx.request.input {
-        Input::Line(line) => format!("/{}", line.trim().trim_start_matches('/')),
-        Input::Button(id) => {
-            let line = Scope::of_button(id).map_or("", |(_, line)| line);
-            let spelt = spelling::with_names(line, &before.game, &cx.viewer());
-            format!("/{}", spelt.as_deref().unwrap_or(line))
-        }
-        _ => String::new(),
-    };
-    let mut typed = Line::new().code(line);
-    if cx.delivery == Delivery::Discreet {
-        typed = Line::new().secret(member.map(|member| &member.id), typed, Line::new());
+/// Drops the orders, vote, call and pause whose unit or fight has gone.
+fn drop_what_has_lapsed(tx: &mut Transaction<'_>, before: &State) {
+    let entry = tx.table.next_entry();
+    let State { game, pause, orders, vote, call, .. } = &mut tx.cx.table.state;
+    let ended = before.game.has_fight() && !game.has_fight();
+    if ended {
+        *pause = None;
+        orders.values_mut().for_each(|orders| orders.next.clear());
     }
-    let concerns = |unit: &&Unit| {
-        let differs = |was: &Unit| {
-            was != *unit && (was.summary() != unit.summary() || was.stats() != unit.stats())
-        };
-        let named = cx.notes.actors.contains(&unit.id()) || cx.notes.target == Some(unit.id());
-        unit.is_seen_by(&Viewer::Public)
-            && (named || before.game.unit(unit.id()).ok().is_none_or(differs))
+    orders.retain(|unit, orders| game.unit(*unit).is_ok() && *orders != Default::default());
+    let is_gone = |unit: UnitId| ended || !game.unit(unit).is_ok_and(Unit::is_active);
+    // What was being decided for a turn is moot once that turn has passed some other way.
+    let has_passed = |unit: UnitId, opened: u64| {
+        let goes_on = game.unit(unit).is_ok_and(Unit::is_up) && game.round() == before.game.round();
+        opened != entry && before.game.unit(unit).is_ok_and(Unit::is_up) && !goes_on
     };
-    let units: Vec<UnitId> = cx.game().units().into_iter().filter(concerns).map(Unit::id).collect();
-    Entry {
-        number,
-        kind: cx.notes.kind,
-        cause: cx.dice.cause.clone(),
-        seed: cx.table.record.seeds.revealed,
-        time: cx.request.now,
-        round: match (before.game.round(), cx.game().round()) {
-            (_, now) if cx.notes.kind == Kind::Undo => now,
-            (0, now) => now.min(1),
-            (then, _) => cx.notes.round.unwrap_or(then),
-        },
-        actor: member.map(|member| (member.id.clone(), member.name.clone())),
-        typed,
-        lines: cx.draft.lines(),
-        dice: std::mem::take(&mut cx.dice.rolled),
-        changes: std::mem::take(&mut cx.notes.changes),
-        unit: cx.notes.unit,
-        units,
-        amends: cx.notes.amends,
-        replaces: cx.notes.replaces,
-        undone_by: None,
+    let has_lapsed = |unit: Option<UnitId>, opened: u64| {
+        unit.is_some_and(|unit| is_gone(unit) || has_passed(unit, opened))
+    };
+    let dropped = [
+        vote.take_if(|vote| has_lapsed(vote.unit, vote.opened)).map(|_| "vote"),
+        call.take_if(|call| has_lapsed(call.unit(), call.opened)).map(|_| "call"),
+    ];
+    for what in dropped.into_iter().flatten() {
+        tx.reply.small_print(Line::new().faint(format!("The {what} has lapsed.")));
     }
 }
 
-fn store_profile(cx: &mut Context<'_>, entry: &Entry) -> Result<(), Refusal> {
-    let Some((id, name)) = entry.actor.clone() else { return Ok(()) };
-    let (last_entry, mut luck) =
-        cx.profile(&id)?.map_or((0, BTreeMap::new()), |it| (it.last_entry, it.luck));
-    // A member's luck is in the dice that they asked for, not in those of whoever they were up against.
-    let is_theirs = |die: &&Die| {
-        die.2 == Origin::Seed
-            && !die.3.contains(' ')
-            && !["defence", "initiative", "mind"].contains(&die.3.as_str())
+/// All the writes of a transaction, with its table and the state that an undo would restore.
+fn store_table(
+    tx: Transaction<'_>,
+    finished: &Finished<'_>,
+    kind: EntryKind,
+) -> Result<Vec<Write>> {
+    let Transaction { cx, mut writes, .. } = tx;
+    // It goes first, since the command may have changed the packs.
+    writes.splice(0..0, cx.missing_packs_digest());
+    let Context { request, tables, mut table, stored, .. } = cx;
+    let stored_state = stored.as_ref().map(|stored| stored.state_bytes.as_slice());
+    let (place, has_changed) = (&request.place, table.state != finished.before.state);
+    let is_undoable = match finished.event {
+        Event::Undone => false,
+        // An action that came to nothing, such as a failed check, is still the one to undo or amend.
+        _ if kind == EntryKind::Game => true,
+        Event::Configured => false,
+        _ => has_changed,
     };
-    let rolled_them = entry.unit.is_some() || entry.kind == Kind::Roll;
-    for &Die(sides, face, ..) in entry.dice.iter().filter(is_theirs).filter(|_| rolled_them) {
-        if luck.len() < MAX_LUCK || luck.contains_key(&sides) {
-            let luck = luck.entry(sides).or_default();
-            luck.rolled += 1;
-            luck.sum += u64::from(face);
-            luck.highest += u64::from(face == sides);
-            luck.lowest += u64::from(face == 1);
-        }
-    }
-    let acted = entry.kind != Kind::Other || cx.notes.took_part;
-    let last_entry = if acted { entry.number } else { last_entry };
-    let key = keys::profile(&cx.request.place, &id);
-    cx.writes.push(stored::put(key, &Profile { id, name, last_entry, luck })?);
-    Ok(())
-}
-
-fn store_table(cx: &mut Context<'_>, before: &State) -> Result<(), Refusal> {
-    let (place, table) = (&cx.request.place, &mut cx.table);
-    let changed = table.state != *before;
-    // An action that came to nothing, such as a failed check, is still the one to undo or amend.
-    if cx.notes.kind == Kind::Game || changed && cx.notes.kind != Kind::Undo {
-        let number = table.record.counters.entries;
-        let image = table.loaded.clone().map_or_else(|| stored::encode(before), Ok)?;
-        cx.writes.push(Write::Put(keys::image(place, number), image));
-        table.record.images.push(number);
-        let surplus = table.record.images.len().saturating_sub(MAX_IMAGES);
-        cx.writes.extend(
-            table.record.images.drain(..surplus).map(|old| Write::Delete(keys::image(place, old))),
+    if is_undoable {
+        let (number, undoable) = (table.record.counters.entries, &mut table.record.undoable);
+        let state = stored_state
+            .map_or_else(|| stored::encode(&finished.before.state), |bytes| Ok(bytes.to_vec()))?;
+        writes.push(Write::Put(keys::state_before(place, number), state));
+        undoable.push(number);
+        let surplus = undoable.len().saturating_sub(MAX_UNDOABLE);
+        writes.extend(
+            undoable.drain(..surplus).map(|old| Write::Delete(keys::state_before(place, old))),
         );
     }
-    if changed || table.loaded.is_none() {
-        cx.writes.push(stored::put(keys::state(place), &table.state)?);
-    }
-    cx.writes.push(stored::put(keys::record(place), &table.record)?);
-    Ok(())
+    tables.save(place, table, stored_state.filter(|_| !has_changed), &mut writes)?;
+    Ok(writes)
 }

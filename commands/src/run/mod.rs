@@ -1,102 +1,159 @@
-//! The way of one command: permit, run, play on by itself, and write up.
+//! The way of one request: permit, run its handler, play on automatically, and commit.
 
+mod autoplay;
 mod commit;
-mod context;
-pub(crate) mod dice;
-pub(crate) mod draft;
-pub(crate) mod offers;
+mod complete;
+mod entry;
 mod refusals;
-pub(crate) mod tracker;
 
-use volley_rules::Refusal;
+use std::cell::OnceCell;
 
-pub(crate) use self::context::{Context, Delivery};
-use self::draft::Scope;
-use crate::catalogue::{self, Access, Command, Work};
-use crate::handlers::posts;
-use crate::slow::{autoplay, clock};
-use crate::{Input, MAX_LINE, Outcome, Referee, Request, View, refuse};
+use volley_rules::{Refusal, Viewer};
+
+use self::commit::Finished;
+pub(crate) use self::complete::complete;
+use crate::command::{Answer, Audience, Command, Done, Handler};
+use crate::context::{Context, Resources, Transaction};
+use crate::description::Description;
+use crate::error::{Failure, Result, refuse};
+use crate::features::{clock, corrections, rolls};
+use crate::names::{CommandName, STATUS};
+use crate::outcome::Outcome;
+use crate::reply::ValidFor;
+use crate::request::{Input, MAX_LINE, Request};
+use crate::table::Table;
+use crate::view::{View, Write};
 
 /// Runs a request on a copy of its table, so that a refusal changes nothing and reveals no die.
-pub(crate) fn run(request: &Request, store: &dyn View, referee: &Referee) -> Outcome {
-    attempt(request, store, referee).unwrap_or_else(|refusal| {
-        match Context::open(request, store, referee) {
-            Ok(untouched) => refusals::explain(&untouched, &refusal),
-            Err(unreadable) => Outcome::refusal(unreadable.to_string()),
+pub(crate) fn run(
+    request: &Request,
+    store: &dyn View,
+    resources: &Resources,
+    commands: &[Command],
+) -> Outcome {
+    let open = || Context::open(request, store, resources);
+    let explain = |failure: Failure| match failure {
+        Failure::Refused(refusal) => {
+            open().map(|untouched| refusals::explain(&untouched, &refusal))
         }
+        unreadable => Err(unreadable),
+    };
+    open().and_then(|cx| attempt(cx, commands)).or_else(explain).unwrap_or_else(|failure| {
+        let refusal = match failure {
+            Failure::Refused(refusal) => refusal,
+            Failure::Store(error) => error.into(),
+        };
+        Outcome::refusal(refusal.to_string())
     })
 }
 
-/// Runs one line, whoever typed, pressed or stored it.
-pub(crate) fn dispatch(cx: &mut Context<'_>, line: &str) -> Result<(), Refusal> {
+/// The command that `line` calls, and the text after its name.
+pub(crate) fn find<'c, 'l>(
+    commands: &'c [Command],
+    line: &'l str,
+) -> Option<(&'c Command, &'l str)> {
+    let (name, text) = CommandName::split(line)?;
+    Some((commands.iter().find(|command| command.description.name == name)?, text))
+}
+
+/// The line that was typed or pressed.
+pub(crate) fn line_of(input: &Input) -> Option<&str> {
+    match input {
+        Input::Line(line) => Some(line),
+        Input::Button(id) => ValidFor::read(id).map(|(_, line)| line),
+        Input::Post { .. } | Input::Due => None,
+    }
+}
+
+fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
+    let (request, stored, opening) = (cx.request, cx.stored.clone(), OnceCell::new());
+    let before: &Table = match &stored {
+        Some(stored) => &stored.table,
+        None => opening.get_or_init(|| cx.table.clone()),
+    };
+    let mut tx = Transaction::new(cx);
+    let done = match &request.input {
+        Input::Line(line) => dispatch(&mut tx, commands, line)?,
+        Input::Button(id) => {
+            let line = pressed_line(&tx, id)?;
+            dispatch(&mut tx, commands, line)?
+        }
+        Input::Post { id, text, asked } => rolls::roll_post(&mut tx, id, text, *asked)?,
+        Input::Due => clock::run_due(&mut tx)?,
+    };
+    let (logged, amendment) = match done {
+        Done::Answered(answer) => return deliver(&tx, *answer, Vec::new()),
+        Done::Erased(answer, writes) => return deliver(&tx, *answer, writes),
+        Done::Logged(logged) => (logged, None),
+        Done::Amending(amendment) => {
+            let done = dispatch(&mut tx, commands, &amendment.line)?;
+            (corrections::finish_amendment(&mut tx, &amendment, done)?, Some(amendment))
+        }
+    };
+    let finished = Finished::new(&tx, before, logged, amendment);
+    clock::note_presence(&mut tx, &before.state, finished.has_rewound());
+    if finished.may_play_on {
+        autoplay::run(&mut tx)?;
+    }
+    tx.dice.finish()?;
+    commit::commit(tx, finished)
+}
+
+/// Runs one line, whoever typed, pressed or amended it.
+fn dispatch(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Result<Done> {
     if line.chars().nth(MAX_LINE).is_some() {
         refuse!("A command has at most 2,000 characters.");
     }
-    let (command, text) = catalogue::find(line).ok_or_else(|| catalogue::unknown(line))?;
-    permit(cx, command)?;
-    let text = if command.work == Work::Rolls { cx.dice.enter(text) } else { text };
-    let entered = cx.dice.has_entered();
+    let (command, text) = find(commands, line).ok_or_else(|| refusals::unknown_command(line))?;
+    let Description { name, usage, .. } = command.description;
+    tx.permit(&command.description)?;
+    let text = if let Handler::Rolls(_) = command.handler { tx.dice.enter(text) } else { text };
+    let has_entered = tx.dice.has_entered();
+    let permit_entering = |cx: &Context<'_>| cx.require_gm("enter dice with “rolled”");
     // At a table with no GM, the command may yet make one of its caller.
-    if entered && !cx.table.record.gms.is_empty() {
-        cx.require_gm("enter dice with “rolled”")?;
+    if has_entered && !tx.table.record.gms.is_empty() {
+        permit_entering(tx)?;
     }
-    match command.option() {
-        None if !text.is_empty() && !command.takes_file() => {
-            refuse!("/{} takes nothing after it.", command.name)
-        }
-        Some(option) if text.is_empty() && option.is_required() => {
-            refuse!("/{} needs more: {}", command.name, command.usage)
-        }
-        _ => (command.run)(cx, text)?,
+    if usage.is_empty() && !text.is_empty() && !command.takes_file() {
+        refuse!("{name} takes nothing after it.");
     }
-    if entered {
-        cx.require_gm("enter dice with “rolled”")?;
+    if text.is_empty() && command.option().is_some_and(|option| option.is_required()) {
+        refuse!("{name} needs more: {usage}");
     }
-    Ok(())
+    let done = match command.handler {
+        Handler::Reads(read) => read(&tx.cx, text)?.into(),
+        Handler::Writes(write) | Handler::Rolls(write) => write(tx, text)?,
+    };
+    if has_entered {
+        permit_entering(tx)?;
+    }
+    Ok(done)
 }
 
-pub(crate) fn permit(cx: &Context<'_>, command: &Command) -> Result<(), Refusal> {
-    match command.access {
-        Access::Starter if cx.table.record.gms.is_empty() => Ok(()),
-        Access::Gm | Access::Starter => cx.require_gm(&format!("use /{}", command.name)),
-        Access::Manager if !cx.member()?.manages_server => {
-            refuse!("/{} needs the Manage Server permission.", command.name)
-        }
-        Access::Everyone | Access::Manager => Ok(()),
+/// The outcome of a command that makes no entry.
+fn deliver(tx: &Transaction<'_>, answer: Answer, writes: Vec<Write>) -> Result<Outcome> {
+    tx.dice.finish()?;
+    let (Answer { reply, audience, odds }, viewer) = (answer, tx.viewer());
+    let mut outcome = Outcome { by_gm: tx.is_gm(), odds, writes, ..Outcome::default() };
+    if audience == Audience::Channel && !reply.holds_secrets_for(&viewer) {
+        outcome.posts.extend(reply.message(&Viewer::Public, ""));
+    } else {
+        outcome.reply = reply.message(&viewer, "");
     }
-}
-
-fn attempt(request: &Request, store: &dyn View, referee: &Referee) -> Result<Outcome, Refusal> {
-    let mut cx = Context::open(request, store, referee)?;
-    let before = cx.table.state.clone();
-    match &request.input {
-        Input::Line(line) => dispatch(&mut cx, line)?,
-        Input::Button(id) => {
-            let line = fresh_line(&cx, id)?;
-            dispatch(&mut cx, line)?;
-        }
-        Input::Post { id, text, asked } => posts::roll(&mut cx, id, text, *asked)?,
-        Input::Due => clock::strike(&mut cx)?,
-    }
-    if cx.is_stored() {
-        clock::note_presence(&mut cx, &before);
-        autoplay::run(&mut cx)?;
-    }
-    cx.dice.finish()?;
-    commit::finish(cx, &before)
+    Ok(outcome)
 }
 
 /// The line of a button, unless what it was made for has passed.
-fn fresh_line<'a>(cx: &Context<'_>, id: &'a str) -> Result<&'a str, Refusal> {
+fn pressed_line<'a>(cx: &Context<'_>, id: &'a str) -> Result<&'a str, Refusal> {
     let stale = |what: &str| {
-        Err(Refusal::new(format!("That button is stale: {what}.")).with_example("/status"))
+        Err(Refusal::new(format!("That button is stale: {what}.")).with_example(STATUS))
     };
-    match Scope::of_button(id) {
+    match ValidFor::read(id) {
         None => stale("Volley did not make it"),
-        Some((scope @ Scope::Turn(_), _)) if scope != cx.this_turn() => {
+        Some((turn @ ValidFor::Turn(_), _)) if turn != cx.this_turn() => {
             stale("it was for an earlier turn")
         }
-        Some((Scope::Vote(opened), _))
+        Some((ValidFor::Vote(opened), _))
             if cx.table.state.vote.as_ref().is_none_or(|vote| vote.opened != opened) =>
         {
             stale("its vote has closed")

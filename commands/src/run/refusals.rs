@@ -1,97 +1,120 @@
 //! Turning a refusal into a private reply, with lines that would work.
 
-use volley_rules::{Line, Refusal, Tone};
+use volley_rules::{Line, Names, Refusal, Tone};
 
-use super::draft::{Draft, Scope};
-use super::{Context, offers};
-use crate::grammar::action::is_action;
+use crate::context::Context;
+use crate::features::{actor, examples, offers};
 use crate::grammar::spelling;
-use crate::handlers::{actions, help};
-use crate::{Command, Input, Outcome, catalogue};
+use crate::message::Button;
+use crate::names::{CommandName, HELP};
+use crate::outcome::Outcome;
+use crate::reply::Reply;
+use crate::text::first_word;
 
 /// `cx` is as it was before the command.
 pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
-    let viewer = cx.viewer();
-    let line = match &cx.request.input {
-        Input::Line(line) => line.as_str(),
-        Input::Button(id) => Scope::of_button(id).map_or("", |(_, line)| line),
-        _ => "",
-    };
-    let found = catalogue::find(line);
-    let mut draft = Draft::default();
-    draft.tone = Tone::Refusal;
-    draft.say(refusal.reason().clone());
+    let (viewer, line) = (cx.viewer(), super::line_of(&cx.request.input).unwrap_or_default());
+    let name = CommandName::split(line).map(|(name, _)| name);
+    let permitted = |name: CommandName| cx.description(name).filter(|it| cx.permit(it).is_ok());
+    let mut reply = Reply::default();
+    reply.raise_tone(Tone::Refusal);
+    reply.say(refusal.reason().clone());
+    reply.buttons = mended_lines(cx, line, refusal);
 
-    if let Some((typed, candidates)) = refusal.candidates() {
-        for (label, meant) in candidates {
-            let button = |meant: &str| {
-                let mended = match found {
-                    Some((command, text)) => {
-                        format!("{} {}", command.name, spelling::swap(text, typed, meant)?)
-                    }
-                    None => spelling::swap(line, typed, meant)?,
-                };
-                cx.button(cx.this_turn(), label, mended.trim(), &viewer)
-            };
-            // A unit that the command itself had set up has no id now.
-            draft.buttons.extend(button(meant).or_else(|| button(label)));
-        }
-    }
-    // Of a long list of candidates, only those that would be legal are worth a button.
-    if let Some((command, _)) = found
-        .filter(|(it, _)| is_action(it.name) && draft.buttons.len() > 2 && cx.game().has_fight())
-    {
-        let is_legal = |line: &str| {
-            catalogue::find(line)
-                .is_some_and(|(_, text)| actions::check_line(cx, command.name, text).is_ok())
-        };
-        draft.buttons.retain(|button| is_legal(&button.typed));
-    }
-    let may_run = |example: &&String| {
-        catalogue::find(example).is_some_and(|(command, _)| super::permit(cx, command).is_ok())
-    };
     let mut spelt: Vec<String> = Vec::new();
-    for example in refusal.examples().iter().filter(may_run) {
-        if let Some(typed) = spelling::with_names(example, cx.game(), &viewer) {
-            draft.buttons.extend(cx.this_turn().button(&typed, example, &typed));
+    for example in refusal.examples() {
+        if CommandName::split(example).and_then(|(name, _)| permitted(name)).is_some()
+            && let Some(typed) = spelling::with_names(example, cx.game(), &viewer)
+        {
+            reply.buttons.extend(cx.this_turn().button(&typed, example, &typed));
             spelt.push(typed);
         }
     }
-    spelt.extend(draft.buttons.first().filter(|_| spelt.is_empty()).map(|it| it.typed.clone()));
-    spelt.extend(
-        found.filter(|_| spelt.is_empty()).and_then(|(command, _)| likely_action(cx, command)),
-    );
+    if spelt.is_empty() {
+        let mended = reply.buttons.first().map(|button| button.typed.clone());
+        spelt.extend(mended.or_else(|| likely_action(cx, name?)));
+    }
     // A stock example of an action would name what this fight does not have.
-    let fits = |command: &Command| !(cx.game().has_fight() && is_action(command.name));
-    let usual = found.filter(|(command, _)| super::permit(cx, command).is_ok() && fits(command));
-    match (spelt.is_empty(), usual) {
-        (false, _) => {
-            let lines = spelt.iter().take(3).map(|typed| Line::new().code(typed));
-            draft.say(Line::from("Try ").then(Line::join(lines, " or ")));
-        }
-        (true, Some((command, _))) if command.example.trim_start_matches('/') != command.name => {
-            draft.say(Line::new().faint("For example: ").code(help::example(cx, command.example)));
-        }
-        (true, _) if line.is_empty() => {}
-        (true, _) => draft.say(Line::new().code("/help").faint(" shows what you can do here now.")),
+    let usual =
+        name.filter(|name| !(cx.game().has_fight() && name.is_action())).and_then(permitted);
+    if !spelt.is_empty() {
+        let lines = spelt.iter().take(3).map(|typed| Line::new().code(typed));
+        reply.say(Line::from("Try ").then(Line::join(lines, " or ")));
+    } else if let Some(command) = usual.filter(|command| !command.example.is_empty()) {
+        reply.say(Line::new().faint("For example: ").code(examples::of(cx, command)));
+    } else if !line.is_empty() {
+        reply.say(Line::new().code(HELP).faint(" shows what you can do here now."));
     }
     Outcome {
         refused: true,
         by_gm: cx.is_gm(),
-        reply: draft.message(&viewer, ""),
+        reply: reply.message(&viewer, ""),
         ..Outcome::default()
     }
 }
 
+/// The refusal for a line that calls no command.
+pub(super) fn unknown_command(line: &str) -> Refusal {
+    let (first, rest) = first_word(line.trim().trim_start_matches('/'));
+    let names = CommandName::all().map(CommandName::as_str);
+    let group = format!("{} ", first.to_lowercase());
+    let members: Vec<&'static str> =
+        names.clone().filter_map(|name| name.strip_prefix(&group)).collect();
+    match (members.is_empty(), first_word(rest).0) {
+        (true, _) => {
+            let heads = Names::of_words("command", names.map(|name| first_word(name).0));
+            heads.pick(first).map_or_else(|refusal| refusal, |_| heads.unknown(first))
+        }
+        (false, "") => {
+            let refusal = Refusal::new(format!("/{group}needs one of: {}.", members.join(", ")));
+            refusal.with_example(format!("{HELP} {group}"))
+        }
+        (false, second) if second.starts_with(char::is_numeric) => {
+            let refusal =
+                Refusal::new(format!("/{group}needs one of these first: {}.", members.join(", ")));
+            refusal.with_example(format!("/{group}{} {rest}", members.first().unwrap_or(&"")))
+        }
+        (false, second) => Names::of_words("subcommand", members).unknown(second),
+    }
+}
+
+/// A button for each thing that a doubtful word of `line` may have meant.
+fn mended_lines(cx: &Context<'_>, line: &str, refusal: &Refusal) -> Vec<Button> {
+    let Some((typed, candidates)) = refusal.candidates() else { return Vec::new() };
+    let found = CommandName::split(line);
+    let button = |label: &str, meant: &str| {
+        let mended = match found {
+            Some((name, text)) => name.with(spelling::swap(text, typed, meant)?),
+            None => spelling::swap(line, typed, meant)?,
+        };
+        cx.button(cx.this_turn(), label, mended.trim(), &cx.viewer())
+    };
+    // A unit that the command itself had set up has no id now, and goes by its label.
+    let buttons = candidates
+        .iter()
+        .filter_map(|(label, meant)| button(label, meant).or_else(|| button(label, label)));
+    let mut buttons: Vec<Button> = buttons.collect();
+    // Of a long list of candidates, only those that would be legal are worth a button.
+    if buttons.len() > 2 && cx.game().has_fight() && found.is_some_and(|(name, _)| name.is_action())
+    {
+        buttons.retain(|button| {
+            CommandName::split(&button.typed)
+                .is_some_and(|(name, text)| actor::check_line(cx, name, text).is_ok())
+        });
+    }
+    buttons
+}
+
 /// After an action is refused, one that the member's unit can take now: of the same kind if it can.
-fn likely_action(cx: &Context<'_>, command: &Command) -> Option<String> {
-    let unit = actions::actor(cx, None, "").ok().filter(|_| is_action(command.name))?;
-    let may_act = cx.game().has_fight()
-        && (unit.is_up() || !cx.game().is_running() && !cx.game().order_needs_dice());
-    let mut lines =
-        offers::for_unit(cx, unit).into_iter().map(|(_, line)| line).collect::<Vec<String>>();
-    lines.retain(|_| may_act && unit.is_known_to(&cx.viewer()));
-    let line = lines.iter().find(|line| line.starts_with(command.name)).or(lines.first())?;
-    let line = line.trim_end_matches(&format!(" as {}", unit.id()));
-    spelling::with_names(&format!("/{line}"), cx.game(), &cx.viewer())
+fn likely_action(cx: &Context<'_>, refused: CommandName) -> Option<String> {
+    let (game, viewer) = (cx.game(), cx.viewer());
+    let unit = actor::choose(cx, None, "", &viewer).ok().filter(|_| refused.is_action())?;
+    let may_act =
+        game.has_fight() && (unit.is_up() || !game.is_running() && !game.order_needs_dice());
+    if !may_act || !unit.is_known_to(&viewer) {
+        return None;
+    }
+    let offers = offers::for_unit(cx, unit, None);
+    let offer = offers.iter().find(|offer| offer.command == refused).or(offers.first())?;
+    spelling::with_names(&offer.command.with(&offer.text), game, &viewer)
 }

@@ -1,15 +1,10 @@
 //! A table's settings.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
-use volley_rules::{Refusal, Settings};
+use volley_rules::Settings;
 
-use crate::refuse;
+use super::{CallRule, Record, Table};
 use crate::stored::is_default;
-
-const MOST_ROLLERS: usize = 25;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,64 +19,61 @@ pub(crate) struct Config {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) deadline: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) call: Taking,
+    pub(crate) call: CallRule,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) inline: bool,
-    /// `trust=off`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(crate) wary: bool,
+    /// Whether modifiers, stats, late joins and rests are left to a GM.
+    #[serde(rename = "wary", skip_serializing_if = "is_default")]
+    pub(crate) trust_off: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) rules: Settings,
 }
 
-/// How a call takes its dice from the people who roll.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Taking {
-    #[default]
-    First,
-    Best(usize),
-    Median(usize),
+/// The last time that the `system` setting was changed.
+///
+/// That setting shows in the game, which undo restores. This is how undo knows to keep it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SystemChoice {
+    pub(crate) system: String,
+    pub(crate) entry: u64,
+    /// The entry that started the next fight, whose own system the table then kept.
+    pub(crate) next_fight: Option<u64>,
 }
 
-impl Taking {
-    /// How many people must roll.
-    pub(crate) fn people(self) -> usize {
-        match self {
-            Self::First => 1,
-            Self::Best(people) | Self::Median(people) => people,
-        }
+impl Table {
+    /// Notes that `entry` chose the system of the next fight.
+    pub(crate) fn choose_system(&mut self, system: &str, entry: u64) {
+        self.record.system_choice =
+            Some(SystemChoice { system: system.to_owned(), entry, next_fight: None });
+        self.follow_system_choice();
     }
-}
 
-impl FromStr for Taking {
-    type Err = Refusal;
-
-    fn from_str(typed: &str) -> Result<Self, Refusal> {
-        let packed = volley_rules::fold(typed).replace(' ', "").replacen("of", "", 1);
-        let people = |prefix: &str| packed.strip_prefix(prefix)?.parse::<usize>().ok();
-        let taking = match (people("best"), people("median")) {
-            (Some(people), _) => Self::Best(people),
-            (_, Some(people)) => Self::Median(people),
-            _ if packed == "first" => Self::First,
-            _ => refuse!(
-                "A call is first, best of N or median of N, not “{}”.",
-                crate::excerpt(typed)
-            ),
-        };
-        if !(1..=MOST_ROLLERS).contains(&taking.people()) {
-            refuse!("A call takes the rolls of 1 to {MOST_ROLLERS} people.");
+    /// Notes that `entry` started a fight. That uses up a choice of system that was made before it.
+    pub(crate) fn note_fight_start(&mut self, entry: u64) {
+        let Record { config, system_choice, .. } = &mut self.record;
+        // A table that was stored with a system waiting may have no note of when that was chosen.
+        if let Some(system) = config.next_system.take() {
+            system_choice.get_or_insert(SystemChoice { system, entry: 0, next_fight: None });
         }
-        Ok(taking)
+        if let Some(choice) = system_choice.as_mut().filter(|choice| choice.entry < entry) {
+            choice.next_fight.get_or_insert(entry);
+        }
+        self.follow_system_choice();
     }
-}
 
-impl fmt::Display for Taking {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::First => formatter.write_str("first"),
-            Self::Best(people) => write!(formatter, "best of {people}"),
-            Self::Median(people) => write!(formatter, "median of {people}"),
+    /// Notes that the game is again as it was before `entry`, so that any fight since never started.
+    pub(crate) fn note_rewind(&mut self, entry: u64) {
+        if let Some(choice) = &mut self.record.system_choice {
+            choice.next_fight.take_if(|started| *started >= entry);
+        }
+        self.follow_system_choice();
+    }
+
+    /// Has a chosen system wait for the next fight, for as long as the game is in another.
+    pub(crate) fn follow_system_choice(&mut self) {
+        if let Some(choice) = &self.record.system_choice {
+            let waits = choice.next_fight.is_none() && choice.system != self.state.game.system();
+            self.record.config.next_system = waits.then(|| choice.system.clone());
         }
     }
 }

@@ -1,29 +1,36 @@
-//! A channel's table, as it is stored.
+//! A channel's table, as it is stored. Nothing here knows of commands or replies.
 
+mod call;
+mod clock;
 mod config;
 pub(crate) mod log;
+mod orders;
+mod profile;
 mod seeds;
+pub(crate) mod sight;
+mod storage;
+mod vote;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use volley_rules::{Game, MemberId, Timestamp, UnitId, Viewer};
+use volley_rules::{Game, MemberId, Refusal, Timestamp, Unit, UnitId, Viewer};
 
-pub(crate) use self::config::{Config, Taking};
+pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction};
+pub(crate) use self::clock::{Clock, Pause, Timer};
+pub(crate) use self::config::{Config, SystemChoice};
+pub(crate) use self::orders::{Guard, Order, Orders};
+pub(crate) use self::profile::{Luck, Profile};
 pub(crate) use self::seeds::{Seed, Seeds};
-use crate::slow::calls::Call;
-use crate::slow::clock::{Clock, Pause};
-use crate::slow::orders::Orders;
-use crate::slow::votes::Vote;
-use crate::stored::{self, is_default};
-use crate::{Member, Request, View, ViewError, keys};
+pub(crate) use self::storage::{StoredTable, Tables};
+pub(crate) use self::vote::{Choice, Vote};
+use crate::request::Member;
+use crate::stored::is_default;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     pub(crate) record: Record,
     pub(crate) state: State,
-    /// The state's bytes as they were loaded, or `None` for a table that is only now opening.
-    pub(crate) loaded: Option<Vec<u8>>,
 }
 
 /// What undo never restores.
@@ -35,9 +42,14 @@ pub(crate) struct Record {
     pub(crate) gms: Vec<MemberId>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) config: Config,
-    /// The entries that can be undone, oldest first. Each has an image of the state before it.
+    /// The last entry that changed the settings.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) images: Vec<u64>,
+    pub(crate) configured: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) system_choice: Option<SystemChoice>,
+    /// The entries that can be undone, oldest first. The state before each is stored.
+    #[serde(default, rename = "images", skip_serializing_if = "is_default")]
+    pub(crate) undoable: Vec<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) clock: Clock,
     /// The entry with which the live tracker began.
@@ -66,8 +78,8 @@ pub(crate) struct Counters {
 pub(crate) struct State {
     pub(crate) game: Game,
     /// Whether the fight set itself up, so that its enemies play themselves and anyone may join in.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(crate) impromptu: bool,
+    #[serde(rename = "impromptu", skip_serializing_if = "is_default")]
+    pub(crate) auto_setup: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) pause: Option<Pause>,
     #[serde(skip_serializing_if = "is_default")]
@@ -78,59 +90,41 @@ pub(crate) struct State {
     pub(crate) call: Option<Call>,
 }
 
-/// What a table knows of one member.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Profile {
-    pub(crate) id: MemberId,
-    pub(crate) name: String,
-    /// The last entry in which they acted, rolled or voted.
-    pub(crate) last_entry: u64,
-    /// Their public dice, by number of sides.
-    pub(crate) luck: BTreeMap<u32, Luck>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Luck {
-    pub(crate) rolled: u64,
-    pub(crate) sum: u64,
-    pub(crate) highest: u64,
-    pub(crate) lowest: u64,
+impl State {
+    /// Whether an open vote or call is deciding what a unit does.
+    pub(crate) fn is_deciding(&self, unit: UnitId) -> bool {
+        let is_for = |subject: Option<UnitId>| {
+            subject.map_or_else(|| self.game.unit(unit).is_ok_and(Unit::is_shared), |it| it == unit)
+        };
+        self.vote.as_ref().is_some_and(|vote| !vote.tied && is_for(vote.unit))
+            || self.call.as_ref().is_some_and(|call| is_for(call.unit()))
+    }
 }
 
 impl Table {
-    /// The request's table, or else a new one, which for a thread takes after its parent's.
-    pub(crate) fn open(request: &Request, store: &dyn View) -> Result<Self, ViewError> {
-        if let Some(table) = Self::load(&request.place, store)? {
-            return Ok(table);
+    /// A table that is only now opening. A thread's takes after its parent's.
+    pub(crate) fn new(entropy: &[u8; 32], parent: Option<&Self>) -> Result<Self, Refusal> {
+        let mut state = State::default();
+        let (mut gms, mut config) = (Vec::new(), Config::default());
+        if let Some(parent) = parent {
+            state.game = Game::of_system(parent.system())?;
+            gms.clone_from(&parent.record.gms);
+            config = Config { next_system: None, ..parent.record.config.clone() };
         }
-        let mut record = Record {
-            seeds: Seeds::new(&request.entropy),
+        let record = Record {
+            seeds: Seeds::new(entropy),
             counters: Counters::default(),
-            gms: Vec::new(),
-            config: Config::default(),
-            images: Vec::new(),
+            gms,
+            config,
+            configured: 0,
+            system_choice: None,
+            undoable: Vec::new(),
             clock: Clock::default(),
             tracker: None,
             due: None,
             waiting: Vec::new(),
         };
-        let mut state = State::default();
-        if let Some(parent) = &request.place.parent
-            && let Some(parent) =
-                Self::load(&crate::Place::new(&request.place.server, parent), store)?
-        {
-            state.game = Game::of_system(parent.system()).map_err(ViewError::new)?;
-            (record.gms, record.config) = (parent.record.gms, parent.record.config);
-            record.config.next_system = None;
-        }
-        Ok(Self { record, state, loaded: None })
-    }
-
-    pub(crate) fn load(place: &crate::Place, store: &dyn View) -> Result<Option<Self>, ViewError> {
-        let Some(record) = stored::read(store, &keys::record(place))? else { return Ok(None) };
-        let missing = || ViewError::new("a table has lost its state");
-        let bytes = store.get(&keys::state(place))?.ok_or_else(missing)?;
-        Ok(Some(Self { record, state: stored::decode(&bytes)?, loaded: Some(bytes) }))
+        Ok(Self { record, state })
     }
 
     /// The system of the next fight that names none.
@@ -162,6 +156,6 @@ impl Table {
     }
 
     pub(crate) fn enemies_play_themselves(&self) -> bool {
-        self.record.config.auto_enemies.unwrap_or(self.state.impromptu)
+        self.record.config.auto_enemies.unwrap_or(self.state.auto_setup)
     }
 }

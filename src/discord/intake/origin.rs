@@ -6,6 +6,10 @@ use volley_commands::{Input, Member, MemberId, Place, Request};
 use crate::discord::Bot;
 use crate::engine;
 
+/// What a GM is told who asks for `inline=on` of a bot that does not see posts.
+const POSTS_ADVICE: &str = "Its host must turn on the message content intent in Discord's developer \
+    portal, and set VOLLEY_MESSAGE_CONTENT=on. Until then, use “Roll this post” in a post's Apps menu.";
+
 /// The member and the table behind an event.
 pub struct Origin {
     pub user: UserId,
@@ -58,7 +62,7 @@ impl Origin {
         let id = MemberId::new(self.user.to_string());
         let member = Member::new(id, &self.name, self.manages_server);
         let request = Request::new(place, member, bot.now(), engine::entropy(), input);
-        if sees_posts { request.with_posts_seen() } else { request }
+        if sees_posts { request.with_posts_seen() } else { request.with_posts_unseen(POSTS_ADVICE) }
     }
 }
 

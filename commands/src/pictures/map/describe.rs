@@ -3,7 +3,7 @@
 use super::position;
 use crate::pictures::numbers::{decimal, distance};
 use crate::pictures::text::plain;
-use crate::pictures::{Field, Health, MAX_ALT_TEXT, Marker};
+use crate::pictures::{Battlefield, Health, MAX_ALT_TEXT, Marker};
 
 const MAX_NAME: usize = 60;
 /// The room that is kept for the count of units that are left out.
@@ -11,7 +11,7 @@ const CLOSING: usize = 30;
 
 /// Whoever is up, then the others from nearest to farthest, for as many as fit. The units in
 /// `numbered` are given with the numbers that they have in the picture.
-pub(super) fn alt_text(field: &Field, numbered: &[&Marker]) -> String {
+pub(super) fn alt_text(field: &Battlefield, numbered: &[&Marker]) -> String {
     let mut text = format!("Map: {}.", plain(&field.title, 120));
     if field.markers.is_empty() {
         return text + " There are no units.";

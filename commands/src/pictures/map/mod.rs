@@ -15,7 +15,7 @@ use self::tokens::Token;
 use self::view::View;
 use super::geometry::Rect;
 use super::scene::{Colour, SMALL, Scene};
-use super::{Field, Health, Marker};
+use super::{Battlefield, Health, Marker};
 
 /// The most units that are drawn on the field, and the most that are listed as not placed.
 const MAX_UNITS: usize = 120;
@@ -30,7 +30,7 @@ struct Placed<'a> {
 }
 
 /// The map's scene and alt text.
-pub(super) fn compose(field: &Field) -> (Scene, String) {
+pub(super) fn compose(field: &Battlefield) -> (Scene, String) {
     let mut placed = Vec::new();
     let mut unplaced = Vec::new();
     for marker in &field.markers {

@@ -11,12 +11,12 @@ fn up(marker: Marker, ranges: &[(&str, f64)]) -> Marker {
     Marker { up: true, ranges, ..marker }
 }
 
-fn field(title: &str, markers: impl IntoIterator<Item = Marker>) -> Field {
-    Field { title: title.to_owned(), markers: markers.into_iter().collect() }
+fn field(title: &str, markers: impl IntoIterator<Item = Marker>) -> Battlefield {
+    Battlefield { title: title.to_owned(), markers: markers.into_iter().collect() }
 }
 
 /// `count` units strewn over a square of side `span`, the same for the same `seed`.
-fn crowd(count: usize, name: &str, corner: f64, span: f64, mut seed: u64) -> Field {
+fn crowd(count: usize, name: &str, corner: f64, span: f64, mut seed: u64) -> Battlefield {
     let mut next = move || {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (seed >> 40) as f64 / f64::from(1 << 24)
@@ -34,7 +34,7 @@ fn crowd(count: usize, name: &str, corner: f64, span: f64, mut seed: u64) -> Fie
     field("Round 5", markers)
 }
 
-fn duel() -> Field {
+fn duel() -> Battlefield {
     let weapons = [("Power claw", 20.0), ("Gatling", 1_500.0), ("Missiles", 50_000.0)];
     let hidden = Health::Word("damaged".to_owned());
     field(
@@ -47,7 +47,7 @@ fn duel() -> Field {
 }
 
 /// A duel in which each side has company that is too close to tell apart at this scale.
-fn escorts() -> Field {
+fn escorts() -> Battlefield {
     let mut field = duel();
     field.markers.extend([
         unit("Lancer", true, (40.0, 30.0), 60, 80),
@@ -60,7 +60,7 @@ fn escorts() -> Field {
     field
 }
 
-fn brawl() -> Field {
+fn brawl() -> Battlefield {
     field(
         "The Broken Oar, round 3",
         [
@@ -78,8 +78,8 @@ fn brawl() -> Field {
 
 const LONG_NAME: &str = "Warden of the Western Marches, Watch";
 
-fn cases() -> Vec<(&'static str, Field)> {
-    let changed = |mut field: Field, change: fn(&mut Marker)| {
+fn cases() -> Vec<(&'static str, Battlefield)> {
+    let changed = |mut field: Battlefield, change: fn(&mut Marker)| {
         field.markers.iter_mut().for_each(change);
         field
     };
@@ -114,7 +114,7 @@ fn cases() -> Vec<(&'static str, Field)> {
     ]
 }
 
-fn placed(field: &Field) -> Vec<Placed<'_>> {
+fn placed(field: &Battlefield) -> Vec<Placed<'_>> {
     let placed = |marker| Some(Placed { marker, position: position(marker)? });
     field.markers.iter().filter_map(placed).take(MAX_UNITS).collect()
 }

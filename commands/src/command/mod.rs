@@ -1,0 +1,159 @@
+//! How a command is declared, and what its handler hands back.
+
+mod results;
+
+use std::fmt;
+
+pub(crate) use self::results::{Act, Amendment, Answer, Audience, Done, Event, Logged, Secrecy};
+use crate::context::{Context, Transaction};
+use crate::description::{Access, Amendable, Description};
+use crate::names::CommandName;
+use crate::outcome::Completion;
+
+/// One command, as it is declared.
+pub struct Command {
+    pub(crate) description: Description,
+    pub(crate) handler: Handler,
+    pub(crate) complete: Complete,
+    option: &'static str,
+    takes_file: bool,
+}
+
+/// Runs a command on the text that follows its name.
+#[derive(Clone, Copy)]
+pub(crate) enum Handler {
+    /// It has nothing to write with, so it may run beside the one writer.
+    Reads(Reader),
+    /// A closing `rolled` is part of its own text.
+    Writes(Writer),
+    /// It takes dice after `rolled`.
+    Rolls(Writer),
+}
+
+type Reader = fn(&Context<'_>, &str) -> Result<Answer, crate::error::Failure>;
+type Writer = fn(&mut Transaction<'_>, &str) -> Result<Done, crate::error::Failure>;
+
+/// The ways to finish the text after a command's name.
+type Complete = fn(&Context<'_>, &str) -> Vec<Completion>;
+
+impl Command {
+    /// Its name: one word, or two for a subcommand (`fight start`).
+    pub fn name(&self) -> &'static str {
+        self.description.name.as_str()
+    }
+
+    /// What it does, in at most 100 characters.
+    pub fn summary(&self) -> &'static str {
+        self.description.summary
+    }
+
+    /// The one text option, if it takes any text. Every option has autocomplete.
+    pub fn option(&self) -> Option<TextOption> {
+        // With all that is in square brackets taken away, something is left of a required option.
+        let mut depth = 0;
+        let required = self.description.usage.chars().any(|letter| {
+            depth += i32::from(letter == '[') - i32::from(letter == ']');
+            depth == 0 && letter.is_alphabetic()
+        });
+        (!self.description.usage.is_empty()).then_some(TextOption {
+            name: self.option,
+            hint: self.description.usage,
+            required,
+        })
+    }
+
+    /// Whether it needs a file.
+    pub fn takes_file(&self) -> bool {
+        self.takes_file
+    }
+
+    pub(crate) fn reads(name: CommandName, run: Reader, summary: &'static str) -> Self {
+        Self::new(name, Handler::Reads(run), summary)
+    }
+
+    pub(crate) fn writes(name: CommandName, run: Writer, summary: &'static str) -> Self {
+        Self::new(name, Handler::Writes(run), summary)
+    }
+
+    pub(crate) fn rolls(name: CommandName, run: Writer, summary: &'static str) -> Self {
+        Self::new(name, Handler::Rolls(run), summary)
+    }
+
+    fn new(name: CommandName, handler: Handler, summary: &'static str) -> Self {
+        let description = Description {
+            name,
+            summary,
+            usage: "",
+            example: "",
+            details: String::new(),
+            access: Access::Everyone,
+            amendable: name.is_action().then_some(Amendable::Action),
+        };
+        Self { description, handler, complete: |_, _| Vec::new(), option: "", takes_file: false }
+    }
+
+    /// Gives it text: the option's name, and what to type.
+    pub(crate) fn takes(mut self, option: &'static str, usage: &'static str) -> Self {
+        (self.option, self.description.usage) = (option, usage);
+        self
+    }
+
+    pub(crate) fn completes(self, complete: Complete) -> Self {
+        Self { complete, ..self }
+    }
+
+    pub(crate) fn example(mut self, text: &'static str) -> Self {
+        self.description.example = text;
+        self
+    }
+
+    pub(crate) fn details(mut self, details: impl Into<String>) -> Self {
+        self.description.details = details.into();
+        self
+    }
+
+    pub(crate) fn access(mut self, access: Access) -> Self {
+        self.description.access = access;
+        self
+    }
+
+    pub(crate) fn amendable(mut self, amendable: Amendable) -> Self {
+        self.description.amendable = Some(amendable);
+        self
+    }
+
+    pub(crate) fn with_file(self) -> Self {
+        Self { takes_file: true, ..self }
+    }
+}
+
+impl fmt::Debug for Command {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.description.name)
+    }
+}
+
+/// The text that follows a command's name.
+#[derive(Clone, Copy, Debug)]
+pub struct TextOption {
+    name: &'static str,
+    hint: &'static str,
+    required: bool,
+}
+
+impl TextOption {
+    /// One lower-case word for it.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// What to type, in at most 100 characters.
+    pub fn hint(self) -> &'static str {
+        self.hint
+    }
+
+    /// Whether the command means nothing without it.
+    pub fn is_required(self) -> bool {
+        self.required
+    }
+}

@@ -1,0 +1,127 @@
+//! The dice of one command: entered, kept or called where there are such, and otherwise fair.
+
+use std::collections::VecDeque;
+
+use volley_dice::{Fair, Source};
+use volley_rules::{Dice, Refusal, Role, counted};
+
+use crate::error::refuse;
+use crate::grammar::rolled;
+use crate::table::Seeds;
+use crate::table::log::{Die, DieSource, Phase, Purpose};
+
+/// The most dice in one command, explosions and automatic play included.
+const MAX_DICE: usize = 10_000;
+
+pub(crate) struct TableDice {
+    pub(crate) cause: String,
+    public: Fair,
+    secret: Fair,
+    /// Faces typed after `rolled`.
+    entered: VecDeque<i64>,
+    /// The faces that a call took, which go before all others.
+    pub(crate) called: VecDeque<u32>,
+    /// The dice of an entry that is being amended.
+    pub(crate) kept: Vec<Die>,
+    pub(crate) phase: Phase,
+    /// Whether what is being rolled is secret.
+    pub(crate) in_secret: bool,
+    /// Every die so far.
+    pub(crate) rolled: Vec<Die>,
+}
+
+impl TableDice {
+    pub(crate) fn new(seeds: &Seeds, cause: String) -> Self {
+        Self {
+            public: Fair::new(&seeds.public.0, &cause),
+            secret: Fair::new(&seeds.secret.0, &cause),
+            cause,
+            entered: VecDeque::new(),
+            called: VecDeque::new(),
+            kept: Vec::new(),
+            phase: Phase::Command,
+            in_secret: false,
+            rolled: Vec::new(),
+        }
+    }
+
+    /// Takes `rolled 16 8` off the end of `text`, and gives the rest.
+    pub(crate) fn enter<'a>(&mut self, text: &'a str) -> &'a str {
+        let (text, clause) = rolled::split(text);
+        self.entered = rolled::faces(clause).collect();
+        text
+    }
+
+    pub(crate) fn has_entered(&self) -> bool {
+        !self.entered.is_empty()
+    }
+
+    /// Refuses entered dice that nothing asked for.
+    pub(crate) fn finish(&self) -> Result<(), Refusal> {
+        if self.has_entered() {
+            let spare: Vec<String> = self.entered.iter().take(10).map(i64::to_string).collect();
+            let count = counted(self.entered.len(), "number");
+            refuse!("After “rolled”, {count} would be left over: {}.", spare.join(" "));
+        }
+        Ok(())
+    }
+
+    /// One die, whose entered faces are typed `offset` lower than they count, as a Fudge die's are.
+    fn draw(&mut self, role: Role, sides: u32, offset: i64) -> Result<u32, Refusal> {
+        if self.rolled.len() >= MAX_DICE {
+            refuse!("One command rolls at most 10,000 dice.");
+        }
+        let purpose = Purpose { phase: self.phase, role: role.name().into() };
+        let secret = self.in_secret || role.is_secret();
+        let takes_given = self.phase != Phase::SetUp && role != Role::MIND;
+        let (face, source) = if takes_given && let Some(face) = self.called.pop_front() {
+            (face.into(), DieSource::Called)
+        } else if takes_given && let Some(face) = self.entered.pop_front() {
+            self.take_kept(sides, &purpose);
+            (face.saturating_add(offset), DieSource::Entered)
+        } else if let Some(face) = self.take_kept(sides, &purpose) {
+            (face.into(), DieSource::Kept)
+        } else if secret {
+            (self.secret.die(sides)?.into(), DieSource::Secret)
+        } else {
+            (self.public.die(sides)?.into(), DieSource::Seed)
+        };
+        let Some(face) = u32::try_from(face).ok().filter(|face| (1..=sides).contains(face)) else {
+            let die = if offset == 0 { format!("d{sides}") } else { "Fudge die".to_owned() };
+            refuse!("A {die} has no face {}.", face - offset);
+        };
+        let source =
+            if secret && source != DieSource::Secret { DieSource::Withheld } else { source };
+        self.rolled.push(Die { sides, face, source, purpose });
+        Ok(face)
+    }
+
+    fn take_kept(&mut self, sides: u32, purpose: &Purpose) -> Option<u32> {
+        let index =
+            self.kept.iter().position(|die| die.sides == sides && die.purpose == *purpose)?;
+        Some(self.kept.remove(index).face)
+    }
+}
+
+impl Dice for TableDice {
+    fn die(&mut self, role: Role, sides: u32) -> Result<u32, Refusal> {
+        self.draw(role, sides, 0)
+    }
+}
+
+impl Source for TableDice {
+    fn die(&mut self, sides: u32) -> Result<u32, volley_dice::Error> {
+        self.draw(Role::ROLL, sides, 0).map_err(as_dice_error)
+    }
+
+    fn fudge(&mut self) -> Result<i32, volley_dice::Error> {
+        let face = self
+            .draw(Role::ROLL, rolled::FUDGE_SIDES, rolled::FUDGE_OFFSET)
+            .map_err(as_dice_error)?;
+        Ok(i32::try_from(face).unwrap_or(2) - 2)
+    }
+}
+
+fn as_dice_error(refusal: Refusal) -> volley_dice::Error {
+    volley_dice::Error::custom(refusal.to_string())
+}

@@ -1,0 +1,156 @@
+//! What a command is given: a [`Context`] to read, or a [`Transaction`] to change.
+
+mod dice;
+mod members;
+mod transaction;
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use volley_rules::{Game, Library, MemberId, Names, Settings, Unit, UnitId, Viewer};
+
+pub(crate) use self::dice::TableDice;
+pub(crate) use self::transaction::Transaction;
+use crate::description::Description;
+use crate::error::{Result, refuse};
+use crate::grammar::spelling;
+use crate::message::Button;
+use crate::names::CommandName;
+use crate::packs::{Packs, ServerLibrary};
+use crate::reply::ValidFor;
+use crate::request::{Place, Request};
+use crate::table::log::Entry;
+use crate::table::{StoredTable, Table, Tables, sight};
+use crate::view::{View, Write};
+use crate::{keys, stored};
+
+/// What outlasts a request.
+#[derive(Debug)]
+pub(crate) struct Resources {
+    pub(crate) packs: Packs,
+    pub(crate) tables: Tables,
+    /// Every command, in the order of the manual.
+    pub(crate) descriptions: &'static [Description],
+}
+
+/// A request and a copy of its table. Nothing that is done with one can reach the store.
+#[derive(Clone)]
+pub(crate) struct Context<'a> {
+    pub(crate) request: &'a Request,
+    pub(crate) store: &'a dyn View,
+    pub(crate) packs: &'a Packs,
+    pub(crate) tables: &'a Tables,
+    pub(crate) descriptions: &'a [Description],
+    pub(crate) table: Table,
+    /// The table as the request found it, unless it is only now opening.
+    pub(crate) stored: Option<Arc<StoredTable>>,
+    pub(crate) amending: Option<Amending>,
+    library: OnceCell<ServerLibrary>,
+}
+
+/// The entry in whose place a line is being run.
+#[derive(Clone)]
+pub(crate) struct Amending {
+    pub(crate) original: u64,
+    /// Whose command it was.
+    pub(crate) member: Option<MemberId>,
+    /// The unit that acted, which acts again.
+    pub(crate) unit: Option<UnitId>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn open(
+        request: &'a Request,
+        store: &'a dyn View,
+        resources: &'a Resources,
+    ) -> Result<Self> {
+        let Resources { packs, tables, descriptions } = resources;
+        let stored = tables.load(&request.place, store)?;
+        let table = match (&stored, &request.place.parent) {
+            (Some(stored), _) => stored.table.clone(),
+            (None, None) => Table::new(&request.entropy, None)?,
+            (None, Some(parent)) => {
+                let parent = tables.load(&Place::new(&request.place.server, parent), store)?;
+                Table::new(&request.entropy, parent.as_ref().map(|parent| &parent.table))?
+            }
+        };
+        Ok(Self {
+            request,
+            store,
+            packs,
+            tables,
+            descriptions,
+            table,
+            stored,
+            amending: None,
+            library: OnceCell::new(),
+        })
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        &self.table.state.game
+    }
+
+    /// The settings that bear on the rules.
+    pub(crate) fn rules(&self) -> &Settings {
+        &self.table.record.config.rules
+    }
+
+    /// The built-in packs, with the server's own on top.
+    pub(crate) fn library(&self) -> Result<Library> {
+        if let Some(loaded) = self.library.get() {
+            return Ok(loaded.library.clone());
+        }
+        let loaded = self.packs.of_server(&self.request.place, self.store)?;
+        Ok(self.library.get_or_init(|| loaded).library.clone())
+    }
+
+    /// The write that makes the server's packs quicker to load, if loading them showed it missing.
+    pub(crate) fn missing_packs_digest(&self) -> Option<Write> {
+        self.library.get()?.missing_digest.clone()
+    }
+
+    pub(crate) fn description(&self, name: CommandName) -> Option<&'a Description> {
+        self.descriptions.iter().find(|description| description.name == name)
+    }
+
+    pub(crate) fn entry(&self, number: u64) -> Result<Entry> {
+        match stored::read(self.store, &keys::entry(&self.request.place, number))? {
+            Some(entry) => Ok(entry),
+            None => refuse!("This table's log has no entry #{number}."),
+        }
+    }
+
+    /// The names of the units that the member knows of.
+    pub(crate) fn unit_names(&self) -> Names<UnitId> {
+        self.game().unit_names(&self.viewer())
+    }
+
+    /// Whether the member knows of any enemy.
+    pub(crate) fn knows_of_foes(&self) -> bool {
+        sight::has_foes(self.game(), &self.viewer())
+    }
+
+    /// The units that the member plays, or in an amendment those of whoever acted.
+    pub(crate) fn own_units(&self) -> Vec<&Unit> {
+        let member = self.player();
+        let mut units = self.game().units();
+        units.retain(|unit| member.is_some() && unit.owner() == member);
+        units
+    }
+
+    /// A button for `line`, whose units are ids, unless `viewer` knows of no such unit.
+    pub(crate) fn button(
+        &self,
+        valid_for: ValidFor,
+        label: &str,
+        line: &str,
+        viewer: &Viewer,
+    ) -> Option<Button> {
+        valid_for.button(label, line, &spelling::with_names(line, self.game(), viewer)?)
+    }
+
+    pub(crate) fn this_turn(&self) -> ValidFor {
+        ValidFor::Turn(self.table.record.counters.turns)
+    }
+}

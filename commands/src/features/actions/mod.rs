@@ -1,0 +1,134 @@
+//! A unit's actions.
+
+pub(crate) mod complete;
+
+use std::borrow::Cow;
+
+use volley_rules::{Action, Refusal, Side, Unit, UnitId, Verb, Viewer};
+
+use super::{actor, examples, setup};
+use crate::command::{Act, Command, Done, Event, Secrecy};
+use crate::context::Transaction;
+use crate::error::Result;
+use crate::grammar::action::{Parsed, Phrase, Timing};
+use crate::names::{
+    ADD, ATTACK, CHECK, CommandName, DONE, INITIATIVE, LOOT, MOVE, ORDERS, REST, SHIELDS, SUPPORT,
+    USE,
+};
+use crate::table::sight;
+use crate::text::first_word;
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::rolls(ATTACK, attack, "Attack, starting a fight if there is none")
+            .takes("line", "[WEAPON …] [TARGET] [+N] [behind] [using A, B] [lead] [as UNIT] [done]")
+            .completes(complete::attack)
+            .example("turbolaser stompa")
+            .details("Without a weapon you use your first, and a lone target may be left out. A Titan may name several weapons, split them with a comma, or fill slots with 2d20."),
+        Command::rolls(SHIELDS, |tx, text| act(tx, SHIELDS, text), "Titan Quest: try to restore your shields")
+            .takes("line", "[as UNIT] [done]")
+            .completes(|cx, text| complete::clauses(cx, SHIELDS, text))
+            .example("done"),
+        Command::rolls(SUPPORT, |tx, text| act(tx, SUPPORT, text), "DestinyQuest: back up another hero this round")
+            .takes("line", "[using A on UNIT, B] [as UNIT]")
+            .completes(|cx, text| complete::clauses(cx, SUPPORT, text))
+            .example("using heal"),
+        Command::rolls(USE, |tx, text| act(tx, USE, text), "Use an item or a healing ability")
+            .takes("thing", "THING [TARGET] [as UNIT] [done]")
+            .completes(complete::usage)
+            .example("potion"),
+        Command::rolls(CHECK, |tx, text| act(tx, CHECK, text), "Test a stat, in or out of a fight")
+            .takes("test", "STAT [N] [+N] [as UNIT]")
+            .completes(complete::check)
+            .example("speed 9")
+            .details("DestinyQuest adds 2d6 to the stat, against N. Drakensang rolls a d20 under one stat, or under three (courage/intuition/agility) with N as the skill."),
+        Command::rolls(LOOT, |tx, text| act(tx, LOOT, text), "DestinyQuest: take a reward from a beaten monster")
+            .takes("reward", "[REWARD] [on GEAR] [as UNIT]")
+            .completes(complete::loot),
+        Command::rolls(REST, rest, "Recover fully, between fights")
+            .takes("line", "[as UNIT]")
+            .completes(|cx, text| complete::clauses(cx, REST, text))
+            .details("A GM with no unit rests the players' whole side."),
+        Command::rolls(MOVE, |tx, text| act(tx, MOVE, text), "Move, in metres")
+            .takes("where", "X,Y or toward UNIT [DISTANCE] or away UNIT [DISTANCE]")
+            .completes(complete::heading)
+            .example("3,4")
+            .details("Without a distance you go as far as you can, stopping within reach. Range is checked only between units that are both placed."),
+        Command::rolls(DONE, done, "End your unit's turn")
+            .takes("line", "[as UNIT]")
+            .completes(|cx, text| complete::clauses(cx, DONE, text)),
+    ]
+}
+
+fn attack(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let mut text = Cow::Borrowed(text);
+    if setup::may_be_needed(tx) {
+        let was_fighting = tx.game().is_running() && !tx.own_units().is_empty();
+        text = setup::for_attack(tx, &text)?.into();
+        // Someone who has only now joined, or begun the fight, may find that others go first.
+        if let [unit] = tx.cx.own_units()[..]
+            && !(was_fighting || tx.is_gm() || unit.is_up())
+            && tx.game().is_running()
+        {
+            tx.reply.heading(format!("{} is in the fight", unit.name()));
+            tx.reply.say("Others go first, so no attack was rolled. You will be pinged when it is your turn.");
+            return Ok(Done::openly(Event::Changed));
+        }
+    }
+    let phrase = Phrase::new(ATTACK, &text, tx.game(), &tx.viewer())?;
+    let lacks_foes = !tx.knows_of_foes();
+    Ok(take_action(tx, phrase).map_err(|why| match lacks_foes && !tx.own_units().is_empty() {
+        true => Refusal::new(why.reason().clone().text(" A GM must add a foe first."))
+            .with_example(ADD.with(examples::foe_template(tx))),
+        false => why,
+    })?)
+}
+
+fn done(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    tx.game().require_running()?;
+    act(tx, DONE, text)
+}
+
+fn rest(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let side: Vec<UnitId> =
+        sight::side(tx.game(), Side::Players, &Viewer::Public).into_iter().map(Unit::id).collect();
+    if !text.is_empty() || !tx.is_gm() || tx.own_units().len() == 1 || side.is_empty() {
+        // `/rest Tankred` can mean only one thing.
+        let names_unit = !text.is_empty() && !first_word(text).0.eq_ignore_ascii_case("as");
+        return act(tx, REST, &if names_unit { format!("as {text}") } else { text.to_owned() });
+    }
+    for unit in side {
+        tx.play(|play| play.act(unit, &Action::new(Verb::Rest)))?;
+    }
+    Ok(Done::openly(Event::Changed))
+}
+
+fn act(tx: &mut Transaction<'_>, command: CommandName, text: &str) -> Result<Done> {
+    let phrase = Phrase::new(command, text, tx.game(), &tx.viewer())?;
+    Ok(take_action(tx, phrase)?)
+}
+
+fn take_action(tx: &mut Transaction<'_>, phrase: Phrase<'_>) -> Result<Done, Refusal> {
+    let (unit, Parsed { action, with_ids, named }) = actor::resolve(tx, phrase, Timing::Now)?;
+    actor::check_turn(tx, unit, &action).map_err(|why| match why.examples() {
+        [] if tx.game().is_running() => why.with_example(ORDERS.with(with_ids)),
+        [] => why.with_example(INITIATIVE),
+        _ => why,
+    })?;
+    let involved = named.iter().chain([&unit]).filter_map(|id| tx.game().unit(*id).ok());
+    let secrecy = involved.map(Secrecy::of_name).fold(Secrecy::Open, Secrecy::max);
+
+    tx.end_unattended_pause();
+    // Acting by hand takes the place of any orders for this turn.
+    tx.progress.take_orders_due(unit);
+    let member = &tx.member()?.id;
+    if tx.own_units().iter().any(|own| own.id() == unit) {
+        tx.table.record.clock.note_return(member);
+    }
+    // The turn in which it acts is no news to its owner, even if this very action begins it.
+    let begins_fight = !tx.game().is_running() && action.begins_fight();
+    let known_turns = if begins_fight { usize::MAX } else { tx.progress.turns_begun.len() };
+    tx.perform(unit, &action)?;
+    tx.progress.forget_turn(unit, known_turns);
+    Ok(Done::logged(Event::Acted(Act { unit, target: action.targets().pop() }), secrecy))
+}

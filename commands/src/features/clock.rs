@@ -1,0 +1,180 @@
+//! Deadlines, reminders, absences and pauses. Every due time is stored.
+
+use std::collections::BTreeMap;
+
+use volley_rules::{Line, Refusal, Span, Timestamp, Unit};
+
+use super::{offers, orders, votes};
+use crate::command::{Answer, Command, Done, Event};
+use crate::completion::{one_of, owned};
+use crate::context::Transaction;
+use crate::description::Access;
+use crate::error::{Result, refuse};
+use crate::grammar::duration;
+use crate::names::{AWAY, FIGHT_PAUSE, FIGHT_RESUME};
+use crate::reply::Reply;
+use crate::table::{Pause, State, Table, Timer};
+use crate::view::Write;
+use crate::{keys, stored};
+
+/// The misses in a row that mark a player away.
+const MISSES: u32 = 2;
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::writes(AWAY, away, "Have your default orders run at once while you are gone")
+            .takes("duration", "DURATION or off")
+            .completes(|_, text| one_of(text, || owned(&["1 day", "3 days", "1 week", "off"])))
+            .example("3 days"),
+        Command::writes(FIGHT_PAUSE, pause, "Stop the clock").access(Access::Gm),
+        Command::writes(FIGHT_RESUME, resume, "Start the clock again").access(Access::Gm),
+    ]
+}
+
+fn pause(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
+    if !tx.game().has_fight() {
+        refuse!("There is no fight to pause.");
+    }
+    if tx.table.state.pause.replace(Pause::ByGm) == Some(Pause::ByGm) {
+        return Err(Refusal::new("The fight is already paused.").with_example(FIGHT_RESUME).into());
+    }
+    tx.reply.heading("The fight is paused");
+    tx.reply.say(Line::from("The clock is stopped until ").code(FIGHT_RESUME).text("."));
+    Ok(Done::openly(Event::Changed))
+}
+
+fn resume(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
+    if tx.table.state.pause.is_none() {
+        refuse!("The fight is not paused.");
+    }
+    tx.end_unattended_pause();
+    tx.table.state.pause = None;
+    tx.reply.heading("The fight resumes");
+    Ok(Done::openly(Event::Changed))
+}
+
+fn away(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let member = tx.member()?;
+    let clock = &mut tx.cx.table.record.clock;
+    clock.misses.remove(&member.id);
+    if text.eq_ignore_ascii_case("off") {
+        clock.away.remove(&member.id);
+        tx.reply.heading(format!("{} is back", member.name));
+    } else {
+        let until = tx.cx.request.now.plus(duration::timer(text.trim_start_matches("for "))?);
+        clock.away.insert(member.id.clone(), Some(until));
+        tx.reply.heading(format!("{} is away", member.name));
+        tx.reply.say(
+            Line::from("Back ")
+                .span(Span::Time(until))
+                .text(". Until then, their default orders run at once, or their turn passes."),
+        );
+    }
+    Ok(Done::openly(Event::PresenceChanged))
+}
+
+/// Notes the round in which a person gave this command.
+pub(crate) fn note_presence(tx: &mut Transaction<'_>, before: &State, has_rewound: bool) {
+    let (then, now) = (before.game.round(), tx.game().round());
+    let clock = &mut tx.cx.table.record.clock;
+    clock.away.retain(|_, until| until.is_none_or(|until| until > tx.cx.request.now));
+    if tx.cx.request.member.is_some() {
+        clock.attended = if then == 0 || has_rewound { now } else { then.min(now) };
+    }
+}
+
+/// Does what has fallen due. However long the wait has been, each timer fires once.
+pub(crate) fn run_due(tx: &mut Transaction<'_>) -> Result<Done> {
+    let now = tx.cx.request.now;
+    if tx.stored.is_none() {
+        return Ok(Answer::public(Reply::default()).into());
+    }
+    if tx.table.record.clock.stopped.is_some() {
+        return Ok(Done::openly(Event::Changed));
+    }
+    let vote_closes = tx.table.record.clock.vote.take_if(|closes| *closes <= now).is_some();
+    let act = if vote_closes { votes::count(tx)? } else { None };
+    for unit in tx.game().up().into_iter().cloned().collect::<Vec<Unit>>() {
+        let is_still_up = tx.game().unit(unit.id()).is_ok_and(Unit::is_up)
+            && !tx.progress.turns_begun.contains(&unit.id());
+        let Some(timer) = tx.table.record.clock.timers.get_mut(&unit.id()).filter(|_| is_still_up)
+        else {
+            continue;
+        };
+        if let Some(planned) = timer.reminder.take_if(|reminder| *reminder <= now) {
+            // A late reminder still leaves the last quarter of the time.
+            timer.deadline = timer.deadline.plus(now.seconds() - planned.seconds());
+            let deadline = timer.deadline;
+            remind(tx, &unit, deadline);
+        } else if timer.reminder.is_none() && timer.deadline <= now {
+            miss(tx, &unit)?;
+        }
+    }
+    Ok(Done::openly(Event::of_closing(act)))
+}
+
+/// Brings the timers into line with who is up, and lists the table under its next due time.
+pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()> {
+    let (now, Table { state, record }) = (tx.cx.request.now, &mut tx.cx.table);
+    let clock = &mut record.clock;
+    if let Some(stopped) = clock.stopped.take() {
+        let pause = now.seconds().saturating_sub(stopped.seconds());
+        let turns = clock
+            .timers
+            .values_mut()
+            .flat_map(|timer| timer.reminder.as_mut().into_iter().chain([&mut timer.deadline]));
+        turns.chain(&mut clock.vote).for_each(|time| *time = time.plus(pause));
+    }
+    clock.stopped = state.pause.map(|_| now);
+    if has_rewound {
+        (clock.timers, clock.vote) = (BTreeMap::new(), None);
+    }
+    let length = state.vote.as_ref().filter(|vote| !vote.tied).and_then(|vote| vote.length);
+    clock.vote = length.map(|length| clock.vote.unwrap_or(now.plus(length)));
+
+    let mut old = std::mem::take(&mut clock.timers);
+    old.retain(|unit, _| !tx.progress.turns_begun.contains(unit));
+    let is_bound = |unit: &&Unit| {
+        (unit.owner().is_some() || unit.is_shared()) && !state.is_deciding(unit.id())
+    };
+    if let Some(length) = record.config.deadline {
+        let new = Timer { reminder: Some(now.plus(length * 3 / 4)), deadline: now.plus(length) };
+        let bound = state.game.up().into_iter().filter(is_bound);
+        clock.timers =
+            bound.map(|unit| (unit.id(), old.remove(&unit.id()).unwrap_or(new))).collect();
+    }
+
+    let (place, due) = (&tx.cx.request.place, clock.next_due());
+    if due != record.due {
+        tx.writes.extend(record.due.map(|old| Write::Delete(keys::due(place, old))));
+        tx.writes
+            .extend(due.map(|due| stored::put(keys::due(place, due), &(due, place))).transpose()?);
+        record.due = due;
+    }
+    Ok(())
+}
+
+fn remind(tx: &mut Transaction<'_>, unit: &Unit, deadline: Timestamp) {
+    tx.reply.heading(format!("Reminder: {} is up", unit.name()));
+    let owner = unit.owner().filter(|_| !unit.is_shared());
+    let whose =
+        owner.map_or(Line::from("Its"), |owner| Line::from(tx.reply.ping(owner)).text(", your"));
+    tx.reply.say(whose.text(" turn · due ").span(Span::Time(deadline)).text("."));
+    tx.reply.buttons.extend(offers::next_commands(&tx.cx, None));
+}
+
+fn miss(tx: &mut Transaction<'_>, unit: &Unit) -> Result<(), Refusal> {
+    tx.reply.heading(format!("Time is up for {}", unit.name()));
+    if let Some(owner) = unit.owner().filter(|_| !unit.is_shared()) {
+        let clock = &mut tx.table.record.clock;
+        let misses = clock.misses.entry(owner.clone()).or_default();
+        *misses += 1;
+        if *misses >= MISSES {
+            clock.away.entry(owner.clone()).or_insert(None);
+            let line = Line::from(tx.reply.ping(owner))
+                .text(" has missed two turns in a row, and is marked away until ");
+            tx.reply.say(line.code(format!("{AWAY} off")).text("."));
+        }
+    }
+    orders::stand_in(tx, unit.id())
+}

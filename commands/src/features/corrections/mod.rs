@@ -1,0 +1,73 @@
+//! `/undo` and `/amend`. Neither touches the seeds or the counters, so no roll can be foreseen.
+
+mod amend;
+mod undo;
+
+pub(crate) use self::amend::finish_amendment;
+use crate::command::Command;
+use crate::context::{Context, Transaction};
+use crate::description::Access;
+use crate::error::{Result, refuse};
+use crate::names::{AMEND, CONFIG, UNDO};
+use crate::table::log::Entry;
+use crate::table::{State, SystemChoice};
+use crate::view::Write;
+use crate::{keys, stored};
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::writes(UNDO, undo::undo, "Take back the last changes, or one entry's damage")
+            .access(Access::Gm)
+            .takes("what", "[N or #ENTRY]")
+            .details(format!("The last 50 changes can be taken back. {UNDO} #14 reverses only that entry's damage, healing and effects. The log keeps what was undone.")),
+        Command::writes(AMEND, amend::amend, "Redo the last action differently, with the same dice")
+            .access(Access::Gm)
+            .takes("line", "LINE")
+            .example("attack vulcan stompa"),
+    ]
+}
+
+/// The state as it was before an entry.
+fn state_before(cx: &Context<'_>, number: u64) -> Result<State> {
+    match stored::read(cx.store, &keys::state_before(&cx.request.place, number))? {
+        Some(state) => Ok(state),
+        None => refuse!("Entry #{number} is too old to take back."),
+    }
+}
+
+/// Stores an entry again, as undone by the one now being made or as standing.
+fn mark(tx: &mut Transaction<'_>, mut entry: Entry, is_undone: bool) -> Result<()> {
+    entry.undone_by = is_undone.then(|| tx.table.next_entry());
+    Ok(tx.put(keys::entry(&tx.request.place, entry.number), &entry)?)
+}
+
+/// Takes off the list of changes to undo any entry that only chose a system, and notes its choice.
+///
+/// Tables were once stored with such entries listed. Only the `count` latest changes are looked at.
+fn unlist_system_choices(tx: &mut Transaction<'_>, count: usize) -> Result<()> {
+    let (mut later, mut changes): (Option<u64>, usize) = (None, 0);
+    for number in tx.table.record.undoable.clone().into_iter().rev() {
+        if changes == count {
+            break;
+        }
+        // Between fights, no other setting ever changed the state.
+        if tx.entry(number)?.command() != Some(CONFIG) || state_before(tx, number)?.game.has_fight()
+        {
+            (later, changes) = (Some(number), changes + 1);
+            continue;
+        }
+        if tx.table.record.system_choice.is_none() {
+            let after = later
+                .map_or_else(|| Ok(tx.table.state.clone()), |later| state_before(tx, later))?;
+            let waiting = tx.table.record.config.next_system.clone();
+            // A fight may have started since. If so, going back before `later` undoes that too.
+            let next_fight = later.filter(|_| waiting.is_none());
+            let system = waiting.unwrap_or_else(|| after.game.system().to_owned());
+            tx.table.record.system_choice =
+                Some(SystemChoice { system, entry: number, next_fight });
+        }
+        tx.table.record.undoable.retain(|listed| *listed != number);
+        tx.writes.push(Write::Delete(keys::state_before(&tx.request.place, number)));
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! `/undo`: putting the state back, or reversing what one entry did.
+
+use std::collections::BTreeSet;
+
+use volley_rules::{Line, MemberId, Unit, counted};
+
+use super::{mark, state_before, unlist_system_choices};
+use crate::command::{Done, Event};
+use crate::context::Transaction;
+use crate::error::{Result, refuse};
+use crate::features::{history, settings};
+use crate::keys;
+use crate::names::{ORDERS, UNDO, VOTE_CAST};
+use crate::table::log::Entry;
+use crate::table::{State, log};
+use crate::view::Write;
+
+/// What a member did in private, and would not otherwise know was taken back.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum PrivateChange {
+    Orders,
+    Ballot,
+}
+
+pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    if let Some(number) = log::number(text) {
+        return reverse(tx, number);
+    }
+    let count = match text.parse::<usize>() {
+        _ if text.is_empty() => 1,
+        Ok(count @ 1..) => count,
+        _ => refuse!("{UNDO} takes a number of changes, such as 2, or an entry, such as #14."),
+    };
+    unlist_system_choices(tx, count)?;
+    let undoable = &mut tx.table.record.undoable;
+    let numbers = match undoable.len() {
+        0 => refuse!("There is nothing to undo."),
+        few if few < count => refuse!(
+            "Only the last {} can be undone. For entry {count}, type {UNDO} #{count}.",
+            counted(few, "change")
+        ),
+        all => undoable.split_off(all - count),
+    };
+    let game_before = tx.game().clone();
+    tx.reply.heading(format!("{} undone", counted(count, "change")));
+    let mut private: BTreeSet<(MemberId, PrivateChange)> = BTreeSet::new();
+    for &number in numbers.iter().rev() {
+        let (entry, restored) = (tx.entry(number)?, state_before(tx, number)?);
+        private.extend(private_change(&entry, &restored, &tx.table.state));
+        tx.table.state = restored;
+        tx.table.note_rewind(number);
+        tx.writes.push(Write::Delete(keys::state_before(&tx.request.place, number)));
+        tx.reply.say(history::headline(&entry));
+        // What an undone correction had taken back stands again.
+        if let Some(replaced) = entry.replaces.filter(|replaced| !numbers.contains(replaced)) {
+            mark(tx, tx.entry(replaced)?, false)?;
+        }
+        mark(tx, entry, true)?;
+    }
+    numbers.first().map_or(Ok(()), |first| settings::apply_again(tx, *first))?;
+
+    let is_new = |unit: &Unit, now: &Line| {
+        !game_before.unit(unit.id()).is_ok_and(|was| was.summary() == *now)
+    };
+    let summaries = tx
+        .cx
+        .game()
+        .units()
+        .into_iter()
+        .filter_map(|unit| Some(unit.summary()).filter(|now| is_new(unit, now)));
+    tx.reply.extend(summaries);
+    let caller = &tx.member()?.id;
+    for (member, change) in private.into_iter().filter(|(member, _)| member != caller) {
+        let notice = Line::from(tx.reply.ping(&member));
+        tx.reply.say(match change {
+            PrivateChange::Orders => notice
+                .text(", your latest orders were taken back. ")
+                .code(ORDERS)
+                .text(" shows what stands."),
+            PrivateChange::Ballot => notice.text(", your latest ballot was taken back."),
+        });
+    }
+    Ok(Done::openly(Event::Undone))
+}
+
+/// What an entry's own member changed in private, between the states before and after it.
+fn private_change(
+    entry: &Entry,
+    before: &State,
+    after: &State,
+) -> Option<(MemberId, PrivateChange)> {
+    let member = entry.member()?;
+    let ballot = |state: &State| state.vote.as_ref().map(|vote| vote.ballots.get(member).copied());
+    let change = match entry.command()? {
+        ORDERS => PrivateChange::Orders,
+        VOTE_CAST if ballot(after).is_some() && ballot(after) != ballot(before) => {
+            PrivateChange::Ballot
+        }
+        _ => return None,
+    };
+    Some((member.clone(), change))
+}
+
+/// `/undo #14`.
+fn reverse(tx: &mut Transaction<'_>, number: u64) -> Result<Done> {
+    let entry = tx.entry(number)?;
+    if let Some(by) = entry.undone_by {
+        refuse!("Entry #{number} was already undone, by #{by}.");
+    }
+    tx.reply.heading(format!("Entry #{number} undone"));
+    tx.reply.say(history::headline(&entry));
+    tx.play(|play| play.reverse(&entry.changes))?;
+    tx.reply.small_print(Line::new().faint("Only its damage, healing and effects are reversed."));
+    mark(tx, entry, true)?;
+    Ok(Done::openly(Event::Reversed { entry: number }))
+}

@@ -1,0 +1,131 @@
+//! Starting, beginning, moving on and ending a fight.
+
+use volley_rules::{Library, Line, Play, Refusal, Unit, UnitId, Viewer};
+
+use super::{gms, offers, setup, tracker, units};
+use crate::command::{Answer, Command, Done, Event};
+use crate::completion::labelled;
+use crate::context::{Context, Transaction};
+use crate::description::{Access, Amendable};
+use crate::error::Result;
+use crate::grammar::Words;
+use crate::grammar::settings::Keys;
+use crate::names::{
+    ADD, ATTACK, ENEMIES, FIGHT_END, FIGHT_RETRY, FIGHT_START, INITIATIVE, JOIN, NEXT,
+};
+use crate::outcome::Completion;
+use crate::table::sight;
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::rolls(INITIATIVE, initiative, "Set the order and begin round 1")
+            .takes("rolled", "[rolled DICE]")
+            .details("It joins a player who has no unit. In a running fight it shows the order.")
+            .amendable(Amendable::Change),
+        Command::writes(FIGHT_START, start, "Start a fight, in a system or from a scenario")
+            .access(Access::Starter)
+            .takes("system", "[SYSTEM or SCENARIO] [option=value …]")
+            .completes(complete_start)
+            .example("opposed")
+            .details("At a table with no GM, you become its GM. The players' units stay from the last fight. DestinyQuest takes entry=123, defeat=140 and restore=no."),
+        Command::writes(FIGHT_END, |tx, _| play_openly(tx, |play| play.end_fight()), "End the fight with no winner").access(Access::Gm),
+        Command::writes(FIGHT_RETRY, |tx, _| play_openly(tx, |play| play.retry()), "Set the last fight up again")
+            .access(Access::Gm)
+            .details("Its units are as they were when it began, but spent charges stay spent."),
+        Command::rolls(ENEMIES, |tx, text| move_on(tx, text, |play| play.enemies()), "Play the enemies until a player is up or the round ends")
+            .access(Access::Gm)
+            .takes("rolled", "[rolled DICE]")
+            .amendable(Amendable::Change),
+        Command::rolls(NEXT, |tx, text| move_on(tx, text, |play| play.skip()), "End the turn of all who are up")
+            .access(Access::Gm)
+            .takes("rolled", "[rolled DICE]")
+            .amendable(Amendable::Change),
+    ]
+}
+
+fn start(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let (library, mut words) = (tx.library()?, Words::new(text));
+    let names = library.fight_names();
+    let is_option = words.get(1).is_some_and(|word| word.is("="));
+    let (system, scenario) = match words.is_empty() || is_option {
+        true => names.pick(tx.table.system())?,
+        false => words.name(&names, 0)?.0,
+    };
+    let options = Keys::new(system, &Library::option_names(system)).take_all(words)?;
+    let mut last = tx.table.record.counters.units;
+    let mut new_id = || {
+        last += 1;
+        UnitId::new(last)
+    };
+    tx.play(|play| match &scenario {
+        Some(scenario) => play.start_scenario((system, scenario), &options, &library, &mut new_id),
+        None => play.start_fight(system, &options, &library),
+    })?;
+    tx.table.record.counters.units = last;
+    setup::note_fight_start(tx, false);
+    let claimed = gms::claim_if_unclaimed(tx)?;
+    tx.reply.extend(claimed);
+    let next = Line::from("Players ").code(JOIN);
+    let next =
+        if scenario.is_some() { next } else { next.text(", a GM can ").code(ADD).text(" foes") };
+    tx.reply.say(next.text(", and ").code(INITIATIVE).text(" begins it."));
+    Ok(Done::openly(Event::Changed))
+}
+
+fn initiative(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    Words::new(text).finish()?;
+    let (system, starts) = (tx.table.system().to_owned(), !tx.game().has_fight());
+    setup::ensure_fight(tx, &system)?;
+    let joins = tx.own_units().is_empty() && (starts || !tx.is_gm() || setup::is_newcomer(tx));
+    if tx.game().is_running() && joins {
+        return units::join(tx, "");
+    }
+    if tx.game().is_running() {
+        let mut reply = tracker::of(&tx.table);
+        reply.buttons = offers::next_commands(tx, None);
+        return Ok(Answer::public(reply).into());
+    }
+    tx.require_trust("begin the fight")?;
+    if joins {
+        setup::join_default(tx, &[])?;
+    }
+    tx.play(|play| play.begin())?;
+    let has_foes = |unit: &&Unit| !tx.game().foes(unit).is_empty();
+    if tx.table.state.auto_setup && !sight::units(tx.game(), &Viewer::Public).iter().any(has_foes) {
+        let example = ATTACK.with(tx.library()?.first_attack(tx.game().system()));
+        tx.reply.say(Line::from("No foes yet. The GM's attack adds one: ").code(example));
+    }
+    Ok(Done::openly(Event::Changed))
+}
+
+/// Moves the fight on at a GM's word, which shows that someone is there.
+fn move_on(
+    tx: &mut Transaction<'_>,
+    text: &str,
+    play: fn(&mut Play<'_>) -> Result<(), Refusal>,
+) -> Result<Done> {
+    Words::new(text).finish()?;
+    tx.end_unattended_pause();
+    play_openly(tx, play)
+}
+
+fn play_openly(
+    tx: &mut Transaction<'_>,
+    play: fn(&mut Play<'_>) -> Result<(), Refusal>,
+) -> Result<Done> {
+    tx.play(play)?;
+    Ok(Done::openly(Event::Changed))
+}
+
+fn complete_start(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    let Ok(names) = cx.library().map(|library| library.fight_names()) else { return Vec::new() };
+    let all = names.iter().map(|((system, scenario), title, id)| Completion {
+        label: if scenario.is_some() {
+            format!("{id}: {title} ({system})")
+        } else {
+            format!("{id}: {title}")
+        },
+        text: id.to_owned(),
+    });
+    labelled(text, all.collect())
+}

@@ -1,0 +1,135 @@
+//! A server's own packs.
+
+use volley_rules::{Library, Line, Names, Refusal};
+
+use crate::command::{Answer, Command, Done, Event};
+use crate::completion::{ids, one_of};
+use crate::context::{Context, Transaction};
+use crate::description::Access;
+use crate::error::{Result, refuse};
+use crate::message::File;
+use crate::names::{PACK_EXPORT, PACK_IMPORT, PACK_LIST, PACK_REMOVE};
+use crate::outcome::Completion;
+use crate::packs::StoredPack;
+use crate::reply::Reply;
+use crate::text::excerpt;
+use crate::view::Write;
+use crate::{keys, pack_file, stored};
+
+const MAX_PACKS: usize = 20;
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::writes(PACK_IMPORT, import, "Add homebrew to this server, from a TOML file")
+            .access(Access::Manager)
+            .with_file()
+            .details("A pack of the same name is replaced. Units already at a table keep what they have."),
+        Command::reads(PACK_LIST, list, "This server's packs"),
+        Command::reads(PACK_EXPORT, export, "A pack's file, to edit or to copy from")
+            .access(Access::Starter)
+            .takes("name", "NAME")
+            .completes(complete_name)
+            .example("titan"),
+        Command::writes(PACK_REMOVE, remove, "Remove one of this server's packs")
+            .access(Access::Manager)
+            .takes("name", "NAME")
+            .completes(complete_name)
+            .example("my-pack"),
+    ]
+}
+
+fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
+    let request = tx.request;
+    let Some(file) = &request.file else { refuse!("Attach the pack's TOML file.") };
+    let read = |library: &Library| {
+        let refusal =
+            |error| Refusal::new(format!("Nothing was imported. {}: {error}", excerpt(&file.name)));
+        pack_file::read(&file.bytes, library).map_err(refusal)
+    };
+    let (pack, source) = read(&tx.library()?)?;
+    let (place, name) = (&request.place, pack.name());
+    let mut packs = StoredPack::all(place, tx.store)?;
+    let stored = StoredPack { name: name.to_owned(), bytes: stored::encode(&pack)? };
+    tx.writes.push(Write::Put(keys::pack(place, name), stored.bytes.clone()));
+    tx.put(keys::pack_source(place, name), &source)?;
+    match packs.iter().position(|old| old.name == name) {
+        Some(index) => {
+            // It must not lean on the copy that it replaces.
+            read(&tx.packs.with(packs.iter().filter(|old| old.name != name))?)?;
+            packs[index] = stored;
+            tx.reply.heading("Pack replaced");
+        }
+        None if packs.len() >= MAX_PACKS => {
+            let refusal = Refusal::new(format!("A server has at most {MAX_PACKS} packs."));
+            return Err(refusal.with_example(PACK_LIST).into());
+        }
+        None => {
+            packs.push(stored);
+            tx.reply.heading("Pack imported");
+        }
+    }
+    tx.writes.extend(StoredPack::index(place, &packs)?);
+    tx.reply.say(pack_file::summary(&pack));
+    // Discord would show the file to everyone beside a public reply.
+    tx.conceal_reply()?;
+    tx.reply.heading("New homebrew");
+    tx.reply.say(Line::from("This server now has the pack ").strong(name).text("."));
+    Ok(Done::secretly(Event::Changed))
+}
+
+fn list(cx: &Context<'_>, _: &str) -> Result<Answer> {
+    let mut reply = Reply::titled("Packs");
+    for pack in StoredPack::all(&cx.request.place, cx.store)? {
+        reply.say(pack_file::summary(&pack.decode()?));
+    }
+    let built_in: Vec<&str> = cx.packs.sources.iter().map(|source| source.name.as_str()).collect();
+    reply.small_print(Line::new().faint(format!("Built in: {}", built_in.join(", "))));
+    Ok(Answer::private(reply))
+}
+
+fn export(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    let name = all_names(cx)?.pick(text)?;
+    let own: Option<String> = stored::read(cx.store, &keys::pack_source(&cx.request.place, &name))?;
+    if own.is_some() && !cx.member()?.manages_server {
+        cx.require_gm("export this server's homebrew")?;
+    }
+    let built_in = || {
+        cx.packs.sources.iter().find(|source| source.name == name).map(|source| source.text.clone())
+    };
+    let bytes = own.or_else(built_in).unwrap_or_default().into_bytes();
+    let stem: String =
+        name.chars().map(|it| if it.is_ascii_alphanumeric() { it } else { '-' }).collect();
+    let mut reply = Reply::titled(format!("The pack {name}"));
+    reply.say(Line::from("Edit it, and bring it back with ").code(PACK_IMPORT).text("."));
+    reply.files.push(File { name: format!("{stem}.toml"), bytes, alt_text: None });
+    Ok(Answer::private(reply))
+}
+
+fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let place = &tx.cx.request.place;
+    let name = names("homebrew pack", StoredPack::names(place, tx.store)?).pick(text)?;
+    let mut kept = StoredPack::all(place, tx.store)?;
+    kept.retain(|pack| pack.name != name);
+    tx.writes
+        .extend([keys::pack(place, &name), keys::pack_source(place, &name)].map(Write::Delete));
+    tx.writes.extend(StoredPack::index(place, &kept)?);
+    tx.reply.heading(format!("Pack {name} removed"));
+    tx.reply.say("Units already at a table keep what they have.");
+    Ok(Done::openly(Event::Changed))
+}
+
+fn complete_name(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    one_of(text, || all_names(cx).map(|names| ids(&names)).unwrap_or_default())
+}
+
+/// The server's packs, and the built-in ones.
+fn all_names(cx: &Context<'_>) -> Result<Names<String>> {
+    let built_in = cx.packs.sources.iter().map(|source| source.name.clone());
+    Ok(names("pack", StoredPack::names(&cx.request.place, cx.store)?.into_iter().chain(built_in)))
+}
+
+fn names(noun: &'static str, packs: impl IntoIterator<Item = String>) -> Names<String> {
+    let mut names = Names::new(noun);
+    packs.into_iter().for_each(|name| names.add(name.clone(), &name, &name));
+    names
+}

@@ -1,0 +1,103 @@
+//! Dice that can be checked: `/luck` and `/seed reveal`.
+
+use volley_rules::{Line, counted};
+
+use crate::command::{Answer, Command, Done, Event};
+use crate::completion::any_member;
+use crate::context::{Context, Transaction};
+use crate::description::Access;
+use crate::error::Result;
+use crate::names::{EXPORT, LUCK, SEED_REVEAL};
+use crate::reply::Reply;
+use crate::table::{Luck, Profile, Seed};
+use crate::{keys, stored};
+
+const MOST_MEMBERS: usize = 12;
+
+const MOST_KINDS: usize = 3;
+
+/// How many standard errors from the expected mean count as out of the ordinary.
+const UNUSUAL: f64 = 2.0;
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::reads(LUCK, luck, "How everyone's dice have run, beside what chance predicts")
+            .takes("member", "[@member]")
+            .completes(any_member),
+        Command::writes(
+            SEED_REVEAL,
+            reveal_seed,
+            "Publish the table's dice seed and start a new one",
+        )
+        .access(Access::Gm),
+    ]
+}
+
+fn luck(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    let mut profiles: Vec<Profile> = match text {
+        "" => cx.profiles()?,
+        _ => cx.profile(&cx.mentioned(text)?)?.into_iter().collect(),
+    };
+    profiles.retain(|profile| !profile.luck.is_empty());
+    profiles.sort_by_key(|profile| {
+        std::cmp::Reverse(profile.luck.values().map(|luck| luck.rolled).sum::<u64>())
+    });
+    let mut reply = Reply::titled("How the dice have run");
+    for profile in profiles.iter().take(MOST_MEMBERS) {
+        let mut kinds: Vec<(&u32, &Luck)> = profile.luck.iter().collect();
+        kinds.sort_by_key(|(_, luck)| std::cmp::Reverse(luck.rolled));
+        kinds.truncate(if text.is_empty() { MOST_KINDS } else { usize::MAX });
+        reply.say(Line::new().strong(&profile.name));
+        reply.extend(kinds.into_iter().flat_map(|(sides, luck)| lines(*sides, luck)));
+    }
+    reply.small_print(Line::new().faint(match profiles.len() {
+        0 => "No public dice have been rolled yet. Entered dice do not count.".to_owned(),
+        1..=MOST_MEMBERS => "Fair dice run high or low about one time in twenty.".to_owned(),
+        all => format!("These are the {MOST_MEMBERS} of {all} members who rolled most. {LUCK} @member shows any."),
+    }));
+    Ok(Answer::public(reply))
+}
+
+fn reveal_seed(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
+    let (key, seeds) = (keys::revealed_seeds(&tx.cx.request.place), &mut tx.cx.table.record.seeds);
+    let old = std::mem::replace(&mut seeds.public, Seed::derive(&tx.cx.request.entropy, "next"));
+    seeds.revealed += 1;
+    let mut revealed: Vec<Seed> = stored::read_or_default(tx.cx.store, &key)?;
+    revealed.push(old);
+    tx.writes.push(stored::put(key, &revealed)?);
+    tx.reply.heading("The dice seed is revealed");
+    tx.reply.say(Line::from("Seed: ").code(String::from(old)));
+    tx.reply.say(Line::from("Its hash: ").code(old.hash()));
+    tx.reply.say(Line::from("The new seed's hash: ").code(seeds.public.hash()));
+    tx.reply.say(
+        Line::from("Anyone can now check the dice so far, with ")
+            .code(format!("{EXPORT} json"))
+            .text(" and ")
+            .code("volley verify")
+            .text("."),
+    );
+    Ok(Done::openly(Event::Changed))
+}
+
+fn lines(sides: u32, luck: &Luck) -> Vec<Line> {
+    let (count, faces) = (luck.rolled as f64, f64::from(sides));
+    let (mean, expected) = (luck.sum as f64 / count, (faces + 1.0) / 2.0);
+    let error = ((faces * faces - 1.0) / 12.0 / count).sqrt();
+    let line = Line::from(format!(
+        "d{sides}: {}, mean {mean:.1} (expected {expected:.1}) · ",
+        counted(luck.rolled, "roll")
+    ));
+    let mut lines = vec![match mean - expected {
+        gap if gap > UNUSUAL * error => line.good("high"),
+        gap if gap < -UNUSUAL * error => line.bad("low"),
+        _ => line.text("ordinary"),
+    }];
+    if sides == 20 {
+        let (crits, fumbles) = (counted(luck.highest, "crit"), counted(luck.lowest, "fumble"));
+        lines.push(
+            Line::new()
+                .faint(format!("{crits}, {fumbles} (expected {:.1} of each)", count / faces)),
+        );
+    }
+    lines
+}

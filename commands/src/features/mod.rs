@@ -1,0 +1,64 @@
+//! What Volley can do. Each feature holds its commands' declarations, handlers and completions.
+//!
+//! A feature may build on another, but never on one that builds on it.
+
+mod actions;
+pub(crate) mod actor;
+mod calls;
+pub(crate) mod clock;
+pub(crate) mod corrections;
+mod erase;
+pub(crate) mod examples;
+pub(crate) mod export;
+mod fights;
+mod gms;
+mod help;
+mod history;
+mod homebrew;
+mod luck;
+mod macros;
+mod odds;
+pub(crate) mod offers;
+pub(crate) mod orders;
+mod roll_text;
+pub(crate) mod rolls;
+mod settings;
+mod setup;
+mod sheets;
+mod status;
+pub(crate) mod tallies;
+pub(crate) mod tracker;
+mod units;
+mod votes;
+pub(crate) mod waiting;
+
+use crate::command::Command;
+
+/// The commands of every feature.
+pub(crate) fn commands() -> Vec<Command> {
+    let features = [
+        actions::commands,
+        calls::commands,
+        clock::commands,
+        corrections::commands,
+        erase::commands,
+        export::commands,
+        fights::commands,
+        gms::commands,
+        help::commands,
+        history::commands,
+        homebrew::commands,
+        luck::commands,
+        macros::commands,
+        odds::commands,
+        orders::commands,
+        rolls::commands,
+        settings::commands,
+        sheets::commands,
+        status::commands,
+        units::commands,
+        votes::commands,
+        waiting::commands,
+    ];
+    features.into_iter().flat_map(|commands| commands()).collect()
+}

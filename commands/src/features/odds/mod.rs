@@ -1,0 +1,79 @@
+//! `/odds`: the chances of a roll, or of an attack.
+
+mod attack;
+mod figures;
+
+use volley_dice::Fair;
+use volley_rules::Line;
+
+use self::figures::{percent, with_chart};
+use super::macros::Macros;
+use super::{actions, roll_text, rolls};
+use crate::command::{Answer, Command};
+use crate::completion::{finish_with, owned};
+use crate::context::Context;
+use crate::error::Result;
+use crate::names::{ATTACK, CommandName, ODDS};
+use crate::outcome::Completion;
+use crate::reply::Reply;
+use crate::text::{first_word, shortened};
+
+const MOST_PARTS: usize = 10;
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::reads(ODDS, odds, "The exact odds of a roll or an attack")
+            .takes("dice", "EXPR, or attack [WEAPON …] [TARGET]")
+            .completes(complete)
+            .example("4d6k3")
+            .details("Add dc N or vs EXPR for the chance of success. An attack with no weapon named compares your weapons."),
+    ]
+}
+
+fn odds(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    // Samples have nothing to do with the table's seeds.
+    let mut sampler = Fair::new(&cx.request.entropy, "odds");
+    if let Some((ATTACK, text)) = CommandName::split(text) {
+        return attack::odds(cx, text, sampler);
+    }
+    let roll = Macros::load(cx)?
+        .parse(text)
+        .map_err(|error| roll_text::refusal_for(ODDS, &error, text))?;
+    let parts = roll.odds(&mut sampler)?;
+    let title = format!("Odds of {}", shortened(text, 100));
+    let mut reply = Reply::titled(&title);
+    for part in parts.iter().take(MOST_PARTS) {
+        if parts.len() > 1 {
+            reply.heading(shortened(part.title().unwrap_or(&part.expr().to_string()), 100));
+        }
+        reply.extend(figures::describe(part));
+    }
+    if parts.len() > MOST_PARTS {
+        reply.small_print(
+            Line::new().faint(format!("Only the first {MOST_PARTS} rolls are shown.")),
+        );
+    }
+    if roll.is_doubtful() {
+        reply.small_print(Line::new().faint(format!("Read as: {}", roll.reading())));
+    }
+    let answer = Answer::public(reply);
+    let Some(first) = parts.first() else { return Ok(answer) };
+    let threshold = first
+        .dc()
+        .zip(first.success())
+        .map(|(dc, chance)| (dc, format!("DC {dc}: {}", percent(chance))));
+    Ok(with_chart(answer, first.distribution(), title, "total", threshold))
+}
+
+fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    if !ATTACK.as_str().starts_with(first_word(text).0) {
+        return rolls::complete(cx, text);
+    }
+    let attacks = finish_with(text, |head| match head.split_once(' ') {
+        Some((verb, rest)) if verb == ATTACK.as_str() => {
+            actions::complete::attack_words(cx, "", rest)
+        }
+        _ => owned(&[ATTACK.as_str()]),
+    });
+    [attacks, if text.is_empty() { rolls::complete(cx, text) } else { Vec::new() }].concat()
+}

@@ -1,0 +1,63 @@
+//! The `if hull < 3:` before an order.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use volley_rules::{Game, Library, Refusal, UnitId, Viewer};
+
+use crate::context::Context;
+use crate::error::refuse;
+use crate::table::{Guard, sight};
+use crate::text::first_word;
+
+static GUARD: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r"(?i)^if\s+(.*?)([a-z_]+)\s*(<=|>=|!=|==|=|<|>|≤|≥)\s*(-?[0-9]{1,10})(?:\s*[:,]|\s+then\s|\s)\s*(.+)$").ok()
+});
+
+pub(super) fn starts(line: &str) -> bool {
+    first_word(line).0.eq_ignore_ascii_case("if")
+}
+
+/// The guard that `line` starts with, if any, and the rest of it.
+pub(super) fn read<'t>(
+    cx: &Context<'_>,
+    line: &'t str,
+) -> Result<(Option<Guard>, &'t str), Refusal> {
+    if !starts(line) {
+        return Ok((None, line));
+    }
+    let Some(found) = GUARD.as_ref().and_then(|pattern| pattern.captures(line)) else {
+        refuse!(
+            "A guard is a stat, a comparison and a number, then a colon: if hull < 3: shields."
+        );
+    };
+    let [whose, stat, comparison, number, rest] = found.extract().1;
+    let whose = whose.trim().trim_end_matches('.').trim_end_matches("'s").trim_end_matches("’s");
+    let is_own = whose.is_empty() || whose.eq_ignore_ascii_case("my");
+    let unit = (!is_own).then(|| cx.unit_names().pick(whose)).transpose()?;
+    let (stat, comparison) = (stat.to_lowercase(), comparison.to_owned().try_into()?);
+    Ok((Some(Guard { unit, stat, comparison, number: number.parse().unwrap_or(0) }), rest))
+}
+
+pub(super) fn holds(
+    guard: &Guard,
+    game: &Game,
+    ordered: UnitId,
+    viewer: &Viewer,
+) -> Result<bool, Refusal> {
+    let Some(unit) = sight::unit(game, guard.unit.unwrap_or(ordered), viewer) else {
+        refuse!("It names a unit that is not on the field.");
+    };
+    if !unit.is_known_to(viewer) {
+        refuse!("A guard cannot test a hidden unit's stats.");
+    }
+    let value = match unit.number_named(&guard.stat) {
+        Some(value) => value,
+        None if guard.stat == "round" => game.round().into(),
+        None if Library::is_setting(game.system(), &guard.stat) => {
+            refuse!("{} is not a number.", guard.stat)
+        }
+        None => return Err(Library::setting_names(game.system()).unknown(&guard.stat)),
+    };
+    Ok(guard.comparison.holds(value, guard.number))
+}

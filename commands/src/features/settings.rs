@@ -1,0 +1,240 @@
+//! `/config`: a table's settings, which undo and amend leave as they are.
+
+use volley_rules::{Library, Line, Names, Refusal, Settings};
+
+use super::gms;
+use crate::command::{Answer, Command, Done, Event};
+use crate::completion::{finish_with, ids, owned};
+use crate::context::{Context, Transaction};
+use crate::error::Result;
+use crate::grammar::settings::Keys;
+use crate::grammar::{Words, duration};
+use crate::names::CONFIG;
+use crate::outcome::Completion;
+use crate::reply::Reply;
+use crate::request::PostAccess;
+use crate::table::Table;
+
+const SYSTEM: &str = "system";
+
+/// One of the table's own settings. The systems' house rules are not among them.
+struct Key {
+    name: &'static str,
+    /// The values to offer.
+    values: &'static [&'static str],
+    about: &'static str,
+    show: fn(&Table) -> String,
+    change: fn(&mut Transaction<'_>, &Typed<'_>) -> Result<(), Refusal>,
+}
+
+/// A value that was typed for a key.
+struct Typed<'a> {
+    key: &'a Key,
+    text: &'a str,
+}
+
+const KEYS: [Key; 7] = [
+    Key {
+        name: SYSTEM,
+        values: &[],
+        about: "for the next fight",
+        show: |table| table.system().to_owned(),
+        change: change_system,
+    },
+    Key {
+        name: "enemies",
+        values: &["manual", "auto"],
+        about: "auto plays the GM's enemies",
+        show: |table| either(table.enemies_play_themselves(), "auto", "manual"),
+        change: |tx, typed| {
+            tx.table.record.config.auto_enemies = Some(typed.is("auto")?);
+            Ok(())
+        },
+    },
+    Key {
+        name: "turns",
+        values: &["strict", "block"],
+        about: "block lets neighbours on one side act in any order",
+        show: |table| either(table.record.config.rules.block_turns(), "block", "strict"),
+        change: |tx, typed| {
+            tx.table.record.config.rules.set_block_turns(typed.is("block")?);
+            Ok(())
+        },
+    },
+    Key {
+        name: "deadline",
+        values: &["off", "12h", "24h", "48h"],
+        about: "the time for a player's turn",
+        show: |table| table.record.config.deadline.map_or("off".to_owned(), duration::spell),
+        change: change_deadline,
+    },
+    Key {
+        name: "call",
+        values: &["first", "best of 3", "median of 3"],
+        about: "whose dice a voted action takes",
+        show: |table| table.record.config.call.to_string(),
+        change: |tx, typed| {
+            tx.table.record.config.call = typed.text.parse()?;
+            Ok(())
+        },
+    },
+    Key {
+        name: "inline",
+        values: &["off", "on"],
+        about: "on rolls [[dice]] in ordinary posts",
+        show: |table| either(table.record.config.inline, "on", "off"),
+        change: change_inline,
+    },
+    Key {
+        name: "trust",
+        values: &["on", "off"],
+        about: "off leaves modifiers, stats, late joins and rests to a GM",
+        show: |table| either(table.record.config.trust_off, "off", "on"),
+        change: |tx, typed| {
+            tx.table.record.config.trust_off = typed.is("off")?;
+            Ok(())
+        },
+    },
+];
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::rolls(CONFIG, config, "Show or change this table's settings")
+            .takes("settings", "[key=value …]")
+            .completes(complete)
+            .example("deadline=24h enemies=auto")
+            .details("Anyone may look, and a GM may change them."),
+    ]
+}
+
+fn config(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    if text.is_empty() {
+        return Ok(Answer::public(listing(tx)).into());
+    }
+    tx.require_gm("change the settings")?;
+    tx.reply.heading("Settings changed");
+    let names: Vec<&'static str> =
+        KEYS.iter().map(|key| key.name).chain(Settings::house_rule_names()).collect();
+    let mut words = Words::new(text);
+    while let Some(word) = words.first() {
+        let name = Names::of_words("setting", names.iter().copied()).pick(word.text)?;
+        let (_, text) = Keys::new("", &names).take(&mut words)?;
+        let shown = match KEYS.iter().find(|key| key.name == name) {
+            Some(key) => {
+                (key.change)(tx, &Typed { key, text: &text })?;
+                (key.show)(&tx.table)
+            }
+            None => tx.table.record.config.rules.set_house_rule(name, &text)?,
+        };
+        tx.reply.say(Line::new().code(format!("{name}={shown}")));
+    }
+    tx.table.record.configured = tx.table.next_entry();
+    settle(tx)?;
+    Ok(Done::openly(Event::Configured))
+}
+
+/// Applies the settings again to a game that was put back as it was before entry `first`.
+pub(super) fn apply_again(tx: &mut Transaction<'_>, first: u64) -> Result<(), Refusal> {
+    if tx.table.record.system_choice.as_ref().is_some_and(|choice| choice.entry >= first) {
+        switch_system_if_idle(tx)?;
+    }
+    if tx.table.record.configured >= first {
+        settle(tx)?;
+    }
+    Ok(())
+}
+
+fn listing(cx: &Context<'_>) -> Reply {
+    let own = KEYS.iter().map(|key| (key.name, (key.show)(&cx.table), key.about));
+    let line = |(name, value, about)| {
+        Line::new().code(format!("{name}={value}")).faint(format!(" {about}"))
+    };
+    let mut reply = Reply::titled("Settings");
+    reply.extend(own.chain(cx.rules().house_rules(cx.game())).map(line));
+    reply.say(gms::listing(cx));
+    reply
+}
+
+/// Brings who is up into line with the settings.
+fn settle(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
+    let cards = tx.adjust(|play| play.settle())?;
+    tx.reply.tell(cards);
+    Ok(())
+}
+
+fn change_system(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<(), Refusal> {
+    let (system, entry) = (Library::system_names().pick(typed.text)?, tx.table.next_entry());
+    tx.table.choose_system(system, entry);
+    switch_system_if_idle(tx)?;
+    if tx.game().system() != system {
+        tx.reply.say(format!("The fight that is open stays in {}.", tx.game().title()));
+    }
+    Ok(())
+}
+
+/// Moves the game to the system that was chosen, unless a fight is open.
+fn switch_system_if_idle(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
+    if !tx.game().has_fight() {
+        let system = tx.table.system().to_owned();
+        tx.adjust(|play| play.change_system(&system))?;
+        tx.table.follow_system_choice();
+    }
+    Ok(())
+}
+
+fn change_deadline(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<(), Refusal> {
+    let is_on = !typed.word().eq_ignore_ascii_case("off");
+    tx.table.record.config.deadline = is_on.then(|| duration::timer(typed.text)).transpose()?;
+    tx.table.record.clock.restart();
+    Ok(())
+}
+
+fn change_inline(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<(), Refusal> {
+    let is_on = typed.is("on")?;
+    if is_on && let PostAccess::Unseen { advice } = tx.request.posts {
+        return Err(Refusal::new(
+            format!("This bot cannot read ordinary posts. {advice}").trim_end(),
+        ));
+    }
+    tx.table.record.config.inline = is_on;
+    Ok(())
+}
+
+impl Typed<'_> {
+    /// The text, with each way to say on or off made into those.
+    fn word(&self) -> &str {
+        match self.text.to_lowercase().as_str() {
+            "yes" | "true" => "on",
+            "no" | "false" | "none" => "off",
+            _ => self.text,
+        }
+    }
+
+    /// Whether it names this one of its key's values. One that names none is refused.
+    fn is(&self, value: &str) -> Result<bool, Refusal> {
+        Ok(Names::of_words("value", self.key.values.iter().copied()).pick(self.word())? == value)
+    }
+}
+
+fn either(condition: bool, yes: &str, no: &str) -> String {
+    (if condition { yes } else { no }).to_owned()
+}
+
+fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    let mut pairs: Vec<(&str, String)> =
+        ids(&Library::system_names()).into_iter().map(|id| (SYSTEM, id)).collect();
+    pairs.extend(
+        KEYS.iter().flat_map(|key| owned(key.values).into_iter().map(|value| (key.name, value))),
+    );
+    finish_with(text, |head| {
+        match head.rsplit(' ').next().and_then(|last| last.strip_suffix('=')) {
+            _ if !cx.is_gm() => Vec::new(),
+            Some(typed) => pairs
+                .iter()
+                .filter(|(key, _)| *key == typed)
+                .map(|(_, value)| value.clone())
+                .collect(),
+            None => pairs.iter().map(|(key, value)| format!("{key}={value}")).collect(),
+        }
+    })
+}

@@ -1,0 +1,110 @@
+//! Saved units, which a member can bring to any table of the server.
+
+use volley_rules::{Fit, Library, Line, Names, Refusal, Unit, fold};
+
+use super::actor;
+use crate::command::{Answer, Command, Done, Event};
+use crate::completion::{any_unit, one_of};
+use crate::context::{Context, Transaction};
+use crate::error::{Result, refuse};
+use crate::grammar::{Words, spelling};
+use crate::names::{JOIN, SHEET_DELETE, SHEET_LIST, SHEET_SAVE};
+use crate::outcome::Completion;
+use crate::reply::Reply;
+use crate::view::Write;
+use crate::{keys, stored};
+
+const MAX_SHEETS: usize = 25;
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::writes(SHEET_SAVE, save, "Keep your unit for any channel of this server")
+            .takes("unit", "[UNIT]")
+            .completes(any_unit)
+            .details(format!("It keeps its wounds, charges and loot. Bring it to a table with {JOIN} and its name, and save it again afterwards.")),
+        Command::reads(SHEET_LIST, list, "Your saved units"),
+        Command::writes(SHEET_DELETE, delete, "Forget a saved unit")
+            .takes("name", "NAME")
+            .completes(complete_name)
+            .example("Tankred"),
+    ]
+}
+
+fn save(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let mut words = Words::new(text);
+    words.eat(&["as"]);
+    let named = (!words.is_empty()).then(|| tx.unit_names().pick(words.text())).transpose()?;
+    let unit = actor::choose(tx, named, SHEET_SAVE.as_str(), &tx.viewer())?;
+    if unit.owner() != Some(&tx.member()?.id) {
+        tx.require_gm("save another's unit")?;
+    }
+    let unit = unit.travelling(unit.id(), &[], &tx.packs.built_in)?;
+    let mut sheets = all(tx)?;
+    sheets.retain(|old| fold(old.name()) != fold(unit.name()));
+    if sheets.len() >= MAX_SHEETS {
+        return Err(Refusal::new(format!("You can keep {MAX_SHEETS} sheets: delete one first."))
+            .with_example(SHEET_LIST)
+            .into());
+    }
+    tx.reply.heading(format!("{} is saved", unit.name()));
+    tx.reply.say(unit.summary());
+    tx.reply
+        .say(Line::from("In any channel here: ").code(format!("{JOIN} {}", spelling::name(&unit))));
+    sheets.push(unit);
+    store(tx, &sheets)
+}
+
+fn delete(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let mut sheets = all(tx)?;
+    if sheets.is_empty() {
+        refuse!("You have no saved sheets.");
+    }
+    let gone = sheets.remove(names(&sheets).pick(Words::new(text).text())?);
+    tx.reply.heading(format!("The sheet of {} is deleted", gone.name()));
+    store(tx, &sheets)
+}
+
+fn list(cx: &Context<'_>, _: &str) -> Result<Answer> {
+    let sheets = all(cx)?;
+    let mut reply = Reply::titled("Your sheets");
+    reply.extend(sheets.iter().map(|unit| unit.summary().faint(format!(" · {}", unit.system()))));
+    if sheets.is_empty() {
+        reply.say(
+            Line::from("None yet. ").code(SHEET_SAVE).text(" keeps the unit that you play here."),
+        );
+    }
+    Ok(Answer::private(reply))
+}
+
+/// The member's sheet that `typed` names, unless a template fits it better.
+pub(crate) fn find(cx: &Context<'_>, typed: &str, library: &Library) -> Result<Option<Unit>> {
+    let mut sheets = all(cx)?;
+    let template: Option<Fit> = library.template_names(None).best(typed).map(|(fit, _)| fit);
+    match names(&sheets).best(typed) {
+        Some((fit, _)) if Some(fit) >= template => {
+            Ok(Some(sheets.remove(names(&sheets).pick(typed)?)))
+        }
+        _ => Ok(None),
+    }
+}
+
+pub(crate) fn all(cx: &Context<'_>) -> Result<Vec<Unit>> {
+    Ok(stored::read_or_default(cx.store, &keys::sheets(&cx.request.place, &cx.member()?.id))?)
+}
+
+fn names(sheets: &[Unit]) -> Names<usize> {
+    let mut names = Names::new("sheet");
+    sheets.iter().enumerate().for_each(|(index, unit)| names.add(index, unit.name(), unit.name()));
+    names
+}
+
+fn store(tx: &mut Transaction<'_>, sheets: &[Unit]) -> Result<Done> {
+    let key = keys::sheets(&tx.request.place, &tx.member()?.id);
+    tx.writes.push(if sheets.is_empty() { Write::Delete(key) } else { stored::put(key, &sheets)? });
+    tx.conceal_reply()?;
+    Ok(Done::secretly(Event::Changed))
+}
+
+fn complete_name(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    one_of(text, || all(cx).unwrap_or_default().iter().map(|unit| unit.name().to_owned()).collect())
+}

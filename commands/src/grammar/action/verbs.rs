@@ -1,0 +1,180 @@
+//! What each action makes of the words that its clauses leave.
+
+use volley_rules::{Aim, Fit, Game, Heading, Names, Refusal, Strike, Unit, UnitId, Usage, Verb};
+
+use super::MAX_MODIFIER;
+use super::{Phrase, Timing};
+use crate::error::refuse;
+use crate::grammar::attack::{self, Piece, Vocabulary};
+use crate::names::{ATTACK, CHECK, DONE, LOOT, MOVE, REST, SHIELDS, SUPPORT, USE};
+use crate::text::excerpt;
+
+impl Phrase<'_> {
+    pub(super) fn verb(
+        &mut self,
+        game: &Game,
+        actor: &Unit,
+        timing: Timing,
+    ) -> Result<Verb, Refusal> {
+        match self.command {
+            ATTACK => self.attack(game, actor, timing),
+            USE => self.usage(game, actor),
+            CHECK => self.check(),
+            LOOT => self.loot(game, actor),
+            MOVE => self.heading().map(Verb::Move),
+            SHIELDS => Ok(Verb::Shields),
+            SUPPORT => Ok(Verb::Support),
+            REST => Ok(Verb::Rest),
+            DONE => Ok(Verb::Done),
+            other => refuse!("{other} is not a unit's action."),
+        }
+    }
+
+    fn attack(&mut self, game: &Game, actor: &Unit, timing: Timing) -> Result<Verb, Refusal> {
+        let arms = game.arms(actor);
+        let mut names = Names::new("weapon");
+        arms.iter().for_each(|arm| names.add(arm.id.clone(), &arm.name, &arm.id));
+        // An ability that is named in full is being used, with or without the word.
+        let things = game.usable_names(actor);
+        for index in (0..self.rest.len()).rev() {
+            let fit = |names: &Names<String>| self.rest.longest(names, index, usize::MAX);
+            let rival = fit(&names).max(self.rest.longest(&self.units, index, usize::MAX));
+            if let Some((length, Fit::Exact)) = fit(&things).filter(|thing| Some(*thing) > rival) {
+                let id = things.pick(self.rest.cut(index..index + length).text())?;
+                self.clauses.using.insert(0, Usage::new(&id, None));
+            }
+        }
+        let foes = game.foes(actor);
+        let likely = |unit: &UnitId| foes.iter().any(|foe| foe.id() == *unit);
+        let vocabulary = Vocabulary { arms: &names, targets: &self.units, likely: &likely };
+        let reading = vocabulary.read(self.rest.take(usize::MAX));
+        if let Some(fault) = reading.fault {
+            return Err(fault);
+        }
+        let mut slots: Vec<usize> = Vec::new();
+        for piece in &reading.pieces {
+            match piece {
+                Piece::Target(unit, span) => self.named.push((span.clone(), *unit)),
+                Piece::Slots(count) => slots.push(*count),
+                _ => {}
+            }
+        }
+        let mut strikes: Vec<Strike> = Vec::new();
+        for (id, target) in attack::pair(&reading.pieces) {
+            let aim = arms
+                .iter()
+                .find(|arm| id.as_ref().is_none_or(|id| *id == arm.id))
+                .map(|arm| arm.aim);
+            let target = match (aim, target) {
+                (Some(Aim::Oneself), _) if id.is_some() => actor.id(),
+                (_, Some(target)) => target,
+                (Some(Aim::Friend), None) => actor.id(),
+                (_, None) => self.only_foe(actor, timing, &foes)?,
+            };
+            strikes.push(Strike::new(id.as_deref(), target));
+        }
+        match (slots.as_slice(), strikes.iter().map(Strike::parts).collect::<Vec<_>>().as_slice()) {
+            ([], _) => Ok(Verb::Attack(strikes)),
+            ([count], [(None, target)]) => Ok(Verb::Slots(*count, *target)),
+            _ => refuse!(
+                "A volley such as 2d20 takes one target and no weapons. Name weapons to split fire."
+            ),
+        }
+    }
+
+    fn only_foe(&self, actor: &Unit, timing: Timing, foes: &[&Unit]) -> Result<UnitId, Refusal> {
+        match foes {
+            [only] => Ok(only.id()),
+            [] if timing == Timing::Later => Ok(actor.id()),
+            [] => refuse!("There is no one to attack yet."),
+            _ => {
+                let names: Vec<&str> = foes.iter().take(10).map(|foe| foe.name()).collect();
+                let refusal = Refusal::new(format!("Name a target: {}.", names.join(", ")));
+                let line =
+                    |foe: &&Unit| format!("{ATTACK} {} {}", foe.id(), self.text).trim().to_owned();
+                Err(foes.iter().take(10).map(line).fold(refusal, Refusal::with_example))
+            }
+        }
+    }
+
+    fn usage(&mut self, game: &Game, actor: &Unit) -> Result<Verb, Refusal> {
+        let things = game.usable_names(actor);
+        if things.iter().next().is_none() {
+            refuse!("{} has no ability or item to use.", actor.name());
+        }
+        if self.rest.is_empty() {
+            let lines = things.iter().map(|(id, ..)| format!("{USE} {id}"));
+            return Err(lines.fold(Refusal::new("Name what to use."), Refusal::with_example));
+        }
+        let (id, _) = self.rest.name(&things, 0)?;
+        let on = (!self.rest.is_empty()).then(|| self.unit()).transpose()?;
+        Ok(Verb::Use(Usage::new(&id, on)))
+    }
+
+    fn check(&mut self) -> Result<Verb, Refusal> {
+        let is_number = self.rest.last().is_some_and(|word| word.is_numeric());
+        let number = self.rest.cut(self.rest.len() - usize::from(is_number)..usize::MAX);
+        let number = match number.text().replace(['−', '–'], "-").parse::<i64>() {
+            Ok(number) if number.unsigned_abs() <= MAX_MODIFIER.unsigned_abs() => Some(number),
+            _ if number.is_empty() => None,
+            _ => refuse!("A check takes a whole number within ±{MAX_MODIFIER}."),
+        };
+        let words = self.rest.take(usize::MAX);
+        let words =
+            words.iter().filter(|word| !word.is_filler() && !word.is_any(&[",", "vs", "dc", "="]));
+        let stats = words.flat_map(|word| word.text.split('/')).filter(|stat| !stat.is_empty());
+        let stats: Vec<String> = stats.map(str::to_owned).collect();
+        if stats.is_empty() {
+            refuse!("Name the stat to check.");
+        }
+        Ok(Verb::Check(stats, number))
+    }
+
+    fn loot(&mut self, game: &Game, actor: &Unit) -> Result<Verb, Refusal> {
+        let rewards = game.reward_names(actor);
+        if rewards.iter().next().is_none() {
+            // The system says why there is none.
+            return Ok(Verb::Loot(self.rest.take(usize::MAX).text().to_owned(), None));
+        }
+        if self.rest.is_empty() {
+            let lines = rewards.iter().map(|(id, ..)| format!("{LOOT} {id} as {}", actor.id()));
+            return Err(lines.fold(Refusal::new("Name the reward to take."), Refusal::with_example));
+        }
+        let (reward, _) = self.rest.name(&rewards, 0)?;
+        let gear = game.gear_names(actor);
+        let on = (!self.rest.is_empty()).then(|| self.rest.name(&gear, 0)).transpose()?;
+        Ok(Verb::Loot(reward, on.map(|(id, _)| id)))
+    }
+
+    fn heading(&mut self) -> Result<Heading, Refusal> {
+        let away = self.rest.eat(&["away"]);
+        self.rest.eat(&["toward", "towards", "to", "from"]);
+        let is_point =
+            self.rest.first().is_some_and(|word| word.is_numeric()) && self.rest.len() > 1;
+        if is_point && !away {
+            let words = self.rest.take(usize::MAX);
+            let numbers: Vec<&str> =
+                words.iter().filter(|it| !it.is(",")).map(|it| it.text).collect();
+            return Ok(Heading::To(numbers.join(",").parse()?));
+        }
+        if self.rest.is_empty() || self.rest.first().is_some_and(|word| word.is_numeric()) {
+            refuse!("Say where to move: X,Y in metres, or toward or away from a unit.");
+        }
+        let unit = self.unit()?;
+        self.rest.eat(&["by"]);
+        self.rest.eat_last(&["m", "metres", "meters"]);
+        let typed = self.rest.take(1);
+        let distance = match typed.text().trim_end_matches(['m', 'M']).parse::<f64>() {
+            Ok(metres) if metres.is_finite() => Some(metres),
+            _ if typed.is_empty() => None,
+            _ => refuse!("“{}” is not a distance in metres.", excerpt(typed.text())),
+        };
+        Ok(if away { Heading::Away(unit, distance) } else { Heading::Toward(unit, distance) })
+    }
+
+    fn unit(&mut self) -> Result<UnitId, Refusal> {
+        let (unit, typed) = self.rest.name(&self.units, 0)?;
+        self.named.push((typed.span(), unit));
+        Ok(unit)
+    }
+}

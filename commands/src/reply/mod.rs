@@ -1,0 +1,161 @@
+//! A reply while it is being written: a list of cards, with their secrets still in them.
+
+mod buttons;
+mod layout;
+
+use std::fmt;
+
+use volley_rules::{Line, MemberId, Report, Span, Tone};
+
+pub(crate) use self::buttons::ValidFor;
+use crate::message::{Button, File};
+
+#[derive(Default)]
+pub(crate) struct Reply {
+    cards: Vec<Card>,
+    /// What had to be set up or taken back before the command could run.
+    setup: Vec<Line>,
+    /// What is posted after the result and is not logged, such as who is up.
+    epilogue: Vec<Card>,
+    /// Lines for the log alone, where the channel gets a board that says the same.
+    log_only: Vec<Line>,
+    pub(crate) buttons: Vec<Button>,
+    /// Buttons for the private part of a reply that holds a secret.
+    pub(crate) private_buttons: Vec<Button>,
+    pings: Vec<MemberId>,
+    pub(crate) files: Vec<File>,
+}
+
+/// One part of a reply, such as one unit's action.
+#[derive(Default)]
+pub(crate) struct Card {
+    pub(crate) tone: Tone,
+    pub(crate) headline: Option<Line>,
+    pub(crate) lines: Vec<Line>,
+    pub(crate) small_print: Vec<Line>,
+}
+
+impl Card {
+    /// The cards of what the rules report.
+    pub(crate) fn all_of(report: Report) -> Vec<Self> {
+        let mut cards: Vec<Self> = Vec::new();
+        for (index, line) in report.lines.into_iter().enumerate() {
+            match cards.last_mut() {
+                _ if report.headings.contains(&index) => {
+                    cards.push(Self { headline: Some(line), ..Self::default() })
+                }
+                Some(card) => card.lines.push(line),
+                None => cards.push(Self { lines: vec![line], ..Self::default() }),
+            }
+        }
+        cards.iter_mut().take(1).for_each(|card| card.tone = report.tone);
+        cards
+    }
+
+    pub(crate) fn into_lines(self) -> impl Iterator<Item = Line> {
+        self.headline.into_iter().chain(self.lines).chain(self.small_print)
+    }
+}
+
+impl Reply {
+    pub(crate) fn titled(title: impl fmt::Display) -> Self {
+        let mut reply = Self::default();
+        reply.heading(title);
+        reply
+    }
+
+    /// Begins a card. The first one's headline becomes the message's title.
+    pub(crate) fn heading(&mut self, words: impl fmt::Display) {
+        self.add(Card { headline: Some(Line::new().strong(words)), ..Card::default() });
+    }
+
+    /// Begins a card that has no headline.
+    pub(crate) fn paragraph(&mut self) {
+        self.add(Card::default());
+    }
+
+    pub(crate) fn add(&mut self, card: Card) {
+        self.cards.push(card);
+    }
+
+    /// Adds what the rules tell. What has no headline of its own goes on with the current card.
+    pub(crate) fn tell(&mut self, cards: impl IntoIterator<Item = Card>) {
+        for card in cards {
+            if card.headline.is_some() {
+                self.add(card);
+            } else {
+                let current = self.current();
+                current.tone = current.tone.max(card.tone);
+                current.lines.extend(card.lines);
+                current.small_print.extend(card.small_print);
+            }
+        }
+    }
+
+    /// Adds another reply's cards.
+    pub(crate) fn append(&mut self, more: Self) {
+        self.cards.extend(more.cards);
+    }
+
+    /// Adds a line to the current card.
+    pub(crate) fn say(&mut self, line: impl Into<Line>) {
+        self.current().lines.push(line.into());
+    }
+
+    pub(crate) fn extend(&mut self, lines: impl IntoIterator<Item = Line>) {
+        lines.into_iter().for_each(|line| self.say(line));
+    }
+
+    pub(crate) fn small_print(&mut self, line: Line) {
+        self.current().small_print.push(line);
+    }
+
+    /// Gives the current card a tone, unless it has a more striking one.
+    pub(crate) fn raise_tone(&mut self, tone: Tone) {
+        let card = self.current();
+        card.tone = card.tone.max(tone);
+    }
+
+    pub(crate) fn tell_setup(&mut self, lines: impl IntoIterator<Item = Line>) {
+        self.setup.extend(lines);
+    }
+
+    pub(crate) fn add_epilogue(&mut self, card: Card) {
+        self.epilogue.push(card);
+    }
+
+    pub(crate) fn log_only(&mut self, lines: impl IntoIterator<Item = Line>) {
+        self.log_only.extend(lines);
+    }
+
+    /// A mention that pings.
+    pub(crate) fn ping(&mut self, member: &MemberId) -> Span {
+        if !self.pings.contains(member) {
+            self.pings.push(member.clone());
+        }
+        Span::Mention(member.clone())
+    }
+
+    /// Makes every card so far a secret of the GMs and `keeper`.
+    pub(crate) fn conceal(&mut self, keeper: &MemberId) {
+        for card in &mut self.cards {
+            for line in card.headline.iter_mut().chain(&mut card.lines).chain(&mut card.small_print)
+            {
+                *line = Line::new().secret(Some(keeper), std::mem::take(line), Line::new());
+            }
+        }
+    }
+
+    /// Whether the command itself has had nothing to say.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.cards.is_empty() && self.log_only.is_empty()
+    }
+
+    fn current(&mut self) -> &mut Card {
+        if self.cards.is_empty() {
+            self.paragraph();
+        }
+        let last = self.cards.len() - 1;
+        &mut self.cards[last]
+    }
+}

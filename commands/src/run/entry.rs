@@ -1,0 +1,122 @@
+//! A command's entry in the log, and what that adds to its member's profile.
+
+use volley_rules::{Line, Unit, UnitId, Viewer};
+
+use super::commit::Finished;
+use crate::command::{Event, Secrecy};
+use crate::context::{Context, Transaction};
+use crate::error::Result;
+use crate::grammar::spelling;
+use crate::keys;
+use crate::request::{Input, Member};
+use crate::table::log::{Actor, Die, DieSource, Entry, EntryKind, Phase};
+use crate::table::{Profile, sight};
+
+/// The round that the entry belongs to.
+pub(super) fn round(cx: &Context<'_>, finished: &Finished<'_>) -> u32 {
+    match (finished.before.state.game.round(), cx.game().round()) {
+        (_, now) if matches!(finished.event, Event::Undone) => now,
+        (0, now) => now.min(1),
+        (then, _) => finished.amendment.as_ref().and_then(|it| it.rewound_to).unwrap_or(then),
+    }
+}
+
+/// Makes the entry, which takes the transaction's reply, dice and changes.
+pub(super) fn take(tx: &mut Transaction<'_>, finished: &Finished<'_>) -> Entry {
+    let amends = finished.amendment.as_ref().map(|amendment| amendment.amends);
+    let kind = match finished.event {
+        Event::Undone => EntryKind::Undo,
+        Event::RolledInSecret { .. } => EntryKind::SecretRoll,
+        _ if tx.progress.has_played() => EntryKind::Game,
+        Event::Rolled { .. } => EntryKind::Roll,
+        _ => EntryKind::Other,
+    };
+    let changes = std::mem::take(&mut tx.progress.changes);
+    let (changes, replaces) = match finished.event {
+        // Undoing a reversal is the way back, so there is nothing in it to reverse in turn.
+        Event::Reversed { entry } => (Vec::new(), Some(entry)),
+        _ => (changes, amends.map(|amends| amends.entry)),
+    };
+    let actor = |member: &Member| Actor { id: member.id.clone(), name: member.name.clone() };
+    Entry {
+        number: tx.table.next_entry(),
+        kind,
+        cause: tx.dice.cause.clone(),
+        seed: tx.table.record.seeds.revealed,
+        time: tx.request.now,
+        round: round(tx, finished),
+        actor: tx.request.member.as_ref().map(actor),
+        typed: typed(tx, finished),
+        lines: std::mem::take(&mut tx.reply).into_log(),
+        dice: std::mem::take(&mut tx.dice.rolled),
+        changes,
+        unit: finished.event.act().map(|act| act.unit),
+        units: units_concerned(tx, finished),
+        amends,
+        replaces,
+        undone_by: None,
+    }
+}
+
+pub(super) fn store(
+    tx: &mut Transaction<'_>,
+    finished: &Finished<'_>,
+    entry: &Entry,
+) -> Result<()> {
+    let place = &tx.cx.request.place;
+    if let Some(Actor { id, name }) = entry.actor.clone() {
+        let (last_entry, luck) =
+            tx.profile(&id)?.map(|it| (it.last_entry, it.luck)).unwrap_or_default();
+        let mut profile = Profile { id, name, last_entry, luck };
+        if entry.kind != EntryKind::Other || matches!(finished.event, Event::Voted) {
+            profile.last_entry = entry.number;
+        }
+        // A member's luck is in the dice that they asked for, not in those of their opponents.
+        let is_theirs = |die: &&Die| {
+            die.source == DieSource::Seed
+                && die.purpose.phase == Phase::Command
+                && !["defence", "initiative", "mind"].contains(&&*die.purpose.role)
+        };
+        if entry.unit.is_some() || entry.kind == EntryKind::Roll {
+            entry.dice.iter().filter(is_theirs).for_each(|die| profile.count(die.sides, die.face));
+        }
+        tx.put(keys::profile(place, &profile.id), &profile)?;
+    }
+    Ok(tx.put(keys::entry(place, entry.number), entry)?)
+}
+
+/// The line as it was typed, or as a pressed button would be.
+fn typed(cx: &Context<'_>, finished: &Finished<'_>) -> Line {
+    let line = match (&cx.request.input, super::line_of(&cx.request.input)) {
+        (_, None) => String::new(),
+        (Input::Button(_), Some(line)) => {
+            let spelt = spelling::with_names(line, &finished.before.state.game, &cx.viewer());
+            format!("/{}", spelt.as_deref().unwrap_or(line))
+        }
+        (_, Some(line)) => format!("/{}", line.trim().trim_start_matches('/')),
+    };
+    let (line, keeper) =
+        (Line::new().code(line), cx.request.member.as_ref().map(|member| &member.id));
+    match finished.secrecy {
+        Secrecy::Open => line,
+        Secrecy::Secret => Line::new().secret(keeper, line, Line::new()),
+    }
+}
+
+/// The units on the field that acted, were attacked or changed.
+fn units_concerned(tx: &Transaction<'_>, finished: &Finished<'_>) -> Vec<UnitId> {
+    let target = finished.event.act().and_then(|act| act.target);
+    let is_concerned = |unit: &&Unit| {
+        let differs = |was: &Unit| {
+            was != *unit && (was.summary() != unit.summary() || was.stats() != unit.stats())
+        };
+        tx.progress.actors.contains(&unit.id())
+            || target == Some(unit.id())
+            || finished.before.state.game.unit(unit.id()).ok().is_none_or(differs)
+    };
+    sight::units(tx.game(), &Viewer::Public)
+        .into_iter()
+        .filter(is_concerned)
+        .map(Unit::id)
+        .collect()
+}

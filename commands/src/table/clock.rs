@@ -1,0 +1,71 @@
+//! A table's deadlines, absences and pauses.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use volley_rules::{MemberId, Timestamp, UnitId};
+
+use crate::stored::is_default;
+
+/// What undo never restores of a table's time.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Clock {
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) timers: BTreeMap<UnitId, Timer>,
+    /// When the open vote closes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) vote: Option<Timestamp>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) stopped: Option<Timestamp>,
+    /// The last round in which a person gave a command.
+    pub(crate) attended: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) misses: BTreeMap<MemberId, u32>,
+    /// Who is away, and until when, if they said.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) away: BTreeMap<MemberId, Option<Timestamp>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timer {
+    /// `None` once the reminder has been given.
+    pub(crate) reminder: Option<Timestamp>,
+    pub(crate) deadline: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Pause {
+    /// It stops the clock.
+    ByGm,
+    /// After a round with no one there. It stops automatic play too.
+    Unattended,
+}
+
+impl Clock {
+    pub(crate) fn deadline(&self, unit: UnitId) -> Option<Timestamp> {
+        self.timers.get(&unit).map(|timer| timer.deadline)
+    }
+
+    pub(crate) fn is_away(&self, member: &MemberId) -> bool {
+        self.away.contains_key(member)
+    }
+
+    /// Has every turn's time start again from now.
+    pub(crate) fn restart(&mut self) {
+        self.timers.clear();
+    }
+
+    /// Forgets a member's missed turns, and the absence that those marked.
+    pub(crate) fn note_return(&mut self, member: &MemberId) {
+        self.misses.remove(member);
+        self.away.retain(|away, until| away != member || until.is_some());
+    }
+
+    pub(crate) fn next_due(&self) -> Option<Timestamp> {
+        let turns = self.timers.values().map(|timer| timer.reminder.unwrap_or(timer.deadline));
+        let running = turns.chain(self.vote).filter(|_| self.stopped.is_none());
+        running.chain(self.away.values().flatten().copied()).min()
+    }
+}

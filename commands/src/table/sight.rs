@@ -1,0 +1,30 @@
+//! Who is on the field, as far as a reader knows.
+//!
+//! [`Game::units`] includes reserves. So whatever shapes a reply asks here instead: a refusal, a
+//! button or a completion that differed for a unit in reserve would give that unit away.
+
+use volley_rules::{Game, Side, Unit, UnitId, Viewer};
+
+/// The units that `viewer` knows of, in turn order.
+pub(crate) fn units<'g>(game: &'g Game, viewer: &Viewer) -> Vec<&'g Unit> {
+    let mut units = game.units();
+    units.retain(|unit| unit.is_seen_by(viewer));
+    units
+}
+
+/// The units of one side that `viewer` knows of, standing or fallen.
+pub(crate) fn side<'g>(game: &'g Game, side: Side, viewer: &Viewer) -> Vec<&'g Unit> {
+    let mut units = units(game, viewer);
+    units.retain(|unit| unit.side() == side);
+    units
+}
+
+/// Whether `viewer` knows of any enemy, standing or fallen.
+pub(crate) fn has_foes(game: &Game, viewer: &Viewer) -> bool {
+    !side(game, Side::Enemies, viewer).is_empty()
+}
+
+/// The unit with this id. To `viewer`, one that they do not know of is one that has left.
+pub(crate) fn unit<'g>(game: &'g Game, id: UnitId, viewer: &Viewer) -> Option<&'g Unit> {
+    game.unit(id).ok().filter(|unit| unit.is_seen_by(viewer))
+}
