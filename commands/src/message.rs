@@ -147,7 +147,8 @@ pub(crate) enum Headline {
 /// A message that is edited in place: a fight's tracker, or a vote's tally.
 ///
 /// A host remembers which message shows each board, whether it first came among the
-/// [`posts`](crate::Outcome::posts) or the [`boards`](crate::Outcome::boards), and posts anew where there is none.
+/// [`posts`](crate::Outcome::posts) or the [`boards`](crate::Outcome::boards), and posts
+/// anew where there is none.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
     pub(crate) key: String,

@@ -54,7 +54,8 @@ impl Outcome {
         &self.posts
     }
 
-    /// The present content of each [`Board`](crate::Board) that changed. Only the newest of each matters.
+    /// The present content of each [`Board`](crate::Board) that changed. Only the newest of
+    /// each matters.
     pub fn boards(&self) -> &[Message] {
         &self.boards
     }

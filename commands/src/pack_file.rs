@@ -33,15 +33,21 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, FileError> {
     };
     let text = match bytes {
         [] => return Err(FileError::new("The file is empty.")),
-        [b'P', b'K', 3, 4, ..] | [b'{', b'\\', b'r', b't', b'f', ..] | [b'%', b'P', b'D', b'F', ..] => {
-            return Err(FileError::new("That is a word processor's document or an archive. Save it as plain text."));
+        [b'P', b'K', 3, 4, ..]
+        | [b'{', b'\\', b'r', b't', b'f', ..]
+        | [b'%', b'P', b'D', b'F', ..] => {
+            return Err(FileError::new(
+                "That is a word processor's document or an archive. Save it as plain text.",
+            ));
         }
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
         _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let feeds = bytes.iter().take(error.utf8_error().valid_up_to()).filter(|byte| **byte == b'\n');
+            let feeds =
+                bytes.iter().take(error.utf8_error().valid_up_to()).filter(|byte| **byte == b'\n');
             FileError::new(format!(
-                "line {}: This is not UTF-8 text, and may be in an old Windows or Mac encoding. Save the file as UTF-8.",
+                "line {}: This is not UTF-8 text, and may be in an old Windows or Mac encoding. \
+                 Save the file as UTF-8.",
                 feeds.count() + 1
             ))
         })?,

@@ -92,7 +92,8 @@ impl Request {
         self
     }
 
-    /// Says that the front end does not see ordinary posts, and what to tell a GM who sets `inline=on`.
+    /// Says that the front end does not see ordinary posts, and what to tell a GM who sets
+    /// `inline=on`.
     #[must_use]
     pub fn with_posts_unseen(mut self, advice: &'static str) -> Self {
         self.posts = PostAccess::Unseen { advice };

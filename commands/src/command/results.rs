@@ -73,6 +73,8 @@ pub(crate) enum Event {
     Reversed {
         entry: u64,
     },
+    /// A GM changed this unit.
+    UnitChanged(UnitId),
     /// Any other change.
     Changed,
 }

@@ -28,8 +28,8 @@ pub(crate) struct Progress {
     plays: usize,
     /// The damage, healing and effects.
     pub(crate) changes: Vec<Change>,
-    /// The units that acted.
-    pub(crate) actors: Vec<UnitId>,
+    /// The units that acted, and their targets.
+    pub(crate) involved: Vec<UnitId>,
     /// The units whose turns began.
     pub(crate) turns_begun: Vec<UnitId>,
     /// The units whose orders are yet to be looked at.
@@ -114,7 +114,8 @@ impl<'a> Transaction<'a> {
 
     /// Has a unit act, with no question of who may ask it to.
     pub(crate) fn perform(&mut self, unit: UnitId, action: &Action) -> Result<(), Refusal> {
-        self.progress.actors.push(unit);
+        self.progress.involved.push(unit);
+        self.progress.involved.extend(action.targets());
         self.play(|play| play.act(unit, action))
     }
 

@@ -27,19 +27,39 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("system", "[SYSTEM or SCENARIO] [option=value …]")
             .completes(complete_start)
             .example("opposed")
-            .details("At a table with no GM, you become its GM. The players' units stay from the last fight. DestinyQuest takes entry=123, defeat=140 and restore=no."),
-        Command::writes(FIGHT_END, |tx, _| play_openly(tx, |play| play.end_fight()), "End the fight with no winner").access(Access::Gm),
-        Command::writes(FIGHT_RETRY, |tx, _| play_openly(tx, |play| play.retry()), "Set the last fight up again")
-            .access(Access::Gm)
-            .details("Its units are as they were when it began, but spent charges stay spent."),
-        Command::rolls(ENEMIES, |tx, text| move_on(tx, text, |play| play.enemies()), "Play the enemies until a player is up or the round ends")
-            .access(Access::Gm)
-            .takes("rolled", "[rolled DICE]")
-            .amendable(Amendable::Change),
-        Command::rolls(NEXT, |tx, text| move_on(tx, text, |play| play.skip()), "End the turn of all who are up")
-            .access(Access::Gm)
-            .takes("rolled", "[rolled DICE]")
-            .amendable(Amendable::Change),
+            .details(
+                "At a table with no GM, you become its GM. The players' units stay from the \
+                 last fight. DestinyQuest takes entry=123, defeat=140 and restore=no.",
+            ),
+        Command::writes(
+            FIGHT_END,
+            |tx, _| play_openly(tx, |play| play.end_fight()),
+            "End the fight with no winner",
+        )
+        .access(Access::Gm),
+        Command::writes(
+            FIGHT_RETRY,
+            |tx, _| play_openly(tx, |play| play.retry()),
+            "Set the last fight up again",
+        )
+        .access(Access::Gm)
+        .details("Its units are as they were when it began, but spent charges stay spent."),
+        Command::rolls(
+            ENEMIES,
+            |tx, text| move_on(tx, text, |play| play.enemies()),
+            "Play the enemies until a player is up or the round ends",
+        )
+        .access(Access::Gm)
+        .takes("rolled", "[rolled DICE]")
+        .amendable(Amendable::Change),
+        Command::rolls(
+            NEXT,
+            |tx, text| move_on(tx, text, |play| play.skip()),
+            "End the turn of all who are up",
+        )
+        .access(Access::Gm)
+        .takes("rolled", "[rolled DICE]")
+        .amendable(Amendable::Change),
     ]
 }
 

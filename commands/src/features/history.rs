@@ -15,7 +15,6 @@ use crate::table::log::Entry;
 use crate::text::plain;
 
 const PAGE: usize = 10;
-
 const LONGEST_PAGE: usize = 50;
 
 /// The most entries that one page looks through for those that match.

@@ -13,7 +13,6 @@ use crate::table::{Luck, Profile, Seed};
 use crate::{keys, stored};
 
 const MOST_MEMBERS: usize = 12;
-
 const MOST_KINDS: usize = 3;
 
 /// How many standard errors from the expected mean count as out of the ordinary.
@@ -53,7 +52,10 @@ fn luck(cx: &Context<'_>, text: &str) -> Result<Answer> {
     reply.small_print(Line::new().faint(match profiles.len() {
         0 => "No public dice have been rolled yet. Entered dice do not count.".to_owned(),
         1..=MOST_MEMBERS => "Fair dice run high or low about one time in twenty.".to_owned(),
-        all => format!("These are the {MOST_MEMBERS} of {all} members who rolled most. {LUCK} @member shows any."),
+        all => format!(
+            "These are the {MOST_MEMBERS} of {all} members who rolled most. {LUCK} @member \
+             shows any."
+        ),
     }));
     Ok(Answer::public(reply))
 }

@@ -19,7 +19,6 @@ use crate::view::Write;
 use crate::{keys, stored};
 
 const MAX_MACROS: usize = 100;
-
 const MAX_NAME: usize = 32;
 
 /// Words that mean something else where a roll could stand. So does the name of the attack command.
@@ -33,7 +32,10 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(MACRO_SET, set, "Save a roll under a name")
             .takes("macro", "[table] NAME EXPR")
             .example("sneak 3d6+4")
-            .details(format!("Use it alone or in arithmetic: {ROLL} sneak+2. Yours work across the server. A GM adds table to set one for everyone here.")),
+            .details(format!(
+                "Use it alone or in arithmetic: {ROLL} sneak+2. Yours work across the server. A \
+                 GM adds table to set one for everyone here."
+            )),
         Command::reads(MACRO_LIST, list, "Your saved rolls, and the table's"),
         Command::writes(MACRO_DELETE, delete, "Forget a saved roll")
             .takes("name", "[table] NAME")
@@ -93,7 +95,8 @@ fn set(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         || name == ATTACK.as_str()
     {
         refuse!(
-            "“{}” cannot be a name. Use a letter, then letters, digits or _, up to {MAX_NAME}, that do not already mean something in a roll.",
+            "“{}” cannot be a name. Use a letter, then letters, digits or _, up to \
+             {MAX_NAME}, that do not already mean something in a roll.",
             excerpt(&name)
         );
     }

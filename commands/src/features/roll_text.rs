@@ -27,7 +27,8 @@ pub(crate) fn lines(report: &Report, room: usize) -> Vec<Line> {
     })
 }
 
-/// A dice error as a refusal that points at the place. `command` is the line that a suggestion would end.
+/// A dice error as a refusal that points at the place. `command` is the line that a
+/// suggestion would end.
 pub(crate) fn refusal(error: &volley_dice::Error, text: &str, command: Option<&str>) -> Refusal {
     const NEAR: usize = 20;
     let mut reason = Line::from(error.message());

@@ -21,7 +21,10 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(SHEET_SAVE, save, "Keep your unit for any channel of this server")
             .takes("unit", "[UNIT]")
             .completes(any_unit)
-            .details(format!("It keeps its wounds, charges and loot. Bring it to a table with {JOIN} and its name, and save it again afterwards.")),
+            .details(format!(
+                "It keeps its wounds, charges and loot. Bring it to a table with {JOIN} and its \
+                 name, and save it again afterwards."
+            )),
         Command::reads(SHEET_LIST, list, "Your saved units"),
         Command::writes(SHEET_DELETE, delete, "Forget a saved unit")
             .takes("name", "NAME")

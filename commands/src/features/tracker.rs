@@ -75,7 +75,8 @@ pub(crate) fn differs(then: &Table, now: &Table) -> bool {
     of(then).message(&Viewer::Public, "") != of(now).message(&Viewer::Public, "")
 }
 
-/// The live tracker, if there is one and it `has_changed`. It lasts from round 1 to the fight's end.
+/// The live tracker, if there is one and it `has_changed`. It lasts from round 1 to the
+/// fight's end.
 pub(crate) fn board(table: &mut Table, has_changed: bool) -> Option<Message> {
     let (entry, finished) = (table.next_entry(), !table.state.game.has_fight());
     if table.state.game.is_running() {

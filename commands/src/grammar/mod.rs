@@ -1,4 +1,5 @@
-//! Reading the text that follows a command's name. What only one feature reads is with that feature.
+//! Reading the text that follows a command's name. What only one feature reads is with that
+//! feature.
 
 pub(crate) mod action;
 pub(crate) mod attack;

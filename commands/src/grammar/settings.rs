@@ -20,7 +20,8 @@ impl<'a> Keys<'a> {
         Self { system, extra }
     }
 
-    /// How many words come before the first setting, flag or other clause. The first word always does.
+    /// How many words come before the first setting, flag or other clause. The first word
+    /// always does.
     pub(crate) fn name_length(&self, words: &Words<'_>) -> usize {
         let ends = |index: &usize| {
             let word = &words[*index];

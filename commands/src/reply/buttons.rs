@@ -4,7 +4,6 @@ use crate::message::Button;
 use crate::text::shortened;
 
 const MAX_BUTTON_ID: usize = 100;
-
 const MAX_LABEL: usize = 80;
 
 /// For how long a button works.
@@ -18,7 +17,8 @@ pub(crate) enum ValidFor {
 }
 
 impl ValidFor {
-    /// A button that runs `line`, unless that is too long to carry. `typed` is its spelling for people.
+    /// A button that runs `line`, unless that is too long to carry. `typed` is its spelling
+    /// for people.
     pub(crate) fn button(self, label: &str, line: &str, typed: &str) -> Option<Button> {
         let line = line.trim_start_matches('/');
         let id = match self {

@@ -88,8 +88,8 @@ fn write_up(
 
     // What only the GMs know of must not show in that anything was said at all.
     let is_public = tx.reply.is_public();
-    let has_moved =
-        finished.may_play_on || finished.has_rewound() || tx.table.state.game != before.game;
+    let is_correction = finished.has_rewound() || matches!(finished.event, Event::Reversed { .. });
+    let has_moved = finished.may_play_on || is_correction;
     if is_public && has_moved {
         tracker::announce_who_is_up(tx, &before.game);
         tx.reply.buttons.extend(offers::next_commands(&tx.cx, finished.event.act()));
@@ -108,10 +108,9 @@ fn write_up(
     }
     outcome.posts.extend(tx.reply.message(&Viewer::Public, &footer));
     tallies::update(tx, before, &footer, outcome);
-    let may_differ =
-        finished.may_play_on || tx.request.member.is_none() || tx.table.state != *before;
-    // An edit that changed nothing would tell the channel that something secret had happened.
-    let is_due = may_differ && (is_public || tracker::differs(finished.before, &tx.table));
+    // Whether the tracker is edited must not tell the channel that something secret has changed.
+    let is_due = is_public && (has_moved || tx.request.member.is_none())
+        || tx.table.state != *before && tracker::differs(finished.before, &tx.table);
     outcome.boards.extend(tracker::board(&mut tx.table, is_due));
 
     let entry = entry::take(tx, finished);
@@ -192,7 +191,8 @@ fn store_table(
     let (place, has_changed) = (&request.place, table.state != finished.before.state);
     let is_undoable = match finished.event {
         Event::Undone => false,
-        // An action that came to nothing, such as a failed check, is still the one to undo or amend.
+        // An action that came to nothing, such as a failed check, is still the one to undo
+        // or amend.
         _ if kind == EntryKind::Game => true,
         Event::Configured => false,
         _ => has_changed,

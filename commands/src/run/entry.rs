@@ -103,16 +103,13 @@ fn typed(cx: &Context<'_>, finished: &Finished<'_>) -> Line {
     }
 }
 
-/// The units on the field that acted, were attacked or changed.
+/// The units on the field that acted, were attacked or changed. Anyone may search the log by them.
 fn units_concerned(tx: &Transaction<'_>, finished: &Finished<'_>) -> Vec<UnitId> {
-    let target = finished.event.act().and_then(|act| act.target);
     let is_concerned = |unit: &&Unit| {
-        let differs = |was: &Unit| {
-            was != *unit && (was.summary() != unit.summary() || was.stats() != unit.stats())
-        };
-        tx.progress.actors.contains(&unit.id())
-            || target == Some(unit.id())
-            || finished.before.state.game.unit(unit.id()).ok().is_none_or(differs)
+        let was = finished.before.state.game.unit(unit.id());
+        tx.progress.involved.contains(&unit.id())
+            || matches!(finished.event, Event::UnitChanged(changed) if changed == unit.id())
+            || was.ok().is_none_or(|was| sight::has_changed(was, unit))
     };
     sight::units(tx.game(), &Viewer::Public)
         .into_iter()

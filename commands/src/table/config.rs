@@ -61,7 +61,8 @@ impl Table {
         self.follow_system_choice();
     }
 
-    /// Notes that the game is again as it was before `entry`, so that any fight since never started.
+    /// Notes that the game is again as it was before `entry`, so that any fight since never
+    /// started.
     pub(crate) fn note_rewind(&mut self, entry: u64) {
         if let Some(choice) = &mut self.record.system_choice {
             choice.next_fight.take_if(|started| *started >= entry);

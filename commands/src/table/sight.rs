@@ -28,3 +28,10 @@ pub(crate) fn has_foes(game: &Game, viewer: &Viewer) -> bool {
 pub(crate) fn unit<'g>(game: &'g Game, id: UnitId, viewer: &Viewer) -> Option<&'g Unit> {
     game.unit(id).ok().filter(|unit| unit.is_seen_by(viewer))
 }
+
+/// Whether the channel could tell a unit from what it was. Whose turn it is does not count.
+pub(crate) fn has_changed(was: &Unit, now: &Unit) -> bool {
+    let known = |unit: &Unit| unit.is_known_to(&Viewer::Public).then(|| unit.stats());
+    let summary = |unit: &Unit| unit.summary().show(&Viewer::Public);
+    was != now && (known(was) != known(now) || summary(was) != summary(now))
+}

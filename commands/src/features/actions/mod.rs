@@ -24,15 +24,27 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("line", "[WEAPON …] [TARGET] [+N] [behind] [using A, B] [lead] [as UNIT] [done]")
             .completes(complete::attack)
             .example("turbolaser stompa")
-            .details("Without a weapon you use your first, and a lone target may be left out. A Titan may name several weapons, split them with a comma, or fill slots with 2d20."),
-        Command::rolls(SHIELDS, |tx, text| act(tx, SHIELDS, text), "Titan Quest: try to restore your shields")
-            .takes("line", "[as UNIT] [done]")
-            .completes(|cx, text| complete::clauses(cx, SHIELDS, text))
-            .example("done"),
-        Command::rolls(SUPPORT, |tx, text| act(tx, SUPPORT, text), "DestinyQuest: back up another hero this round")
-            .takes("line", "[using A on UNIT, B] [as UNIT]")
-            .completes(|cx, text| complete::clauses(cx, SUPPORT, text))
-            .example("using heal"),
+            .details(
+                "Without a weapon you use your first, and a lone target may be left out. A \
+                 Titan may name several weapons, split them with a comma, or fill slots with \
+                 2d20.",
+            ),
+        Command::rolls(
+            SHIELDS,
+            |tx, text| act(tx, SHIELDS, text),
+            "Titan Quest: try to restore your shields",
+        )
+        .takes("line", "[as UNIT] [done]")
+        .completes(|cx, text| complete::clauses(cx, SHIELDS, text))
+        .example("done"),
+        Command::rolls(
+            SUPPORT,
+            |tx, text| act(tx, SUPPORT, text),
+            "DestinyQuest: back up another hero this round",
+        )
+        .takes("line", "[using A on UNIT, B] [as UNIT]")
+        .completes(|cx, text| complete::clauses(cx, SUPPORT, text))
+        .example("using heal"),
         Command::rolls(USE, |tx, text| act(tx, USE, text), "Use an item or a healing ability")
             .takes("thing", "THING [TARGET] [as UNIT] [done]")
             .completes(complete::usage)
@@ -41,10 +53,17 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("test", "STAT [N] [+N] [as UNIT]")
             .completes(complete::check)
             .example("speed 9")
-            .details("DestinyQuest adds 2d6 to the stat, against N. Drakensang rolls a d20 under one stat, or under three (courage/intuition/agility) with N as the skill."),
-        Command::rolls(LOOT, |tx, text| act(tx, LOOT, text), "DestinyQuest: take a reward from a beaten monster")
-            .takes("reward", "[REWARD] [on GEAR] [as UNIT]")
-            .completes(complete::loot),
+            .details(
+                "DestinyQuest adds 2d6 to the stat, against N. Drakensang rolls a d20 under one \
+                 stat, or under three (courage/intuition/agility) with N as the skill.",
+            ),
+        Command::rolls(
+            LOOT,
+            |tx, text| act(tx, LOOT, text),
+            "DestinyQuest: take a reward from a beaten monster",
+        )
+        .takes("reward", "[REWARD] [on GEAR] [as UNIT]")
+        .completes(complete::loot),
         Command::rolls(REST, rest, "Recover fully, between fights")
             .takes("line", "[as UNIT]")
             .completes(|cx, text| complete::clauses(cx, REST, text))
@@ -53,7 +72,10 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("where", "X,Y or toward UNIT [DISTANCE] or away UNIT [DISTANCE]")
             .completes(complete::heading)
             .example("3,4")
-            .details("Without a distance you go as far as you can, stopping within reach. Range is checked only between units that are both placed."),
+            .details(
+                "Without a distance you go as far as you can, stopping within reach. Range is \
+                 checked only between units that are both placed.",
+            ),
         Command::rolls(DONE, done, "End your unit's turn")
             .takes("line", "[as UNIT]")
             .completes(|cx, text| complete::clauses(cx, DONE, text)),
@@ -71,7 +93,10 @@ fn attack(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             && tx.game().is_running()
         {
             tx.reply.heading(format!("{} is in the fight", unit.name()));
-            tx.reply.say("Others go first, so no attack was rolled. You will be pinged when it is your turn.");
+            tx.reply.say(
+                "Others go first, so no attack was rolled. You will be pinged when it is your \
+                 turn.",
+            );
             return Ok(Done::openly(Event::Changed));
         }
     }

@@ -37,7 +37,10 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("dice", "EXPR [first or best of N or median of N] [for LINE]")
             .completes(complete)
             .example("1d100 best of 3")
-            .details("Each member's first public roll of those dice counts, and so does each that you enter with rolled."),
+            .details(
+                "Each member's first public roll of those dice counts, and so does each that \
+                 you enter with rolled.",
+            ),
     ]
 }
 
@@ -65,7 +68,8 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             let first =
                 needed.first().map_or("no dice".to_owned(), |sides| format!("a d{sides} first"));
             refuse!(
-                "Those are not the dice that the action starts with: it takes {first}, and {} in all.",
+                "Those are not the dice that the action starts with: it takes {first}, and {} \
+                 in all.",
                 needed.len()
             );
         }
@@ -101,7 +105,8 @@ pub(super) fn call_for(
     Ok(None)
 }
 
-/// Counts a public roll toward the open call, if it is of the call's dice. Its dice start at `first`.
+/// Counts a public roll toward the open call, if it is of the call's dice. Its dice start
+/// at `first`.
 pub(super) fn count_roll(
     tx: &mut Transaction<'_>,
     roll: &Roll,

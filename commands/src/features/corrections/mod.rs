@@ -19,11 +19,18 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(UNDO, undo::undo, "Take back the last changes, or one entry's damage")
             .access(Access::Gm)
             .takes("what", "[N or #ENTRY]")
-            .details(format!("The last 50 changes can be taken back. {UNDO} #14 reverses only that entry's damage, healing and effects. The log keeps what was undone.")),
-        Command::writes(AMEND, amend::amend, "Redo the last action differently, with the same dice")
-            .access(Access::Gm)
-            .takes("line", "LINE")
-            .example("attack vulcan stompa"),
+            .details(format!(
+                "The last 50 changes can be taken back. {UNDO} #14 reverses only that entry's \
+                 damage, healing and effects. The log keeps what was undone."
+            )),
+        Command::writes(
+            AMEND,
+            amend::amend,
+            "Redo the last action differently, with the same dice",
+        )
+        .access(Access::Gm)
+        .takes("line", "LINE")
+        .example("attack vulcan stompa"),
     ]
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use volley_rules::{Line, MemberId, Unit, counted};
+use volley_rules::{Game, Line, MemberId, Unit, Viewer, counted};
 
 use super::{mark, state_before, unlist_system_choices};
 use crate::command::{Done, Event};
@@ -59,16 +59,8 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     }
     numbers.first().map_or(Ok(()), |first| settings::apply_again(tx, *first))?;
 
-    let is_new = |unit: &Unit, now: &Line| {
-        !game_before.unit(unit.id()).is_ok_and(|was| was.summary() == *now)
-    };
-    let summaries = tx
-        .cx
-        .game()
-        .units()
-        .into_iter()
-        .filter_map(|unit| Some(unit.summary()).filter(|now| is_new(unit, now)));
-    tx.reply.extend(summaries);
+    let units = tx.cx.game().units().into_iter();
+    tx.reply.extend(units.filter_map(|unit| summary_if_changed(unit, &game_before)));
     let caller = &tx.member()?.id;
     for (member, change) in private.into_iter().filter(|(member, _)| member != caller) {
         let notice = Line::from(tx.reply.ping(&member));
@@ -81,6 +73,16 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         });
     }
     Ok(Done::openly(Event::Undone))
+}
+
+/// A unit's summary, for those who would read a different one than in the game `before`.
+fn summary_if_changed(unit: &Unit, before: &Game) -> Option<Line> {
+    let (was, now) =
+        (before.unit(unit.id()).map(Unit::summary).unwrap_or_default(), unit.summary());
+    if was.show(&Viewer::Public) != now.show(&Viewer::Public) {
+        return Some(now);
+    }
+    (was != now).then(|| Line::new().secret(unit.owner(), now, Line::new()))
 }
 
 /// What an entry's own member changed in private, between the states before and after it.

@@ -67,7 +67,8 @@ impl Markup {
                 escaped.push('\\');
             }
             escaped.push(letter);
-            // Forums share no escape, but a zero-width space breaks any tag or mention. Dice need none.
+            // Forums share no escape, but a zero-width space breaks any tag or mention.
+            // Dice need none.
             let opens_tag = self == Self::BbCode
                 && letter == '['
                 && !letters.peek().is_some_and(char::is_ascii_digit);

@@ -29,7 +29,10 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("format", "[md or bbcode or json] [before #N]")
             .completes(|_, text| one_of(text, || owned(&FORMATS)))
             .example("bbcode")
-            .details("It holds only what the channel has seen. BBCode can be pasted into a forum, and volley verify checks the JSON."),
+            .details(
+                "It holds only what the channel has seen. BBCode can be pasted into a forum, \
+                 and volley verify checks the JSON.",
+            ),
     ]
 }
 

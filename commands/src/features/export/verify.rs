@@ -17,12 +17,14 @@ use crate::pack_file;
 use crate::table::log::DieSource;
 use crate::text::shortened;
 
-/// The largest file that [`verify`] takes, in bytes. It allows for an export saved again with indentation.
+/// The largest file that [`verify`] takes, in bytes. It allows for an export saved again
+/// with indentation.
 pub const MAX_EXPORT: usize = 48 << 20;
 
 /// Recomputes every die of a JSON export whose seed is revealed, and says in words what held.
 ///
-/// It fails on the first die, seed or entry that is not as it must be, and where no seed is revealed.
+/// It fails on the first die, seed or entry that is not as it must be, and where no seed is
+/// revealed.
 pub fn verify(bytes: &[u8]) -> Result<String, FileError> {
     let document = read(bytes)?;
     for commitment in &document.seeds {
@@ -60,7 +62,8 @@ pub fn verify(bytes: &[u8]) -> Result<String, FileError> {
         document.seeds.iter().filter(|it| it.seed.is_some()).map(|it| it.hash.as_str()).collect();
     if revealed.is_empty() {
         return Err(FileError::new(format!(
-            "No seed in this export is revealed, so no die can be checked. A GM types {SEED_REVEAL}; then export again."
+            "No seed in this export is revealed, so no die can be checked. A GM types \
+             {SEED_REVEAL}; then export again."
         )));
     }
     let mut report =
@@ -88,7 +91,8 @@ struct Tally {
 /// What the export has shown before the die that is being checked.
 #[derive(Default)]
 struct Past {
-    /// Whether the export starts with the table's first entry. If not, anything may have come before.
+    /// Whether the export starts with the table's first entry. If not, anything may have
+    /// come before.
     is_whole: bool,
     may_have_opened_call: bool,
     /// The faces of the rolls that could have answered a call.

@@ -47,7 +47,8 @@ pub(super) fn describe(odds: &Odds) -> Vec<Line> {
             None => ". The mean is exact".to_owned(),
         };
         lines.push(Line::new().faint(format!(
-            "Too much work to be exact, so sampled {count} times. The margin of error (95%) is {chance} on a chance{mean}."
+            "Too much work to be exact, so sampled {count} times. The margin of error (95%) \
+             is {chance} on a chance{mean}."
         )));
     }
     lines

@@ -26,7 +26,10 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("dice", "EXPR, or attack [WEAPON …] [TARGET]")
             .completes(complete)
             .example("4d6k3")
-            .details("Add dc N or vs EXPR for the chance of success. An attack with no weapon named compares your weapons."),
+            .details(
+                "Add dc N or vs EXPR for the chance of success. An attack with no weapon named \
+                 compares your weapons.",
+            ),
     ]
 }
 

@@ -29,7 +29,11 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("orders", "[default] [LINE; LINE … or clear]")
             .completes(complete)
             .example("if hull < 3: shields; attack 2d20")
-            .details("They run once, when your unit comes up, and end its turn. Default orders run whenever your time runs out or you are away. With no text, it shows your orders."),
+            .details(
+                "They run once, when your unit comes up, and end its turn. Default orders run \
+                 whenever your time runs out or you are away. With no text, it shows your \
+                 orders.",
+            ),
     ]
 }
 

@@ -10,7 +10,8 @@ use crate::grammar::action::{Phrase, Timing};
 use crate::grammar::spelling;
 use crate::table::Order;
 
-/// Runs the orders left for this turn, if there are any. An illegal one leaves the turn to the owner.
+/// Runs the orders left for this turn, if there are any. An illegal one leaves the turn to
+/// the owner.
 pub(crate) fn carry_out(tx: &mut Transaction<'_>, unit: UnitId) -> Result<bool, Refusal> {
     let list = tx.table.state.orders.get_mut(&unit).map(|orders| std::mem::take(&mut orders.next));
     let Some(list) = list.filter(|list| !list.is_empty()) else { return Ok(false) };
@@ -99,7 +100,7 @@ fn is_in_turn(cx: &Context<'_>, unit: UnitId, round: u32) -> bool {
 fn end_turn(tx: &mut Transaction<'_>, unit: UnitId, round: u32) -> Result<(), Refusal> {
     if is_in_turn(tx, unit, round) {
         let mut cards = tx.play_quietly(|play| play.act(unit, &Action::new(Verb::Done)))?;
-        tx.progress.actors.push(unit);
+        tx.progress.involved.push(unit);
         // That the turn ends has been said. What follows from it has not.
         cards.iter_mut().take(1).for_each(|card| card.headline = None);
         cards.into_iter().for_each(|card| tx.reply.add(card));

@@ -8,7 +8,8 @@ use crate::grammar::rolled;
 use crate::outcome::Completion;
 use crate::text::{first_word, shortened};
 
-/// How the text so far will be read, or what is wrong with it, and the saved rolls that could follow.
+/// How the text so far will be read, or what is wrong with it, and the saved rolls that
+/// could follow.
 pub(crate) fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let Ok(macros) = Macros::load(cx) else { return Vec::new() };
     let is_secret = first_word(text).0.eq_ignore_ascii_case(SECRET);

@@ -27,13 +27,20 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("unit", "[TEMPLATE] [as NAME] [stat=value …]")
             .completes(complete_join)
             .example("warhound as Tankred")
-            .details("Takes a template or one of your saved sheets; with neither, the system's default unit. A player has one unit a table."),
+            .details(
+                "Takes a template or one of your saved sheets; with neither, the system's \
+                 default unit. A player has one unit a table.",
+            ),
         Command::rolls(ADD, add, "Add enemies, or allies")
             .access(Access::Starter)
             .takes("unit", "TEMPLATE [x3] [as NAME] [hidden] [shared] [reserve] [stat=value …]")
             .completes(complete_add)
             .example("stompa x2 hp=8")
-            .details("Also takes side=players, pos=X,Y and owner=@member. An unknown name with stats makes a blank unit. Players see no numbers of a hidden unit, and nothing of a reserve.")
+            .details(
+                "Also takes side=players, pos=X,Y and owner=@member. An unknown name with stats \
+                 makes a blank unit. Players see no numbers of a hidden unit, and nothing of a \
+                 reserve.",
+            )
             .amendable(Amendable::Arrival),
     ]
 }
@@ -120,7 +127,8 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         Particulars::read(tx, system, words.clone()).is_ok_and(|it| it.settings.iter().any(is_stat))
     };
     let here = Library::system_names().pick(fight_system(tx))?;
-    // With stats, a book's Troll is a unit of its own, and not whichever template has the word in it.
+    // With stats, a book's Troll is a unit of its own, and not whichever template has the
+    // word in it.
     let is_meant = |(system, id): &(&str, String)| {
         let is_whole = fold(id) == fold(typed) || !id.contains('-') && id.starts_with(&fold(typed));
         !has_stats(here) || is_whole && (*system == here || !tx.game().has_fight())

@@ -28,14 +28,20 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("changes", "UNIT stat=value …")
             .completes(|cx, text| after_unit(cx, text, |_, head| stats::words(cx, head)))
             .example("stompa hp=3")
-            .details("hull=3 changes what is left, and max_hull=8 the maximum. Also takes name, side, owner, pos, hidden, shared, reserve and initiative.")
+            .details(
+                "hull=3 changes what is left, and max_hull=8 the maximum. Also takes name, \
+                 side, owner, pos, hidden, shared, reserve and initiative.",
+            )
             .amendable(Amendable::Change),
         Command::rolls(GIVE, give, "Hand out gear, or take it away")
             .access(Access::Gm)
             .takes("gift", "UNIT THING [on GEAR] [stat=+N …] [off]")
             .completes(complete_give)
             .example("stompa rokkits")
-            .details(format!("In DestinyQuest, an unknown name with stats is new gear: {GIVE} Hugo axe brawn=+2 abilities=cleave."))
+            .details(format!(
+                "In DestinyQuest, an unknown name with stats is new gear: {GIVE} Hugo axe \
+                 brawn=+2 abilities=cleave."
+            ))
             .amendable(Amendable::Change),
         Command::rolls(DAMAGE, damage, "Deal damage, through shields and armour unless direct")
             .access(Access::Gm)
@@ -54,7 +60,10 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("effect", "UNIT NAME [rounds=N] [damage=EXPR] [stat=+N …] [off]")
             .completes(complete_effect)
             .example("stompa burning rounds=2 damage=1d4")
-            .details("Its damage is direct, at the end of each round. One with rounds also ends with the fight.")
+            .details(
+                "Its damage is direct, at the end of each round. One with rounds also ends with \
+                 the fight.",
+            )
             .amendable(Amendable::Change),
     ]
 }
@@ -142,7 +151,7 @@ fn change(
     let before = secrecy(tx.game().unit(unit)?);
     tx.play(play)?;
     let after = tx.game().unit(unit).map_or(before, secrecy);
-    Ok(Done::logged(Event::Changed, before.max(after)))
+    Ok(Done::logged(Event::UnitChanged(unit), before.max(after)))
 }
 
 /// The unit that a line starts with, and the words that must follow it.

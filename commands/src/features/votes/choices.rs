@@ -90,7 +90,8 @@ pub(super) fn read(
     }
 }
 
-/// The choices of a text, parted by `|` or, where it has none, by `or`. Their own numbers are dropped.
+/// The choices of a text, parted by `|` or, where it has none, by `or`. Their own numbers
+/// are dropped.
 pub(super) fn split(text: &str) -> Vec<String> {
     let words = Words::new(text);
     let runs = words

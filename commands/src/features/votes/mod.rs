@@ -32,7 +32,10 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("choices", "[DURATION] [CHOICE | CHOICE …]")
             .completes(|_, text| one_of(text, || owned(&["12h", "24h", "2 days"])))
             .example("12h attack 2d20 stompa | shields")
-            .details("A winner that is a unit's action is rolled for and played. With no choices, it offers a shared unit's attack on each enemy."),
+            .details(
+                "A winner that is a unit's action is rolled for and played. With no choices, it \
+                 offers a shared unit's attack on each enemy.",
+            ),
         Command::rolls(VOTE_CLOSE, close, "Close the vote, settle a tie, or close a call early")
             .access(Access::Gm)
             .takes("choice", "[NUMBER]")
