@@ -41,8 +41,10 @@ impl Seed {
 
 impl From<Seed> for String {
     fn from(seed: Seed) -> Self {
+        let mut text = String::with_capacity(2 * seed.0.len());
         let digits = seed.0.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+        text.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
+        text
     }
 }
 
