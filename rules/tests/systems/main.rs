@@ -4,7 +4,9 @@
 
 mod balance;
 mod minds;
+mod odds;
 mod random_play;
+mod released;
 
 use volley_dice::{Fair, Source};
 use volley_rules::{Dice, Library, Refusal, Role};
