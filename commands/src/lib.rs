@@ -29,7 +29,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Plain types | `text`, `view`, `error`, `request`, `message`, `outcome`, `names`, `keys` |
+//! | Plain types | `text`, `view`, `error`, `request`, `message`, `outcome`, `names`, `hints`, `keys` |
 //! | What is stored | `stored`, `cache`, `packs`, `table` |
 //! | Reading and writing | `grammar`, `reply`, `pictures`, `pack_file`, `snapshot` |
 //! | What a handler is given | `description`, `context`, `completion`, `command` |
@@ -45,6 +45,7 @@ mod description;
 mod error;
 mod features;
 mod grammar;
+mod hints;
 mod keys;
 mod message;
 mod names;
@@ -56,7 +57,7 @@ mod referee;
 mod reply;
 mod request;
 mod run;
-mod setting_keys;
+
 mod snapshot;
 mod stored;
 mod table;

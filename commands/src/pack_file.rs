@@ -18,7 +18,7 @@ pub(crate) fn read(bytes: &[u8], base: &Library) -> Result<(Pack, String), FileE
 }
 
 pub(crate) fn summary(pack: &Pack) -> String {
-    format!("{} ({}): {}", pack.name(), pack.system(), pack.contents())
+    format!("{} ({}): {}", pack.name(), pack.rules().id(), pack.contents())
 }
 
 /// The text of a file in UTF-8, or in UTF-16 with or without its mark, with plain line ends.

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
+use volley_rules::internal::StoredPack;
 use volley_rules::{Library, Pack, PackError};
 
 use crate::cache::Cache;
@@ -30,7 +31,7 @@ pub(crate) struct BuiltInSource {
 }
 
 /// One of a server's packs, as it is stored.
-pub(crate) struct StoredPack {
+pub(crate) struct EncodedPack {
     pub(crate) name: String,
     pub(crate) bytes: Vec<u8>,
 }
@@ -69,7 +70,7 @@ impl Packs {
         if let Some(cached) = cached.filter(|it| Some(&it.digest) == stored_digest.as_ref()) {
             return Ok(ServerLibrary { library: cached.library.clone(), missing_digest: None });
         }
-        let packs = StoredPack::all(place, store)?;
+        let packs = EncodedPack::all(place, store)?;
         if packs.is_empty() {
             return Ok(ServerLibrary { library: self.built_in.clone(), missing_digest: None });
         }
@@ -94,10 +95,12 @@ impl Packs {
     /// The built-in packs with `packs` on top.
     pub(crate) fn with<'p>(
         &self,
-        packs: impl IntoIterator<Item = &'p StoredPack>,
+        packs: impl IntoIterator<Item = &'p EncodedPack>,
     ) -> Result<Library, ViewError> {
-        let mut decoded = packs.into_iter().map(StoredPack::decode);
-        decoded.try_fold(self.built_in.clone(), |library, pack| Ok(library.with(pack?)))
+        packs.into_iter().try_fold(self.built_in.clone(), |library, pack| {
+            let pack = pack.decode(&library)?;
+            Ok(library.with(pack))
+        })
     }
 
     /// Drops what was decoded from keys that are being erased.
@@ -106,7 +109,7 @@ impl Packs {
     }
 }
 
-impl StoredPack {
+impl EncodedPack {
     /// The names of a server's packs, in the order that they are layered.
     pub(crate) fn names(place: &Place, store: &dyn View) -> Result<Vec<String>, ViewError> {
         stored::read_or_default(store, &keys::pack_names(place))
@@ -129,13 +132,13 @@ impl StoredPack {
         ])
     }
 
-    pub(crate) fn decode(&self) -> Result<Pack, ViewError> {
-        stored::decode(&self.bytes)
+    pub(crate) fn decode(&self, library: &Library) -> Result<Pack, ViewError> {
+        stored::decode::<StoredPack>(&self.bytes)?.load(library).map_err(ViewError::new)
     }
 }
 
 /// A hash of some packs in their order, as it is stored.
-fn digest(packs: &[StoredPack]) -> Result<Vec<u8>, ViewError> {
+fn digest(packs: &[EncodedPack]) -> Result<Vec<u8>, ViewError> {
     // JSON shows where each pack ends, so no two lists of packs have the same bytes.
     let hash = packs.iter().fold(Sha256::new(), |hash, pack| hash.chain_update(&pack.bytes));
     stored::encode(&format!("{:x}", hash.finalize()))

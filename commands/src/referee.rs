@@ -27,7 +27,8 @@ impl Referee {
     /// Takes the TOML text of the built-in packs.
     pub fn new(packs: &[&str]) -> Result<Self, PackError> {
         let (packs, descriptions) = (Packs::new(packs)?, catalogue::descriptions());
-        Ok(Self { resources: Resources { packs, tables: Tables::new(), descriptions } })
+        let tables = Tables::new(packs.built_in.clone());
+        Ok(Self { resources: Resources { packs, tables, descriptions } })
     }
 
     /// Runs one request. Requests that may write must be run one at a time, each seeing the last.

@@ -1,11 +1,11 @@
 //! A table as JSON, for programs that script `volley play`.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use volley_rules::{Position, StatValue, Unit, Viewer};
+use volley_rules::{Position, Unit, Viewer};
 
 use crate::table::{StoredTable, sight};
 
@@ -15,7 +15,6 @@ pub struct Snapshot {
     pub(crate) viewer: Viewer,
 }
 
-// The fields of both views are in the order of the alphabet, as a `serde_json::Value` has them.
 #[derive(Serialize)]
 struct TableView<'a> {
     round: u32,
@@ -31,8 +30,11 @@ struct UnitView<'a> {
     out: bool,
     position: Option<Position>,
     side: &'a str,
-    stats: BTreeMap<String, StatValue>,
+    stats: StatsView<'a>,
 }
+
+/// A unit's stats by name, or none where the member may not know them.
+struct StatsView<'a>(Option<&'a Unit>);
 
 impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -40,7 +42,7 @@ impl Serialize for Snapshot {
         let units = sight::units(game, &self.viewer);
         let view = TableView {
             round: game.round(),
-            system: game.system(),
+            system: game.rules().id(),
             up: units.iter().filter(|unit| unit.is_up()).map(|unit| unit.name()).collect(),
             units: units.iter().map(|unit| UnitView::new(unit, &self.viewer)).collect(),
         };
@@ -57,14 +59,27 @@ impl fmt::Debug for Snapshot {
 
 impl<'a> UnitView<'a> {
     fn new(unit: &'a Unit, viewer: &Viewer) -> Self {
-        let stats = if unit.is_known_to(viewer) { unit.stats() } else { Vec::new() };
         Self {
-            condition: unit.condition(),
+            condition: unit.health_word(),
             name: unit.name(),
             out: unit.is_out(),
             position: unit.position(),
             side: unit.side().name(),
-            stats: stats.into_iter().collect(),
+            stats: StatsView(unit.is_known_to(viewer).then_some(unit)),
         }
+    }
+}
+
+impl Serialize for StatsView<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut map, mut written) = (serializer.serialize_map(None)?, Ok(()));
+        if let Some(unit) = self.0 {
+            unit.visit_stats(&mut |name, value| {
+                if written.is_ok() {
+                    written = map.serialize_entry(name, &value);
+                }
+            });
+        }
+        written.and_then(|()| map.end())
     }
 }

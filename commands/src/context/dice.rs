@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use volley_dice::{Fair, Source};
+use volley_dice::{Expr, Fair, Source};
+use volley_rules::internal::Total;
 use volley_rules::{Dice, Refusal, Role, counted};
 
 use crate::error::refuse;
@@ -26,6 +27,8 @@ pub(crate) struct TableDice {
     pub(crate) phase: Phase,
     /// Whether what is being rolled is secret.
     pub(crate) in_secret: bool,
+    /// Whether any face typed after `rolled` was for a secret die.
+    pub(crate) has_entered_secrets: bool,
     /// Every die so far.
     pub(crate) rolled: Vec<Die>,
 }
@@ -41,6 +44,7 @@ impl TableDice {
             kept: Vec::new(),
             phase: Phase::Command,
             in_secret: false,
+            has_entered_secrets: false,
             rolled: Vec::new(),
         }
     }
@@ -78,6 +82,7 @@ impl TableDice {
             (face.into(), DieSource::Called)
         } else if takes_given && let Some(face) = self.entered.pop_front() {
             self.take_kept(sides, &purpose);
+            self.has_entered_secrets |= secret;
             (face.saturating_add(offset), DieSource::Entered)
         } else if let Some(face) = self.take_kept(sides, &purpose) {
             (face.into(), DieSource::Kept)
@@ -92,7 +97,7 @@ impl TableDice {
         };
         let source =
             if secret && source != DieSource::Secret { DieSource::Withheld } else { source };
-        self.rolled.push(Die { sides, face, source, purpose });
+        self.rolled.push(Die { sides, face, source, purpose, roller: role.roller() });
         Ok(face)
     }
 
@@ -106,6 +111,10 @@ impl TableDice {
 impl Dice for TableDice {
     fn die(&mut self, role: Role, sides: u32) -> Result<u32, Refusal> {
         self.draw(role, sides, 0)
+    }
+
+    fn expression(&mut self, role: Role, expression: &Expr) -> Result<Total, Refusal> {
+        Total::roll(self, role, expression)
     }
 }
 

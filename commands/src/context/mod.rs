@@ -7,7 +7,8 @@ mod transaction;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use volley_rules::{Game, Library, MemberId, Names, Settings, Unit, UnitId, Viewer};
+use volley_rules::internal::System;
+use volley_rules::{Game, Library, MemberId, Names, Refusal, Settings, Unit, UnitId, Viewer};
 
 pub(crate) use self::dice::TableDice;
 pub(crate) use self::transaction::Transaction;
@@ -68,10 +69,14 @@ impl<'a> Context<'a> {
         let stored = tables.load(&request.place, store)?;
         let table = match (&stored, &request.place.parent) {
             (Some(stored), _) => stored.table.clone(),
-            (None, None) => Table::new(&request.entropy, None)?,
+            (None, None) => Table::new(&request.entropy, None, &packs.built_in)?,
             (None, Some(parent)) => {
                 let parent = tables.load(&Place::new(&request.place.server, parent), store)?;
-                Table::new(&request.entropy, parent.as_ref().map(|parent| &parent.table))?
+                Table::new(
+                    &request.entropy,
+                    parent.as_ref().map(|parent| &parent.table),
+                    &packs.built_in,
+                )?
             }
         };
         Ok(Self {
@@ -91,8 +96,16 @@ impl<'a> Context<'a> {
         &self.table.state.game
     }
 
+    /// The system of a fight that started now, or of the one that is open.
+    pub(crate) fn fight_system(&self) -> Result<System, Refusal> {
+        match self.game().has_fight() {
+            true => Ok(self.game().rules().clone()),
+            false => self.packs.built_in.system(self.table.system()).cloned(),
+        }
+    }
+
     /// The settings that bear on the rules.
-    pub(crate) fn rules(&self) -> &Settings {
+    pub(crate) fn settings(&self) -> &Settings {
         &self.table.record.config.rules
     }
 

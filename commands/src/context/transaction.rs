@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use serde::Serialize;
+use volley_rules::internal::Story;
 use volley_rules::{Action, Change, Play, Refusal, Unit, UnitId};
 
 use super::{Context, TableDice};
@@ -105,11 +106,11 @@ impl<'a> Transaction<'a> {
         let Table { record, state } = &mut self.cx.table;
         let mut play = Play::new(&mut state.game, &record.config.rules, &mut self.dice);
         change(&mut play)?;
-        let mut report = play.finish();
-        self.progress.changes.append(&mut report.changes);
-        self.progress.turns_begun.extend(&report.came_up);
-        self.progress.orders_due.extend(&report.came_up);
-        Ok(Card::all_of(report))
+        let Story { cards, mut changes, came_up } = play.into_story();
+        self.progress.changes.append(&mut changes);
+        self.progress.turns_begun.extend(&came_up);
+        self.progress.orders_due.extend(came_up);
+        Ok(cards.into_iter().map(Card::from).collect())
     }
 
     /// Has a unit act, with no question of who may ask it to.

@@ -106,7 +106,7 @@ pub(crate) fn check_turn(cx: &Context<'_>, unit: UnitId, action: &Action) -> Res
         (false, false) => return Ok(()),
         (false, true) => {
             cx.require_trust("begin the fight")?;
-            let Some(game) = game.if_begun(cx.rules()) else { return Ok(()) };
+            let Some(game) = game.if_begun(cx.settings()) else { return Ok(()) };
             begun = game;
             &begun
         }
@@ -128,5 +128,5 @@ pub(crate) fn check_line(
     let (unit, parsed) =
         resolve(cx, Phrase::new(command, text, cx.game(), &cx.viewer())?, Timing::Now)?;
     check_turn(cx, unit, &parsed.action)?;
-    cx.game().check(unit, &parsed.action, cx.rules())
+    cx.game().check(unit, &parsed.action, cx.settings())
 }

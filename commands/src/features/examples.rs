@@ -15,7 +15,7 @@ const STOCK_FOE: &str = "stompa";
 
 /// A command's example, with names that this table has.
 pub(crate) fn of(cx: &Context<'_>, command: &Description) -> String {
-    let (library, system) = (&cx.packs.built_in, cx.game().system());
+    let (library, system) = (&cx.packs.built_in, cx.game().rules().id());
     if command.example == STOCK_ATTACK {
         return command.name.with(library.first_attack(system));
     }
@@ -27,6 +27,6 @@ pub(crate) fn of(cx: &Context<'_>, command: &Description) -> String {
 
 /// A template that would make a first foe in this table's system.
 pub(crate) fn foe_template(cx: &Context<'_>) -> String {
-    let attack = cx.packs.built_in.first_attack(cx.game().system());
+    let attack = cx.packs.built_in.first_attack(cx.game().rules().id());
     attack.rsplit(' ').next().unwrap_or_default().to_owned()
 }

@@ -1,6 +1,6 @@
 //! Starting, beginning, moving on and ending a fight.
 
-use volley_rules::{Library, Line, Play, Refusal, Unit, UnitId, Viewer};
+use volley_rules::{Line, Play, Refusal, Unit, UnitId, Viewer};
 
 use super::{gms, offers, setup, tracker, units};
 use crate::command::{Answer, Command, Done, Event};
@@ -65,21 +65,23 @@ pub(super) fn commands() -> Vec<Command> {
 
 fn start(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let (library, mut words) = (tx.library()?, Words::new(text));
-    let names = library.fight_names();
+    let names = library.fights();
     let is_option = words.get(1).is_some_and(|word| word.is("="));
     let (system, scenario) = match words.is_empty() || is_option {
         true => names.pick(tx.table.system())?,
         false => words.name(&names, 0)?.0,
     };
-    let options = Keys::new(system, &Library::option_names(system)).take_all(words)?;
+    let options = Keys::new(&system, &system.option_names()).take_all(words)?;
     let mut last = tx.table.record.counters.units;
     let mut new_id = || {
         last += 1;
         UnitId::new(last)
     };
     tx.play(|play| match &scenario {
-        Some(scenario) => play.start_scenario((system, scenario), &options, &library, &mut new_id),
-        None => play.start_fight(system, &options, &library),
+        Some(scenario) => {
+            play.start_scenario((system.id(), scenario), &options, &library, &mut new_id)
+        }
+        None => play.start_fight(system.id(), &options, &library),
     })?;
     tx.table.record.counters.units = last;
     setup::note_fight_start(tx, false);
@@ -112,7 +114,7 @@ fn initiative(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.play(|play| play.begin())?;
     let has_foes = |unit: &&Unit| !tx.game().foes(unit).is_empty();
     if tx.table.state.auto_setup && !sight::units(tx.game(), &Viewer::Public).iter().any(has_foes) {
-        let example = ATTACK.with(tx.library()?.first_attack(tx.game().system()));
+        let example = ATTACK.with(tx.library()?.first_attack(tx.game().rules().id()));
         tx.reply.say(Line::from("No foes yet. The GM's attack adds one: ").code(example));
     }
     Ok(Done::openly(Event::Changed))
@@ -138,10 +140,10 @@ fn play_openly(
 }
 
 fn complete_start(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let Ok(names) = cx.library().map(|library| library.fight_names()) else { return Vec::new() };
+    let Ok(names) = cx.library().map(|library| library.fights()) else { return Vec::new() };
     let all = names.iter().map(|((system, scenario), title, id)| Completion {
         label: if scenario.is_some() {
-            format!("{id}: {title} ({system})")
+            format!("{id}: {title} ({})", system.id())
         } else {
             format!("{id}: {title}")
         },

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use volley_rules::internal::System;
 use volley_rules::{Library, Line, Names, Refusal, Topic, Viewer, fold};
 
 use super::{examples, offers};
@@ -10,6 +11,7 @@ use crate::completion::{ids, one_of};
 use crate::context::Context;
 use crate::description::{Access, Description};
 use crate::error::Result;
+use crate::hints;
 use crate::names::{
     ADD, ATTACK, CONFIG, CommandName, ENEMIES, FIGHT_START, HELP, INITIATIVE, JOIN, RECAP, ROLL,
     RULES, STATUS, UNDO,
@@ -56,10 +58,14 @@ fn command_named(text: &str) -> Result<&'static str, Refusal> {
 }
 
 fn rules(cx: &Context<'_>, text: &str) -> Result<Answer> {
-    let (library, system) = (cx.library()?, cx.game().system());
+    let (library, system) = (cx.library()?, cx.game().rules().id());
     let (title, lines) = match topic(&library, system, if text.is_empty() { system } else { text })
     {
-        Ok(topic) => library.explain(&topic)?,
+        Ok(topic) => {
+            let (title, mut lines) = library.explain(&topic)?;
+            lines.extend(topic.hint().as_ref().map(hints::sentence));
+            (title, lines)
+        }
         Err(unknown) => {
             // A word that is no topic may still be in the system's rules.
             let (title, mut lines) = library.explain(&topic(&library, system, system)?)?;
@@ -77,11 +83,8 @@ fn rules(cx: &Context<'_>, text: &str) -> Result<Answer> {
     let mut reply = Reply::titled(title);
     reply.extend(lines);
     if text.is_empty() {
-        let systems = Library::system_names();
-        let others = systems
-            .iter()
-            .filter(|(id, ..)| **id != system)
-            .map(|(id, ..)| Line::new().code(format!("{RULES} {id}")));
+        let others = library.systems().iter().map(System::id).filter(|id| *id != system);
+        let others = others.map(|id| Line::new().code(RULES.with(id)));
         reply.say(Line::new().strong("Other systems").text(": ").then(Line::join(others, " ")));
     }
     Ok(Answer::private(reply))
@@ -101,9 +104,11 @@ fn with_commands(prose: &str) -> Line {
 /// The topic that `text` names, in this table's system unless another's fits better.
 fn topic(library: &Library, system: &str, text: &str) -> Result<Topic, Refusal> {
     let (word, rest) = first_word(text);
-    let systems = Library::system_names();
-    if let Some((named, ..)) =
-        systems.iter().find(|(id, ..)| id.eq_ignore_ascii_case(word) && !rest.is_empty())
+    if let Some(named) = library
+        .systems()
+        .iter()
+        .map(System::id)
+        .find(|id| id.eq_ignore_ascii_case(word) && !rest.is_empty())
         && let Ok(topic) = library.topics(Some(named)).pick(rest)
     {
         return Ok(topic);
@@ -124,8 +129,7 @@ fn now(cx: &Context<'_>) -> Result<Reply> {
     if !has_fight && cx.may_start() {
         let attack = ATTACK.with(cx.library()?.first_attack(cx.table.system()));
         reply.say(tip(&attack, "starts a fight and makes your first attack."));
-        let systems: Vec<String> =
-            Library::system_names().iter().map(|(.., id)| id.to_owned()).collect();
+        let systems: Vec<&str> = cx.packs.built_in.systems().iter().map(System::id).collect();
         reply.say(tip(FIGHT_START, format!("sets one up by hand: {}.", systems.join(", "))));
         reply.buttons.extend(ValidFor::Always.button("Attack now", &attack, &attack));
     } else if !has_fight {
@@ -153,7 +157,7 @@ fn now(cx: &Context<'_>) -> Result<Reply> {
         reply.say(tip(format!("{CONFIG} deadline=24h"), "keeps a slow game moving."));
     }
     reply.say(tip(format!("{ROLL} 1d20+5"), "rolls any dice."));
-    reply.say(tip(RULES, format!("explains {}.", cx.game().title())));
+    reply.say(tip(RULES, format!("explains {}.", cx.game().rules().title())));
     reply.say(tip(format!("{HELP} all"), "lists every command."));
     Ok(reply)
 }
@@ -201,7 +205,7 @@ fn explain(cx: &Context<'_>, name: &str) -> Reply {
 fn complete_topic(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let Ok(library) = cx.library() else { return Vec::new() };
     one_of(text, || {
-        [ids(&library.topics(Some(cx.game().system()))), ids(&library.topics(None))].concat()
+        [ids(&library.topics(Some(cx.game().rules().id()))), ids(&library.topics(None))].concat()
     })
 }
 

@@ -139,7 +139,11 @@ pub(crate) fn in_full(entry: &Entry) -> Vec<Line> {
 
 /// Lists entries, which are given newest first, in the order that they happened.
 fn list(reply: &mut Reply, entries: &[Entry], viewer: &Viewer) {
-    let size = |line: &Line| plain(&line.show(viewer)).chars().count() + 10;
+    // A line that the reader cannot see takes no room, or the room would tell of it.
+    let size = |line: &Line| match line.is_seen_by(viewer) {
+        true => plain(&line.show(viewer)).chars().count() + 10,
+        false => 0,
+    };
     let (mut whole, mut taken): (Vec<Vec<Line>>, usize) = (Vec::new(), 0);
     for lines in entries.iter().map(in_full) {
         taken += lines.iter().map(size).sum::<usize>();

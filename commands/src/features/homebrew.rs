@@ -10,7 +10,7 @@ use crate::error::{Result, refuse};
 use crate::message::File;
 use crate::names::{PACK_EXPORT, PACK_IMPORT, PACK_LIST, PACK_REMOVE};
 use crate::outcome::Completion;
-use crate::packs::StoredPack;
+use crate::packs::EncodedPack;
 use crate::reply::Reply;
 use crate::text::excerpt;
 use crate::view::Write;
@@ -51,8 +51,8 @@ fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
     };
     let (pack, source) = read(&tx.library()?)?;
     let (place, name) = (&request.place, pack.name());
-    let mut packs = StoredPack::all(place, tx.store)?;
-    let stored = StoredPack { name: name.to_owned(), bytes: stored::encode(&pack)? };
+    let mut packs = EncodedPack::all(place, tx.store)?;
+    let stored = EncodedPack { name: name.to_owned(), bytes: stored::encode(&pack)? };
     tx.writes.push(Write::Put(keys::pack(place, name), stored.bytes.clone()));
     tx.put(keys::pack_source(place, name), &source)?;
     match packs.iter().position(|old| old.name == name) {
@@ -71,7 +71,7 @@ fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
             tx.reply.heading("Pack imported");
         }
     }
-    tx.writes.extend(StoredPack::index(place, &packs)?);
+    tx.writes.extend(EncodedPack::index(place, &packs)?);
     tx.reply.say(pack_file::summary(&pack));
     // Discord would show the file to everyone beside a public reply.
     tx.conceal_reply()?;
@@ -82,8 +82,8 @@ fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
 
 fn list(cx: &Context<'_>, _: &str) -> Result<Answer> {
     let mut reply = Reply::titled("Packs");
-    for pack in StoredPack::all(&cx.request.place, cx.store)? {
-        reply.say(pack_file::summary(&pack.decode()?));
+    for pack in EncodedPack::all(&cx.request.place, cx.store)? {
+        reply.say(pack_file::summary(&pack.decode(&cx.packs.built_in)?));
     }
     let built_in: Vec<&str> = cx.packs.sources.iter().map(|source| source.name.as_str()).collect();
     reply.small_print(Line::new().faint(format!("Built in: {}", built_in.join(", "))));
@@ -110,12 +110,12 @@ fn export(cx: &Context<'_>, text: &str) -> Result<Answer> {
 
 fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let place = &tx.cx.request.place;
-    let name = names("homebrew pack", StoredPack::names(place, tx.store)?).pick(text)?;
-    let mut kept = StoredPack::all(place, tx.store)?;
+    let name = names("homebrew pack", EncodedPack::names(place, tx.store)?).pick(text)?;
+    let mut kept = EncodedPack::all(place, tx.store)?;
     kept.retain(|pack| pack.name != name);
     tx.writes
         .extend([keys::pack(place, &name), keys::pack_source(place, &name)].map(Write::Delete));
-    tx.writes.extend(StoredPack::index(place, &kept)?);
+    tx.writes.extend(EncodedPack::index(place, &kept)?);
     tx.reply.heading(format!("Pack {name} removed"));
     tx.reply.say("Units already at a table keep what they have.");
     Ok(Done::openly(Event::Changed))
@@ -128,7 +128,7 @@ fn complete_name(cx: &Context<'_>, text: &str) -> Vec<Completion> {
 /// The server's packs, and the built-in ones.
 fn all_names(cx: &Context<'_>) -> Result<Names<String>> {
     let built_in = cx.packs.sources.iter().map(|source| source.name.clone());
-    Ok(names("pack", StoredPack::names(&cx.request.place, cx.store)?.into_iter().chain(built_in)))
+    Ok(names("pack", EncodedPack::names(&cx.request.place, cx.store)?.into_iter().chain(built_in)))
 }
 
 fn names(noun: &'static str, packs: impl IntoIterator<Item = String>) -> Names<String> {

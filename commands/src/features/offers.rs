@@ -50,7 +50,7 @@ pub(crate) fn next_commands(cx: &Context<'_>, act: Option<Act>) -> Vec<Button> {
 
 /// What `unit` could do now, as a player would most likely want it. `target` comes first.
 pub(crate) fn for_unit(cx: &Context<'_>, unit: &Unit, target: Option<UnitId>) -> Vec<Offer> {
-    let is_legal = |action: &Action| cx.game().check(unit.id(), action, cx.rules()).is_ok();
+    let is_legal = |action: &Action| cx.game().allows(unit, action);
     let mut foes = cx.game().foes(unit);
     foes.sort_by_key(|foe| Some(foe.id()) != target);
     let mut offers: Vec<Offer> = Vec::new();

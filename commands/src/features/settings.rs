@@ -1,6 +1,6 @@
 //! `/config`: a table's settings, which undo and amend leave as they are.
 
-use volley_rules::{Library, Line, Names, Refusal, Settings};
+use volley_rules::{Line, Names, Refusal};
 
 use super::gms;
 use crate::command::{Answer, Command, Done, Event};
@@ -113,18 +113,21 @@ fn config(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     }
     tx.require_gm("change the settings")?;
     tx.reply.heading("Settings changed");
-    let names: Vec<&'static str> =
-        KEYS.iter().map(|key| key.name).chain(Settings::house_rule_names()).collect();
+    let (library, system) = (&tx.cx.packs.built_in, tx.game().rules().clone());
+    let keys: Vec<&str> =
+        KEYS.iter().map(|key| key.name).chain(library.house_rule_names()).collect();
+    let mut names = Names::new("setting");
+    keys.iter().for_each(|key| names.add(*key, key, key));
     let mut words = Words::new(text);
     while let Some(word) = words.first() {
-        let name = Names::of_words("setting", names.iter().copied()).pick(word.text)?;
-        let (_, text) = Keys::new("", &names).take(&mut words)?;
+        let name = names.pick(word.text)?;
+        let (_, text) = Keys::new(&system, &keys).take(&mut words)?;
         let shown = match KEYS.iter().find(|key| key.name == name) {
             Some(key) => {
                 (key.change)(tx, &Typed { key, text: &text })?;
                 (key.show)(&tx.table)
             }
-            None => tx.table.record.config.rules.set_house_rule(name, &text)?,
+            None => library.set_house_rule(&mut tx.table.record.config.rules, name, &text)?,
         };
         tx.reply.say(Line::new().code(format!("{name}={shown}")));
     }
@@ -150,7 +153,7 @@ fn listing(cx: &Context<'_>) -> Reply {
         Line::new().code(format!("{name}={value}")).faint(format!(" {about}"))
     };
     let mut reply = Reply::titled("Settings");
-    reply.extend(own.chain(cx.rules().house_rules(cx.game())).map(line));
+    reply.extend(own.chain(cx.game().house_rules(cx.settings())).map(line));
     reply.say(gms::listing(cx));
     reply
 }
@@ -163,11 +166,11 @@ fn settle(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
 }
 
 fn change_system(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<(), Refusal> {
-    let (system, entry) = (Library::system_names().pick(typed.text)?, tx.table.next_entry());
+    let (system, entry) = (tx.cx.packs.built_in.system(typed.text)?.id(), tx.table.next_entry());
     tx.table.choose_system(system, entry);
     switch_system_if_idle(tx)?;
-    if tx.game().system() != system {
-        tx.reply.say(format!("The fight that is open stays in {}.", tx.game().title()));
+    if tx.game().rules().id() != system {
+        tx.reply.say(format!("The fight that is open stays in {}.", tx.game().rules().title()));
     }
     Ok(())
 }
@@ -175,8 +178,8 @@ fn change_system(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<(), Refu
 /// Moves the game to the system that was chosen, unless a fight is open.
 fn switch_system_if_idle(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
     if !tx.game().has_fight() {
-        let system = tx.table.system().to_owned();
-        tx.adjust(|play| play.change_system(&system))?;
+        let system = tx.fight_system()?;
+        tx.adjust(|play| play.switch_system(&system))?;
         tx.table.follow_system_choice();
     }
     Ok(())
@@ -222,7 +225,7 @@ fn either(condition: bool, yes: &str, no: &str) -> String {
 
 fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let mut pairs: Vec<(&str, String)> =
-        ids(&Library::system_names()).into_iter().map(|id| (SYSTEM, id)).collect();
+        ids(&cx.packs.built_in.systems_by_name()).into_iter().map(|id| (SYSTEM, id)).collect();
     pairs.extend(
         KEYS.iter().flat_map(|key| owned(key.values).into_iter().map(|value| (key.name, value))),
     );

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use volley_rules::internal::System;
 use volley_rules::{Library, Line, Names, Play, Refusal, Setting, Side, Unit, UnitId, Viewer};
 
 use super::gms;
@@ -13,9 +14,9 @@ use crate::grammar::action::Phrase;
 use crate::grammar::attack::{Piece, Reading, Vocabulary};
 use crate::names::{ATTACK, FIGHT_START, STATUS};
 use crate::reply::Card;
-use crate::setting_keys;
 use crate::table::log::Phase;
 use crate::table::sight;
+use volley_rules::internal::keys as setting_keys;
 
 /// Notes that this command has started a fight.
 pub(crate) fn note_fight_start(tx: &mut Transaction<'_>, auto_setup: bool) {
@@ -40,8 +41,9 @@ pub(crate) fn ensure_fight(tx: &mut Transaction<'_>, system: &str) -> Result<()>
     note_fight_start(tx, true);
     let automatic =
         if tx.table.enemies_play_themselves() { " Its enemies play themselves." } else { "" };
-    let started =
-        Line::from("Set up a fight: ").strong(tx.game().title()).text(format!(".{automatic}"));
+    let started = Line::from("Set up a fight: ")
+        .strong(tx.game().rules().title())
+        .text(format!(".{automatic}"));
     let claimed = gms::claim_if_unclaimed(tx)?;
     tx.reply.tell_setup([Line::join([started].into_iter().chain(claimed), " ")]);
     Ok(())
@@ -61,7 +63,8 @@ pub(crate) fn join_default(tx: &mut Transaction<'_>, weapons: &[String]) -> Resu
     if tx.game().is_running() {
         tx.require_trust("bring a unit into a running fight")?;
     }
-    let (library, system, id) = (tx.library()?, tx.game().system(), tx.table.new_unit_id());
+    let (library, rules, id) = (tx.library()?, tx.game().rules().clone(), tx.table.new_unit_id());
+    let system = rules.id();
     let (template, settings) = (library.default_template(system)?, own_settings(tx)?);
     let mut unit = library.recruit(system, template, id, &settings)?;
     let known = library.weapon_names(system);
@@ -113,7 +116,7 @@ pub(crate) fn for_attack(tx: &mut Transaction<'_>, text: &str) -> Result<String>
         let system = if tx.may_start() { choose_system(tx, &library, &phrase.rest)? } else { "" };
         ensure_fight(tx, system)?;
     }
-    let reading = read(&library, tx.game().system(), &phrase.rest);
+    let reading = read(&library, tx.game().rules().id(), &phrase.rest);
     if (is_newcomer(tx) || starts && tx.own_units().is_empty()) && phrase.actor.is_none() {
         let arm = |piece: &Piece<String>| {
             if let Piece::Arm(id) = piece { Some(id.clone()) } else { None }
@@ -144,7 +147,7 @@ fn add_foes(tx: &mut Transaction<'_>, text: &str, reading: Reading<String>) -> R
             Some(id) => *id,
             None => {
                 let id = tx.table.new_unit_id();
-                enlist(tx, library.recruit(tx.game().system(), &template, id, &[])?)?;
+                enlist(tx, library.recruit(tx.game().rules().id(), &template, id, &[])?)?;
                 tx.reply.tell_setup([Line::from("Added ").then(tx.game().unit(id)?.summary())]);
                 added.insert(template, id);
                 id
@@ -162,8 +165,8 @@ fn add_foes(tx: &mut Transaction<'_>, text: &str, reading: Reading<String>) -> R
 
 /// Puts a unit on the field as part of the set-up, and tells only of its place in the order.
 fn enlist(tx: &mut Transaction<'_>, unit: Unit) -> Result<(), Refusal> {
-    let cards = play_setup(tx, |play| play.add(unit))?;
-    tx.reply.tell_setup(cards.into_iter().flat_map(Card::into_lines).skip(2));
+    let cards = play_setup(tx, |play| play.add_unannounced(unit))?;
+    tx.reply.tell_setup(cards.into_iter().flat_map(Card::into_lines));
     Ok(())
 }
 
@@ -178,14 +181,14 @@ fn play_setup(
 }
 
 /// The system that has the weapons and foes named. Of several, the table's own.
-fn choose_system(
+fn choose_system<'l>(
     cx: &Context<'_>,
-    library: &Library,
+    library: &'l Library,
     words: &Words<'_>,
-) -> Result<&'static str, Refusal> {
-    let systems = Library::system_names();
-    let mut readings: Vec<(&'static str, Reading<String>)> =
-        systems.iter().map(|(system, ..)| (*system, read(library, system, words))).collect();
+) -> Result<&'l str, Refusal> {
+    let systems = library.systems().iter().map(System::id);
+    let mut readings: Vec<(&str, Reading<String>)> =
+        systems.map(|system| (system, read(library, system, words))).collect();
     let merit = |(system, reading): &(&str, Reading<String>)| {
         let foes = reading.pieces.iter().filter(|piece| matches!(piece, Piece::Target(..))).count();
         (
@@ -216,7 +219,7 @@ fn choose_system(
 fn read(library: &Library, system: &str, words: &Words<'_>) -> Reading<String> {
     let mut foes = Names::new("foe");
     library
-        .template_names(Some(system))
+        .templates(Some(system))
         .iter()
         .for_each(|(_, label, id)| foes.add(id.to_owned(), label, id));
     Vocabulary { arms: &library.arm_names(system), targets: &foes, likely: &|_| true }

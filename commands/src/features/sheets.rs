@@ -1,5 +1,6 @@
 //! Saved units, which a member can bring to any table of the server.
 
+use volley_rules::internal::StoredUnit;
 use volley_rules::{Fit, Library, Line, Names, Refusal, Unit, fold};
 
 use super::actor;
@@ -11,7 +12,7 @@ use crate::grammar::{Words, spelling};
 use crate::names::{JOIN, SHEET_DELETE, SHEET_LIST, SHEET_SAVE};
 use crate::outcome::Completion;
 use crate::reply::Reply;
-use crate::view::Write;
+use crate::view::{ViewError, Write};
 use crate::{keys, stored};
 
 const MAX_SHEETS: usize = 25;
@@ -70,7 +71,8 @@ fn delete(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 fn list(cx: &Context<'_>, _: &str) -> Result<Answer> {
     let sheets = all(cx)?;
     let mut reply = Reply::titled("Your sheets");
-    reply.extend(sheets.iter().map(|unit| unit.summary().faint(format!(" · {}", unit.system()))));
+    reply
+        .extend(sheets.iter().map(|unit| unit.summary().faint(format!(" · {}", unit.system_id()))));
     if sheets.is_empty() {
         reply.say(
             Line::from("None yet. ").code(SHEET_SAVE).text(" keeps the unit that you play here."),
@@ -82,7 +84,7 @@ fn list(cx: &Context<'_>, _: &str) -> Result<Answer> {
 /// The member's sheet that `typed` names, unless a template fits it better.
 pub(crate) fn find(cx: &Context<'_>, typed: &str, library: &Library) -> Result<Option<Unit>> {
     let mut sheets = all(cx)?;
-    let template: Option<Fit> = library.template_names(None).best(typed).map(|(fit, _)| fit);
+    let template: Option<Fit> = library.templates(None).best(typed).map(|(fit, _)| fit);
     match names(&sheets).best(typed) {
         Some((fit, _)) if Some(fit) >= template => {
             Ok(Some(sheets.remove(names(&sheets).pick(typed)?)))
@@ -92,7 +94,10 @@ pub(crate) fn find(cx: &Context<'_>, typed: &str, library: &Library) -> Result<O
 }
 
 pub(crate) fn all(cx: &Context<'_>) -> Result<Vec<Unit>> {
-    Ok(stored::read_or_default(cx.store, &keys::sheets(&cx.request.place, &cx.member()?.id))?)
+    let key = keys::sheets(&cx.request.place, &cx.member()?.id);
+    let sheets: Vec<StoredUnit> = stored::read_or_default(cx.store, &key)?;
+    let load = |sheet: StoredUnit| Ok(sheet.load(&cx.packs.built_in).map_err(ViewError::new)?);
+    sheets.into_iter().map(load).collect()
 }
 
 fn names(sheets: &[Unit]) -> Names<usize> {

@@ -72,7 +72,7 @@ fn marker(cx: &Context<'_>, unit: &Unit) -> Marker {
     let health = match unit.health() {
         (0, _) => Health::Out,
         (left, max) if known => Health::Points { left, max },
-        _ => Health::Word(unit.condition().to_owned()),
+        _ => Health::Word(unit.health_word().to_owned()),
     };
     let arms =
         cx.game().arms(unit).into_iter().filter(|arm| known && unit.is_up() && arm.aim == Aim::Foe);

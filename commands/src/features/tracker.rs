@@ -64,9 +64,9 @@ pub(crate) fn of(table: &Table) -> Reply {
 
 pub(crate) fn title(game: &Game) -> String {
     match (game.has_fight(), game.round()) {
-        (false, _) => format!("{} · between fights", game.title()),
-        (true, 0) => format!("{} · not begun", game.title()),
-        (true, round) => format!("{} · round {round}", game.title()),
+        (false, _) => format!("{} · between fights", game.rules().title()),
+        (true, 0) => format!("{} · not begun", game.rules().title()),
+        (true, round) => format!("{} · round {round}", game.rules().title()),
     }
 }
 

@@ -1,23 +1,27 @@
 //! `stat=value` and `stat value`, and the names that come before them.
 
-use volley_rules::{Library, Refusal, Setting};
+use volley_rules::internal::System;
+use volley_rules::internal::keys::{HIDDEN, RESERVE, SHARED};
+use volley_rules::{Refusal, Setting};
 
 use super::{Word, Words};
-use crate::setting_keys::FLAGS;
+
 use crate::text::excerpt;
 
+/// The settings that are turned on by their key alone.
+pub(crate) const FLAGS: [&str; 3] = [HIDDEN, SHARED, RESERVE];
 const ANSWERS: [&str; 6] = ["yes", "no", "on", "off", "true", "false"];
 
 /// Tells keys from other words.
 pub(crate) struct Keys<'a> {
-    system: &'a str,
+    system: System,
     extra: &'a [&'a str],
 }
 
 impl<'a> Keys<'a> {
     /// The stats of a system, and `extra` keys.
-    pub(crate) fn new(system: &'a str, extra: &'a [&'a str]) -> Self {
-        Self { system, extra }
+    pub(crate) fn new(system: &System, extra: &'a [&'a str]) -> Self {
+        Self { system: system.clone(), extra }
     }
 
     /// How many words come before the first setting, flag or other clause. The first word
@@ -38,8 +42,8 @@ impl<'a> Keys<'a> {
             Some(next) if next.is("=") => true,
             _ if word.is_any(&FLAGS) => true,
             // A word of a name may happen to be a stat, as in Hull Breaker.
-            Some(next) if Library::takes_number(self.system, key) => next.is_numeric(),
-            Some(_) => word.is_any(self.extra) || Library::is_setting(self.system, key),
+            Some(next) if self.system.takes_number(key) => next.is_numeric(),
+            Some(_) => word.is_any(self.extra) || self.system.is_setting(key),
             None => false,
         }
     }
@@ -56,7 +60,7 @@ impl<'a> Keys<'a> {
         let swallows_key = words.get(1).is_some_and(|word| word.is("="));
         if words.is_empty() || swallows_key {
             let known = assigned || key.iter().any(|word| word.is_any(self.extra));
-            return Err(match known || Library::is_setting(self.system, &name) {
+            return Err(match known || self.system.is_setting(&name) {
                 true => Refusal::new(format!("{0} needs a value, as in {0}=…", excerpt(&name))),
                 false => self.unknown(&name),
             });
@@ -84,7 +88,7 @@ impl<'a> Keys<'a> {
     }
 
     fn unknown(&self, name: &str) -> Refusal {
-        let mut names = Library::setting_names(self.system);
+        let mut names = self.system.setting_names();
         self.extra.iter().for_each(|key| names.add((*key).to_owned(), key, key));
         names.unknown(name)
     }

@@ -31,7 +31,8 @@ impl Reply {
     /// The message that `viewer` may read, unless that is nothing.
     pub(crate) fn message(&self, viewer: &Viewer, footer: &str) -> Option<Message> {
         let message = lay_out(self.rows(), viewer, footer, &self.buttons)?;
-        Some(Message { pings: self.pings.clone(), files: self.files.clone(), ..message })
+        let tone = message.tone.max(self.tone);
+        Some(Message { tone, pings: self.pings.clone(), files: self.files.clone(), ..message })
     }
 
     /// Only the title, and the lines in which `viewer` reads more than the channel does.
@@ -49,7 +50,7 @@ impl Reply {
 
     /// Whether the channel would read anything at all.
     pub(crate) fn is_public(&self) -> bool {
-        self.rows().any(|row| !row.line.show(&Viewer::Public).is_empty())
+        self.rows().any(|row| row.line.is_seen_by(&Viewer::Public))
     }
 
     /// Its lines, for the log.
@@ -57,7 +58,7 @@ impl Reply {
         let title = self.cards.first_mut().and_then(|card| card.headline.take());
         let cards = self.cards.into_iter().flat_map(Card::into_lines);
         let lines = title.into_iter().chain(self.setup).chain(cards).chain(self.log_only);
-        lines.filter(|line| *line != Line::new()).collect()
+        lines.filter(|line| !line.is_empty()).collect()
     }
 
     /// The title, then what was set up, and then the rest of the cards.
@@ -88,7 +89,7 @@ impl Reply {
 
 impl Row<'_> {
     fn has_secret_for(&self, viewer: &Viewer) -> bool {
-        self.line.show(viewer) != self.line.show(&Viewer::Public)
+        self.line.has_secrets() && self.line.show(viewer) != self.line.show(&Viewer::Public)
     }
 }
 
@@ -104,7 +105,7 @@ fn lay_out<'a>(
     let (mut shown, mut current, mut secret): (Vec<usize>, _, _) = (Vec::new(), None, None);
     for row in rows {
         let spans = row.line.show(viewer);
-        let is_blank = *row.line == Line::new();
+        let is_blank = row.line.is_empty();
         if spans.is_empty() && !is_blank {
             secret = if row.part == Part::Headline { Some(row.card) } else { secret };
             continue;

@@ -5,14 +5,17 @@ mod layout;
 
 use std::fmt;
 
-use volley_rules::{Line, MemberId, Report, Span, Tone};
+use volley_rules::{Line, MemberId, Span, Tone, internal};
 
 pub(crate) use self::buttons::ValidFor;
+use crate::hints;
 use crate::message::{Button, File};
 
 #[derive(Default)]
 pub(crate) struct Reply {
     cards: Vec<Card>,
+    /// The most striking tone of the first stretch of play that had any, such as a hit that won.
+    tone: Tone,
     /// What had to be set up or taken back before the command could run.
     setup: Vec<Line>,
     /// What is posted after the result and is not logged, such as who is up.
@@ -35,23 +38,16 @@ pub(crate) struct Card {
     pub(crate) small_print: Vec<Line>,
 }
 
-impl Card {
-    /// The cards of what the rules report.
-    pub(crate) fn all_of(report: Report) -> Vec<Self> {
-        let mut cards: Vec<Self> = Vec::new();
-        for (index, line) in report.lines.into_iter().enumerate() {
-            match cards.last_mut() {
-                _ if report.headings.contains(&index) => {
-                    cards.push(Self { headline: Some(line), ..Self::default() })
-                }
-                Some(card) => card.lines.push(line),
-                None => cards.push(Self { lines: vec![line], ..Self::default() }),
-            }
-        }
-        cards.iter_mut().take(1).for_each(|card| card.tone = report.tone);
-        cards
+impl From<internal::Card> for Card {
+    fn from(card: internal::Card) -> Self {
+        let tone = card.tone();
+        let internal::Card { headline, mut lines, small_print, hints, .. } = card;
+        lines.extend(hints.iter().map(hints::sentence));
+        Self { tone, headline: (!headline.is_empty()).then_some(headline), lines, small_print }
     }
+}
 
+impl Card {
     pub(crate) fn into_lines(self) -> impl Iterator<Item = Line> {
         self.headline.into_iter().chain(self.lines).chain(self.small_print)
     }
@@ -79,7 +75,10 @@ impl Reply {
     }
 
     /// Adds what the rules tell. What has no headline of its own goes on with the current card.
-    pub(crate) fn tell(&mut self, cards: impl IntoIterator<Item = Card>) {
+    pub(crate) fn tell(&mut self, cards: Vec<Card>) {
+        if self.cards.iter().all(|card| card.tone == Tone::Neutral) {
+            self.tone = cards.iter().map(|card| card.tone).max().unwrap_or_default();
+        }
         for card in cards {
             if card.headline.is_some() {
                 self.add(card);

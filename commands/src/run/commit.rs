@@ -134,7 +134,9 @@ fn note_given_dice(tx: &mut Transaction<'_>) {
     }
     if let Some(withheld) = faces(DieSource::Withheld) {
         let secret = Line::new().faint(format!("Secret dice entered or kept: {withheld}"));
-        let cover = if tx.dice.in_secret { "" } else { "Secret dice were entered or kept." };
+        // That the dice were kept would tell the channel that there are secret dice at all.
+        let is_news = tx.dice.has_entered_secrets && !tx.dice.in_secret;
+        let cover = if is_news { "Secret dice were entered." } else { "" };
         tx.reply.small_print(Line::new().secret(None, secret, Line::new().faint(cover)));
     }
 }

@@ -1,6 +1,6 @@
 //! A command's entry in the log, and what that adds to its member's profile.
 
-use volley_rules::{Line, Unit, UnitId, Viewer};
+use volley_rules::{Line, Role, Unit, UnitId, Viewer};
 
 use super::commit::Finished;
 use crate::command::{Event, Secrecy};
@@ -71,35 +71,39 @@ pub(super) fn store(
         if entry.kind != EntryKind::Other || matches!(finished.event, Event::Voted) {
             profile.last_entry = entry.number;
         }
-        // A member's luck is in the dice that they asked for, not in those of their opponents.
-        let is_theirs = |die: &&Die| {
-            die.source == DieSource::Seed
-                && die.purpose.phase == Phase::Command
-                && !["defence", "initiative", "mind"].contains(&&*die.purpose.role)
-        };
-        if entry.unit.is_some() || entry.kind == EntryKind::Roll {
-            entry.dice.iter().filter(is_theirs).for_each(|die| profile.count(die.sides, die.face));
+        for die in entry.dice.iter().filter(|die| counts_as_luck(die, &finished.event)) {
+            profile.count(die.sides, die.face);
         }
         tx.put(keys::profile(place, &profile.id), &profile)?;
     }
     Ok(tx.put(keys::entry(place, entry.number), entry)?)
 }
 
+/// Whether a die is one that the member rolled, or that the unit they acted for did.
+fn counts_as_luck(die: &Die, event: &Event) -> bool {
+    let is_theirs = match event {
+        Event::Rolled { .. } => die.roller.is_none() && die.purpose.role == Role::ROLL.name(),
+        Event::Acted(act) => die.roller == Some(act.unit),
+        _ => false,
+    };
+    is_theirs && die.source == DieSource::Seed && die.purpose.phase == Phase::Command
+}
+
 /// The line as it was typed, or as a pressed button would be.
-fn typed(cx: &Context<'_>, finished: &Finished<'_>) -> Line {
-    let line = match (&cx.request.input, super::line_of(&cx.request.input)) {
+fn typed(tx: &Transaction<'_>, finished: &Finished<'_>) -> Line {
+    let line = match (&tx.request.input, super::line_of(&tx.request.input)) {
         (_, None) => String::new(),
         (Input::Button(_), Some(line)) => {
-            let spelt = spelling::with_names(line, &finished.before.state.game, &cx.viewer());
+            let spelt = spelling::with_names(line, &finished.before.state.game, &tx.viewer());
             format!("/{}", spelt.as_deref().unwrap_or(line))
         }
         (_, Some(line)) => format!("/{}", line.trim().trim_start_matches('/')),
     };
     let (line, keeper) =
-        (Line::new().code(line), cx.request.member.as_ref().map(|member| &member.id));
+        (Line::new().code(line), tx.request.member.as_ref().map(|member| &member.id));
     match finished.secrecy {
-        Secrecy::Open => line,
-        Secrecy::Secret => Line::new().secret(keeper, line, Line::new()),
+        Secrecy::Open if !tx.dice.has_entered_secrets => line,
+        _ => Line::new().secret(keeper, line, Line::new()),
     }
 }
 

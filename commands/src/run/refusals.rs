@@ -5,6 +5,7 @@ use volley_rules::{Line, Names, Refusal, Tone};
 use crate::context::Context;
 use crate::features::{actor, examples, offers};
 use crate::grammar::spelling;
+use crate::hints;
 use crate::message::Button;
 use crate::names::{CommandName, HELP};
 use crate::outcome::Outcome;
@@ -22,11 +23,11 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
     reply.buttons = mended_lines(cx, line, refusal);
 
     let mut spelt: Vec<String> = Vec::new();
-    for example in refusal.examples() {
-        if CommandName::split(example).and_then(|(name, _)| permitted(name)).is_some()
-            && let Some(typed) = spelling::with_names(example, cx.game(), &viewer)
+    for example in hints::lines(refusal) {
+        if CommandName::split(&example).and_then(|(name, _)| permitted(name)).is_some()
+            && let Some(typed) = spelling::with_names(&example, cx.game(), &viewer)
         {
-            reply.buttons.extend(cx.this_turn().button(&typed, example, &typed));
+            reply.buttons.extend(cx.this_turn().button(&typed, &example, &typed));
             spelt.push(typed);
         }
     }

@@ -73,7 +73,8 @@ impl Table {
     /// Has a chosen system wait for the next fight, for as long as the game is in another.
     pub(crate) fn follow_system_choice(&mut self) {
         if let Some(choice) = &self.record.system_choice {
-            let waits = choice.next_fight.is_none() && choice.system != self.state.game.system();
+            let waits =
+                choice.next_fight.is_none() && choice.system != self.state.game.rules().id();
             self.record.config.next_system = waits.then(|| choice.system.clone());
         }
     }

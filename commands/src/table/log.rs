@@ -51,7 +51,7 @@ impl Entry {
 
     /// Whether `viewer` may read any of it.
     pub(crate) fn is_seen_by(&self, viewer: &Viewer) -> bool {
-        self.lines.iter().any(|line| !line.show(viewer).is_empty())
+        self.lines.iter().any(|line| line.is_seen_by(viewer))
     }
 
     /// The command that made it, if one did.
@@ -115,7 +115,7 @@ impl From<Amends> for (u64, u64) {
     }
 }
 
-/// One die of an entry. It is stored as a list of its fields.
+/// One die of an entry. It is stored as a list.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "StoredDie", into = "StoredDie")]
 pub(crate) struct Die {
@@ -123,13 +123,15 @@ pub(crate) struct Die {
     pub(crate) face: u32,
     pub(crate) source: DieSource,
     pub(crate) purpose: Purpose,
+    /// The unit that rolled it, which matters only to the command that rolls it. It is not stored.
+    pub(crate) roller: Option<UnitId>,
 }
 
 type StoredDie = (u32, u32, DieSource, Purpose);
 
 impl From<StoredDie> for Die {
     fn from((sides, face, source, purpose): StoredDie) -> Self {
-        Self { sides, face, source, purpose }
+        Self { sides, face, source, purpose, roller: None }
     }
 }
 

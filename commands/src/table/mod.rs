@@ -14,7 +14,8 @@ mod vote;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use volley_rules::{Game, MemberId, Refusal, Timestamp, Unit, UnitId, Viewer};
+use volley_rules::internal::StoredGame;
+use volley_rules::{Game, Library, MemberId, Refusal, Timestamp, Unit, UnitId, Viewer};
 
 pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction};
 pub(crate) use self::clock::{Clock, Pause, Timer};
@@ -25,7 +26,8 @@ pub(crate) use self::seeds::{Seed, Seeds};
 pub(crate) use self::storage::{StoredTable, Tables};
 pub(crate) use self::vote::{Choice, Vote};
 use crate::request::Member;
-use crate::stored::is_default;
+use crate::stored::{self, is_default};
+use crate::view::ViewError;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
@@ -72,11 +74,11 @@ pub(crate) struct Counters {
     pub(crate) turns: u64,
 }
 
-/// What undo restores.
+/// What undo restores. As it is read from the store, its game has yet to be given its system.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct State {
-    pub(crate) game: Game,
+pub(crate) struct State<G = Game> {
+    pub(crate) game: G,
     /// Whether the fight set itself up, so that its enemies play themselves and anyone may join in.
     #[serde(rename = "impromptu", skip_serializing_if = "is_default")]
     pub(crate) auto_setup: bool,
@@ -91,6 +93,14 @@ pub(crate) struct State {
 }
 
 impl State {
+    /// Reads a stored state, whose systems are among those of `library`.
+    pub(crate) fn decode(bytes: &[u8], library: &Library) -> Result<Self, ViewError> {
+        let State::<StoredGame> { game, auto_setup, pause, orders, vote, call } =
+            stored::decode(bytes)?;
+        let game = game.load(library).map_err(ViewError::new)?;
+        Ok(Self { game, auto_setup, pause, orders, vote, call })
+    }
+
     /// Whether an open vote or call is deciding what a unit does.
     pub(crate) fn is_deciding(&self, unit: UnitId) -> bool {
         let is_for = |subject: Option<UnitId>| {
@@ -103,11 +113,15 @@ impl State {
 
 impl Table {
     /// A table that is only now opening. A thread's takes after its parent's.
-    pub(crate) fn new(entropy: &[u8; 32], parent: Option<&Self>) -> Result<Self, Refusal> {
-        let mut state = State::default();
+    pub(crate) fn new(
+        entropy: &[u8; 32],
+        parent: Option<&Self>,
+        library: &Library,
+    ) -> Result<Self, Refusal> {
+        let mut state: State = State::default();
         let (mut gms, mut config) = (Vec::new(), Config::default());
         if let Some(parent) = parent {
-            state.game = Game::of_system(parent.system())?;
+            state.game = library.new_game(parent.system())?;
             gms.clone_from(&parent.record.gms);
             config = Config { next_system: None, ..parent.record.config.clone() };
         }
@@ -129,7 +143,7 @@ impl Table {
 
     /// The system of the next fight that names none.
     pub(crate) fn system(&self) -> &str {
-        self.record.config.next_system.as_deref().unwrap_or(self.state.game.system())
+        self.record.config.next_system.as_deref().unwrap_or(self.state.game.rules().id())
     }
 
     /// Until a table has a GM, Manage Server counts as one.

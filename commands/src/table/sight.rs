@@ -21,7 +21,7 @@ pub(crate) fn side<'g>(game: &'g Game, side: Side, viewer: &Viewer) -> Vec<&'g U
 
 /// Whether `viewer` knows of any enemy, standing or fallen.
 pub(crate) fn has_foes(game: &Game, viewer: &Viewer) -> bool {
-    !side(game, Side::Enemies, viewer).is_empty()
+    game.arrivals().iter().any(|unit| unit.side() == Side::Enemies && unit.is_seen_by(viewer))
 }
 
 /// The unit with this id. To `viewer`, one that they do not know of is one that has left.
@@ -33,5 +33,5 @@ pub(crate) fn unit<'g>(game: &'g Game, id: UnitId, viewer: &Viewer) -> Option<&'
 pub(crate) fn has_changed(was: &Unit, now: &Unit) -> bool {
     let known = |unit: &Unit| unit.is_known_to(&Viewer::Public).then(|| unit.stats());
     let summary = |unit: &Unit| unit.summary().show(&Viewer::Public);
-    was != now && (known(was) != known(now) || summary(was) != summary(now))
+    !was.stands_as(now) && (known(was) != known(now) || summary(was) != summary(now))
 }

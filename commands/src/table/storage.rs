@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use volley_rules::Library;
+
 use super::State;
 use super::Table;
 use crate::cache::Cache;
@@ -21,11 +23,15 @@ pub(crate) struct StoredTable {
 
 /// The way to every table. A decoded copy is used only while the store holds the very same bytes.
 #[derive(Debug)]
-pub(crate) struct Tables(Cache<StoredTable>);
+pub(crate) struct Tables {
+    /// Where the games find their systems.
+    library: Library,
+    cache: Cache<StoredTable>,
+}
 
 impl Tables {
-    pub(crate) fn new() -> Self {
-        Self(Cache::new(CACHE_SIZE))
+    pub(crate) fn new(library: Library) -> Self {
+        Self { library, cache: Cache::new(CACHE_SIZE) }
     }
 
     pub(crate) fn load(
@@ -40,11 +46,13 @@ impl Tables {
         let is_current = |it: &Arc<StoredTable>| {
             it.record_bytes == record_bytes && it.state_bytes == state_bytes
         };
-        if let Some(cached) = self.0.get(&key).filter(is_current) {
+        if let Some(cached) = self.cache.get(&key).filter(is_current) {
             return Ok(Some(cached));
         }
-        let table =
-            Table { record: stored::decode(&record_bytes)?, state: stored::decode(&state_bytes)? };
+        let table = Table {
+            record: stored::decode(&record_bytes)?,
+            state: State::decode(&state_bytes, &self.library)?,
+        };
         Ok(Some(self.keep(key, StoredTable { table, state_bytes, record_bytes })))
     }
 
@@ -65,7 +73,7 @@ impl Tables {
             }
         };
         debug_assert_eq!(
-            stored::decode::<State>(&state_bytes)?,
+            State::decode(&state_bytes, &self.library)?,
             table.state,
             "a kept state must be what its bytes decode to"
         );
@@ -77,13 +85,13 @@ impl Tables {
 
     /// Drops what was decoded from keys that are being erased.
     pub(crate) fn forget(&self, prefix: &str) {
-        self.0.forget(prefix);
+        self.cache.forget(prefix);
     }
 
     fn keep(&self, key: String, table: StoredTable) -> Arc<StoredTable> {
         let size = table.state_bytes.len() + table.record_bytes.len();
         let table = Arc::new(table);
-        self.0.put(key, Arc::clone(&table), size);
+        self.cache.put(key, Arc::clone(&table), size);
         table
     }
 }

@@ -1,6 +1,6 @@
 //! Finishing a unit's action with what is legal now.
 
-use volley_rules::{Aim, Library, Unit};
+use volley_rules::{Aim, Unit};
 
 use crate::completion::{
     MAX_COMPLETIONS, completion_of, finish_with, ids, one_of, owned, unit_words,
@@ -22,7 +22,7 @@ pub(crate) fn attack(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     if setup::is_newcomer(cx) {
         let Ok(library) = cx.library() else { return Vec::new() };
         return finish_with(text, |_| {
-            [library.default_arms(cx.game().system()), unit_words(cx)].concat()
+            [library.default_arms(cx.game().rules().id()), unit_words(cx)].concat()
         });
     }
     legal(cx, ATTACK, text, finish_with(text, |head| attack_words(cx, text, head)))
@@ -73,15 +73,12 @@ pub(crate) fn usage(cx: &Context<'_>, text: &str) -> Vec<Completion> {
 }
 
 pub(crate) fn check(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let Some(unit) = acting_unit(cx, text) else { return Vec::new() };
     let passes = |stat: &String| {
         ["", " 10"]
             .iter()
             .any(|number| actor::check_line(cx, CHECK, &format!("{stat}{number}")).is_ok())
     };
-    one_of(text, || {
-        ids(&Library::setting_names(unit.system())).into_iter().filter(passes).collect()
-    })
+    one_of(text, || ids(&cx.game().rules().setting_names()).into_iter().filter(passes).collect())
 }
 
 pub(crate) fn loot(cx: &Context<'_>, text: &str) -> Vec<Completion> {
@@ -103,13 +100,13 @@ pub(crate) fn heading(cx: &Context<'_>, text: &str) -> Vec<Completion> {
 /// Attacks that would set a fight up.
 fn first_attack(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let Ok(library) = cx.library() else { return Vec::new() };
-    let mut systems = ids(&Library::system_names());
-    systems.retain(|system| !cx.game().has_fight() || system == cx.game().system());
+    let mut systems = ids(&library.systems_by_name());
+    systems.retain(|system| !cx.game().has_fight() || system == cx.game().rules().id());
     systems.sort_by_key(|system| system != cx.table.system());
     let examples = systems.iter().map(|system| library.first_attack(system));
     let mut words: Vec<String> = examples.collect();
     for system in systems.iter().filter(|_| !text.is_empty()) {
-        let mut foes = ids(&library.template_names(Some(system)));
+        let mut foes = ids(&library.templates(Some(system)));
         foes.retain(|foe| library.default_template(system).ok() != Some(foe));
         let arms = [library.default_arms(system), ids(&library.weapon_names(system))].concat();
         words.extend(arms.iter().take(MAX_COMPLETIONS).flat_map(|arm| {

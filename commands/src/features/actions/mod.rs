@@ -11,6 +11,7 @@ use crate::command::{Act, Command, Done, Event, Secrecy};
 use crate::context::Transaction;
 use crate::error::Result;
 use crate::grammar::action::{Parsed, Phrase, Timing};
+use crate::hints;
 use crate::names::{
     ADD, ATTACK, CHECK, CommandName, DONE, INITIATIVE, LOOT, MOVE, ORDERS, REST, SHIELDS, SUPPORT,
     USE,
@@ -135,9 +136,9 @@ fn act(tx: &mut Transaction<'_>, command: CommandName, text: &str) -> Result<Don
 
 fn take_action(tx: &mut Transaction<'_>, phrase: Phrase<'_>) -> Result<Done, Refusal> {
     let (unit, Parsed { action, with_ids, named }) = actor::resolve(tx, phrase, Timing::Now)?;
-    actor::check_turn(tx, unit, &action).map_err(|why| match why.examples() {
-        [] if tx.game().is_running() => why.with_example(ORDERS.with(with_ids)),
-        [] => why.with_example(INITIATIVE),
+    actor::check_turn(tx, unit, &action).map_err(|why| match hints::lines(&why).count() {
+        0 if tx.game().is_running() => why.with_example(ORDERS.with(with_ids)),
+        0 => why.with_example(INITIATIVE),
         _ => why,
     })?;
     let involved = named.iter().chain([&unit]).filter_map(|id| tx.game().unit(*id).ok());

@@ -61,7 +61,7 @@ pub(super) fn dice_of(
     cx: &Context<'_>,
     planned: &PlannedAction,
 ) -> Result<Vec<(Role, u32)>, Refusal> {
-    cx.game().dice_for(planned.unit, &action_of(cx, planned)?, cx.rules())
+    cx.game().dice_for(planned.unit, &action_of(cx, planned)?, cx.settings())
 }
 
 fn action_of(cx: &Context<'_>, planned: &PlannedAction) -> Result<Action, Refusal> {

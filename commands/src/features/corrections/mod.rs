@@ -8,11 +8,11 @@ use crate::command::Command;
 use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::{Result, refuse};
+use crate::keys;
 use crate::names::{AMEND, CONFIG, UNDO};
 use crate::table::log::Entry;
 use crate::table::{State, SystemChoice};
 use crate::view::Write;
-use crate::{keys, stored};
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -36,8 +36,8 @@ pub(super) fn commands() -> Vec<Command> {
 
 /// The state as it was before an entry.
 fn state_before(cx: &Context<'_>, number: u64) -> Result<State> {
-    match stored::read(cx.store, &keys::state_before(&cx.request.place, number))? {
-        Some(state) => Ok(state),
+    match cx.store.get(&keys::state_before(&cx.request.place, number))? {
+        Some(bytes) => Ok(State::decode(&bytes, &cx.packs.built_in)?),
         None => refuse!("Entry #{number} is too old to take back."),
     }
 }
@@ -69,7 +69,7 @@ fn unlist_system_choices(tx: &mut Transaction<'_>, count: usize) -> Result<()> {
             let waiting = tx.table.record.config.next_system.clone();
             // A fight may have started since. If so, going back before `later` undoes that too.
             let next_fight = later.filter(|_| waiting.is_none());
-            let system = waiting.unwrap_or_else(|| after.game.system().to_owned());
+            let system = waiting.unwrap_or_else(|| after.game.rules().id().to_owned());
             tx.table.record.system_choice =
                 Some(SystemChoice { system, entry: number, next_fight });
         }

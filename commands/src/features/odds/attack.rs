@@ -1,6 +1,7 @@
 //! The odds of an attack, which come from playing the rules themselves.
 
-use volley_dice::{Fair, Source};
+use volley_dice::{Expr, Fair, Source};
+use volley_rules::internal::Total;
 use volley_rules::{
     Action, Aim, Arm, AttackOdds, Dice, Line, Refusal, Role, Strike, Unit, UnitId, Verb, Viewer,
 };
@@ -51,7 +52,7 @@ fn compare(cx: &Context<'_>, text: &str, mut sampler: Sampler) -> Result<Answer>
 
     let choices = choices(cx, id, target, action)?;
     let weigh = |(label, action): (String, Action)| {
-        (label, cx.game().attack_odds(id, &action, cx.rules(), &mut sampler))
+        (label, cx.game().attack_odds(id, &action, cx.settings(), &mut sampler))
     };
     let results: Vec<(String, Result<AttackOdds, Refusal>)> =
         choices.into_iter().map(weigh).collect();
@@ -66,7 +67,7 @@ fn compare(cx: &Context<'_>, text: &str, mut sampler: Sampler) -> Result<Answer>
         let name = Line::new().strong(label).text(if label.is_empty() { "" } else { " " });
         reply.say(match odds {
             Ok(odds) => name.then(attack_line(odds)),
-            Err(why) => name.faint(why),
+            Err(why) => name.then(why.reason().clone()),
         });
     }
     let title = if label.is_empty() { title } else { format!("{title}, {label}") };
@@ -118,5 +119,9 @@ struct Sampler(Fair);
 impl Dice for Sampler {
     fn die(&mut self, _: Role, sides: u32) -> Result<u32, Refusal> {
         Ok(self.0.die(sides)?)
+    }
+
+    fn expression(&mut self, role: Role, expression: &Expr) -> Result<Total, Refusal> {
+        Total::roll(self, role, expression)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use volley_rules::{Game, Library, Refusal, UnitId, Viewer};
+use volley_rules::{Game, Refusal, UnitId, Viewer};
 
 use crate::context::Context;
 use crate::error::refuse;
@@ -54,10 +54,10 @@ pub(super) fn holds(
     let value = match unit.number_named(&guard.stat) {
         Some(value) => value,
         None if guard.stat == "round" => game.round().into(),
-        None if Library::is_setting(game.system(), &guard.stat) => {
+        None if game.rules().is_setting(&guard.stat) => {
             refuse!("{} is not a number.", guard.stat)
         }
-        None => return Err(Library::setting_names(game.system()).unknown(&guard.stat)),
+        None => return Err(game.rules().setting_names().unknown(&guard.stat)),
     };
     Ok(guard.comparison.holds(value, guard.number))
 }

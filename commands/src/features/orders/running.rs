@@ -1,6 +1,6 @@
 //! Carrying orders out, with the permission of whoever left them.
 
-use volley_rules::{Action, Line, Refusal, Unit, UnitId, Verb, Viewer};
+use volley_rules::{Action, Line, Refusal, Unit, UnitId, Viewer};
 
 use super::guards;
 use crate::context::{Context, Transaction};
@@ -99,11 +99,10 @@ fn is_in_turn(cx: &Context<'_>, unit: UnitId, round: u32) -> bool {
 
 fn end_turn(tx: &mut Transaction<'_>, unit: UnitId, round: u32) -> Result<(), Refusal> {
     if is_in_turn(tx, unit, round) {
-        let mut cards = tx.play_quietly(|play| play.act(unit, &Action::new(Verb::Done)))?;
+        let cards = tx.play_quietly(|play| play.end_turn_unannounced(unit))?;
         tx.progress.involved.push(unit);
-        // That the turn ends has been said. What follows from it has not.
-        cards.iter_mut().take(1).for_each(|card| card.headline = None);
-        cards.into_iter().for_each(|card| tx.reply.add(card));
+        tx.reply.paragraph();
+        tx.reply.tell(cards);
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! `/join` and `/add`.
 
+use volley_rules::internal::System;
 use volley_rules::{Fit, Library, Line, Refusal, Setting, Unit, UnitId, fold};
 
 use super::stats;
@@ -9,12 +10,12 @@ use crate::context::{Context, Transaction};
 use crate::description::{Access, Amendable};
 use crate::error::{Result, refuse};
 use crate::features::{setup, sheets};
-use crate::grammar::settings::Keys;
+use crate::grammar::settings::{FLAGS, Keys};
 use crate::grammar::{Words, spelling};
 use crate::names::{ADD, JOIN, REMOVE, STATUS};
 use crate::outcome::Completion;
-use crate::setting_keys::{FLAGS, HIDDEN, NAME, OWNER, RESERVE, SHARED, SIDE};
 use crate::text::{excerpt, shortened};
+use volley_rules::internal::keys::{HIDDEN, NAME, OWNER, RESERVE, SHARED, SIDE};
 
 const MAX_COPIES: u64 = 100;
 
@@ -47,15 +48,16 @@ pub(super) fn commands() -> Vec<Command> {
 
 pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let (library, mut words) = (tx.library()?, Words::new(text));
-    let keys = Keys::new(tx.game().system(), &[]);
+    let keys = Keys::new(tx.game().rules(), &[]);
     let is_bare = words.first().is_none_or(|word| word.is("as")) || keys.starts_setting(&words, 0);
     let typed = words.take(if is_bare { 0 } else { name_length(tx, &words) });
     let sheet = sheets::find(tx, typed.text(), &library)?;
     let (system, template) = match &sheet {
-        Some(sheet) => (sheet.system(), sheet.template().to_owned()),
+        Some(sheet) => (library.system(sheet.system_id())?.clone(), sheet.template().to_owned()),
         None if is_bare => {
-            let system = Library::system_names().pick(fight_system(tx))?;
-            (system, library.default_template(system)?.to_owned())
+            let system = tx.fight_system()?;
+            let template = library.default_template(system.id())?.to_owned();
+            (system, template)
         }
         None => template(tx, &library, typed.text()).map_err(|why| match why.candidates() {
             // With no template like it, the word was most likely meant as a name.
@@ -63,7 +65,8 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             _ => why,
         })?,
     };
-    let Particulars { settings, copies, name } = Particulars::read(tx, system, words)?;
+    let Particulars { settings, copies, name } = Particulars::read(tx, &system, words)?;
+    let system = system.id();
     if copies > 1 {
         refuse!("{JOIN} brings one unit. A GM can {ADD} more.");
     }
@@ -80,7 +83,7 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         setup::ensure_fight(tx, system)?;
     }
     // A GM who plays several units names each.
-    if let Some(own) = tx.own_units().first().filter(|own| own.system() == system)
+    if let Some(own) = tx.own_units().first().filter(|own| own.system_id() == system)
         && !(tx.is_gm() && name.is_some() && !tx.table.state.auto_setup)
     {
         let reason = format!(
@@ -122,28 +125,27 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         .and_then(|word| word.copies().or(word.text.parse().ok()));
     words.take(leading.is_some().into());
     let typed = words.take(name_length(tx, &words)).text();
-    let has_stats = |system: &str| {
-        let is_stat = |(key, _): &Setting| Library::is_stat(system, key);
-        Particulars::read(tx, system, words.clone()).is_ok_and(|it| it.settings.iter().any(is_stat))
-    };
-    let here = Library::system_names().pick(fight_system(tx))?;
+    let here = tx.fight_system()?;
+    let has_stats = Particulars::read(tx, &here, words.clone()).is_ok_and(|it| it.has_stats(&here));
     // With stats, a book's Troll is a unit of its own, and not whichever template has the
     // word in it.
-    let is_meant = |(system, id): &(&str, String)| {
+    let is_meant = |(system, id): &(System, String)| {
         let is_whole = fold(id) == fold(typed) || !id.contains('-') && id.starts_with(&fold(typed));
-        !has_stats(here) || is_whole && (*system == here || !tx.game().has_fight())
+        !has_stats || is_whole && (*system == here || !tx.game().has_fight())
     };
     let (system, template) = match template(tx, &library, typed) {
         Ok(found) if is_meant(&found) => (found.0, Some(found.1)),
-        Err(unknown) if !has_stats(here) && !words.iter().any(|word| word.is_numeric()) => {
+        Err(unknown) if !has_stats && !words.iter().any(|word| word.is_numeric()) => {
             return Err(unknown.into());
         }
         _ => (here, None),
     };
-    let Particulars { settings, copies, name } = Particulars::read(tx, system, words)?;
-    if template.is_none() && !settings.iter().any(|(key, _)| Library::is_stat(system, key)) {
+    let particulars = Particulars::read(tx, &system, words)?;
+    let is_unknown = template.is_none() && !particulars.has_stats(&system);
+    let (system, Particulars { settings, copies, name }) = (system.id(), particulars);
+    if is_unknown {
         library.blank(system, typed, UnitId::new(0), &settings)?;
-        return Err(library.template_names(Some(system)).unknown(typed).into());
+        return Err(library.templates(Some(system)).unknown(typed).into());
     }
     let copies = leading.unwrap_or(copies);
     if !(1..=MAX_COPIES).contains(&copies) {
@@ -183,7 +185,7 @@ struct Particulars {
 }
 
 impl Particulars {
-    fn read(cx: &Context<'_>, system: &str, mut words: Words<'_>) -> Result<Self> {
+    fn read(cx: &Context<'_>, system: &System, mut words: Words<'_>) -> Result<Self> {
         let (keys, mut settings, mut copies) = (Keys::new(system, &[]), Vec::new(), 1);
         while let Some(word) = words.first() {
             if let Some(count) = word.copies() {
@@ -202,33 +204,28 @@ impl Particulars {
             settings.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(NAME)).map(|it| it.1.clone());
         Ok(Self { settings: stats::with_owner(cx, settings)?, copies, name })
     }
+
+    fn has_stats(&self, system: &System) -> bool {
+        self.settings.iter().any(|(key, _)| system.is_stat(key))
+    }
 }
 
 /// How many words name a template, whose system may not be known yet.
 fn name_length(cx: &Context<'_>, words: &Words<'_>) -> usize {
-    let systems = Library::system_names();
-    let possible =
-        systems.iter().filter(|(id, ..)| !cx.game().has_fight() || **id == cx.game().system());
+    let possible = match cx.game().has_fight() {
+        true => std::slice::from_ref(cx.game().rules()),
+        false => cx.packs.built_in.systems(),
+    };
     let length =
-        possible.map(|(system, ..)| Keys::new(system, &[]).name_length(words)).min().unwrap_or(1);
+        possible.iter().map(|system| Keys::new(system, &[]).name_length(words)).min().unwrap_or(1);
     let filler =
         words.get(length.saturating_sub(1)).is_some_and(|word| word.is_any(&["with", ","]));
     (length - usize::from(filler && length > 1)).min(words.len())
 }
 
-/// The system that a new unit would fight in.
-fn fight_system<'c>(cx: &'c Context<'_>) -> &'c str {
-    if cx.game().has_fight() { cx.game().system() } else { cx.table.system() }
-}
-
 /// The template that `typed` names: one of this table's system, unless only another's fits exactly.
-fn template(
-    cx: &Context<'_>,
-    library: &Library,
-    typed: &str,
-) -> Result<(&'static str, String), Refusal> {
-    let (local, all) =
-        (library.template_names(Some(fight_system(cx))), library.template_names(None));
+fn template(cx: &Context<'_>, library: &Library, typed: &str) -> Result<(System, String), Refusal> {
+    let (local, all) = (library.templates(Some(cx.fight_system()?.id())), library.templates(None));
     let typed = typed
         .strip_suffix('s')
         .filter(|one| all.best(typed).is_none() && all.best(one).is_some())
@@ -278,6 +275,6 @@ fn complete_add(cx: &Context<'_>, text: &str) -> Vec<Completion> {
 /// The templates of the fight's system, or with no fight of every system, the table's first.
 fn templates(cx: &Context<'_>) -> Vec<String> {
     let Ok(library) = cx.library() else { return Vec::new() };
-    let here = ids(&library.template_names(Some(cx.game().system())));
-    if cx.game().has_fight() { here } else { [here, ids(&library.template_names(None))].concat() }
+    let here = ids(&library.templates(Some(cx.game().rules().id())));
+    if cx.game().has_fight() { here } else { [here, ids(&library.templates(None))].concat() }
 }

@@ -14,7 +14,7 @@ use crate::grammar::Words;
 use crate::grammar::settings::Keys;
 use crate::names::{DAMAGE, EFFECT, GIVE, HEAL, REMOVE, SET};
 use crate::outcome::Completion;
-use crate::setting_keys::{self as key, ROUNDS};
+use volley_rules::internal::keys::{self as key, ROUNDS};
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -75,7 +75,7 @@ fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 
 fn set(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let (unit, words) = subject(tx, text, "what to set, such as hp=3")?;
-    let settings = stats::with_owner(tx, Keys::new(tx.game().system(), &[]).take_all(words)?)?;
+    let settings = stats::with_owner(tx, Keys::new(tx.game().rules(), &[]).take_all(words)?)?;
     let library = tx.library()?;
     change(tx, unit, Secrecy::of_stats, |play| play.set(unit, &settings, &library))
 }
@@ -87,7 +87,7 @@ fn give(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         return change(tx, unit, Secrecy::of_stats, |play| play.take(unit, words.text()));
     }
     let (library, keys) =
-        (tx.library()?, Keys::new(tx.game().system(), &[key::CHARGES, key::HEALS]));
+        (tx.library()?, Keys::new(tx.game().rules(), &[key::CHARGES, key::HEALS]));
     let on = |words: &Words<'_>| words.iter().skip(1).position(|word| word.is_any(&["on", "onto"]));
     let length = keys.name_length(&words);
     let thing = words.take(on(&words).map_or(length, |on| length.min(on + 1)));
@@ -103,7 +103,7 @@ fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if words.len() > 1 && words.eat_last(&["off"]) {
         return change(tx, unit, Secrecy::of_name, |play| play.remove_effect(unit, words.text()));
     }
-    let keys = Keys::new(tx.game().system(), &[ROUNDS, key::DAMAGE]);
+    let keys = Keys::new(tx.game().rules(), &[ROUNDS, key::DAMAGE]);
     if words.get(1).is_some_and(|word| word.is("=")) {
         refuse!("An effect needs a name before its numbers.");
     }
@@ -190,8 +190,10 @@ fn complete_give(cx: &Context<'_>, text: &str) -> Vec<Completion> {
         if head.ends_with(" on ") {
             return ids(&cx.game().gear_names(unit));
         }
-        let gifts =
-            cx.library().map(|library| ids(&library.gift_names(unit.system()))).unwrap_or_default();
+        let gifts = cx
+            .library()
+            .map(|library| ids(&library.gift_names(unit.system_id())))
+            .unwrap_or_default();
         let taken = ids(&unit.belonging_names()).into_iter().map(|id| format!("{id} off"));
         gifts.into_iter().chain(taken).collect()
     })

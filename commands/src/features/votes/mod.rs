@@ -71,7 +71,8 @@ fn open(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         let (choice, doubt) = choices::read(tx, &label, shared)?;
         let number = choices.len() + 1;
         doubts.extend(doubt.map(|why| {
-            Line::from(format!("Choice {number} is only words, and will play nothing. {why}"))
+            Line::from(format!("Choice {number} is only words, and will play nothing. "))
+                .then(why.reason().clone())
         }));
         choices.push(choice);
     }

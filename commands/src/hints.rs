@@ -1,0 +1,49 @@
+//! The rules' hints, spelt as commands. The rules themselves know no command's name.
+
+use volley_rules::internal::Hint;
+use volley_rules::{Line, Refusal};
+
+use crate::names::{
+    ATTACK, CHECK, FIGHT_END, FIGHT_RETRY, FIGHT_START, HEAL, INITIATIVE, JOIN, LOOT, MOVE, REST,
+    SET,
+};
+
+/// The lines that would work in the place of one that was refused. They name units by id.
+pub(crate) fn lines(refusal: &Refusal) -> impl Iterator<Item = String> {
+    refusal.hints().iter().map(line).chain(refusal.example_lines().iter().cloned())
+}
+
+/// A hint as a sentence of a reply.
+pub(crate) fn sentence(hint: &Hint) -> Line {
+    let (before, after) = match hint {
+        Hint::StartScenario(_) => ("Start it with ", "."),
+        Hint::RetryFight => ("", " sets it up again."),
+        Hint::Loot => ("", " takes it."),
+        _ => ("Try ", "."),
+    };
+    Line::from(before).code(line(hint)).text(after)
+}
+
+fn line(hint: &Hint) -> String {
+    match hint {
+        Hint::StartFight => FIGHT_START.into(),
+        Hint::StartScenario(id) => FIGHT_START.with(id),
+        Hint::EndFight => FIGHT_END.into(),
+        Hint::RetryFight => FIGHT_RETRY.into(),
+        Hint::RollOrder => INITIATIVE.into(),
+        Hint::Join => JOIN.into(),
+        Hint::Rest => REST.into(),
+        Hint::Loot => LOOT.into(),
+        Hint::Attack(None) => ATTACK.into(),
+        Hint::Attack(Some(ability)) => format!("{ATTACK} using {ability}"),
+        Hint::Check(stats, number) => format!("{CHECK} {} {number}", stats.join("/")),
+        Hint::MoveToOrigin => MOVE.with("0,0"),
+        Hint::MoveToward(unit) => format!("{MOVE} toward {unit}"),
+        Hint::Heal(unit, amount) => format!("{HEAL} {unit} {amount}"),
+        Hint::Set(unit, stats) => {
+            let pairs: String =
+                stats.iter().map(|(key, value)| format!(" {key}={value}")).collect();
+            format!("{SET} {unit}{pairs}")
+        }
+    }
+}
