@@ -16,26 +16,26 @@ pub(crate) fn server(place: &Place) -> String {
 
 /// The prefix of all that one table stores.
 pub(crate) fn table(place: &Place) -> String {
-    ["s/", &escaped(&place.server), "/t/", &escaped(&place.channel), "/"].concat()
+    in_table(place, "")
 }
 
 /// The part of a table that undo never restores.
 pub(crate) fn record(place: &Place) -> String {
-    table(place) + "record"
+    in_table(place, "record")
 }
 
 /// The part of a table that undo restores.
 pub(crate) fn state(place: &Place) -> String {
-    table(place) + "state"
+    in_table(place, "state")
 }
 
 /// The state as it was before an entry.
 pub(crate) fn state_before(place: &Place, entry: u64) -> String {
-    format!("{}image/{entry:012}", table(place))
+    numbered(place, "image/", entry)
 }
 
 pub(crate) fn entry(place: &Place, number: u64) -> String {
-    format!("{}log/{number:012}", table(place))
+    numbered(place, "log/", number)
 }
 
 pub(crate) fn profiles(place: &Place) -> String {
@@ -111,9 +111,20 @@ pub(crate) fn due_table(key: &str) -> &str {
     key.splitn(3, '/').nth(2).unwrap_or_default()
 }
 
+fn in_table(place: &Place, rest: &str) -> String {
+    ["s/", &escaped(&place.server), "/t/", &escaped(&place.channel), "/", rest].concat()
+}
+
+/// A key that sorts by its number, which is padded with zeros.
+fn numbered(place: &Place, folder: &str, number: u64) -> String {
+    const ZEROS: &str = "000000000000";
+    let digits = number.to_string();
+    in_table(place, &[folder, ZEROS.get(digits.len()..).unwrap_or_default(), &digits].concat())
+}
+
 /// Keeps an id from reaching into another's keys.
 fn escaped(id: &str) -> Cow<'_, str> {
-    match id.contains(['%', '/']) {
+    match id.bytes().any(|byte| matches!(byte, b'%' | b'/')) {
         true => id.replace('%', "%25").replace('/', "%2F").into(),
         false => id.into(),
     }

@@ -33,7 +33,10 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ViewError> 
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>, ViewError> {
-    serde_json::to_vec(value).map_err(ViewError::new)
+    // Most values fit without growing it. The copy has no spare room for the host to hold on to.
+    let mut buffer = Vec::with_capacity(4_096);
+    serde_json::to_writer(&mut buffer, value).map_err(ViewError::new)?;
+    Ok(buffer.as_slice().to_vec())
 }
 
 pub(crate) fn put(key: String, value: &impl Serialize) -> Result<Write, ViewError> {

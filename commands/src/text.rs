@@ -2,17 +2,22 @@
 
 use volley_rules::Span;
 
-/// `text`, cut to at most `most` UTF-16 units, which is how Discord counts characters.
+/// Whether `text` has at most `most` UTF-16 units, which is how Discord counts characters.
+pub(crate) fn fits(text: &str, most: usize) -> bool {
+    text.len() <= most || text.encode_utf16().nth(most).is_none()
+}
+
+/// `text`, cut so that it [`fits`].
 pub(crate) fn shortened(text: &str, most: usize) -> String {
-    if text.encode_utf16().nth(most).is_none() {
+    if fits(text, most) {
         return text.to_owned();
     }
     let mut units = 1;
-    let fits = |letter: &char| {
+    let has_room = |letter: &char| {
         units += letter.len_utf16();
         units <= most
     };
-    text.chars().take_while(fits).chain(['…']).collect()
+    text.chars().take_while(has_room).chain(['…']).collect()
 }
 
 /// Enough of some typed text to know it by.

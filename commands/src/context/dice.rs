@@ -8,8 +8,8 @@ use volley_rules::{Dice, Refusal, Role, counted};
 
 use crate::error::refuse;
 use crate::grammar::rolled;
-use crate::table::Seeds;
 use crate::table::log::{Die, DieSource, Phase, Purpose};
+use crate::table::{Seed, Seeds};
 
 /// The most dice in one command, explosions and automatic play included.
 const MAX_DICE: usize = 10_000;
@@ -17,7 +17,9 @@ const MAX_DICE: usize = 10_000;
 pub(crate) struct TableDice {
     pub(crate) cause: String,
     public: Fair,
-    secret: Fair,
+    /// Few commands roll a secret die, so its generator is made on first use.
+    secret: Option<Fair>,
+    secret_seed: Seed,
     /// Faces typed after `rolled`.
     entered: VecDeque<i64>,
     /// The faces that a call took, which go before all others.
@@ -37,7 +39,8 @@ impl TableDice {
     pub(crate) fn new(seeds: &Seeds, cause: String) -> Self {
         Self {
             public: Fair::new(&seeds.public.0, &cause),
-            secret: Fair::new(&seeds.secret.0, &cause),
+            secret: None,
+            secret_seed: seeds.secret,
             cause,
             entered: VecDeque::new(),
             called: VecDeque::new(),
@@ -87,7 +90,9 @@ impl TableDice {
         } else if let Some(face) = self.take_kept(sides, &purpose) {
             (face.into(), DieSource::Kept)
         } else if secret {
-            (self.secret.die(sides)?.into(), DieSource::Secret)
+            let fair =
+                self.secret.get_or_insert_with(|| Fair::new(&self.secret_seed.0, &self.cause));
+            (fair.die(sides)?.into(), DieSource::Secret)
         } else {
             (self.public.die(sides)?.into(), DieSource::Seed)
         };

@@ -22,7 +22,7 @@ pub(crate) struct Offer {
     label: String,
     pub(crate) command: CommandName,
     /// It names units by id.
-    pub(crate) text: String,
+    text: String,
     actor: Option<UnitId>,
 }
 
@@ -37,9 +37,18 @@ impl Offer {
 
     fn button(&self, cx: &Context<'_>, viewer: &Viewer) -> Option<Button> {
         let valid_for = if self.command == JOIN { ValidFor::Always } else { cx.this_turn() };
-        let mut line = self.command.with(&self.text);
-        line.extend(self.actor.map(|actor| format!(" as {actor}")));
-        cx.button(valid_for, &self.label, &line, viewer)
+        let (mut line, mut typed) = (self.command.with(&self.text), self.typed(cx, viewer)?);
+        if let Some(actor) = self.actor {
+            line = [&line, " as ", &actor.to_string()].concat();
+            typed =
+                [&typed, " as ", &spelling::name(sight::unit(cx.game(), actor, viewer)?)].concat();
+        }
+        valid_for.button(&self.label, &line, &typed)
+    }
+
+    /// The line as its unit's own player would type it, if `viewer` knows of the units in it.
+    pub(crate) fn typed(&self, cx: &Context<'_>, viewer: &Viewer) -> Option<String> {
+        Some(self.command.with(spelling::ids_as_names(&self.text, cx.game(), viewer)?))
     }
 }
 
@@ -89,10 +98,11 @@ pub(crate) fn tell_member(cx: &Context<'_>, reply: &mut Reply) {
     let (own, viewer) = (cx.own_units(), cx.viewer());
     if let Some(unit) = own.iter().find(|unit| unit.is_up() && !unit.is_shared()) {
         let offers = for_unit(cx, unit, None);
-        let typed = |offer: &Offer| {
-            spelling::with_names(&offer.command.with(&offer.text), cx.game(), &viewer)
-        };
-        let lines = offers.iter().filter_map(typed).map(|line| Line::new().code(line));
+
+        let lines = offers
+            .iter()
+            .filter_map(|offer| offer.typed(cx, &viewer))
+            .map(|line| Line::new().code(line));
         reply.say(Line::new().strong("It is your turn: ").then(Line::join(lines, " · ")));
         reply.buttons.extend(offers.iter().filter_map(|offer| offer.button(cx, &viewer)));
     } else if own.iter().any(|unit| unit.is_active()) && cx.game().is_running() {

@@ -25,17 +25,23 @@ pub(crate) fn attack(action: &Action) -> String {
 
 /// `line` with a name in place of each unit's id, or `None` if `viewer` knows of no such unit.
 pub(crate) fn with_names(line: &str, game: &Game, viewer: &Viewer) -> Option<String> {
-    let mut spelt = line.to_owned();
-    if CommandName::split(line).is_some_and(|(name, text)| !name.has_unit_ids(text)) {
-        return Some(spelt);
+    match CommandName::split(line) {
+        Some((name, text)) if !name.has_unit_ids(text) => Some(line.to_owned()),
+        _ => ids_as_names(line, game, viewer),
     }
-    for word in Words::new(line).iter().rev() {
+}
+
+/// The same for any text in which `#3` is known to be a unit's id.
+pub(crate) fn ids_as_names(text: &str, game: &Game, viewer: &Viewer) -> Option<String> {
+    let (mut spelt, mut copied) = (String::with_capacity(2 * text.len()), 0);
+    for word in Words::new(text).iter() {
         if let Some(Ok(number)) = word.text.strip_prefix('#').map(str::parse::<u32>) {
-            let unit = sight::unit(game, UnitId::new(number), viewer)?;
-            spelt.replace_range(word.span.clone(), &name(unit));
+            spelt += &text[copied..word.span.start];
+            spelt += &name(sight::unit(game, UnitId::new(number), viewer)?);
+            copied = word.span.end;
         }
     }
-    Some(spelt)
+    Some(spelt + &text[copied..])
 }
 
 /// A unit's name as it can be typed: in quotes, where it might be read as something else.

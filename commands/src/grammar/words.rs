@@ -139,7 +139,7 @@ impl<'a> Words<'a> {
         end: usize,
     ) -> Option<(usize, Fit)> {
         let end = end.min(self.len()).min(start + LONGEST_NAME);
-        let run = self.words.get(start..end)?;
+        let run = self.words.get(start..end).filter(|_| names.iter().next().is_some())?;
         let fits = |length: usize| {
             let words = &run[..length];
             let (fit, _) = names.best(self.text_of(start..start + length))?;

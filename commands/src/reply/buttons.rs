@@ -1,7 +1,7 @@
 //! Buttons, whose ids carry all that a press needs.
 
 use crate::message::Button;
-use crate::text::shortened;
+use crate::text::{fits, shortened};
 
 const MAX_BUTTON_ID: usize = 100;
 const MAX_LABEL: usize = 80;
@@ -22,13 +22,12 @@ impl ValidFor {
     pub(crate) fn button(self, label: &str, line: &str, typed: &str) -> Option<Button> {
         let line = line.trim_start_matches('/');
         let id = match self {
-            Self::Always => format!("|{line}"),
-            Self::Turn(turn) => format!("t{turn}|{line}"),
-            Self::Vote(vote) => format!("v{vote}|{line}"),
+            Self::Always => ["|", line].concat(),
+            Self::Turn(turn) => ["t", &turn.to_string(), "|", line].concat(),
+            Self::Vote(vote) => ["v", &vote.to_string(), "|", line].concat(),
         };
         let (label, typed) = (shortened(label, MAX_LABEL), typed.trim_start_matches('/'));
-        let fits = id.encode_utf16().count() <= MAX_BUTTON_ID;
-        fits.then(|| Button { label, id, typed: format!("/{typed}") })
+        fits(&id, MAX_BUTTON_ID).then(|| Button { label, id, typed: ["/", typed].concat() })
     }
 
     /// What a button's id holds: for how long it works, and its line.

@@ -117,5 +117,5 @@ fn likely_action(cx: &Context<'_>, refused: CommandName) -> Option<String> {
     }
     let offers = offers::for_unit(cx, unit, None);
     let offer = offers.iter().find(|offer| offer.command == refused).or(offers.first())?;
-    spelling::with_names(&offer.command.with(&offer.text), game, &viewer)
+    offer.typed(cx, &viewer)
 }

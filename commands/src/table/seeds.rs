@@ -41,10 +41,10 @@ impl Seed {
 
 impl From<Seed> for String {
     fn from(seed: Seed) -> Self {
-        let mut text = String::with_capacity(2 * seed.0.len());
-        let digits = seed.0.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        text.extend(digits.filter_map(|digit| char::from_digit(digit.into(), 16)));
-        text
+        const DIGITS: &[u8; 16] = b"0123456789abcdef";
+        let pairs =
+            seed.0.map(|byte| [byte >> 4, byte & 15].map(|digit| DIGITS[usize::from(digit)]));
+        String::from_utf8_lossy(pairs.as_flattened()).into_owned()
     }
 }
 

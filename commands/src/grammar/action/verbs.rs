@@ -38,8 +38,10 @@ impl Phrase<'_> {
         let things = game.usable_names(actor);
         for index in (0..self.rest.len()).rev() {
             let fit = |names: &Names<String>| self.rest.longest(names, index, usize::MAX);
-            let rival = fit(&names).max(self.rest.longest(&self.units, index, usize::MAX));
-            if let Some((length, Fit::Exact)) = fit(&things).filter(|thing| Some(*thing) > rival) {
+            let rival = || fit(&names).max(self.rest.longest(&self.units, index, usize::MAX));
+            if let Some(thing @ (length, Fit::Exact)) = fit(&things)
+                && Some(thing) > rival()
+            {
                 let id = things.pick(self.rest.cut(index..index + length).text())?;
                 self.clauses.using.insert(0, Usage::new(&id, None));
             }
