@@ -1,39 +1,41 @@
 //! Where each thing is kept in the store.
 
+use std::borrow::Cow;
+
 use volley_rules::{MemberId, Timestamp};
 
-use crate::Place;
+use crate::request::Place;
 
 /// The prefix of every due time. The keys sort by time.
 pub(crate) const DUE: &str = "due/";
 
 /// The prefix of all that one server stores.
 pub(crate) fn server(place: &Place) -> String {
-    format!("s/{}/", escaped(&place.server))
+    ["s/", &escaped(&place.server), "/"].concat()
 }
 
 /// The prefix of all that one table stores.
 pub(crate) fn table(place: &Place) -> String {
-    format!("{}t/{}/", server(place), escaped(&place.channel))
+    in_table(place, "")
 }
 
 /// The part of a table that undo never restores.
 pub(crate) fn record(place: &Place) -> String {
-    table(place) + "record"
+    in_table(place, "record")
 }
 
 /// The part of a table that undo restores.
 pub(crate) fn state(place: &Place) -> String {
-    table(place) + "state"
+    in_table(place, "state")
 }
 
 /// The state as it was before an entry.
-pub(crate) fn image(place: &Place, entry: u64) -> String {
-    format!("{}image/{entry:012}", table(place))
+pub(crate) fn state_before(place: &Place, entry: u64) -> String {
+    numbered(place, "image/", entry)
 }
 
 pub(crate) fn entry(place: &Place, number: u64) -> String {
-    format!("{}log/{number:012}", table(place))
+    numbered(place, "log/", number)
 }
 
 pub(crate) fn profiles(place: &Place) -> String {
@@ -57,8 +59,11 @@ pub(crate) fn table_macros(place: &Place) -> String {
     table(place) + "macros"
 }
 
-pub(crate) fn host(place: &Place, name: &str) -> String {
-    format!("{}host/{name}", table(place))
+impl Place {
+    /// A store key for the host's own data on this table. Erasing the table erases it too.
+    pub fn host_key(&self, name: &str) -> String {
+        format!("{}host/{name}", table(self))
+    }
 }
 
 pub(crate) fn member_macros(place: &Place, member: &MemberId) -> String {
@@ -72,6 +77,11 @@ pub(crate) fn sheets(place: &Place, member: &MemberId) -> String {
 /// The names of a server's packs, in the order that they are layered.
 pub(crate) fn pack_names(place: &Place) -> String {
     server(place) + "packs"
+}
+
+/// A hash of all a server's packs.
+pub(crate) fn packs_digest(place: &Place) -> String {
+    server(place) + "packs-digest"
 }
 
 pub(crate) fn pack(place: &Place, name: &str) -> String {
@@ -101,7 +111,21 @@ pub(crate) fn due_table(key: &str) -> &str {
     key.splitn(3, '/').nth(2).unwrap_or_default()
 }
 
+fn in_table(place: &Place, rest: &str) -> String {
+    ["s/", &escaped(&place.server), "/t/", &escaped(&place.channel), "/", rest].concat()
+}
+
+/// A key that sorts by its number, which is padded with zeros.
+fn numbered(place: &Place, folder: &str, number: u64) -> String {
+    const ZEROS: &str = "000000000000";
+    let digits = number.to_string();
+    in_table(place, &[folder, ZEROS.get(digits.len()..).unwrap_or_default(), &digits].concat())
+}
+
 /// Keeps an id from reaching into another's keys.
-fn escaped(id: &str) -> String {
-    id.replace('%', "%25").replace('/', "%2F")
+fn escaped(id: &str) -> Cow<'_, str> {
+    match id.bytes().any(|byte| matches!(byte, b'%' | b'/')) {
+        true => id.replace('%', "%25").replace('/', "%2F").into(),
+        false => id.into(),
+    }
 }

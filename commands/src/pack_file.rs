@@ -2,7 +2,8 @@
 
 use volley_rules::{Library, Pack};
 
-use crate::{FileError, MAX_FILE};
+use crate::error::FileError;
+use crate::request::MAX_FILE;
 
 /// The pack in `bytes`, and its text as it was understood.
 pub(crate) fn read(bytes: &[u8], base: &Library) -> Result<(Pack, String), FileError> {
@@ -17,7 +18,7 @@ pub(crate) fn read(bytes: &[u8], base: &Library) -> Result<(Pack, String), FileE
 }
 
 pub(crate) fn summary(pack: &Pack) -> String {
-    format!("{} ({}): {}", pack.name(), pack.system(), pack.contents())
+    format!("{} ({}): {}", pack.name(), pack.rules().id(), pack.contents())
 }
 
 /// The text of a file in UTF-8, or in UTF-16 with or without its mark, with plain line ends.
@@ -32,15 +33,21 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, FileError> {
     };
     let text = match bytes {
         [] => return Err(FileError::new("The file is empty.")),
-        [b'P', b'K', 3, 4, ..] | [b'{', b'\\', b'r', b't', b'f', ..] | [b'%', b'P', b'D', b'F', ..] => {
-            return Err(FileError::new("That is a word processor's document or an archive. Save it as plain text."));
+        [b'P', b'K', 3, 4, ..]
+        | [b'{', b'\\', b'r', b't', b'f', ..]
+        | [b'%', b'P', b'D', b'F', ..] => {
+            return Err(FileError::new(
+                "That is a word processor's document or an archive. Save it as plain text.",
+            ));
         }
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes)?,
         _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            let feeds = bytes.iter().take(error.utf8_error().valid_up_to()).filter(|byte| **byte == b'\n');
+            let feeds =
+                bytes.iter().take(error.utf8_error().valid_up_to()).filter(|byte| **byte == b'\n');
             FileError::new(format!(
-                "line {}: This is not UTF-8 text, and may be in an old Windows or Mac encoding. Save the file as UTF-8.",
+                "line {}: This is not UTF-8 text, and may be in an old Windows or Mac encoding. \
+                 Save the file as UTF-8.",
                 feeds.count() + 1
             ))
         })?,

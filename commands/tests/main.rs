@@ -1,8 +1,11 @@
 //! Every command, played against a store in memory with the built-in packs.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
+mod caches;
 mod campaign;
+mod cards;
 mod exports;
+mod layers;
 mod manual;
 mod packs;
 mod random_play;
@@ -11,3 +14,4 @@ mod script;
 mod secrets;
 mod table;
 mod twins;
+mod undo;

@@ -2,8 +2,10 @@
 
 use volley_rules::{Action, Game, Unit, UnitId, Verb, Viewer};
 
-use super::Words;
 use super::action::KEYWORDS;
+use super::{Words, rolled};
+use crate::names::CommandName;
+use crate::table::sight;
 
 /// An attack as the text after `/attack`, with its targets as ids.
 pub(crate) fn attack(action: &Action) -> String {
@@ -23,29 +25,30 @@ pub(crate) fn attack(action: &Action) -> String {
 
 /// `line` with a name in place of each unit's id, or `None` if `viewer` knows of no such unit.
 pub(crate) fn with_names(line: &str, game: &Game, viewer: &Viewer) -> Option<String> {
-    // In these commands, `#14` is an entry of the log.
-    let command = line.trim_start_matches('/');
-    if ["undo", "log", "roll", "export", "odds"].iter().any(|name| command.starts_with(name))
-        && !command.starts_with("odds attack")
-    {
-        return Some(line.to_owned());
+    match CommandName::split(line) {
+        Some((name, text)) if !name.has_unit_ids(text) => Some(line.to_owned()),
+        _ => ids_as_names(line, game, viewer),
     }
-    let mut spelt = line.to_owned();
-    for word in Words::new(line).iter().rev() {
+}
+
+/// The same for any text in which `#3` is known to be a unit's id.
+pub(crate) fn ids_as_names(text: &str, game: &Game, viewer: &Viewer) -> Option<String> {
+    let (mut spelt, mut copied) = (String::with_capacity(2 * text.len()), 0);
+    for word in Words::new(text).iter() {
         if let Some(Ok(number)) = word.text.strip_prefix('#').map(str::parse::<u32>) {
-            let unit =
-                game.unit(UnitId::new(number)).ok().filter(|unit| unit.is_seen_by(viewer))?;
-            spelt.replace_range(word.span.clone(), &name(unit));
+            spelt += &text[copied..word.span.start];
+            spelt += &name(sight::unit(game, UnitId::new(number), viewer)?);
+            copied = word.span.end;
         }
     }
-    Some(spelt)
+    Some(spelt + &text[copied..])
 }
 
 /// A unit's name as it can be typed: in quotes, where it might be read as something else.
 pub(crate) fn name(unit: &Unit) -> String {
     let name = unit.name();
     let is_keyword =
-        KEYWORDS.iter().chain(&["rolled"]).any(|keyword| keyword.eq_ignore_ascii_case(name));
+        KEYWORDS.iter().chain(&[rolled::KEYWORD]).any(|keyword| keyword.eq_ignore_ascii_case(name));
     let has_marks = name.contains([',', '=', ';', '|', ':', '"', '“', '”'])
         || name.starts_with(['#', '+', '-']);
     match is_keyword || has_marks {
