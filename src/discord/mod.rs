@@ -10,6 +10,7 @@ mod error;
 mod gateway;
 mod intake;
 mod outbox;
+mod queues;
 mod registration;
 mod render;
 mod rest;
@@ -31,28 +32,40 @@ pub use self::error::Error;
 use self::gateway::Gateway;
 use self::intake::Intake;
 use self::outbox::Outbox;
+use self::queues::Queues;
 use self::rest::Rest;
 use crate::config::Config;
-use crate::engine::{self, Engine};
+use crate::engine::{self, Engine, Workers};
 
 /// How long a stop waits for answers that are on their way. The outbox keeps the rest.
-const PARTING: Duration = Duration::from_secs(3);
+const STOP_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// What every task of the bot shares.
 struct Bot {
     engine: Engine,
+    workers: Workers,
     rest: Rest,
     outbox: Outbox,
+    /// Each member's imports and exports.
+    file_queues: Queues,
     clock_offset: i64,
 }
 
 /// Runs the bot until SIGINT or SIGTERM, or until Discord turns it away for good.
 pub fn serve(config: &Config, engine: Engine) -> Result<(), Error> {
     let (rest, outbox) = (Rest::new(config)?, Outbox::default());
-    let bot = Arc::new(Bot { engine, rest, outbox, clock_offset: config.clock_offset });
-    let runtime = runtime()?;
-    let result = runtime.block_on(run(bot, config.message_content));
+    let (runtime, workers) = (runtime()?, Workers::start(engine.clone())?);
+    let bot = Arc::new(Bot {
+        engine,
+        workers,
+        rest,
+        outbox,
+        file_queues: Queues::default(),
+        clock_offset: config.clock_offset,
+    });
+    let result = runtime.block_on(run(Arc::clone(&bot), config.message_content));
     runtime.shutdown_background();
+    bot.workers.shutdown();
     result
 }
 
@@ -68,7 +81,9 @@ async fn run(bot: Arc<Bot>, sees_posts: bool) -> Result<(), Error> {
         () = scheduler::run(&bot, gateway.online()) => Ok(()),
         () = stop => Ok(()),
     };
-    let _ = timeout(PARTING, async { tokio::join!(gateway.close(), bot.outbox.drained()) }).await;
+    bot.workers.stop();
+    let _ =
+        timeout(STOP_TIMEOUT, async { tokio::join!(gateway.close(), bot.outbox.drained()) }).await;
     tracing::info!("stopped");
     result
 }
@@ -90,7 +105,7 @@ async fn dispatch(bot: &Arc<Bot>, mut events: UnboundedReceiver<Event>, sees_pos
 
 async fn register(bot: Arc<Bot>, application: ApplicationId) {
     let commands = registration::declarations();
-    match rest::persistently(|| bot.rest.register(application, &commands)).await {
+    match rest::with_retries(|| bot.rest.register(application, &commands)).await {
         Ok(()) => tracing::info!(count = commands.len(), "registered the commands"),
         Err(failure) => tracing::error!(%failure, "could not register the commands"),
     }
@@ -103,7 +118,7 @@ impl Bot {
         Timestamp::from_seconds(engine::now().seconds().saturating_add_signed(self.clock_offset))
     }
 
-    /// Stores the bot's own bookkeeping, however long a full disk or a full queue delays it.
+    /// Stores the bot's own bookkeeping, however long a full disk delays it.
     async fn store(&self, writes: Vec<Write>) {
         for failures in 0.. {
             if let Ok(Ok(())) = self.engine.write(writes.clone()).await {

@@ -8,9 +8,9 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 use volley_commands::{Place, Request, due};
 
-use super::outbox::{FirstPage, Occasion, Slip};
+use super::outbox::{Delivery, FirstPage, Trigger};
 use super::{Bot, backoff};
-use crate::engine::{self, Answer};
+use crate::engine::{self, Account, Answer};
 
 /// How many tables are run at once.
 const BATCH: usize = 64;
@@ -62,24 +62,24 @@ async fn run_what_is_due(bot: &Arc<Bot>, tried: &mut HashMap<Place, Tried>) -> D
             record.times = record.times.saturating_add(1);
             record.not_before = Instant::now() + backoff::after(record.times);
             let request = Request::due(place.clone(), now, engine::entropy());
-            running.push(Slip::submit(bot, request, Occasion::Timer));
+            running.push(Delivery::submit(bot, request, Account::Timers, Trigger::Timer));
             wait = Duration::ZERO;
         }
         wait = wait.min(record.not_before.saturating_duration_since(Instant::now()));
         tried.insert(place, record);
     }
-    for (slip, answer) in running {
+    for (delivery, answer) in running {
         let Ok(Answer::Done(outcome)) = answer.await else {
-            tokio::spawn(slip.cancel());
+            tokio::spawn(delivery.cancel());
             continue;
         };
         if outcome.is_refusal() {
             tracing::warn!(
-                channel = slip.channel(),
+                channel = delivery.channel(),
                 "a timer could not be run, and will be retried"
             );
         }
-        tokio::spawn(async move { slip.deliver(&outcome, FirstPage::Unsent).await });
+        tokio::spawn(async move { delivery.deliver(&outcome, FirstPage::Unsent).await });
     }
     wait
 }

@@ -1,5 +1,7 @@
 //! The ids of recent events, which keep a repeated event from changing anything twice.
 
+use std::time::{Duration, Instant};
+
 use volley_commands::{Timestamp, View, ViewError, Write};
 
 use crate::store::{Snapshot, StoreError};
@@ -9,7 +11,7 @@ const PREFIX: &str = "event/";
 /// How long an id is kept. Discord replays events only within a session that it can resume.
 const KEEP_SECONDS: u64 = 24 * 3_600;
 
-const SWEEP_EVERY_SECONDS: u64 = 3_600;
+const SWEEP_EVERY: Duration = Duration::from_secs(3_600);
 
 /// How many ids one step of a sweep looks at, while commands wait.
 const STEP: usize = 256;
@@ -27,7 +29,7 @@ pub(super) fn remember(id: &str, now: Timestamp) -> Write {
 /// Forgets old ids, a few at a time.
 #[derive(Default)]
 pub(super) struct Sweep {
-    next_start: u64,
+    last_step: Option<Instant>,
     after: Option<String>,
 }
 
@@ -38,18 +40,18 @@ impl Sweep {
     }
 
     /// Whether there is a step to take.
-    pub fn is_due(&self, now: Timestamp) -> bool {
-        self.is_under_way() || now.seconds() >= self.next_start
+    pub fn is_due(&self) -> bool {
+        self.is_under_way() || self.last_step.is_none_or(|last| last.elapsed() >= SWEEP_EVERY)
     }
 
     /// The deletions among the next few ids.
     pub fn step(&mut self, store: &Snapshot, now: Timestamp) -> Result<Vec<Write>, StoreError> {
-        self.next_start = now.plus(SWEEP_EVERY_SECONDS).seconds();
+        self.last_step = Some(Instant::now());
         let pairs = store.scan_after(PREFIX, self.after.take(), STEP)?;
         self.after = pairs.get(STEP - 1).map(|(key, _)| key.clone());
+        // One from the future was stored while the clock was wrong.
         let is_old = |seen: &[u8]| {
-            let seen = Timestamp::from_seconds(serde_json::from_slice(seen).unwrap_or(0));
-            seen.plus(KEEP_SECONDS) < now
+            now.seconds().abs_diff(serde_json::from_slice(seen).unwrap_or(0)) > KEEP_SECONDS
         };
         let old = pairs.into_iter().filter(|(_, seen)| is_old(seen));
         Ok(old.map(|(key, _)| Write::Delete(key)).collect())

@@ -1,39 +1,40 @@
-//! Runs requests for any front end: changes on one writer, in order, and reads beside it.
+//! Runs requests for any front end.
+//!
+//! A command runs on its caller's thread, against the store and an `overlay` of the changes that
+//! are not stored yet. Its own change joins those in `staging`, and the `committer` stores all that
+//! are there with one sync before it answers them. The terminal does each step on its own thread.
+//! The bot hands requests to [`Workers`], which share a few threads fairly.
 
+mod committer;
 mod events;
+mod fair_queue;
+mod overlay;
 mod pool;
 mod promise;
+mod refusals;
+mod staging;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
-mod writer;
+mod workers;
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
 
-use tokio::sync::{Notify, oneshot};
+use tokio::sync::oneshot;
 use volley_commands::{Completion, Outcome, Referee, Request, Timestamp, View, Write};
 
-use self::pool::Pool;
+use self::committer::Committer;
+pub use self::fair_queue::Account;
+use self::overlay::Overlay;
 use self::promise::Promise;
-use self::writer::{Job, Writer};
+use self::refusals::{BUSY, FAULT, UNREADABLE, not_stored};
+use self::staging::{Change, Waiter};
+pub use self::workers::Workers;
 use crate::store::{Durability, Reader, Store, StoreError, locked};
-
-/// How many changes may wait. At full speed that is a few seconds' work.
-const WRITER_QUEUE: usize = 8_192;
-const READER_QUEUE: usize = 256;
-const READER_THREADS: usize = 2;
-
-/// As much as a main thread has. Only the part that is used takes memory.
-const STACK_BYTES: usize = 8 << 20;
-
-const BUSY: &str = "Volley is too busy, or is restarting, so nothing happened. Try again shortly.";
-const FAULT: &str = "That ran into a fault in Volley, so nothing happened. Tell whoever runs it.";
-const UNREADABLE: &str = "Volley could not read its store, so nothing happened. Try again shortly.";
 
 /// A cheap handle to the running engine. Every receiver that it returns gets an answer.
 #[derive(Clone)]
@@ -54,88 +55,61 @@ pub enum Answer {
 #[error("{0}")]
 pub struct WriteError(String);
 
+/// Gives the writes that a front end adds to a command's commit.
+type ExtraWrites<'a> = &'a dyn Fn(&Outcome) -> Vec<Write>;
+
 struct Shared {
-    referee: Arc<Referee>,
+    referee: Referee,
     reader: Reader,
-    jobs: SyncSender<Job>,
-    writer: Mutex<Option<JoinHandle<()>>>,
-    readers: Pool,
-    /// Apart from `readers`, so that no picture or export holds up someone's typing.
-    completers: Pool,
-    due_changed: Arc<Notify>,
+    committer: Arc<Committer>,
+    committer_thread: Mutex<Option<JoinHandle<()>>>,
 }
 
 impl Engine {
-    /// Starts the writer and the readers.
+    /// Starts the committer's thread.
     pub fn start(store: Store, referee: Referee) -> io::Result<Self> {
-        let (referee, due_changed) = (Arc::new(referee), Arc::new(Notify::new()));
         let reader = store.reader();
-        let (jobs, queue) = mpsc::sync_channel(WRITER_QUEUE);
-        let writer =
-            Writer { store, referee: Arc::clone(&referee), due_changed: Arc::clone(&due_changed) };
-        let thread = thread::Builder::new().name("writer".into()).stack_size(STACK_BYTES);
-        Ok(Self(Arc::new(Shared {
-            referee,
-            reader,
-            jobs,
-            writer: Mutex::new(Some(thread.spawn(move || writer.run(&queue))?)),
-            readers: Pool::start("reader", READER_THREADS, READER_QUEUE)?,
-            completers: Pool::start("completer", 1, READER_QUEUE)?,
-            due_changed,
-        })))
+        let committer = Arc::new(Committer::new(store));
+        let for_thread = Arc::clone(&committer);
+        let thread =
+            thread::Builder::new().name("committer".into()).spawn(move || for_thread.run());
+        let committer_thread = Mutex::new(Some(thread?));
+        Ok(Self(Arc::new(Shared { referee, reader, committer, committer_thread })))
     }
 
-    /// Queues a request, without blocking. Those that may write run in the order of these calls.
-    ///
-    /// If the outcome has writes, `record` may add the front end's own to the same commit.
-    pub fn submit(
-        &self,
-        request: Request,
-        record: impl FnOnce(&Outcome) -> Vec<Write> + Send + 'static,
-    ) -> oneshot::Receiver<Answer> {
-        let (promise, receiver) = Promise::new(|| Answer::refusal(BUSY));
+    /// Runs a request and stores its change, all on this thread.
+    pub fn run(&self, request: &Request) -> Answer {
         if request.is_read_only() {
-            let (referee, reader) = (Arc::clone(&self.0.referee), self.0.reader.clone());
-            self.0.readers.run(move || {
-                let answer = contained(|| match reader.snapshot() {
-                    Ok(store) => Answer::Done(referee.run(&request, &store)),
-                    Err(_) => Answer::refusal(UNREADABLE),
-                });
-                promise.keep(answer.unwrap_or_else(|| Answer::refusal(FAULT)));
-            });
-        } else {
-            drop(self.0.jobs.try_send(Job::Command(Box::new(request), Box::new(record), promise)));
+            return self.read(request);
         }
-        receiver
+        let (promise, mut answer) = Promise::new(Answer::busy);
+        self.stage(request, &|_| Vec::new(), promise);
+        self.0.committer.commit_staged();
+        answer.try_recv().unwrap_or_else(|_| Answer::busy())
     }
 
-    /// The ways to finish the request's line: none, if the engine is too busy.
-    pub fn complete(&self, request: Request) -> oneshot::Receiver<Vec<Completion>> {
-        let (promise, receiver) = Promise::new(Vec::new);
-        let (referee, reader) = (Arc::clone(&self.0.referee), self.0.reader.clone());
-        self.0.completers.run(move || {
-            let found = contained(|| reader.snapshot().map(|it| referee.complete(&request, &it)));
-            promise.keep(found.and_then(Result::ok).unwrap_or_default());
-        });
-        receiver
+    /// The ways to finish the request's line, on this thread.
+    pub fn complete(&self, request: &Request) -> Vec<Completion> {
+        let find = || self.0.reader.snapshot().map(|it| self.0.referee.complete(request, &it));
+        catch_panic(find).and_then(Result::ok).unwrap_or_default()
     }
 
     /// The table as the request's member may see it, on this thread. Null if there is none to read.
     pub fn table(&self, request: &Request) -> serde_json::Value {
         let read = || self.0.referee.snapshot(request, &self.0.reader.snapshot().ok()?).ok();
-        contained(read).flatten().unwrap_or_default()
+        catch_panic(read).flatten().unwrap_or_default()
     }
 
-    /// Queues the host's own bookkeeping, as one commit, in order with the commands.
+    /// Stores the host's own bookkeeping, which no command reads, as one commit. It does not block.
     ///
     /// Once answered it outlives a kill. It outlives a power cut once any later command is answered.
     pub fn write(&self, writes: Vec<Write>) -> oneshot::Receiver<Result<(), WriteError>> {
-        self.queue_write(writes, Durability::Later)
+        self.0.committer.write(&writes, Durability::Later)
     }
 
     /// Like [`Engine::write`], but on disk once it is answered, as a command is.
     pub fn write_durably(&self, writes: Vec<Write>) -> oneshot::Receiver<Result<(), WriteError>> {
-        self.queue_write(writes, Durability::Now)
+        self.0.committer.write(&writes, Durability::Now)
     }
 
     /// What is stored. Each call on it sees whole commits only.
@@ -143,37 +117,87 @@ impl Engine {
         &self.0.reader
     }
 
-    /// Waits until a due time has changed since this last returned. It is for one task only.
-    pub async fn due_changed(&self) {
-        self.0.due_changed.notified().await;
+    /// A number that grows whenever a due time is stored or removed.
+    pub fn due_version(&self) -> u64 {
+        self.0.committer.due_version()
     }
 
-    /// Answers all that is queued, closes the store cleanly, and refuses whatever comes later.
+    /// Waits until a due time has changed since this last returned. It is for one task only.
+    pub async fn due_changed(&self) {
+        self.0.committer.due_changed().await;
+    }
+
+    /// Stores what is staged, closes the store cleanly, and refuses whatever comes later.
     ///
     /// It blocks until that is done.
     pub fn shutdown(&self) {
-        self.0.readers.stop();
-        self.0.completers.stop();
-        if let Some(writer) = locked(&self.0.writer).take() {
-            drop(self.0.jobs.send(Job::Stop));
-            drop(writer.join());
+        self.0.committer.staging.close();
+        drop(locked(&self.0.committer_thread).take().map(JoinHandle::join));
+    }
+
+    /// Runs a read-only request, on what is stored.
+    fn read(&self, request: &Request) -> Answer {
+        let Ok(store) = self.0.reader.snapshot() else { return Answer::refusal(UNREADABLE) };
+        let outcome = catch_panic(|| self.0.referee.run(request, &store));
+        outcome.map_or_else(|| Answer::refusal(FAULT), Answer::Done)
+    }
+
+    /// Runs a request that may write, and leaves its change and its answer for the committer.
+    ///
+    /// A server's tables share packs and sheets. If another command changed something that this
+    /// one read, while it ran, it runs again. The result is as if they had run one at a time.
+    fn stage(&self, request: &Request, extra: ExtraWrites<'_>, promise: Promise<Answer>) {
+        loop {
+            let attempt = self.0.committer.staging.begin(request.place().server());
+            let snapshot = match self.0.reader.snapshot().or_else(|_| self.0.committer.snapshot()) {
+                Ok(snapshot) => snapshot,
+                Err(error) => return promise.keep(not_stored(&error)),
+            };
+            let view = Overlay::new(snapshot, attempt.take_changes());
+            let (answer, change) = catch_panic(|| self.execute(request, &view, extra))
+                .unwrap_or_else(|| (Answer::refusal(FAULT), None));
+            let Some(mut staged) = attempt.confirm(&view) else { continue };
+            // Even a refusal may rest on a change that is not stored yet.
+            return if change.is_some() || view.has_changes() {
+                staged.push(change, Waiter::Command(promise, answer));
+            } else {
+                promise.keep(answer);
+            };
         }
     }
 
-    fn queue_write(
+    fn execute(
         &self,
-        writes: Vec<Write>,
-        durability: Durability,
-    ) -> oneshot::Receiver<Result<(), WriteError>> {
-        let (promise, receiver) = Promise::new(|| Err(WriteError(BUSY.into())));
-        drop(self.0.jobs.try_send(Job::Write(writes, durability, promise)));
-        receiver
+        request: &Request,
+        view: &Overlay,
+        extra: ExtraWrites<'_>,
+    ) -> (Answer, Option<Change>) {
+        match request.event().map(|id| events::is_known(view, id)) {
+            Some(Ok(true)) => return (Answer::Repeat, None),
+            Some(Err(_)) => return (Answer::refusal(UNREADABLE), None),
+            Some(Ok(false)) | None => {}
+        }
+        let mut outcome = self.0.referee.run(request, view);
+        let mut writes = outcome.take_writes();
+        if writes.is_empty() {
+            return (Answer::Done(outcome), None);
+        }
+        writes.extend(extra(&outcome));
+        writes.extend(request.event().map(|id| events::remember(id, now())));
+        match Change::of_command(request.place().server(), writes) {
+            Ok(change) => (Answer::Done(outcome), Some(change)),
+            Err(error) => (not_stored(&error), None),
+        }
     }
 }
 
 impl Answer {
     fn refusal(reason: impl Into<String>) -> Self {
         Self::Done(Outcome::refusal(reason))
+    }
+
+    fn busy() -> Self {
+        Self::refusal(BUSY)
     }
 }
 
@@ -194,6 +218,6 @@ pub fn now() -> Timestamp {
 }
 
 /// Keeps a panic to the one request that caused it. The panic hook has logged it.
-fn contained<T>(work: impl FnOnce() -> T) -> Option<T> {
+fn catch_panic<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use super::disk::{self, Disk, RealDisk};
 use super::error::At;
 use super::frame::{self, FILE_HEADER};
-use super::survey::survey;
+use super::inspect::inspect;
 use super::{JOURNAL, StoreError, StoreKind};
 
 /// The first bytes of a backup.
@@ -55,7 +55,7 @@ pub enum BackupError {
     #[error(
         "The {0} store is damaged from its start, so nothing can be salvaged. Restore a backup."
     )]
-    NothingSound(StoreKind),
+    NothingToSalvage(StoreKind),
     /// A store would be overwritten.
     #[error("{} holds games already, so nothing was restored. Add --force to replace them.", .0.display())]
     Occupied(PathBuf),
@@ -128,13 +128,13 @@ impl Source {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             opened => opened.at(&path)?,
         };
-        let found = survey(&file, &path)?;
+        let found = inspect(&file, &path)?;
         if found.is_damaged {
             if damage == Damage::Refuse {
                 return Err(StoreError::Damaged { path, at: found.valid }.into());
             }
             if found.valid <= FILE_HEADER {
-                return Err(BackupError::NothingSound(kind));
+                return Err(BackupError::NothingToSalvage(kind));
             }
             let (kept, bytes) = (found.valid, found.length - found.valid);
             tracing::warn!(kept, bytes, "left out all of the {kind} store that follows the damage");

@@ -1,7 +1,7 @@
-//! Writes the live keys to a new journal and a new database, while the writer carries on.
+//! Writes the live keys to a new journal and a new database, while commits carry on.
 //!
 //! The copy needs no snapshot. Every write replaces what was there, so replaying all the commits
-//! made since the copy began mends whatever it saw too early or too late.
+//! made since the copy began corrects whatever it saw too early or too late.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,26 +14,27 @@ use super::error::At;
 use super::frame::Commit;
 use super::journal::{Durability, Journal};
 use super::reader::Generation;
-use super::{DRAFT, StoreError, survey};
+use super::{NEW_JOURNAL, StoreError, inspect};
 
 /// The size at which a frame of copied keys is closed.
 const FRAME_BYTES: u64 = 128 << 10;
 
-/// How much may be left for the writer itself to copy, while commands wait.
+/// How much may be left to copy at the end, while commands wait.
 const SHORT_TAIL: u64 = 256 << 10;
 
-/// How often to chase the journal's end before the writer must wait anyway.
-const MOST_CHASES: usize = 32;
+/// How often the copy catches up with the journal before commits must wait for it anyway.
+const MOST_CATCH_UPS: usize = 32;
 
 /// A compaction that is under way.
 pub(super) struct Compaction {
-    worker: JoinHandle<Result<Draft, StoreError>>,
+    worker: JoinHandle<Result<Rewrite, StoreError>>,
     progress: Arc<Progress>,
-    draft: PathBuf,
+    /// Where the new journal is written.
+    path: PathBuf,
 }
 
 /// The next journal and its database.
-pub(super) struct Draft {
+pub(super) struct Rewrite {
     pub journal: Journal,
     pub database: Database,
     /// Whether something was erased after the copy began, and so may be in it.
@@ -55,20 +56,20 @@ impl Compaction {
         source: Arc<Generation>,
     ) -> Result<Self, StoreError> {
         let (old, copied) = (journal.path().to_owned(), journal.length());
-        let draft = old.with_file_name(DRAFT);
+        let path = old.with_file_name(NEW_JOURNAL);
         let progress =
             Arc::new(Progress { journal_length: copied.into(), is_cancelled: false.into() });
-        let (shared, path) = (Arc::clone(&progress), draft.clone());
+        let (shared, target) = (Arc::clone(&progress), path.clone());
         let work = move || {
-            let journal = Journal::create(disk, &path)?;
-            let database = Database::create(&path)?;
-            let mut draft = Draft { journal, database, has_erasure: false, copied };
-            draft.copy(&source.database, &shared)?;
-            draft.chase(&old, &shared)?;
-            Ok(draft)
+            let journal = Journal::create(disk, &target)?;
+            let database = Database::create(&target)?;
+            let mut rewrite = Rewrite { journal, database, has_erasure: false, copied };
+            rewrite.copy(&source.database, &shared)?;
+            rewrite.catch_up_repeatedly(&old, &shared)?;
+            Ok(rewrite)
         };
-        let worker = thread::Builder::new().name("compaction".into()).spawn(work).at(&draft)?;
-        Ok(Self { worker, progress, draft })
+        let worker = thread::Builder::new().name("compaction".into()).spawn(work).at(&path)?;
+        Ok(Self { worker, progress, path })
     }
 
     /// Tells the worker how far the old journal has grown.
@@ -82,26 +83,26 @@ impl Compaction {
     }
 
     /// Waits for the worker, copies the last commits, and renames the new journal over `old`.
-    pub fn finish(self, old: &Journal) -> Result<Draft, StoreError> {
+    pub fn finish(self, old: &Journal) -> Result<Rewrite, StoreError> {
         let panicked = |_| Err(StoreError::Database("a panic".into()));
-        let result = self.worker.join().unwrap_or_else(panicked).and_then(|mut draft| {
-            draft.catch_up(old.path(), old.length())?;
-            draft.journal.seal()?;
-            draft.journal.rename(old.path())?;
-            Ok(draft)
+        let result = self.worker.join().unwrap_or_else(panicked).and_then(|mut rewrite| {
+            rewrite.catch_up(old.path(), old.length())?;
+            rewrite.journal.seal()?;
+            rewrite.journal.rename(old.path())?;
+            Ok(rewrite)
         });
-        result.inspect_err(|_| drop(disk::remove_if_present(&self.draft)))
+        result.inspect_err(|_| drop(disk::remove_if_present(&self.path)))
     }
 
     /// Stops the worker, and removes what it wrote.
     pub fn cancel(self) {
         self.progress.is_cancelled.store(true, Ordering::Relaxed);
         drop(self.worker.join());
-        drop(disk::remove_if_present(&self.draft));
+        drop(disk::remove_if_present(&self.path));
     }
 }
 
-impl Draft {
+impl Rewrite {
     fn copy(&mut self, source: &Database, progress: &Progress) -> Result<(), StoreError> {
         let (mut commit, mut after) = (Commit::default(), None);
         loop {
@@ -123,8 +124,8 @@ impl Draft {
         }
     }
 
-    fn chase(&mut self, old: &Path, progress: &Progress) -> Result<(), StoreError> {
-        for _ in 0..MOST_CHASES {
+    fn catch_up_repeatedly(&mut self, old: &Path, progress: &Progress) -> Result<(), StoreError> {
+        for _ in 0..MOST_CATCH_UPS {
             self.journal.append(&[], Durability::Now)?;
             let length = progress.journal_length.load(Ordering::Acquire);
             if length - self.copied <= SHORT_TAIL || progress.is_cancelled.load(Ordering::Relaxed) {
@@ -136,7 +137,7 @@ impl Draft {
     }
 
     fn catch_up(&mut self, old: &Path, length: u64) -> Result<(), StoreError> {
-        survey::replay(old, self.copied..length, |_, commit| {
+        inspect::replay(old, self.copied..length, |_, commit| {
             self.has_erasure |= commit.erases();
             self.push(commit)
         })?;

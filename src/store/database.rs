@@ -9,13 +9,14 @@ use std::ops::Bound;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::buffer::Buffer;
 use super::error::At;
-use super::frame::{Commit, Entry};
+use super::frame::{Commit, Entry, PUT_OVERHEAD};
 use super::stored::Stored;
-use super::{StoreError, disk};
+use super::tail::Tail;
+use super::{StoreError, disk, locked};
 
 /// A good number of pairs to read at a time.
 pub(super) const PAGE: usize = 128;
@@ -35,11 +36,8 @@ const SPILLED_KEYS: usize = 32;
 /// The size of sled's files from which its start-up takes long enough to notice.
 const SLOW_TO_OPEN: u64 = 8 << 20;
 
-/// What a key costs in the journal, beyond itself and its value.
-const ENTRY_OVERHEAD: u64 = 9;
-
 /// Is told what a key held before each change to it.
-pub(super) type Witness<'a> = &'a mut dyn FnMut(&str, Option<Stored>);
+pub(super) type OnChange<'a> = &'a mut dyn FnMut(&str, Option<Stored>);
 
 /// The keys and values that one journal comes to.
 pub(super) struct Database {
@@ -47,6 +45,7 @@ pub(super) struct Database {
     /// Stays locked while sled is used, so that no key is missed on its way from one to the other.
     buffer: RwLock<Buffer>,
     journal: File,
+    tail: Mutex<Tail>,
     live_bytes: AtomicU64,
     is_broken: AtomicBool,
     /// Last, so that sled has closed before its files go.
@@ -75,6 +74,7 @@ impl Database {
             tree,
             buffer: RwLock::default(),
             journal,
+            tail: Mutex::default(),
             live_bytes: live_bytes.into(),
             is_broken: false.into(),
             folder,
@@ -169,21 +169,22 @@ impl Database {
         &self,
         position: u64,
         commit: &Commit,
-        witness: Witness<'_>,
+        on_change: OnChange<'_>,
     ) -> Result<(), StoreError> {
+        locked(&self.tail).push(position, commit);
         commit.entries().try_for_each(|entry| match entry {
             Entry::Put { key, value, offset } => {
-                self.set(key, Some(Stored::new(value, position + offset)), witness)
+                self.set(key, Some(Stored::new(value, position + offset)), on_change)
             }
-            Entry::Delete(key) => self.set(key, None, witness),
-            Entry::Erase(prefix) => self.erase(prefix, witness),
+            Entry::Delete(key) => self.set(key, None, on_change),
+            Entry::Erase(prefix) => self.erase(prefix, on_change),
         })
     }
 
     /// Sets or removes one key in sled itself. The buffer must be empty.
     pub fn load(&self, key: &str, new: Option<Stored>) -> Result<(), StoreError> {
         let old = self.guarded(|| self.set_in_tree(key, new.as_ref()))?;
-        self.reweigh(weight(key, old.as_ref()), weight(key, new.as_ref()));
+        self.adjust_size(live_size(key, old.as_ref()), live_size(key, new.as_ref()));
         Ok(())
     }
 
@@ -200,7 +201,7 @@ impl Database {
     }
 
     /// Removes every key under `prefix`.
-    pub fn erase(&self, prefix: &str, witness: Witness<'_>) -> Result<(), StoreError> {
+    pub fn erase(&self, prefix: &str, on_change: OnChange<'_>) -> Result<(), StoreError> {
         let mut after = None;
         loop {
             let page = self.page(prefix, after.as_deref(), PAGE)?;
@@ -208,7 +209,7 @@ impl Database {
                 return Ok(());
             }
             for (key, _) in page {
-                self.set(&key, None, witness)?;
+                self.set(&key, None, on_change)?;
                 after = Some(key);
             }
         }
@@ -236,6 +237,9 @@ impl Database {
             Stored::Value(value) => return Ok(value),
             Stored::Place { position, length, checksum } => (position, length, checksum),
         };
+        if let Some(value) = locked(&self.tail).get(position, length) {
+            return Ok(value.to_vec());
+        }
         self.guarded(|| {
             let mut value = vec![0; length as usize];
             disk::read_at(&self.journal, &mut value, position)?;
@@ -246,16 +250,21 @@ impl Database {
         })
     }
 
-    fn set(&self, key: &str, new: Option<Stored>, witness: Witness<'_>) -> Result<(), StoreError> {
-        let new_weight = weight(key, new.as_ref());
+    fn set(
+        &self,
+        key: &str,
+        new: Option<Stored>,
+        on_change: OnChange<'_>,
+    ) -> Result<(), StoreError> {
+        let new_size = live_size(key, new.as_ref());
         let old = self.guarded(|| self.buffer_mut().set(key, new, || self.get_from_tree(key)))?;
-        self.reweigh(weight(key, old.as_ref()), new_weight);
-        witness(key, old);
+        self.adjust_size(live_size(key, old.as_ref()), new_size);
+        on_change(key, old);
         let is_full = self.buffer().len() > BUFFERED_KEYS;
         if is_full { self.spill(SPILLED_KEYS) } else { Ok(()) }
     }
 
-    fn reweigh(&self, old: u64, new: u64) {
+    fn adjust_size(&self, old: u64, new: u64) {
         self.live_bytes.fetch_add(new, Ordering::Relaxed);
         self.live_bytes.fetch_sub(old, Ordering::Relaxed);
     }
@@ -280,7 +289,8 @@ impl Database {
         self.buffer.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn check(&self) -> Result<(), StoreError> {
+    /// Fails if the database is broken.
+    pub fn check(&self) -> Result<(), StoreError> {
         if self.is_broken() {
             Err(StoreError::Database("it is being rebuilt".into()))
         } else {
@@ -323,6 +333,6 @@ fn decode(bytes: &[u8]) -> Attempt<Stored> {
     Ok(Stored::decode(bytes).ok_or("a value is malformed")?)
 }
 
-fn weight(key: &str, stored: Option<&Stored>) -> u64 {
-    stored.map_or(0, |stored| ENTRY_OVERHEAD + (key.len() + stored.length()) as u64)
+fn live_size(key: &str, stored: Option<&Stored>) -> u64 {
+    stored.map_or(0, |stored| (PUT_OVERHEAD + key.len() + stored.length()) as u64)
 }

@@ -61,6 +61,9 @@ pub enum StoreError {
     /// sled failed, and must be rebuilt from the journal.
     #[error("The database failed: {0}.")]
     Database(String),
+    /// The program is stopping.
+    #[error("The store is closed.")]
+    Closed,
     /// One commit does not fit in a frame.
     #[error("The change is too large to store.")]
     TooLarge,

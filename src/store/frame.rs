@@ -23,6 +23,9 @@ pub(super) const FRAME_HEADER: u64 = 16;
 /// The largest commit, which is also the most that a damaged length can make a reader allocate.
 const LARGEST_COMMIT: usize = 32 << 20;
 
+/// What a put takes, beyond its key and its value.
+pub(super) const PUT_OVERHEAD: usize = 9;
+
 const PUT: u8 = b'P';
 const DELETE: u8 = b'D';
 const ERASE: u8 = b'E';
@@ -54,7 +57,11 @@ pub(super) struct Frame {
 impl Commit {
     /// Encodes `writes`, in order.
     pub fn new(writes: &[Write]) -> Result<Self, StoreError> {
-        let mut commit = Self::default();
+        let room = |write: &Write| match write {
+            Write::Put(key, value) => PUT_OVERHEAD + key.len() + value.len(),
+            Write::Delete(key) | Write::Erase(key) => PUT_OVERHEAD + key.len(),
+        };
+        let mut commit = Self(Vec::with_capacity(writes.iter().map(room).sum()));
         for write in writes {
             match write {
                 Write::Put(key, value) => commit.put(key, value),
@@ -73,6 +80,18 @@ impl Commit {
     /// Whether it erases anything at a person's request.
     pub fn erases(&self) -> bool {
         self.entries().any(|entry| matches!(entry, Entry::Erase(_)))
+    }
+
+    /// Whether any of its writes names a key that starts with `prefix`.
+    pub fn touches(&self, prefix: &str) -> bool {
+        self.entries().any(|entry| {
+            let (Entry::Put { key, .. } | Entry::Delete(key) | Entry::Erase(key)) = entry;
+            key.starts_with(prefix)
+        })
+    }
+
+    pub(super) fn payload(&self) -> &[u8] {
+        &self.0
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -17,9 +17,10 @@ pub(super) const KIND: [u8; 8] = *b"VOLLEY-J";
 const MOST_UNSYNCED: usize = 1 << 20;
 
 /// When commits must be on disk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Durability {
     /// With the next sync. A power cut before it loses them, and nothing that came earlier.
+    #[default]
     Later,
     /// Before the call returns.
     Now,
@@ -97,7 +98,7 @@ impl Journal {
         result.at(&self.path)
     }
 
-    /// Syncs, then adds an empty frame as proof of that, so that damage never passes for a tear.
+    /// Syncs, then adds an empty frame as proof, so that damage never looks like an unfinished write.
     pub fn seal(&mut self) -> Result<(), StoreError> {
         self.append(&[], Durability::Now)?;
         if !self.is_sealed {

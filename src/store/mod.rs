@@ -1,6 +1,6 @@
 //! The store: a sorted map in sled, behind a journal that is synced before anything is shown.
 //!
-//! One thread owns the [`Store`] and commits. Any thread may read through a [`Reader`].
+//! One thread at a time has the [`Store`] and commits. Any thread may read through a [`Reader`].
 
 mod backup;
 mod buffer;
@@ -10,6 +10,7 @@ mod database;
 mod disk;
 mod error;
 mod frame;
+mod inspect;
 mod journal;
 mod lock;
 mod reader;
@@ -19,7 +20,7 @@ mod restore;
 #[cfg(unix)]
 pub mod simulated;
 mod stored;
-mod survey;
+mod tail;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
@@ -47,7 +48,7 @@ pub use self::restore::{Existing, restore};
 /// The journal's name in a store's folder.
 const JOURNAL: &str = "journal";
 /// A journal that is not finished, and counts for nothing until it is renamed.
-const DRAFT: &str = "journal.new";
+const NEW_JOURNAL: &str = "journal.new";
 /// The note that a clean stop leaves.
 const CLEAN_STOP: &str = "clean-stop";
 
@@ -95,7 +96,7 @@ pub struct Store {
     reader: Reader,
     compaction: Option<(Compaction, Instant)>,
     /// Frees the files that the last compaction replaced, which can take a while.
-    disposal: Option<JoinHandle<()>>,
+    cleanup: Option<JoinHandle<()>>,
     has_erasure: bool,
     /// The size of the folder when the last compaction ended.
     compacted_size: u64,
@@ -120,7 +121,7 @@ impl Store {
             journal,
             reader: Reader::new(database),
             compaction: None,
-            disposal: None,
+            cleanup: None,
             has_erasure,
             compacted_size: 0,
             next_size_check: Instant::now(),
@@ -136,7 +137,7 @@ impl Store {
 
     /// The store as it is now. If the database has failed, this first rebuilds it.
     pub fn snapshot(&mut self) -> Result<Snapshot, StoreError> {
-        self.mend()?;
+        self.rebuild_if_broken()?;
         self.reader.snapshot()
     }
 
@@ -156,7 +157,7 @@ impl Store {
 
     /// Starts or finishes a compaction, if it is time to. Call it often: it is quick.
     pub fn maintain(&mut self) {
-        if self.mend().is_err() {
+        if self.rebuild_if_broken().is_err() {
             return;
         }
         match &self.compaction {
@@ -194,7 +195,7 @@ impl Store {
     }
 
     /// Rebuilds a broken database. Failures are spaced out, so that a full disk causes no spin.
-    fn mend(&mut self) -> Result<(), StoreError> {
+    fn rebuild_if_broken(&mut self) -> Result<(), StoreError> {
         if self.reader.generation().is_ok_and(|it| !it.database.is_broken()) {
             return Ok(());
         }
@@ -236,18 +237,18 @@ impl Store {
 
     fn finish_compaction(&mut self) {
         let Some((compaction, started)) = self.compaction.take() else { return };
-        let draft = match compaction.finish(&self.journal) {
-            Ok(draft) => draft,
+        let rewrite = match compaction.finish(&self.journal) {
+            Ok(rewrite) => rewrite,
             Err(error) => return self.postpone_compaction(&error),
         };
-        let old_journal = std::mem::replace(&mut self.journal, draft.journal);
-        let old_generation = self.reader.replace(Some(draft.database));
+        let old_journal = std::mem::replace(&mut self.journal, rewrite.journal);
+        let old_generation = self.reader.replace(Some(rewrite.database));
         // If the new name cannot be synced now, the next commit syncs it or is refused.
         drop(self.journal.append(&[], Durability::Now));
-        self.await_disposal();
-        self.disposal = thread::Builder::new().spawn(|| drop((old_journal, old_generation))).ok();
+        self.await_cleanup();
+        self.cleanup = thread::Builder::new().spawn(|| drop((old_journal, old_generation))).ok();
 
-        self.has_erasure = draft.has_erasure;
+        self.has_erasure = rewrite.has_erasure;
         self.compacted_size = self.sizes().map_or(0, |(_, used)| used);
         // A run of erasures must not keep the disk busy all the time.
         self.next_size_check = Instant::now() + started.elapsed();
@@ -266,8 +267,8 @@ impl Store {
         }
     }
 
-    fn await_disposal(&mut self) {
-        drop(self.disposal.take().map(JoinHandle::join));
+    fn await_cleanup(&mut self) {
+        drop(self.cleanup.take().map(JoinHandle::join));
     }
 }
 
@@ -275,7 +276,7 @@ impl Drop for Store {
     /// No thread may touch the folder once the lock is gone.
     fn drop(&mut self) {
         self.cancel_compaction();
-        self.await_disposal();
+        self.await_cleanup();
     }
 }
 

@@ -1,13 +1,13 @@
-//! Views of the store that never show half a commit, and never hold the writer up for long.
+//! Views of the store that never show half a commit, and never hold a commit up for long.
 //!
-//! sled has no snapshots. So while a [`Snapshot`] lives, the writer hands it the old value of
-//! each key that it changes, and the snapshot lays those over the database.
+//! sled has no snapshots. So while a [`Snapshot`] lives, each commit hands it the old value of
+//! every key that it changes, and the snapshot lays those over the database.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, Weak};
 
-use volley_commands::{View, ViewError, Write};
+use volley_commands::{View, ViewError};
 
 use super::database::{Database, PAGE};
 use super::frame::Commit;
@@ -21,7 +21,7 @@ type Patch = BTreeMap<String, Option<Stored>>;
 #[derive(Clone)]
 pub struct Reader(Arc<Mutex<Option<Arc<Generation>>>>);
 
-/// The store as it was at one moment, with any writes that were laid over it.
+/// The store as it was at one moment.
 pub struct Snapshot {
     generation: Arc<Generation>,
     patch: Arc<Mutex<Patch>>,
@@ -43,6 +43,7 @@ impl Reader {
     /// The store as it is now, however long the snapshot is kept.
     pub fn snapshot(&self) -> Result<Snapshot, StoreError> {
         let generation = self.generation()?;
+        generation.database.check()?;
         let patch = Arc::default();
         {
             let _gate = generation.between_commits();
@@ -65,7 +66,8 @@ impl Reader {
 
 impl View for Reader {
     fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
-        self.snapshot().map_err(ViewError::new)?.get(key)
+        let generation = self.generation().map_err(ViewError::new)?;
+        generation.get(key, || None).map_err(ViewError::new)
     }
 
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
@@ -74,24 +76,6 @@ impl View for Reader {
 }
 
 impl Snapshot {
-    /// Shows `writes` in this snapshot alone, as if they were stored. An error shows none of them.
-    pub fn overlay(&self, writes: Vec<Write>) -> Result<(), StoreError> {
-        let mut changes = Patch::new();
-        for write in writes {
-            match write {
-                Write::Put(key, value) => drop(changes.insert(key, Some(Stored::Value(value)))),
-                Write::Delete(key) => drop(changes.insert(key, None)),
-                Write::Erase(prefix) => {
-                    changes.retain(|key, _| !key.starts_with(&prefix));
-                    let found = self.find(&prefix, None, usize::MAX)?;
-                    changes.extend(found.into_iter().map(|(key, _)| (key, None)));
-                }
-            }
-        }
-        locked(&self.patch).extend(changes);
-        Ok(())
-    }
-
     /// The first `limit` pairs under `prefix` whose keys come after `after`.
     pub fn scan_after(
         &self,
@@ -137,13 +121,7 @@ impl Snapshot {
 
 impl View for Snapshot {
     fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
-        let database = &self.generation.database;
-        let stored = {
-            let _gate = self.generation.between_commits();
-            let patched = locked(&self.patch).get(key).cloned();
-            patched.map_or_else(|| database.get(key), Ok).map_err(ViewError::new)?
-        };
-        stored.map(|stored| database.value(stored)).transpose().map_err(ViewError::new)
+        self.generation.get(key, || locked(&self.patch).get(key).cloned()).map_err(ViewError::new)
     }
 
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
@@ -170,6 +148,19 @@ impl Generation {
             position += commit.size();
         }
         Ok(())
+    }
+
+    /// The value under `key`, unless `patched` has something in front of it.
+    fn get(
+        &self,
+        key: &str,
+        patched: impl FnOnce() -> Option<Option<Stored>>,
+    ) -> Result<Option<Vec<u8>>, StoreError> {
+        let stored = {
+            let _gate = self.between_commits();
+            patched().map_or_else(|| self.database.get(key), Ok)?
+        };
+        stored.map(|stored| self.database.value(stored)).transpose()
     }
 
     fn between_commits(&self) -> RwLockReadGuard<'_, ()> {

@@ -12,10 +12,10 @@ use super::database::Database;
 use super::disk::{self, Disk};
 use super::error::At;
 use super::frame::{Entry, FILE_HEADER};
+use super::inspect::{self, inspect};
 use super::journal::{Durability, Journal};
 use super::stored::Stored;
-use super::survey::{self, survey};
-use super::{CLEAN_STOP, DRAFT, JOURNAL, StoreError};
+use super::{CLEAN_STOP, JOURNAL, NEW_JOURNAL, StoreError};
 
 /// How many keys a rebuild sorts at a time: about 30 MB of memory.
 const GATHERED_KEYS: usize = 200_000;
@@ -46,7 +46,7 @@ pub(super) fn recover(disk: &Arc<dyn Disk>, folder: &Path) -> Result<Recovered, 
     }
 
     let stop = fs::read(&note).ok().and_then(|it| serde_json::from_slice::<CleanStop>(&it).ok());
-    let found = survey(&File::open(&path).at(&path)?, &path)?;
+    let found = inspect(&File::open(&path).at(&path)?, &path)?;
     if found.is_damaged || stop.as_ref().is_some_and(|stop| found.valid < stop.journal_length) {
         return Err(StoreError::Damaged { path, at: found.valid });
     }
@@ -55,7 +55,7 @@ pub(super) fn recover(disk: &Arc<dyn Disk>, folder: &Path) -> Result<Recovered, 
         tracing::warn!(bytes, "cut an unfinished write from the end of the journal");
     }
     disk::remove_if_present(&note).at(&note)?;
-    disk::remove_if_present(&folder.join(DRAFT)).at(folder)?;
+    disk::remove_if_present(&folder.join(NEW_JOURNAL)).at(folder)?;
     let journal = Journal::open(Arc::clone(disk), &path, found.valid)?;
 
     let stop = stop.filter(|stop| stop.journal_length == found.valid);
@@ -96,7 +96,7 @@ pub(super) fn build(journal: &Journal) -> Result<Database, StoreError> {
         gathered.into_iter().try_for_each(|(key, new)| database.load(&key, new))
     };
     let mut gathered = BTreeMap::<String, _>::new();
-    survey::replay(journal.path(), FILE_HEADER..journal.length(), |position, commit| {
+    inspect::replay(journal.path(), FILE_HEADER..journal.length(), |position, commit| {
         for entry in commit.entries() {
             match entry {
                 Entry::Put { key, value, offset } => {
@@ -131,7 +131,7 @@ pub(super) fn mark_clean(journal: &Journal, database: Database) -> Result<(), St
 }
 
 fn create(disk: &Arc<dyn Disk>, folder: &Path) -> Result<Recovered, StoreError> {
-    let mut journal = Journal::create(Arc::clone(disk), &folder.join(DRAFT))?;
+    let mut journal = Journal::create(Arc::clone(disk), &folder.join(NEW_JOURNAL))?;
     journal.rename(&folder.join(JOURNAL))?;
     journal.append(&[], Durability::Now)?;
     tracing::info!(folder = %folder.display(), "started an empty store");

@@ -9,10 +9,10 @@ use super::backup::{self, BackupError, END, KIND};
 use super::disk::{self, RealDisk};
 use super::error::At;
 use super::frame::{self, FORMAT};
+use super::inspect::inspect;
 use super::journal::{Durability, Journal};
 use super::lock::Lock;
-use super::survey::survey;
-use super::{CLEAN_STOP, DRAFT, JOURNAL, StoreError, StoreKind, recovery};
+use super::{CLEAN_STOP, JOURNAL, NEW_JOURNAL, StoreError, StoreKind, recovery};
 
 /// Where a journal goes when a restore replaces it.
 const REPLACED: &str = "journal.replaced";
@@ -105,13 +105,13 @@ impl Staged {
         if existing == Existing::Keep && backup::holds_data(&folder) {
             return Err(BackupError::Occupied(folder));
         }
-        let draft = folder.join(DRAFT);
+        let copy = folder.join(NEW_JOURNAL);
         let staged = Self { folder, section, _lock: lock };
         file.seek(SeekFrom::Start(staged.section.start)).at(source)?;
-        disk::create_private_file(&draft)
+        disk::create_private_file(&copy)
             .and_then(|target| backup::copy(file, &target, staged.section.length))
-            .at(&draft)?;
-        match survey(&File::open(&draft).at(&draft)?, &draft) {
+            .at(&copy)?;
+        match inspect(&File::open(&copy).at(&copy)?, &copy) {
             Ok(found) if found.valid == found.length => Ok(staged),
             Err(error @ StoreError::Io { .. }) => Err(error.into()),
             _ => Err(BackupError::Damaged(source.to_owned())),
@@ -120,8 +120,8 @@ impl Staged {
 
     fn install(&self) -> Result<Option<PathBuf>, StoreError> {
         let (path, note) = (self.folder.join(JOURNAL), self.folder.join(CLEAN_STOP));
-        let draft = self.folder.join(DRAFT);
-        let mut journal = Journal::open(Arc::new(RealDisk), &draft, self.section.length)?;
+        let copy = self.folder.join(NEW_JOURNAL);
+        let mut journal = Journal::open(Arc::new(RealDisk), &copy, self.section.length)?;
         let database = recovery::build(&journal)?;
         disk::remove_if_present(&note).at(&note)?;
         let replaced = backup::holds_data(&self.folder).then(|| unused_name(&self.folder));
@@ -137,7 +137,7 @@ impl Staged {
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        drop(disk::remove_if_present(&self.folder.join(DRAFT)));
+        drop(disk::remove_if_present(&self.folder.join(NEW_JOURNAL)));
     }
 }
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rand::Rng;
 
 use super::disk::{Disk, RealDisk};
-use super::{DRAFT, JOURNAL, locked};
+use super::{JOURNAL, NEW_JOURNAL, locked};
 
 /// The unit in which unsynced bytes reach the disk, or do not.
 const SECTOR: usize = 512;
@@ -21,6 +21,8 @@ type Identity = u64;
 pub struct SimulatedDisk {
     folder: PathBuf,
     state: Mutex<State>,
+    /// A sync waits while this is locked.
+    stall: Mutex<()>,
 }
 
 /// Something for the disk to do wrong.
@@ -48,11 +50,20 @@ struct State {
 
 impl SimulatedDisk {
     pub fn new(folder: &Path) -> Arc<Self> {
-        Arc::new(Self { folder: folder.to_owned(), state: Mutex::default() })
+        Arc::new(Self {
+            folder: folder.to_owned(),
+            state: Mutex::default(),
+            stall: Mutex::default(),
+        })
     }
 
     pub fn set_fault(&self, fault: Option<Fault>) {
         locked(&self.state).fault = fault;
+    }
+
+    /// Keeps every sync of a file from ending, until the guard is dropped.
+    pub fn stall_syncs(&self) -> MutexGuard<'_, ()> {
+        locked(&self.stall)
     }
 
     pub fn file_syncs(&self) -> usize {
@@ -92,8 +103,8 @@ impl SimulatedDisk {
 impl Disk for SimulatedDisk {
     fn write(&self, file: &File, bytes: &[u8]) -> io::Result<()> {
         let mut state = locked(&self.state);
-        if let Ok(draft) = File::open(self.folder.join(DRAFT)) {
-            state.files.entry(identity(&draft)).or_insert((draft, 0));
+        if let Ok(new) = File::open(self.folder.join(NEW_JOURNAL)) {
+            state.files.entry(identity(&new)).or_insert((new, 0));
         }
         if state.fault == Some(Fault::Full) && !bytes.is_empty() {
             RealDisk.write(file, &bytes[..bytes.len() / 2])?;
@@ -105,6 +116,7 @@ impl Disk for SimulatedDisk {
     fn sync_file(&self, file: &File) -> io::Result<()> {
         // A sync takes time, in which the power can fail.
         std::thread::yield_now();
+        drop(locked(&self.stall));
         let mut state = locked(&self.state);
         state.file_syncs += 1;
         match (state.fault, state.files.get_mut(&identity(file))) {

@@ -66,10 +66,6 @@ fn every_view_matches_a_map_through_compactions_and_restarts() {
         for step in 0..60 {
             let writes = random_writes(&mut random);
             writes.iter().for_each(|write| write.clone().apply(&mut model));
-            let overlay = store.snapshot().unwrap();
-            overlay.overlay(writes.clone()).unwrap();
-            assert_same(&overlay, &model, &mut random);
-
             commit(&mut store, &writes).unwrap();
             store.reader.generation().unwrap().database.spill(random.random_range(0..16)).unwrap();
             assert_same(&store.reader(), &model, &mut random);
@@ -180,7 +176,7 @@ fn a_compaction_that_fills_the_disk_leaves_the_store_as_it_was() {
     commit(&mut store, &[put("b", "1")]).unwrap();
     disk.set_fault(Some(Fault::Full));
     store.finish_compaction();
-    assert!(!folder.path().join(DRAFT).exists());
+    assert!(!folder.path().join(NEW_JOURNAL).exists());
     assert_eq!(database::Database::list(folder.path()).unwrap().len(), 1);
     assert_eq!(keys(&store), ["a", "b"]);
 }
@@ -191,6 +187,8 @@ fn a_database_that_fails_in_use_is_rebuilt() {
     let mut store = Store::open(folder.path()).unwrap();
     let value = "long ".repeat(200);
     commit(&mut store, &[put("a", &value)]).unwrap();
+    store.close().unwrap();
+    let mut store = Store::open(folder.path()).unwrap();
     let path = folder.path().join(JOURNAL);
     let whole = fs::read(&path).unwrap();
     fs::write(&path, vec![0; whole.len()]).unwrap();
@@ -234,7 +232,7 @@ fn what_is_erased_leaves_every_file_even_across_a_kill_or_a_compaction() {
     }
     commit(&mut store, &[Write::Erase("b/".into())]).unwrap();
     store.maintain();
-    store.await_disposal();
+    store.await_cleanup();
     assert!(!lingers("alpha") && lingers("bravo"));
     store.close().unwrap();
     assert!(!lingers("bravo") && lingers("kept"));

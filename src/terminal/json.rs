@@ -35,13 +35,10 @@ pub fn line(exchange: &Exchange, table: serde_json::Value) -> serde_json::Result
         files: messages().flat_map(|shown| &shown.files).collect(),
     })?;
     // JSON lets a string hold some characters that a terminal obeys, or that split a line.
-    let mut line = String::with_capacity(json.len() + 1);
-    for character in json.chars() {
-        if render::is_unsafe(character) {
-            line += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            line.push(character);
-        }
+    let (mut line, mut rest) = (String::with_capacity(json.len() + 1), json.as_str());
+    while let Some((at, character)) = render::find_unsafe(rest) {
+        line += &format!("{}\\u{:04x}", &rest[..at], u32::from(character));
+        rest = &rest[at + character.len_utf8()..];
     }
-    Ok(line + "\n")
+    Ok(line + rest + "\n")
 }

@@ -9,7 +9,7 @@ use rustyline::{CompletionType, Config, Editor};
 
 use super::completion::TabKey;
 use super::line::{self, Step};
-use super::render::{self, CODE, FAINT, STRONG, paint};
+use super::render::{self, CODE, Colour, FAINT, STRONG, paint};
 use super::session::Session;
 
 const HISTORY_LINES: usize = 1_000;
@@ -20,7 +20,7 @@ pub fn run(mut session: Session, history: &Path) -> io::Result<()> {
     // There is none at first, and play can do without it.
     drop(editor.load_history(history));
     let mut output = anstream::stdout();
-    write!(output, "{}{}", welcome(), render::coloured(&session.catch_up()))?;
+    write!(output, "{}{}", welcome(), render::transcript(&session.catch_up(), Colour::On))?;
     let mut was_interrupted = false;
     loop {
         editor.set_helper(Some(TabKey(session.clone())));
@@ -57,11 +57,13 @@ fn editor() -> rustyline::Result<Editor<TabKey, FileHistory>> {
 }
 
 fn answer(session: &mut Session, typed: &str) -> String {
-    let Some(step) = line::parse(typed) else { return render::coloured(&session.catch_up()) };
+    let Some(step) = line::parse(typed) else {
+        return render::transcript(&session.catch_up(), Colour::On);
+    };
     let exchange = session.take(&step);
     match step {
         Step::Wait(_) if exchange.messages.is_empty() => paint(FAINT, "Nothing fell due.") + "\n\n",
-        _ => render::coloured(&exchange),
+        _ => render::transcript(&exchange, Colour::On),
     }
 }
 

@@ -12,25 +12,46 @@ const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
 const LINK: Style = AnsiColor::Magenta.on_default();
 
-/// What was posted, without colour or buttons.
-pub fn plain(exchange: &Exchange) -> String {
-    let messages: Vec<_> = exchange.messages.iter().map(|it| body(it, false).join("\n")).collect();
-    anstream::adapter::strip_str(&messages.join("\n\n")).to_string()
+/// How many bytes are searched at a time. A fixed number lets the compiler test them all at once.
+const BLOCK: usize = 32;
+
+/// Whether text is written with the codes for its styles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    On,
+    Off,
 }
 
-/// What was posted, in colour, with each message's buttons as the lines to type.
-pub fn coloured(exchange: &Exchange) -> String {
-    let mut text = String::new();
+/// Text that is being written, a line at a time.
+struct Text {
+    written: String,
+    colour: Colour,
+}
+
+/// What was posted, without colour or buttons.
+pub fn plain(exchange: &Exchange) -> String {
+    let mut text = Text::new(Colour::Off);
     for shown in &exchange.messages {
-        let mut lines = body(shown, true);
-        let buttons = shown.message.buttons().iter();
-        lines.extend(
-            buttons.map(|it| format!("{} {}", paint(FAINT, "  ›"), paint(CODE, it.typed()))),
-        );
-        text += &lines.join("\n");
-        text += "\n\n";
+        text.message(shown, false);
+        text.end_message();
     }
-    text
+    text.written.truncate(text.written.len().saturating_sub("\n\n".len()));
+    text.written
+}
+
+/// What was posted, with each message's buttons as the lines to type.
+pub fn transcript(exchange: &Exchange, colour: Colour) -> String {
+    let mut text = Text::new(colour);
+    for shown in &exchange.messages {
+        text.message(shown, true);
+        for button in shown.message.buttons() {
+            text.push(FAINT, "  ›");
+            text.push(Style::new(), " ");
+            text.line(CODE, button.typed());
+        }
+        text.end_message();
+    }
+    text.written
 }
 
 /// Words in one style.
@@ -40,12 +61,21 @@ pub fn paint(style: Style, words: &str) -> String {
 
 /// `words`, with nothing left that a terminal would obey.
 pub fn safe(words: &str) -> String {
-    let replace = |it: char| match it {
-        _ if !is_unsafe(it) => it,
-        _ if it.is_whitespace() => ' ',
-        _ => char::REPLACEMENT_CHARACTER,
-    };
-    words.chars().map(replace).collect()
+    let mut text = String::with_capacity(words.len());
+    push_safe(&mut text, words);
+    text
+}
+
+/// Where the first character that [`is_unsafe`] is in `text`, and which it is.
+pub fn find_unsafe(text: &str) -> Option<(usize, char)> {
+    // Only these bytes can start one, and bytes are far quicker to search than characters.
+    let is_suspect = |byte: u8| (byte < b' ') | matches!(byte, 0x7F | 0xC2 | 0xD8 | 0xE2);
+    let blocks = (0..).step_by(BLOCK).zip(text.as_bytes().chunks(BLOCK));
+    blocks
+        .filter(|(_, block)| block.iter().fold(false, |any, byte| any | is_suspect(*byte)))
+        .flat_map(|(start, block)| (start..).zip(block).filter(|(_, byte)| is_suspect(**byte)))
+        .filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
+        .find(|(_, character)| is_unsafe(*character))
 }
 
 /// Whether a character is a control code, breaks a line, or changes the direction of text.
@@ -55,47 +85,83 @@ pub fn is_unsafe(character: char) -> bool {
         || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-fn body(shown: &Shown, marks_private: bool) -> Vec<String> {
-    let Shown { message, audience, files, sent } = shown;
-    let tone = match message.tone() {
-        Tone::Success => GOOD,
-        Tone::Failure | Tone::Fumble => BAD,
-        Tone::Crit => AnsiColor::BrightGreen.on_default(),
-        Tone::Refusal => AnsiColor::Yellow.on_default(),
-        _ => Style::new(),
-    };
-    let is_refusal = message.tone() == Tone::Refusal;
-    let ordinary = if is_refusal { tone } else { Style::new() };
-
-    let mut lines = Vec::new();
-    match audience {
-        Audience::Elsewhere(channel) => lines.push(paint(LINK, &format!("In #{channel}:"))),
-        Audience::Speaker if marks_private && !is_refusal => lines.push(paint(FAINT, "(private)")),
-        Audience::Speaker | Audience::Here => {}
+fn push_safe(text: &mut String, mut words: &str) {
+    while let Some((at, character)) = find_unsafe(words) {
+        text.push_str(&words[..at]);
+        text.push(if character.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER });
+        words = &words[at + character.len_utf8()..];
     }
-    lines
-        .extend(Some(message.title()).filter(|it| !it.is_empty()).map(|it| paint(tone.bold(), it)));
-    for line in message.lines() {
-        lines.push(line.iter().map(|it| span(it, ordinary, *sent)).collect());
-    }
-    lines.extend(files.iter().map(|name| format!("Saved as {}", paint(STRONG, name))));
-    lines.extend(Some(message.footer()).filter(|it| !it.is_empty()).map(|it| paint(FAINT, it)));
-    lines
+    text.push_str(words);
 }
 
-fn span(span: &Span, ordinary: Style, now: Timestamp) -> String {
-    match span {
-        Span::Strong(words) => paint(ordinary.bold(), words),
-        Span::Faint(words) => paint(FAINT, words),
-        // The tildes say it where there is no colour.
-        Span::Struck(words) => paint(FAINT.strikethrough(), &format!("~{words}~")),
-        Span::Code(words) => paint(CODE, words),
-        Span::Good(words) => paint(GOOD, words),
-        Span::Bad(words) => paint(BAD, words),
-        Span::Mention(member) => paint(LINK, &format!("@{}", member.as_str())),
-        Span::Channel(channel) => paint(LINK, &format!("#{channel}")),
-        Span::Time(time) => paint(ordinary, &relative(*time, now)),
-        other => paint(ordinary, other.words().unwrap_or_default()),
+impl Text {
+    fn new(colour: Colour) -> Self {
+        Self { written: String::with_capacity(1_024), colour }
+    }
+
+    fn push(&mut self, style: Style, words: &str) {
+        match self.colour {
+            Colour::On => self.written += &paint(style, words),
+            Colour::Off => push_safe(&mut self.written, words),
+        }
+    }
+
+    fn line(&mut self, style: Style, words: &str) {
+        self.push(style, words);
+        self.written.push('\n');
+    }
+
+    fn end_message(&mut self) {
+        self.written.push('\n');
+    }
+
+    fn message(&mut self, shown: &Shown, marks_private: bool) {
+        let Shown { message, audience, files, sent } = shown;
+        let tone = match message.tone() {
+            Tone::Success => GOOD,
+            Tone::Failure | Tone::Fumble => BAD,
+            Tone::Crit => AnsiColor::BrightGreen.on_default(),
+            Tone::Refusal => AnsiColor::Yellow.on_default(),
+            _ => Style::new(),
+        };
+        let is_refusal = message.tone() == Tone::Refusal;
+        let ordinary = if is_refusal { tone } else { Style::new() };
+
+        match audience {
+            Audience::Elsewhere(channel) => self.line(LINK, &format!("In #{channel}:")),
+            Audience::Speaker if marks_private && !is_refusal => self.line(FAINT, "(private)"),
+            Audience::Speaker | Audience::Here => {}
+        }
+        if !message.title().is_empty() {
+            self.line(tone.bold(), message.title());
+        }
+        for line in message.lines() {
+            line.iter().for_each(|span| self.span(span, ordinary, *sent));
+            self.written.push('\n');
+        }
+        for name in files {
+            self.push(Style::new(), "Saved as ");
+            self.line(STRONG, name);
+        }
+        if !message.footer().is_empty() {
+            self.line(FAINT, message.footer());
+        }
+    }
+
+    fn span(&mut self, span: &Span, ordinary: Style, now: Timestamp) {
+        match span {
+            Span::Strong(words) => self.push(ordinary.bold(), words),
+            Span::Faint(words) => self.push(FAINT, words),
+            // The tildes say it where there is no colour.
+            Span::Struck(words) => self.push(FAINT.strikethrough(), &format!("~{words}~")),
+            Span::Code(words) => self.push(CODE, words),
+            Span::Good(words) => self.push(GOOD, words),
+            Span::Bad(words) => self.push(BAD, words),
+            Span::Mention(member) => self.push(LINK, &format!("@{}", member.as_str())),
+            Span::Channel(channel) => self.push(LINK, &format!("#{channel}")),
+            Span::Time(time) => self.push(ordinary, &relative(*time, now)),
+            other => self.push(ordinary, other.words().unwrap_or_default()),
+        }
     }
 }
 
@@ -122,6 +188,14 @@ mod tests {
     #[test]
     fn nothing_that_a_terminal_obeys_gets_through() {
         assert_eq!(safe("a\x1b[2J\u{9B}\x07\u{202E}\r\nb é👩‍🚀"), "a�[2J���  b é👩‍🚀");
+    }
+
+    #[test]
+    fn the_quick_search_finds_every_unsafe_character() {
+        for character in '\0'..='\u{3000}' {
+            let text = format!("{}{character}", "·".repeat(20));
+            assert_eq!(find_unsafe(&text), is_unsafe(character).then_some((40, character)));
+        }
     }
 
     #[test]

@@ -2,9 +2,11 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use anstream::ColorChoice;
 use volley_commands::MAX_LINE;
 
 use super::line::{self, GM, Step};
+use super::render::Colour;
 use super::session::Session;
 use super::{Style, json, render};
 
@@ -15,7 +17,7 @@ const LONGEST_LINE_BYTES: usize = 32 << 10;
 const LONGEST_ECHO: usize = 200;
 
 pub fn run(mut session: Session, style: Style) -> io::Result<()> {
-    let (mut input, mut output) = (io::stdin().lock(), anstream::stdout().lock());
+    let (mut input, (mut output, colour)) = (io::stdin().lock(), output(style));
     let mut bytes = Vec::new();
     while read_line(&mut input, &mut bytes)? {
         let text = String::from_utf8_lossy(&bytes);
@@ -36,14 +38,27 @@ pub fn run(mut session: Session, style: Style) -> io::Result<()> {
             Style::Json => json::line(&exchange, session.table(speaker))?,
             Style::Text => {
                 let echo: String = line::trim(&text).chars().take(LONGEST_ECHO).collect();
-                let echo = render::paint(render::CODE, &format!("> {echo}"));
-                format!("{echo}\n{}", render::coloured(&exchange))
+                let echo = match colour {
+                    Colour::On => render::paint(render::CODE, &format!("> {echo}")),
+                    Colour::Off => render::safe(&format!("> {echo}")),
+                };
+                echo + "\n" + &render::transcript(&exchange, colour)
             }
         };
         output.write_all(answer.as_bytes())?;
         output.flush()?;
     }
     Ok(())
+}
+
+/// Standard output, and whether it takes colour. If not, nothing need search it for codes.
+fn output(style: Style) -> (Box<dyn Write>, Colour) {
+    let stream = anstream::stdout();
+    if style == Style::Text && stream.current_choice() != ColorChoice::Never {
+        (Box::new(stream.lock()), Colour::On)
+    } else {
+        (Box::new(io::stdout().lock()), Colour::Off)
+    }
 }
 
 /// Reads a line into `bytes`, or one byte more than is kept of it. Says whether there was one.

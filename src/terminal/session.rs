@@ -1,4 +1,4 @@
-//! One sitting at the terminal: its channel, its clock, and what each line comes to.
+//! One session at the terminal: its channel, its clock, and what each line comes to.
 
 use std::collections::BTreeSet;
 
@@ -27,6 +27,8 @@ pub struct Session {
     engine: Engine,
     channel: String,
     seconds_ahead: u64,
+    /// No timer is due before this time, while the due times are at this version.
+    quiet_until: Option<(Timestamp, u64)>,
 }
 
 /// All that came of one line.
@@ -64,7 +66,7 @@ impl Session {
         let stored = engine.view().get(CLOCK_KEY)?;
         let stored = stored.map(|json| serde_json::from_slice(&json).map_err(ViewError::new));
         let seconds_ahead = stored.transpose()?.unwrap_or(0);
-        Ok(Self { engine, channel: FIRST_CHANNEL.into(), seconds_ahead })
+        Ok(Self { engine, channel: FIRST_CHANNEL.into(), seconds_ahead, quiet_until: None })
     }
 
     pub fn channel(&self) -> &str {
@@ -72,9 +74,9 @@ impl Session {
     }
 
     /// Fires the timers that ran out while no one was playing, each once, at the present.
-    pub fn catch_up(&self) -> Exchange {
-        let mut exchange = Exchange::default();
-        self.deliver(self.now(), self.now(), &mut exchange);
+    pub fn catch_up(&mut self) -> Exchange {
+        let (mut exchange, now) = (Exchange::default(), self.now());
+        self.deliver(now, now, &mut exchange);
         exchange
     }
 
@@ -113,7 +115,7 @@ impl Session {
     /// The ways to finish the text after a command's name.
     pub fn complete(&self, speaker: &str, line: &str) -> Vec<volley_commands::Completion> {
         let request = self.request(speaker, Input::Line(line.into()));
-        self.engine.complete(request).blocking_recv().unwrap_or_default()
+        self.engine.complete(&request)
     }
 
     fn now(&self) -> Timestamp {
@@ -140,9 +142,9 @@ impl Session {
     }
 
     fn run(&self, request: Request) -> Outcome {
-        match self.engine.submit(request, |_| Vec::new()).blocking_recv() {
-            Ok(Answer::Done(outcome)) => outcome,
-            Ok(Answer::Repeat) | Err(_) => Outcome::refusal("That did not run. Try it again."),
+        match self.engine.run(&request) {
+            Answer::Done(outcome) => outcome,
+            Answer::Repeat => Outcome::refusal("That did not run. Try it again."),
         }
     }
 
@@ -162,11 +164,17 @@ impl Session {
     }
 
     /// Runs each timer that is due by `until`, in order: at its own time, but not before `from`.
-    fn deliver(&self, from: Timestamp, until: Timestamp, exchange: &mut Exchange) {
+    fn deliver(&mut self, from: Timestamp, until: Timestamp, exchange: &mut Exchange) {
+        let version = self.engine.due_version();
+        if self.quiet_until.is_some_and(|(time, seen)| until < time && seen == version) {
+            return;
+        }
         // A timer that is still listed after it ran was refused. It is tried again at the next line.
         let (mut ran, mut limit) = (BTreeSet::new(), 1);
         while let Ok(due) = volley_commands::due(self.engine.view(), limit) {
             let is_all = due.len() < limit;
+            let first = due.first().map_or(Timestamp::from_seconds(u64::MAX), |(time, _)| *time);
+            self.quiet_until = Some((first, self.engine.due_version()));
             let (time, place) = match due.into_iter().find(|timer| !ran.contains(timer)) {
                 Some(timer) if timer.0 <= until => timer,
                 None if !is_all => {

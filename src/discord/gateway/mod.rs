@@ -1,7 +1,7 @@
 //! Keeps serenity's gateway client connected, with as many shards as Discord asks for.
 
+mod log_watch;
 mod session;
-mod symptoms;
 mod throttle;
 
 use std::time::Duration;
@@ -55,7 +55,7 @@ impl Gateway {
         self.inbox.online.subscribe()
     }
 
-    /// Connects, and connects again as often as needed. It returns only what nothing can mend.
+    /// Connects, and connects again as often as needed. It returns only a fatal error.
     pub async fn keep_connected(&self, rest: &Rest) -> Error {
         let (mut failures, mut refused_shards) = (0, None);
         loop {
@@ -80,7 +80,7 @@ impl Gateway {
         }
     }
 
-    /// Says goodbye, so that Discord shows the bot as offline at once.
+    /// Closes the connection, so that Discord shows the bot as offline at once.
     pub async fn close(&self) {
         if let Some(session) = self.session.lock().await.take() {
             session.close().await;
@@ -94,14 +94,14 @@ impl Gateway {
             Err(error) => return Ending::Fatal(error),
         };
         let ending = session.ending().await;
-        session.prod().await;
+        session.unstick().await;
         *slot = None;
         ending
     }
 }
 
 async fn plan(rest: &Rest) -> Result<GatewayPlan, Error> {
-    let plan = rest::persistently(|| rest.gateway_plan()).await.map_err(|failure| {
+    let plan = rest::with_retries(|| rest.gateway_plan()).await.map_err(|failure| {
         if failure.has_status(401) { Error::WrongToken } else { Error::NoGateway(failure) }
     })?;
     if let Some(wait) = plan.wait {

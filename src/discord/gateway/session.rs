@@ -16,12 +16,12 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, timeout};
 
-use super::{Ending, symptoms, throttle};
+use super::{Ending, log_watch, throttle};
 use crate::discord::rest::{GatewayPlan, Rest};
 use crate::discord::{Error, runtime};
 
 /// How often the thread is checked on, and how long it has to respond.
-const PULSE: Duration = Duration::from_secs(1);
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 /// serenity waits for a connection without any limit.
 const LONGEST_OFFLINE: Duration = Duration::from_secs(180);
@@ -85,15 +85,15 @@ impl Session {
     pub async fn ending(&mut self) -> Ending {
         let mut last_online = Instant::now();
         loop {
-            if let Ok(ending) = timeout(PULSE, self.endings.recv()).await {
+            if let Ok(ending) = timeout(CHECK_INTERVAL, self.endings.recv()).await {
                 return ending.unwrap_or(Ending::Lost);
             }
-            if timeout(PULSE, self.thread.spawn(async {})).await.is_err() {
-                self.prod().await;
-                drop(timeout(PULSE, self.thread.spawn(async {})).await);
-                // A shard that has stopped cannot be prodded again, which is one of the symptoms.
+            if timeout(CHECK_INTERVAL, self.thread.spawn(async {})).await.is_err() {
+                self.unstick().await;
+                drop(timeout(CHECK_INTERVAL, self.thread.spawn(async {})).await);
+                // A shard that has stopped fails at a second try, and `log_watch` hears of that.
                 let shards = Arc::clone(&self.shards);
-                self.thread.spawn(async move { prod(&shards).await });
+                self.thread.spawn(async move { unstick(&shards).await });
             }
             if *self.online.borrow() {
                 last_online = Instant::now();
@@ -104,17 +104,17 @@ impl Session {
     }
 
     /// Stops any shard that is spinning on a closed socket. It does a sound shard no harm.
-    pub async fn prod(&self) {
-        drop(timeout(PULSE, prod(&self.shards)).await);
+    pub async fn unstick(&self) {
+        drop(timeout(CHECK_INTERVAL, unstick(&self.shards)).await);
     }
 
     pub async fn close(self) {
-        drop(timeout(PULSE, self.shards.shutdown_all()).await);
+        drop(timeout(CHECK_INTERVAL, self.shards.shutdown_all()).await);
     }
 }
 
 /// A shard that fails to send gives up, whereas one that fails to read tries again without pause.
-async fn prod(shards: &ShardManager) {
+async fn unstick(shards: &ShardManager) {
     for shard in shards.runners.lock().await.values() {
         shard.runner_tx.set_status(OnlineStatus::Online);
     }
@@ -125,7 +125,7 @@ fn start_thread(report: UnboundedSender<Ending>) -> Result<(Handle, oneshot::Sen
     let handle = runtime.handle().clone();
     let (keep_running, dropped) = oneshot::channel();
     thread::Builder::new().name("gateway".into()).spawn(move || {
-        let _listening = tracing::subscriber::set_default(symptoms::listener(report));
+        let _listening = tracing::subscriber::set_default(log_watch::listener(report));
         drop(runtime.block_on(dropped));
     })?;
     Ok((handle, keep_running))

@@ -1,4 +1,4 @@
-//! The way of a command, a button or an autocompletion, from its event to its answer.
+//! Takes a command, a button or an autocompletion from its event to its answer.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -8,36 +8,47 @@ use tokio::time::timeout;
 use volley_commands::{MAX_FILE, Outcome};
 
 use super::invocation::Invocation;
+use super::rate_limit::Permit;
 use super::responder::Responder;
 use crate::discord::Bot;
-use crate::discord::outbox::{FirstPage, Occasion, Slip};
+use crate::discord::outbox::{Delivery, FirstPage, Trigger};
+use crate::discord::queues::Ticket;
 use crate::discord::render::{self, Page};
 use crate::discord::rest::{Address, Callback};
-use crate::engine::Answer;
+use crate::engine::{Account, Answer};
 
 /// Half of the time that Discord gives for a first response.
-const PATIENCE: Duration = Duration::from_millis(1_500);
+const DEFER_AFTER: Duration = Duration::from_millis(1_500);
 
-/// Runs a command or a button. Unless it has a file to fetch, it is submitted at the first poll.
-pub(super) async fn run(bot: Arc<Bot>, invocation: Invocation, sees_posts: bool) {
+/// A request that the engine has answered.
+struct Submitted {
+    delivery: Delivery,
+    answer: Answer,
+    /// The member's next import or export waits for this, so that one of their files is in memory.
+    file_ticket: Option<Ticket>,
+}
+
+/// Runs a command or a button. Unless it is an import or an export, it is submitted at once.
+pub(super) async fn run(bot: Arc<Bot>, invocation: Invocation, sees_posts: bool, _permit: Permit) {
     let address = invocation.address.clone();
     let mut responder = Responder::new(&bot.rest, &address);
     let mut work = pin!(submit(&bot, invocation, sees_posts));
-    let result = match timeout(PATIENCE, &mut work).await {
+    let result = match timeout(DEFER_AFTER, &mut work).await {
         Ok(result) => result,
         Err(_) => tokio::join!(responder.defer(), work).1,
     };
     match result {
-        Ok((slip, Answer::Done(outcome))) => {
+        Ok(Submitted { delivery, answer: Answer::Done(outcome), mut file_ticket }) => {
             let first_page = answer(&mut responder, &outcome).await;
-            slip.deliver(&outcome, first_page).await;
+            file_ticket.take_if(|_| outcome.posts().iter().all(|post| post.files().is_empty()));
+            delivery.deliver(&outcome, first_page).await;
         }
         // The first time had the answer, or else the outbox has it.
-        Ok((slip, Answer::Repeat)) => {
+        Ok(Submitted { delivery, answer: Answer::Repeat, .. }) => {
             if responder.is_deferred() {
                 responder.privately(&Page::notice("That has already been done.")).await;
             }
-            slip.cancel().await;
+            delivery.cancel().await;
         }
         Err(reason) => drop(answer(&mut responder, &Outcome::refusal(reason)).await),
     }
@@ -45,25 +56,33 @@ pub(super) async fn run(bot: Arc<Bot>, invocation: Invocation, sees_posts: bool)
 
 /// Offers ways to finish a line: none, if they take too long.
 pub(super) async fn complete(bot: Arc<Bot>, invocation: Invocation, sees_posts: bool) {
-    let Invocation { address, origin, input, .. } = invocation;
-    let found = timeout(PATIENCE, bot.engine.complete(origin.request(&bot, input, sees_posts)));
+    let Invocation { address, author, input, .. } = invocation;
+    let request = author.request(&bot, input, sees_posts);
+    let found = timeout(DEFER_AFTER, bot.workers.complete(request, author.account()));
     let choices = found.await.ok().and_then(Result::ok).unwrap_or_default();
     drop(Responder::new(&bot.rest, &address).respond(Callback::Choices(&choices)).await);
 }
 
 /// Refuses an interaction without running it.
-pub(super) async fn refuse(bot: Arc<Bot>, address: Address, reason: &str) {
-    answer(&mut Responder::new(&bot.rest, &address), &Outcome::refusal(reason)).await;
+pub(super) async fn refuse(bot: Arc<Bot>, address: Address, reason: impl ToString) {
+    let refusal = Outcome::refusal(reason.to_string());
+    answer(&mut Responder::new(&bot.rest, &address), &refusal).await;
 }
 
 async fn submit(
     bot: &Arc<Bot>,
     invocation: Invocation,
     sees_posts: bool,
-) -> Result<(Slip, Answer), String> {
-    let Invocation { address, origin, input, file } = invocation;
+) -> Result<Submitted, String> {
+    let moves_file = invocation.moves_file();
+    let Invocation { address, author, input, file } = invocation;
     let mut request =
-        origin.request(bot, input, sees_posts).with_event(address.interaction.to_string());
+        author.request(bot, input, sees_posts).with_event(address.interaction.to_string());
+    let (mut account, mut file_ticket) = (author.account(), None);
+    if moves_file {
+        account = Account::Files;
+        file_ticket.insert(bot.file_queues.join(&author.user.to_string())).wait().await;
+    }
     if let Some(file) = file {
         let bytes = Box::pin(bot.rest.download(&file.url, MAX_FILE + 1)).await;
         let bytes = bytes.map_err(|failure| {
@@ -71,9 +90,9 @@ async fn submit(
         })?;
         request = request.with_file(file.filename, bytes);
     }
-    let (slip, answer) = Slip::submit(bot, request, Occasion::Interaction(address));
+    let (delivery, answer) = Delivery::submit(bot, request, account, Trigger::Interaction(address));
     let stopped = |_| Answer::Done(Outcome::refusal("Volley is restarting. Try again shortly."));
-    Ok((slip, answer.await.unwrap_or_else(stopped)))
+    Ok(Submitted { delivery, answer: answer.await.unwrap_or_else(stopped), file_ticket })
 }
 
 /// A public response shows everyone what was typed, so with a private reply there is none.

@@ -7,21 +7,30 @@ use serenity::all::{
 };
 use volley_commands::Input;
 
-use super::origin::Origin;
+use super::author::Author;
 use crate::discord::id;
 use crate::discord::rest::Address;
 
 /// What a member asked for.
 pub struct Invocation {
     pub address: Address,
-    pub origin: Origin,
+    pub author: Author,
     pub input: Input,
     pub file: Option<Attachment>,
 }
 
+impl Invocation {
+    /// Whether it is an import or an export.
+    pub fn moves_file(&self) -> bool {
+        let Input::Line(line) = &self.input else { return false };
+        let command = volley_commands::find(line).map(|(command, _)| command);
+        command.is_some_and(|it| it.takes_file() || it.name().ends_with("export"))
+    }
+}
+
 impl From<CommandInteraction> for Invocation {
     fn from(it: CommandInteraction) -> Self {
-        let origin = Origin::new(&it.user, it.guild_id, it.channel_id)
+        let author = Author::new(&it.user, it.guild_id, it.channel_id)
             .with_details(it.member.as_deref(), it.channel.as_ref());
         let input = match it.data.target() {
             Some(ResolvedTarget::Message(post)) => {
@@ -31,17 +40,17 @@ impl From<CommandInteraction> for Invocation {
         };
         let address =
             Address { application: it.application_id, interaction: it.id, token: it.token };
-        Self { address, origin, input, file: it.data.resolved.attachments.into_values().next() }
+        Self { address, author, input, file: it.data.resolved.attachments.into_values().next() }
     }
 }
 
 impl From<ComponentInteraction> for Invocation {
     fn from(it: ComponentInteraction) -> Self {
-        let origin = Origin::new(&it.user, it.guild_id, it.channel_id)
+        let author = Author::new(&it.user, it.guild_id, it.channel_id)
             .with_details(it.member.as_ref(), it.channel.as_ref());
         let address =
             Address { application: it.application_id, interaction: it.id, token: it.token };
-        Self { address, origin, input: Input::Button(it.data.custom_id), file: None }
+        Self { address, author, input: Input::Button(it.data.custom_id), file: None }
     }
 }
 

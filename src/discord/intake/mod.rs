@@ -1,10 +1,10 @@
 //! Sorts the gateway's events: drops repeats and floods, and starts a task for each of the rest.
 
-mod allowance;
+mod author;
 mod interactions;
 mod invocation;
-mod origin;
 mod posts;
+mod rate_limit;
 mod recent;
 mod responder;
 
@@ -14,9 +14,9 @@ use std::time::Instant;
 
 use serenity::all::{Event, Interaction, InteractionId, UnknownEvent};
 
-use self::allowance::{Allowances, TOO_FAST};
 use self::invocation::{Invocation, address_of_unreadable};
 use self::posts::{Parents, Post};
+use self::rate_limit::RateLimit;
 use self::recent::Recent;
 use super::Bot;
 use crate::store::locked;
@@ -31,7 +31,7 @@ const UNREADABLE: &str = "Volley could not read what Discord sent, so nothing ha
 pub struct Intake {
     bot: Arc<Bot>,
     sees_posts: bool,
-    allowances: Allowances,
+    rate_limit: RateLimit,
     seen_interactions: Recent<InteractionId, ()>,
     /// Hashes of a post's id and text: Discord also reports a pin or a link's preview as an edit.
     seen_posts: Recent<u64, ()>,
@@ -44,7 +44,7 @@ impl Intake {
         Self {
             bot,
             sees_posts,
-            allowances: Allowances::default(),
+            rate_limit: RateLimit::default(),
             seen_interactions: Recent::default(),
             seen_posts: Recent::default(),
             hasher: RandomState::new(),
@@ -58,7 +58,9 @@ impl Intake {
             Event::InteractionCreate(event) => self.take_interaction(event.interaction),
             Event::MessageCreate(event) => self.take_post(Post::new(event.message)),
             Event::MessageUpdate(event) => self.take_post(Post::edited(event)),
-            Event::Unknown(event) if event.kind == "INTERACTION_CREATE" => self.apologise(&event),
+            Event::Unknown(event) if event.kind == "INTERACTION_CREATE" => {
+                self.refuse_unreadable(&event)
+            }
             _ => {}
         }
     }
@@ -78,25 +80,29 @@ impl Intake {
             _ => return,
         };
         if self.sees_posts {
-            locked(&self.parents).insert(invocation.origin.channel, invocation.origin.parent);
+            locked(&self.parents).insert(invocation.author.channel, invocation.author.parent);
         }
-        if self.allowances.spend(invocation.origin.user, Instant::now()) {
-            tokio::spawn(interactions::run(bot, invocation, self.sees_posts));
-        } else {
-            tokio::spawn(interactions::refuse(bot, invocation.address, TOO_FAST));
-        }
+        match self.rate_limit.admit(invocation.author.user, Instant::now()) {
+            Ok(permit) => tokio::spawn(interactions::run(bot, invocation, self.sees_posts, permit)),
+            Err(excess) => tokio::spawn(interactions::refuse(bot, invocation.address, excess)),
+        };
     }
 
     fn take_post(&mut self, post: Option<Post>) {
         if let Some(post) = post.filter(|_| self.sees_posts)
             && self.seen_posts.insert(self.hasher.hash_one((post.id, &post.text)), ())
-            && self.allowances.spend(post.origin.user, Instant::now())
+            && let Ok(permit) = self.rate_limit.admit(post.author.user, Instant::now())
         {
-            tokio::spawn(posts::roll(Arc::clone(&self.bot), Arc::clone(&self.parents), post));
+            tokio::spawn(posts::roll(
+                Arc::clone(&self.bot),
+                Arc::clone(&self.parents),
+                post,
+                permit,
+            ));
         }
     }
 
-    fn apologise(&mut self, event: &UnknownEvent) {
+    fn refuse_unreadable(&mut self, event: &UnknownEvent) {
         tracing::warn!("Discord sent an interaction that cannot be read");
         let is_autocomplete = event.value["type"] == 4;
         if let Some(address) = address_of_unreadable(&event.value).filter(|_| !is_autocomplete)

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex};
 use serenity::all::{ChannelId, Message, MessageId, MessageUpdateEvent};
 use volley_commands::Input;
 
-use super::origin::{Origin, thread_parent};
+use super::author::{Author, thread_parent};
+use super::rate_limit::Permit;
 use super::recent::Recent;
 use crate::discord::Bot;
-use crate::discord::outbox::{FirstPage, Occasion, Slip};
+use crate::discord::outbox::{Delivery, FirstPage, Trigger};
 use crate::engine::Answer;
 use crate::store::locked;
 
@@ -18,24 +19,24 @@ pub type Parents = Arc<Mutex<Recent<ChannelId, Option<ChannelId>>>>;
 /// A person's post that may hold dice.
 pub struct Post {
     pub id: MessageId,
-    pub origin: Origin,
+    pub author: Author,
     pub text: String,
 }
 
 impl Post {
     pub fn new(post: Message) -> Option<Self> {
-        let origin = Origin::new(&post.author, post.guild_id, post.channel_id)
+        let author = Author::new(&post.author, post.guild_id, post.channel_id)
             .with_nickname(post.member.and_then(|member| member.nick));
         let is_by_person = !post.author.bot && !post.author.system && post.webhook_id.is_none();
-        Self { id: post.id, origin, text: post.content }.if_rollable(is_by_person)
+        Self { id: post.id, author, text: post.content }.if_rollable(is_by_person)
     }
 
     pub fn edited(post: MessageUpdateEvent) -> Option<Self> {
-        let author = post.author?;
-        let origin = Origin::new(&author, post.guild_id, post.channel_id)
+        let user = post.author?;
+        let author = Author::new(&user, post.guild_id, post.channel_id)
             .with_nickname(post.member.flatten().and_then(|member| member.nick));
-        let is_by_person = !author.bot && !author.system && post.webhook_id.flatten().is_none();
-        Self { id: post.id, origin, text: post.content? }.if_rollable(is_by_person)
+        let is_by_person = !user.bot && !user.system && post.webhook_id.flatten().is_none();
+        Self { id: post.id, author, text: post.content? }.if_rollable(is_by_person)
     }
 
     fn if_rollable(self, is_by_person: bool) -> Option<Self> {
@@ -44,18 +45,18 @@ impl Post {
 }
 
 /// Rolls a post, where its table wants that, and replies to it.
-pub(super) async fn roll(bot: Arc<Bot>, parents: Parents, post: Post) {
-    let Post { id, mut origin, text } = post;
-    if origin.server.is_some() {
-        origin.parent = parent(&bot, &parents, origin.channel).await;
+pub(super) async fn roll(bot: Arc<Bot>, parents: Parents, post: Post, _permit: Permit) {
+    let Post { id, mut author, text } = post;
+    if author.server.is_some() {
+        author.parent = parent(&bot, &parents, author.channel).await;
     }
     let input = Input::Post { id: id.to_string(), text, asked: false };
-    let request = origin.request(&bot, input, true).with_event(id.to_string());
-    let (slip, answer) = Slip::submit(&bot, request, Occasion::Post(id));
-    let Ok(Answer::Done(outcome)) = answer.await else { return slip.cancel().await };
+    let request = author.request(&bot, input, true).with_event(id.to_string());
+    let (delivery, answer) = Delivery::submit(&bot, request, author.account(), Trigger::Post(id));
+    let Ok(Answer::Done(outcome)) = answer.await else { return delivery.cancel().await };
     match outcome.reply() {
-        Some(refusal) if outcome.is_refusal() => slip.deliver_refusal(refusal.clone()).await,
-        _ => slip.deliver(&outcome, FirstPage::Unsent).await,
+        Some(refusal) if outcome.is_refusal() => delivery.deliver_refusal(refusal.clone()).await,
+        _ => delivery.deliver(&outcome, FirstPage::Unsent).await,
     }
 }
 

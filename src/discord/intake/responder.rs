@@ -14,7 +14,7 @@ const GIVE_UP_AFTER: Duration = Duration::from_secs(4);
 /// An upload of more bytes than this might not end within those three seconds.
 const HEAVY_FILE: usize = 512 * 1024;
 
-/// The way back to whoever sent an interaction.
+/// Sends the answers to one interaction.
 pub struct Responder<'a> {
     rest: &'a Rest,
     address: &'a Address,

@@ -1,13 +1,12 @@
 //! Gets every stored result into its channel: at least once, and in order.
 //!
-//! A result's public part is stored as parcels in the commit of the result itself, and each parcel
+//! A result's public part is stored as items in the commit of the result itself, and each item
 //! is deleted once Discord has it. Whatever a stop leaves behind is sent at the next start.
 
+mod blocked;
 mod boards;
-mod courier;
-mod held;
-mod parcel;
-mod turns;
+mod item;
+mod send;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -20,31 +19,31 @@ use tokio::sync::oneshot;
 use volley_commands::{Message, Outcome, Place, Request, ViewError};
 
 use self::boards::Boards;
-use self::parcel::{Cargo, Label, Parcel, Posts, Stub};
-use self::turns::{Turn, Turns};
+use self::item::{BoardRef, Content, Destination, Item, Posts};
 use super::Bot;
+use super::queues::{Queues, Ticket};
 use super::rest::Address;
-use crate::engine::Answer;
+use crate::engine::{Account, Answer};
 
 /// The part of delivery that lives in memory.
 #[derive(Default)]
 pub struct Outbox {
     last_number: AtomicU64,
-    turns: Turns,
+    channels: Queues,
     boards: Boards,
 }
 
 /// A submitted request's place in its channel's queue. It must be delivered or cancelled.
 #[must_use]
-pub struct Slip {
+pub struct Delivery {
     bot: Arc<Bot>,
-    label: Label,
-    turn: Turn,
+    destination: Destination,
+    ticket: Ticket,
     may_be_stored: bool,
 }
 
 /// What a request's first public page is an answer to.
-pub enum Occasion {
+pub enum Trigger {
     Timer,
     Interaction(Address),
     Post(MessageId),
@@ -61,21 +60,24 @@ pub enum FirstPage {
     Unknown,
 }
 
-/// Sets off whatever was left unsent. Call it before any request is submitted.
+/// Sends whatever was left unsent. Call it before any request is submitted.
 pub(super) fn resume(bot: &Arc<Bot>) -> Result<(), ViewError> {
-    for (key, value) in bot.engine.view().scan(parcel::PREFIX, usize::MAX)? {
+    for (key, value) in bot.engine.view().scan(item::PREFIX, usize::MAX)? {
         // Thousands of boards may be waiting, so their content is left unread.
-        if let Some(stub) = Stub::read(&value).filter(|it| held::check(bot, &it.place).is_ok()) {
-            let (bot, mut turn) = (Arc::clone(bot), bot.outbox.rejoin(stub.id.0, &stub.place));
+        if let Some(reference) =
+            BoardRef::read(&value).filter(|it| blocked::check(bot, &it.place).is_ok())
+        {
+            let (bot, mut ticket) =
+                (Arc::clone(bot), bot.outbox.rejoin(reference.id.0, &reference.place));
             tokio::spawn(async move {
-                turn.wait().await;
-                boards::update(&bot, &stub);
+                ticket.wait().await;
+                boards::update(&bot, &reference);
             });
-        } else if let Some(parcel) = Parcel::read(&key, &value) {
-            let (bot, mut turn) = (Arc::clone(bot), bot.outbox.rejoin(parcel.id.0, &parcel.place));
+        } else if let Some(item) = Item::read(&key, &value) {
+            let (bot, mut ticket) = (Arc::clone(bot), bot.outbox.rejoin(item.id.0, &item.place));
             tokio::spawn(async move {
-                turn.wait().await;
-                courier::deliver(&bot, parcel, true).await;
+                ticket.wait().await;
+                send::deliver(&bot, item, true).await;
             });
         }
     }
@@ -85,15 +87,15 @@ pub(super) fn resume(bot: &Arc<Bot>) -> Result<(), ViewError> {
 impl Outbox {
     /// Waits until no request is being answered.
     pub async fn drained(&self) {
-        while !self.turns.is_empty() {
+        while !self.channels.is_empty() {
             tokio::time::sleep(Duration::from_millis(10)).await;
         }
     }
 
-    /// Takes a turn for a request from before the start, whose number is then not used again.
-    fn rejoin(&self, number: u64, place: &Place) -> Turn {
+    /// Queues a request from before the start, whose number is then not used again.
+    fn rejoin(&self, number: u64, place: &Place) -> Ticket {
         self.last_number.fetch_max(number, Ordering::Relaxed);
-        self.turns.join(place.channel())
+        self.channels.join(place.channel())
     }
 
     /// Numbers follow the clock, so that a nonce is not used again after a restart.
@@ -104,40 +106,42 @@ impl Outbox {
     }
 }
 
-impl Slip {
+impl Delivery {
     /// Hands `request` to the engine, which stores its public part along with its changes.
     pub(super) fn submit(
         bot: &Arc<Bot>,
         request: Request,
-        occasion: Occasion,
+        account: Account,
+        trigger: Trigger,
     ) -> (Self, oneshot::Receiver<Answer>) {
-        let (answering, in_reply_to) = match occasion {
-            Occasion::Timer => (None, None),
-            Occasion::Interaction(address) => (Some(address), None),
-            Occasion::Post(post) => (None, Some(post)),
+        let (answering, in_reply_to) = match trigger {
+            Trigger::Timer => (None, None),
+            Trigger::Interaction(address) => (Some(address), None),
+            Trigger::Post(post) => (None, Some(post)),
         };
         let (number, place) = (bot.outbox.next_number(), request.place().clone());
-        let turn = bot.outbox.turns.join(place.channel());
-        let label = Label { number, place, answering, in_reply_to };
+        let ticket = bot.outbox.channels.join(place.channel());
+        let destination = Destination { number, place, answering, in_reply_to };
         let may_be_stored = !request.is_read_only();
-        let slip = Self { bot: Arc::clone(bot), label: label.clone(), turn, may_be_stored };
-        let record = move |outcome: &_| label.parcels(outcome).iter().map(Parcel::put).collect();
-        (slip, bot.engine.submit(request, record))
+        let delivery =
+            Self { bot: Arc::clone(bot), destination: destination.clone(), ticket, may_be_stored };
+        let outbox = move |outcome: &_| destination.items(outcome).iter().map(Item::put).collect();
+        (delivery, bot.workers.submit(request, account, outbox))
     }
 
     /// The id of the request's channel.
     pub fn channel(&self) -> &str {
-        self.label.place.channel()
+        self.destination.place.channel()
     }
 
     /// Posts what is public of `outcome` and not yet shown, after all earlier posts in the channel.
     pub async fn deliver(mut self, outcome: &Outcome, first_page: FirstPage) {
-        self.turn.wait().await;
-        if let Some(address) = &self.label.answering {
-            held::review(&self.bot, &self.label.place, address, outcome.is_by_gm()).await;
+        self.ticket.wait().await;
+        if let Some(address) = &self.destination.answering {
+            blocked::retry(&self.bot, &self.destination.place, address, outcome.is_by_gm()).await;
         }
-        for mut parcel in self.label.parcels(outcome) {
-            if let Cargo::Posts(posts) = &mut parcel.cargo {
+        for mut item in self.destination.items(outcome) {
+            if let Content::Posts(posts) = &mut item.content {
                 match first_page {
                     FirstPage::SentAndOnly => {
                         posts.answering = None;
@@ -148,21 +152,21 @@ impl Slip {
                     FirstPage::Unknown => {}
                 }
             }
-            courier::deliver(&self.bot, parcel, self.may_be_stored).await;
+            send::deliver(&self.bot, item, self.may_be_stored).await;
         }
     }
 
     /// Posts a refusal that has no private way to go.
     pub async fn deliver_refusal(mut self, refusal: Message) {
-        self.turn.wait().await;
-        let in_reply_to = self.label.in_reply_to;
+        self.ticket.wait().await;
+        let in_reply_to = self.destination.in_reply_to;
         let posts = Posts { messages: vec![refusal], in_reply_to, ..Posts::default() };
-        courier::deliver(&self.bot, self.label.parcel(0, Cargo::Posts(posts)), false).await;
+        send::deliver(&self.bot, self.destination.item(0, Content::Posts(posts)), false).await;
     }
 
     /// Gives up the place in the queue, without letting later posts overtake earlier ones.
     pub async fn cancel(mut self) {
-        self.turn.wait().await;
+        self.ticket.wait().await;
     }
 }
 

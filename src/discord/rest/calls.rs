@@ -32,7 +32,7 @@ pub enum Callback<'a> {
 
 /// How a page goes into a channel.
 #[derive(Clone, Debug)]
-pub struct Posting {
+pub struct PostOptions {
     /// At most 25 characters. Discord drops a second post with the same one.
     pub nonce: String,
     pub in_reply_to: Option<MessageId>,
@@ -155,10 +155,10 @@ impl Rest {
         &self,
         channel_id: ChannelId,
         page: &Page,
-        posting: &Posting,
+        options: &PostOptions,
     ) -> Result<MessageId, Failure> {
-        let mut more = json!({"nonce": posting.nonce, "enforce_nonce": true});
-        if let Some(post) = posting.in_reply_to {
+        let mut more = json!({"nonce": options.nonce, "enforce_nonce": true});
+        if let Some(post) = options.in_reply_to {
             more["message_reference"] = json!({"message_id": post, "fail_if_not_exists": false});
         }
         let route = Route::ChannelMessages { channel_id };

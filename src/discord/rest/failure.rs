@@ -57,7 +57,7 @@ impl Failure {
         matches!(self, Self::Answered { code: 40_005 | 50_035 | 200_000 | 200_001, .. })
     }
 
-    /// What keeps the bot from posting in a channel until a person steps in, if that is the trouble.
+    /// What keeps the bot from options in a channel until a person steps in, if that is the trouble.
     pub fn obstacle(&self) -> Option<&'static str> {
         let Self::Answered { status, code, .. } = self else { return None };
         match (*code, status) {

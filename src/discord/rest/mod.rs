@@ -14,7 +14,7 @@ use serenity::http::{Http, HttpBuilder, LightMethod, Request, Route};
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
-pub use self::calls::{Address, Callback, GatewayPlan, Posting};
+pub use self::calls::{Address, Callback, GatewayPlan, PostOptions};
 use self::failure::ErrorBody;
 pub use self::failure::Failure;
 use self::pace::Pace;
@@ -140,7 +140,7 @@ impl Rest {
 }
 
 /// Repeats a call, ever more slowly, until it works or fails for a reason that will not pass.
-pub async fn persistently<T, Call: Future<Output = Result<T, Failure>>>(
+pub async fn with_retries<T, Call: Future<Output = Result<T, Failure>>>(
     call: impl Fn() -> Call,
 ) -> Result<T, Failure> {
     let mut failures = ATTEMPTS - 1;

@@ -8,12 +8,13 @@ use super::*;
 
 const COMMANDS: u32 = 100_000;
 const TABLES: u32 = 10_000;
+const SERVERS: u32 = 1_000;
 const A_SECOND: u32 = 2_000;
 
 /// A roll, with about 6 KB of other writes: a table, an undo image, a log entry and a post.
-fn submit(engine: &Engine, number: u32) -> oneshot::Receiver<Answer> {
+fn submit(rig: &Rig, number: u32) -> oneshot::Receiver<Answer> {
     let (table, turn) = (number.wrapping_mul(7_919) % TABLES, number / TABLES);
-    let request = request(&table.to_string(), "/roll 1d20").with_event(number.to_string());
+    let request = roll(&format!("{}/{table}", table % SERVERS)).with_event(number.to_string());
     let key = |name: String| request.place().host_key(&name);
     let writes = vec![
         Write::Put(key("table".into()), vec![b'x'; 2_000]),
@@ -21,8 +22,9 @@ fn submit(engine: &Engine, number: u32) -> oneshot::Receiver<Answer> {
         Write::Put(key(format!("log/{turn}")), vec![b'x'; 800]),
         Write::Put(format!("post/{number}"), vec![b'x'; 700]),
     ];
-    let answer = engine.submit(request, move |_| writes);
-    engine.write(vec![Write::Delete(format!("post/{}", number.saturating_sub(100)))]);
+    let answer =
+        rig.workers.submit(request, Account::Member(table.into()), move |_| writes.clone());
+    rig.engine.write(vec![Write::Delete(format!("post/{}", number.saturating_sub(100)))]);
     answer
 }
 
@@ -58,9 +60,9 @@ fn print_memory(name: &str) {
 #[ignore = "a benchmark"]
 fn store_benchmark() {
     let (folder, mut probe) = (tempdir().unwrap(), tempfile::tempfile().unwrap());
-    let engine = start(Store::open(folder.path()).unwrap());
+    let rig = Rig::start(Store::open(folder.path()).unwrap());
     let sync = |probe: &mut File| probe.write_all(&[0; 6_000]).and_then(|()| probe.sync_data());
-    let alone = |number| (timed(|| sync(&mut probe)), timed(|| summary(submit(&engine, number))));
+    let alone = |number| (timed(|| sync(&mut probe)), timed(|| summary(submit(&rig, number))));
     let (syncs, commands) = (0..1_000).map(alone).unzip();
     report("one sync", syncs);
     report("one command", commands);
@@ -79,15 +81,15 @@ fn store_benchmark() {
     for number in 1_000..COMMANDS {
         let due = started + Duration::from_secs(1) * (number - 1_000) / A_SECOND;
         thread::sleep(due.saturating_duration_since(Instant::now()));
-        sent.send((due, submit(&engine, number))).unwrap();
+        sent.send((due, submit(&rig, number))).unwrap();
         if number == COMMANDS * 3 / 4 {
-            engine.write(vec![Write::Erase("nothing/".into())]);
+            rig.engine.write(vec![Write::Erase("nothing/".into())]);
         }
     }
     drop(sent);
     report(&format!("{A_SECOND} a second, with a compaction"), waiter.join().unwrap());
     print_memory("under load");
-    println!("stop: {:.2?}", timed(|| engine.shutdown()));
+    println!("stop: {:.2?}", timed(|| drop(rig)));
 
     let sizes = [size(folder.path()), size(&folder.path().join("journal"))].map(|it| it >> 20);
     println!("folder and journal: {sizes:?} MiB");

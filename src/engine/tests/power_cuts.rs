@@ -4,47 +4,55 @@ use rand::prelude::*;
 
 use super::*;
 
-const BURST: usize = 6;
+/// Each has a member of its own, so they run in parallel. Two of them share a server.
+const TABLES: [&str; 3] = ["a/1", "a/2", "b/1"];
+
+/// How many commands each table gets between two cuts.
+const BURST: usize = 4;
 
 /// Returns the first loss in `cuts` power cuts, on a disk that has `fault` from the start of play.
 fn first_loss(seed: u64, cuts: usize, fault: Option<Fault>) -> Result<(), String> {
     let (folder, mut random) = (tempdir().unwrap(), StdRng::seed_from_u64(seed));
-    let (engine, disk) = start_simulated(folder.path());
+    let (rig, disk) = Rig::simulated(folder.path());
     disk.set_fault(fault);
-    let result = (0..cuts).try_for_each(|cut| {
-        let mut answers = (cut * BURST..)
-            .take(BURST)
-            .map(|number| {
-                // Unsynced bookkeeping comes between the commands, and its erasures force compactions.
-                engine.write(vec![Write::Erase("scratch/".into())]);
-                engine.submit(roll(), move |_| put(format!("command/{number:06}")))
-            })
-            .collect::<Vec<_>>();
-        let awaited = random.random_range(0..=BURST);
-        for answer in answers.drain(..awaited) {
-            assert!(summary(answer).starts_with('#'));
+    (0..cuts).try_for_each(|cut| {
+        let numbers = (cut * BURST..).take(BURST);
+        let commands = numbers.flat_map(|number| (0..TABLES.len()).map(move |it| (it, number)));
+        let submit = |(table, number): (usize, usize)| {
+            // Unsynced bookkeeping comes between the commands, and its erasures force compactions.
+            rig.engine.write(vec![Write::Erase("scratch/".into())]);
+            let (account, mark) = (Account::Member(table as u64), put(key(table, number)));
+            (table, number, rig.workers.submit(roll(TABLES[table]), account, move |_| mark.clone()))
+        };
+        let mut answers: Vec<_> = commands.map(submit).collect();
+        answers.shuffle(&mut random);
+
+        let mut answered = [cut * BURST; TABLES.len()];
+        for (table, number, answer) in answers.drain(..random.random_range(0..=answers.len())) {
+            assert_eq!(summary(answer), format!("#{}", number + 1));
+            answered[table] = answered[table].max(number + 1);
         }
         let remains = tempdir().unwrap();
         disk.cut_power(remains.path(), &mut random);
-        answers.into_iter().for_each(|answer| drop(summary(answer)));
-        check(remains.path(), cut * BURST + awaited)
-    });
-    engine.shutdown();
-    result
+        answers.into_iter().for_each(|(_, _, answer)| drop(summary(answer)));
+
+        let after = Rig::start(Store::open(remains.path()).map_err(|error| error.to_string())?);
+        (0..TABLES.len()).try_for_each(|table| check(&after, table, answered[table]))
+    })
 }
 
-/// The store must open, and hold the first `answered` commands, or more, once each and in order.
-fn check(remains: &Path, answered: usize) -> Result<(), String> {
-    let engine = start(Store::open(remains).map_err(|error| error.to_string())?);
-    let found = engine.view().scan("command/", usize::MAX).unwrap();
-    let next = summary(engine.submit(roll(), |_| Vec::new()));
-    engine.shutdown();
-    let has_gap = (0..).zip(&found).any(|(number, it)| it.0 != format!("command/{number:06}"));
-    if found.len() < answered || has_gap || next != format!("#{}", found.len() + 1) {
-        return Err(format!(
-            "{answered} were answered, {} are left, and next is {next}",
-            found.len()
-        ));
+fn key(table: usize, number: usize) -> String {
+    format!("command/{table}/{number:06}")
+}
+
+/// The store must hold the table's first `answered` commands, or more, once each and in order.
+fn check(rig: &Rig, table: usize, answered: usize) -> Result<(), String> {
+    let found = rig.keys(&format!("command/{table}/"));
+    let next = summary(rig.submit(roll(TABLES[table])));
+    let has_gap = (0..).zip(&found).any(|(number, found)| *found != key(table, number));
+    let left = found.len();
+    if left < answered || has_gap || next != format!("#{}", left + 1) {
+        return Err(format!("{answered} were answered, {left} are left, and next is {next}"));
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! A queue for each channel, joined at once and waited on later.
+//! A queue of tasks for each key, such as a channel's id. It is joined at once and waited on later.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -9,23 +9,23 @@ use crate::store::locked;
 
 type Lasts = Arc<Mutex<HashMap<String, oneshot::Receiver<()>>>>;
 
-/// For each channel that has turns under way, the end of the last.
+/// For each key that has tickets out, the end of the last.
 #[derive(Default)]
-pub(super) struct Turns(Lasts);
+pub(super) struct Queues(Lasts);
 
-/// A place in a channel's queue. The next turn comes when it is dropped, so wait for it first.
-pub(super) struct Turn {
+/// A place in a queue. The next in line goes when this is dropped, so wait for it first.
+pub(super) struct Ticket {
     lasts: Lasts,
-    channel: String,
+    key: String,
     previous: Option<oneshot::Receiver<()>>,
     end: Option<oneshot::Sender<()>>,
 }
 
-impl Turns {
-    pub fn join(&self, channel: &str) -> Turn {
+impl Queues {
+    pub fn join(&self, key: &str) -> Ticket {
         let (end, ended) = oneshot::channel();
-        let previous = locked(&self.0).insert(channel.to_owned(), ended);
-        Turn { lasts: Arc::clone(&self.0), channel: channel.to_owned(), previous, end: Some(end) }
+        let previous = locked(&self.0).insert(key.to_owned(), ended);
+        Ticket { lasts: Arc::clone(&self.0), key: key.to_owned(), previous, end: Some(end) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -33,8 +33,8 @@ impl Turns {
     }
 }
 
-impl Turn {
-    /// Waits until every earlier turn in the channel is over.
+impl Ticket {
+    /// Waits until every earlier ticket in its queue has been dropped.
     pub async fn wait(&mut self) {
         if let Some(previous) = self.previous.take() {
             drop(previous.await);
@@ -42,15 +42,15 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for Ticket {
     fn drop(&mut self) {
         let mut lasts = locked(&self.lasts);
         drop(self.end.take());
         let has_ended = |last: &mut oneshot::Receiver<()>| {
             last.try_recv() == Err(oneshot::error::TryRecvError::Closed)
         };
-        if lasts.get_mut(&self.channel).is_some_and(has_ended) {
-            lasts.remove(&self.channel);
+        if lasts.get_mut(&self.key).is_some_and(has_ended) {
+            lasts.remove(&self.key);
         }
     }
 }
@@ -63,9 +63,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_turn_waits_for_its_own_channel_only() {
-        let (turns, mut context) = (Turns::default(), Context::from_waker(Waker::noop()));
-        let (first, mut second, mut other) = (turns.join("a"), turns.join("a"), turns.join("b"));
+    fn a_ticket_waits_for_its_own_queue_only() {
+        let (queues, mut context) = (Queues::default(), Context::from_waker(Waker::noop()));
+        let (first, mut second, mut other) = (queues.join("a"), queues.join("a"), queues.join("b"));
         {
             let mut waiting = pin!(second.wait());
             assert!(pin!(other.wait()).poll(&mut context).is_ready());
@@ -74,8 +74,8 @@ mod tests {
             assert!(waiting.poll(&mut context).is_ready());
         }
         drop(other);
-        assert!(!turns.is_empty());
+        assert!(!queues.is_empty());
         drop(second);
-        assert!(turns.is_empty());
+        assert!(queues.is_empty());
     }
 }

@@ -1,4 +1,4 @@
-//! Hears of the troubles that serenity reports to its log and to no caller.
+//! Watches serenity's log for the troubles that it reports there and to no caller.
 //!
 //! After close code 4003, 4010 or 4011 a shard neither ends nor reconnects, and after 4012 it
 //! reconnects in vain. Nothing that is heard here is written anywhere: it may hold tokens.
@@ -25,7 +25,7 @@ impl<S: Subscriber> Layer<S> for Listener {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         let module = event.metadata().target();
         event.record(&mut |_: &Field, value: &dyn Debug| {
-            if let Some(ending) = diagnosis(module, &format!("{value:?}")) {
+            if let Some(ending) = ending_in(module, &format!("{value:?}")) {
                 drop(self.0.send(ending));
             }
         });
@@ -33,7 +33,7 @@ impl<S: Subscriber> Layer<S> for Listener {
 }
 
 /// Other modules quote events, and so whatever a user wrote.
-fn diagnosis(module: &str, message: &str) -> Option<Ending> {
+fn ending_in(module: &str, message: &str) -> Option<Ending> {
     let says = |words| message.contains(words);
     match module.strip_prefix("serenity::gateway::")? {
         "bridge::shard_messenger" if says("failed to send") => Some(Ending::Lost),

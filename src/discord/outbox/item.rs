@@ -4,30 +4,31 @@ use serde::{Deserialize, Serialize};
 use serenity::all::MessageId;
 use volley_commands::{Board, Message, Outcome, Place, Write};
 
-use crate::discord::rest::{Address, Posting};
+use crate::discord::rest::{Address, PostOptions};
 
-/// The prefix of every parcel that is on its way. The keys sort in the order of the requests.
+/// The prefix of every item that is on its way. The keys sort in the order of the requests.
 pub(super) const PREFIX: &str = "outbox/";
 
 /// Something to show in a channel.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Parcel {
-    /// The request's number, and the parcel's place among that request's.
+pub(super) struct Item {
+    /// The request's number, and the item's place among that request's.
     pub id: (u64, usize),
     pub place: Place,
-    pub cargo: Cargo,
+    #[serde(rename = "cargo")]
+    pub content: Content,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Cargo {
+pub(super) enum Content {
     Posts(Posts),
     /// The newest content of a board.
     Board(Message),
 }
 
-/// A board's parcel without its content, which stays in the store until it is shown.
-pub(super) struct Stub {
+/// A board's item without its content, which stays in the store until it is shown.
+pub(super) struct BoardRef {
     pub id: (u64, usize),
     pub place: Place,
     pub board: Board,
@@ -46,37 +47,37 @@ pub(super) struct Posts {
     pub in_reply_to: Option<MessageId>,
 }
 
-/// All that is known of a request's parcels before it runs.
+/// Where a request's items go, which is known before it runs.
 #[derive(Clone)]
-pub(super) struct Label {
+pub(super) struct Destination {
     pub number: u64,
     pub place: Place,
     pub answering: Option<Address>,
     pub in_reply_to: Option<MessageId>,
 }
 
-impl Label {
-    /// The public part of an outcome: its posts in one parcel, and then a parcel for each board.
-    pub fn parcels(&self, outcome: &Outcome) -> Vec<Parcel> {
+impl Destination {
+    /// The public part of an outcome: its posts in one item, and then an item for each board.
+    pub fn items(&self, outcome: &Outcome) -> Vec<Item> {
         let posts = (!outcome.posts().is_empty()).then(|| {
-            Cargo::Posts(Posts {
+            Content::Posts(Posts {
                 messages: outcome.posts().to_vec(),
                 pages_sent: 0,
                 answering: self.answering.clone().filter(|_| outcome.reply().is_none()),
                 in_reply_to: self.in_reply_to,
             })
         });
-        let boards = outcome.boards().iter().cloned().map(Cargo::Board);
-        posts.into_iter().chain(boards).enumerate().map(|(at, it)| self.parcel(at, it)).collect()
+        let boards = outcome.boards().iter().cloned().map(Content::Board);
+        posts.into_iter().chain(boards).enumerate().map(|(at, it)| self.item(at, it)).collect()
     }
 
-    pub fn parcel(&self, index: usize, cargo: Cargo) -> Parcel {
-        Parcel { id: (self.number, index), place: self.place.clone(), cargo }
+    pub fn item(&self, index: usize, content: Content) -> Item {
+        Item { id: (self.number, index), place: self.place.clone(), content }
     }
 }
 
-impl Parcel {
-    /// Reads a stored parcel, or logs that it cannot.
+impl Item {
+    /// Reads a stored item, or logs that it cannot.
     pub fn read(key: &str, stored: &[u8]) -> Option<Self> {
         let complain = |_: &_| tracing::error!(key, "skipped a waiting post that cannot be read");
         serde_json::from_slice(stored).inspect_err(complain).ok()
@@ -91,41 +92,42 @@ impl Parcel {
     }
 
     pub fn board(&self) -> Option<&Board> {
-        match &self.cargo {
-            Cargo::Board(message) => message.board(),
-            Cargo::Posts(_) => None,
+        match &self.content {
+            Content::Board(message) => message.board(),
+            Content::Posts(_) => None,
         }
     }
 
     /// How to post one of its pages. The nonce is the same at every attempt, across restarts too.
-    pub fn posting(&self, page: usize) -> Posting {
-        let in_reply_to = match &self.cargo {
-            Cargo::Posts(posts) if page == 0 => posts.in_reply_to,
+    pub fn post_options(&self, page: usize) -> PostOptions {
+        let in_reply_to = match &self.content {
+            Content::Posts(posts) if page == 0 => posts.in_reply_to,
             _ => None,
         };
-        Posting { nonce: format!("{:x}-{}-{page}", self.id.0, self.id.1), in_reply_to }
+        PostOptions { nonce: format!("{:x}-{}-{page}", self.id.0, self.id.1), in_reply_to }
     }
 
-    pub fn into_stub(self) -> Option<Stub> {
-        Some(Stub { board: self.board()?.clone(), id: self.id, place: self.place })
+    pub fn into_board_ref(self) -> Option<BoardRef> {
+        Some(BoardRef { board: self.board()?.clone(), id: self.id, place: self.place })
     }
 }
 
-impl Stub {
-    /// Skims a stored parcel, if it is a board's.
+impl BoardRef {
+    /// Reads a stored item but for its content, if it is a board's.
     pub fn read(stored: &[u8]) -> Option<Self> {
         #[derive(Deserialize)]
-        struct Skimmed {
+        struct Partial {
             id: (u64, usize),
             place: Place,
-            cargo: WithBoard<WithBoard<Board>>,
+            #[serde(rename = "cargo")]
+            content: WithBoard<WithBoard<Board>>,
         }
         #[derive(Deserialize)]
         struct WithBoard<T> {
             board: T,
         }
-        let Skimmed { id, place, cargo } = serde_json::from_slice(stored).ok()?;
-        Some(Self { id, place, board: cargo.board.board })
+        let Partial { id, place, content } = serde_json::from_slice(stored).ok()?;
+        Some(Self { id, place, board: content.board.board })
     }
 
     pub fn key(&self) -> String {
@@ -144,17 +146,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_stored_board_skims_to_a_stub() {
+    fn only_a_stored_board_reads_as_a_reference() {
         let board = json!({"key": "tracker", "pinned": true, "finished": false});
         let message: Message =
             serde_json::from_value(json!({"lines": [["Up"]], "board": board})).unwrap();
         let posts = Posts { messages: vec![message.clone()], ..Posts::default() };
-        let [board, posts] = [Cargo::Board(message), Cargo::Posts(posts)].map(|cargo| {
-            let parcel = Parcel { id: (26, 1), place: Place::new("1", "2"), cargo };
-            Stub::read(&serde_json::to_vec(&parcel).unwrap())
+        let [board, posts] = [Content::Board(message), Content::Posts(posts)].map(|content| {
+            let item = Item { id: (26, 1), place: Place::new("1", "2"), content };
+            BoardRef::read(&serde_json::to_vec(&item).unwrap())
         });
-        let stub = board.unwrap();
-        assert_eq!((&*stub.key(), stub.board.key()), ("outbox/000000000000001a/001", "tracker"));
+        let reference = board.unwrap();
+        assert_eq!(
+            (&*reference.key(), reference.board.key()),
+            ("outbox/000000000000001a/001", "tracker")
+        );
         assert!(posts.is_none());
+    }
+
+    #[test]
+    fn an_item_is_stored_as_format_1_has_it() {
+        let posts = json!({"messages": [], "pages_sent": 2});
+        let place = json!({"server": "1", "channel": "2"});
+        let stored = json!({"id": [26, 1], "place": place, "cargo": {"posts": posts}});
+        let item: Item = serde_json::from_value(stored.clone()).unwrap();
+        assert_eq!(serde_json::to_value(item).unwrap(), stored);
     }
 }

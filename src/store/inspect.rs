@@ -1,4 +1,4 @@
-//! Reads a journal back, and tells a torn end from damage.
+//! Reads a journal back, and tells an unfinished last write from damage.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -14,7 +14,7 @@ const BUFFER: usize = 256 << 10;
 
 /// What a journal holds.
 #[derive(Debug)]
-pub(super) struct Survey {
+pub(super) struct Inspection {
     /// Where the last whole frame of the unbroken run from the start ends.
     pub valid: u64,
     /// The length of the file.
@@ -26,7 +26,7 @@ pub(super) struct Survey {
 }
 
 /// Checks every frame. Another process may be appending meanwhile.
-pub(super) fn survey(mut file: &File, path: &Path) -> Result<Survey, StoreError> {
+pub(super) fn inspect(mut file: &File, path: &Path) -> Result<Inspection, StoreError> {
     let length = file.metadata().at(path)?.len();
     file.rewind().at(path)?;
     match frame::read_format(&mut file, KIND).at(path)? {
@@ -42,7 +42,7 @@ pub(super) fn survey(mut file: &File, path: &Path) -> Result<Survey, StoreError>
         Ok(())
     })?;
     let is_damaged = was_synced(file, valid..length).at(path)?;
-    Ok(Survey { valid, length, has_erasure, is_damaged })
+    Ok(Inspection { valid, length, has_erasure, is_damaged })
 }
 
 /// Hands each commit in `range` to `visit`, with its position. All of them must be whole.

@@ -4,10 +4,10 @@ use serenity::all::{ChannelId, ChannelType, GuildId, PartialChannel, Permissions
 use volley_commands::{Input, Member, MemberId, Place, Request};
 
 use crate::discord::Bot;
-use crate::engine;
+use crate::engine::{self, Account};
 
 /// The member and the table behind an event.
-pub struct Origin {
+pub struct Author {
     pub user: UserId,
     pub channel: ChannelId,
     /// A direct message has none.
@@ -17,7 +17,7 @@ pub struct Origin {
     manages_server: bool,
 }
 
-impl Origin {
+impl Author {
     pub fn new(user: &User, server: Option<GuildId>, channel: ChannelId) -> Self {
         let name = user.display_name().to_owned();
         Self {
@@ -47,6 +47,11 @@ impl Origin {
             permissions.intersects(Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR);
         self.parent = channel.and_then(thread_parent);
         self.with_nickname(member.and_then(|member| member.nick.clone()))
+    }
+
+    /// The account that pays for this member's requests.
+    pub fn account(&self) -> Account {
+        Account::Member(self.user.get())
     }
 
     pub(super) fn request(&self, bot: &Bot, input: Input, sees_posts: bool) -> Request {

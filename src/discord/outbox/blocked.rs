@@ -1,0 +1,82 @@
+//! Items for a channel that takes no posts. They are kept with its table, and not retried.
+//!
+//! Only the task at the front of a channel's queue changes that channel's backlog.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use volley_commands::{Board, Place, Timestamp, Write};
+
+use super::item::Item;
+use super::send::{self, Obstacle};
+use super::{json, load};
+use crate::discord::Bot;
+use crate::discord::render::Page;
+use crate::discord::rest::Address;
+
+const KEY: &str = "held";
+
+/// Older items than these are dropped. The table's log still has all that they said.
+const MOST_ITEMS: usize = 100;
+
+/// After this long anyone's command brings a new attempt, for a table may have no GM.
+const RETRY_AFTER_SECONDS: u64 = 3_600;
+
+#[derive(Serialize, Deserialize)]
+struct Backlog {
+    obstacle: String,
+    since: Timestamp,
+    #[serde(rename = "parcels")]
+    items: Vec<Item>,
+}
+
+/// Fails if the channel's posts are being held.
+pub(super) fn check(bot: &Bot, place: &Place) -> Result<(), Obstacle> {
+    load(bot, &place.host_key(KEY))
+        .map_or(Ok(()), |backlog: Backlog| Err(Obstacle(backlog.obstacle)))
+}
+
+/// Moves an item out of the outbox, and holds it. Of a live board, only the newest state is held.
+pub(super) async fn keep(bot: &Bot, item: Item, Obstacle(obstacle): Obstacle) {
+    let key = item.place.host_key(KEY);
+    let mut backlog = load(bot, &key).unwrap_or_else(|| {
+        tracing::warn!(channel = item.place.channel(), obstacle, "holding a channel's posts");
+        Backlog { obstacle, since: bot.now(), items: Vec::new() }
+    });
+    let delete = item.delete();
+    backlog.items.push(item);
+    backlog.items.sort_by_key(|item| Reverse(item.id));
+    let mut boards = HashSet::new();
+    let is_current = |board: &Board, boards: &mut HashSet<String>| {
+        boards.insert(board.key().to_owned()) || board.is_finished()
+    };
+    backlog.items.retain(|item| item.board().is_none_or(|it| is_current(it, &mut boards)));
+    backlog.items.truncate(MOST_ITEMS);
+    backlog.items.reverse();
+    bot.store(vec![delete, Write::Put(key, json(&backlog))]).await;
+}
+
+/// At a GM's command, tells them what is held and why, and tries it all again.
+pub(super) async fn retry(bot: &Arc<Bot>, place: &Place, command: &Address, is_by_gm: bool) {
+    let key = place.host_key(KEY);
+    let Some(backlog): Option<Backlog> = load(bot, &key) else { return };
+    if is_by_gm {
+        let notice = Page::notice(&format!(
+            "Volley could not post in this channel, because {}. Nothing is lost, and it is trying \
+             again now.",
+            backlog.obstacle
+        ));
+        if let Err(failure) = bot.rest.follow_up_privately(command, &notice).await {
+            tracing::warn!(%failure, "could not tell a GM of held posts");
+            return;
+        }
+    } else if bot.now() < backlog.since.plus(RETRY_AFTER_SECONDS) {
+        return;
+    }
+    bot.store(backlog.items.iter().map(Item::put).chain([Write::Delete(key)]).collect()).await;
+    for item in backlog.items {
+        send::deliver(bot, item, true).await;
+    }
+}
