@@ -15,15 +15,17 @@ const API_URL: &str = "DISCORD_API_URL";
 const DATA: &str = "VOLLEY_DATA";
 const MESSAGE_CONTENT: &str = "VOLLEY_MESSAGE_CONTENT";
 const BACKUPS: &str = "VOLLEY_BACKUPS";
+const QUOTA: &str = "VOLLEY_QUOTA_MB";
 const LOG: &str = "VOLLEY_LOG";
 const LOG_FORMAT: &str = "VOLLEY_LOG_FORMAT";
 const CLOCK_OFFSET: &str = "VOLLEY_CLOCK_OFFSET";
 
 /// Every setting. A test holds `.env.example` and the manual to this list.
-const NAMES: [&str; 8] =
-    [TOKEN, API_URL, DATA, MESSAGE_CONTENT, BACKUPS, LOG, LOG_FORMAT, CLOCK_OFFSET];
+const NAMES: [&str; 9] =
+    [TOKEN, API_URL, DATA, MESSAGE_CONTENT, BACKUPS, QUOTA, LOG, LOG_FORMAT, CLOCK_OFFSET];
 
 const DEFAULT_BACKUPS: usize = 7;
+const DEFAULT_QUOTA_MEGABYTES: u64 = 250;
 const LARGEST_ENV_FILE: u64 = 1 << 20;
 
 /// All that the host can set.
@@ -38,6 +40,8 @@ pub struct Config {
     pub message_content: bool,
     /// How many daily backups to keep. With 0, none is made.
     pub backups: usize,
+    /// How much each server may store, unless the host set no limit.
+    pub quota_megabytes: Option<u64>,
     /// The least important events to log, if the host chose.
     pub log: Option<LevelFilter>,
     /// Whether each event is logged as a line of JSON.
@@ -123,6 +127,8 @@ impl Config {
         let is_json = |text: &str| choice(text, &["text"], &["json"]);
         let is_on =
             |text: &str| choice(text, &["off", "false", "no", "0"], &["on", "true", "yes", "1"]);
+        let megabytes = "a whole number of megabytes, such as 250, or 0 for no limit";
+        let quota = values.get(QUOTA, megabytes, |text| text.parse().ok())?;
         Ok(Self {
             token: values.0.get(TOKEN).map(|text| Token::new(text)),
             api_url: values.get(API_URL, url, api_url)?,
@@ -131,6 +137,7 @@ impl Config {
             backups: values
                 .get(BACKUPS, "a whole number, such as 7", |text| text.parse().ok())?
                 .unwrap_or(DEFAULT_BACKUPS),
+            quota_megabytes: Some(quota.unwrap_or(DEFAULT_QUOTA_MEGABYTES)).filter(|it| *it > 0),
             log: values.get(LOG, level, |text| text.parse().ok())?,
             log_as_json: values.get(LOG_FORMAT, "text or json", is_json)?.unwrap_or(false),
             clock_offset: values
@@ -241,7 +248,7 @@ mod tests {
 
     #[test]
     fn a_bad_value_names_its_setting() {
-        for name in [API_URL, MESSAGE_CONTENT, BACKUPS, LOG, LOG_FORMAT, CLOCK_OFFSET] {
+        for name in [API_URL, MESSAGE_CONTENT, BACKUPS, QUOTA, LOG, LOG_FORMAT, CLOCK_OFFSET] {
             let error = from_file(&format!("{name}=serenity=debug")).unwrap_err().to_string();
             assert!(error.starts_with(&format!("{name} must be")), "{error}");
         }

@@ -189,7 +189,8 @@ fn with_engine(
     front_end: impl FnOnce(Engine) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let referee = Referee::new(&packs::built_in())?;
-    let engine = Engine::start(Store::open(&kind.folder(&config.data))?, referee)?;
+    let store = Store::open(&kind.folder(&config.data))?;
+    let engine = Engine::start(store, referee, config.quota_megabytes)?;
     let backups = DailyBackups::start(&config.data, kind, config.backups);
     let result = front_end(engine.clone());
     engine.shutdown();

@@ -1,6 +1,6 @@
 //! Sends commands at a chosen pace, and times their responses.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -21,6 +21,7 @@ pub struct Driver {
     responses: Receiver<(u64, Instant, Value)>,
     /// When each command that has no response yet was due to be sent.
     unanswered: HashMap<u64, Instant>,
+    untimed: HashSet<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +45,13 @@ impl Driver {
         let (discord, (listener, responses)) = (StandIn::start(), mpsc::channel());
         discord.world().listener = Some(listener);
         let process = Process::start(&discord.world().url);
-        let driver = Self { process, discord, responses, unanswered: HashMap::new() };
+        let driver = Self {
+            process,
+            discord,
+            responses,
+            unanswered: HashMap::new(),
+            untimed: HashSet::new(),
+        };
         driver.wait_for_connection();
         driver
     }
@@ -85,7 +92,7 @@ impl Driver {
             thread::sleep(due.saturating_duration_since(Instant::now()));
             self.send(&event, due);
             while let Ok(response) = self.responses.try_recv() {
-                timings.add(self.latency(response));
+                self.latency(response).into_iter().for_each(|latency| timings.add(latency));
             }
             while self.unanswered.len() >= most_under_way {
                 timings.add(self.next_response());
@@ -97,20 +104,32 @@ impl Driver {
         Run { timings, elapsed: started.elapsed() }
     }
 
+    /// Sends a command without waiting for it. It is not timed, and may be refused.
+    pub fn send_untimed(&mut self, speaker: Speaker, line: &str) {
+        self.untimed.insert(self.discord.send(&speaker.command(line)));
+    }
+
     fn send(&mut self, event: &Value, due: Instant) {
         self.unanswered.insert(self.discord.send(event), due);
     }
 
     fn next_response(&mut self) -> Duration {
-        let response = self.responses.recv_timeout(Duration::from_secs(20));
-        self.latency(response.expect("every command gets a response"))
+        loop {
+            let response = self.responses.recv_timeout(Duration::from_secs(20));
+            if let Some(latency) = self.latency(response.expect("every command gets a response")) {
+                return latency;
+            }
+        }
     }
 
     /// A deferral has no result in it, and so counts as having missed Discord's three seconds.
-    fn latency(&mut self, (interaction, at, body): (u64, Instant, Value)) -> Duration {
+    fn latency(&mut self, (interaction, at, body): (u64, Instant, Value)) -> Option<Duration> {
+        if self.untimed.remove(&interaction) {
+            return None;
+        }
         assert!(body["data"]["embeds"][0]["color"] != REFUSAL, "a command was refused: {body}");
         let latency = at - self.unanswered.remove(&interaction).expect("a command that was sent");
-        if body["type"] == 4 { latency } else { latency.max(Duration::from_secs(3)) }
+        Some(if body["type"] == 4 { latency } else { latency.max(Duration::from_secs(3)) })
     }
 
     fn wait_for_connection(&self) {
@@ -139,6 +158,6 @@ impl Timings {
     pub fn percentile(&self, percent: usize) -> f64 {
         let mut sorted = self.0.clone();
         sorted.sort_unstable();
-        sorted[sorted.len() * percent / 100].as_secs_f64() * 1_000.0
+        sorted[(sorted.len() - 1) * percent / 100].as_secs_f64() * 1_000.0
     }
 }

@@ -4,6 +4,7 @@
 #![allow(clippy::expect_used, reason = "a benchmark that cannot run should stop and say why")]
 
 mod driver;
+mod hostile;
 mod process;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest of it")]
 #[path = "../../tests/end_to_end/discord/stand_in/mod.rs"]
@@ -88,13 +89,21 @@ fn many_fights() -> Vec<(String, u64)> {
         "2,000 stored commands a second, 99% in 100 ms",
         &format!("{:.0} a second; median {median:.1} ms, 99% in {tail:.0} ms", steady.rate()),
     );
+
+    let flat_out = driver.run(attacks.by_ref().take(20_000), Pace::FlatOut, 15);
+    row("The same fights, flat out", "4,000 a second", &format!("{:.0} a second", flat_out.rate()));
+
+    let beside = hostile::play_beside(&mut driver, attacks);
+    let [median, tail, worst] = [50, 99, 100].map(|percent| beside.timings.percentile(percent));
+    row(
+        "The same fights, and a table of the same server, beside a hostile member",
+        "all in 250 ms",
+        &format!("median {median:.1} ms, 99% in {tail:.0} ms, all in {worst:.0} ms"),
+    );
     let peak = driver.process.megabytes("VmHWM");
-    row("Memory, at its peak under that load", "150 MB", &format!("{peak} MB"));
+    row("Memory, at its peak under all of that", "150 MB", &format!("{peak} MB"));
 
-    let flat_out = driver.run(attacks.take(20_000), Pace::FlatOut, 15);
-    row("The same fights, flat out", "", &format!("{:.0} a second", flat_out.rate()));
-
-    let stored = SET_UP.len() as u64 * FIGHTS + steady.count() + flat_out.count();
+    let stored = SET_UP.len() as u64 * FIGHTS + steady.count() + flat_out.count() + beside.count();
     let [clean, rebuilt] = ["TERM", "KILL"].map(|signal| driver.restart(signal, player(0)));
     row(
         &format!("Start-up to first reply, with {} commands stored", grouped(stored)),

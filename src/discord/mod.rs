@@ -35,7 +35,7 @@ use self::outbox::Outbox;
 use self::queues::Queues;
 use self::rest::Rest;
 use crate::config::Config;
-use crate::engine::{self, Engine, Workers};
+use crate::engine::{self, Engine, Timers, Workers};
 
 /// How long a stop waits for answers that are on their way. The outbox keeps the rest.
 const STOP_TIMEOUT: Duration = Duration::from_secs(3);
@@ -74,11 +74,12 @@ async fn run(bot: Arc<Bot>, sees_posts: bool) -> Result<(), Error> {
     let (sender, events) = unbounded_channel();
     let gateway = Gateway::new(sees_posts, sender);
     outbox::resume(&bot)?;
+    let timers = Timers::new(bot.engine.clone())?;
 
     let result = tokio::select! {
         error = gateway.keep_connected(&bot.rest) => Err(error),
         () = dispatch(&bot, events, sees_posts) => Ok(()),
-        () = scheduler::run(&bot, gateway.online()) => Ok(()),
+        () = scheduler::run(&bot, timers, gateway.online()) => Ok(()),
         () = stop => Ok(()),
     };
     bot.workers.stop();

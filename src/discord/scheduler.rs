@@ -1,85 +1,132 @@
-//! Runs each table's timers as they fall due.
+//! Runs each table's timers as they fall due. No table or server waits for another's.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::watch;
+use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
-use volley_commands::{Place, Request, due};
+use volley_commands::{Place, Request, ViewError};
 
 use super::outbox::{Delivery, FirstPage, Trigger};
 use super::{Bot, backoff};
-use crate::engine::{self, Account, Answer};
+use crate::engine::{self, Account, Answer, Timers};
 
-/// How many tables are run at once.
-const BATCH: usize = 64;
+/// How many tables' timers may be running or being posted: in one server, and in all.
+const MOST_IN_A_SERVER: usize = 32;
+const MOST_IN_ALL: usize = 2_048;
 
 /// The least time between two looks at the due times, however often they change.
-const PAUSE: Duration = Duration::from_millis(100);
+const SHORTEST_SLEEP: Duration = Duration::from_millis(100);
 
 /// The longest, so that a change to the system's clock is noticed.
 const LONGEST_SLEEP: Duration = Duration::from_secs(10);
 
-/// A table that has been run, and is left alone for longer each time that it is still due.
-struct Tried {
-    times: u32,
-    not_before: Instant,
+/// How long a table's fruitless runs are remembered, once it may run again.
+const FORGET_AFTER: Duration = Duration::from_secs(60);
+
+struct Scheduler {
+    bot: Arc<Bot>,
+    timers: Timers,
+    tasks: JoinSet<(Place, Ran)>,
+    /// The channels that have a task, by server.
+    under_way: HashMap<String, Vec<String>>,
+    paused: HashMap<Place, Pause>,
+}
+
+/// What came of running a table's timers.
+#[derive(PartialEq, Eq)]
+enum Ran {
+    Posted,
+    Silently,
+    Refused,
+}
+
+/// A table whose runs came to nothing, which is left alone for longer each time.
+struct Pause {
+    runs: u32,
+    until: Instant,
 }
 
 /// Runs for ever. No timer runs out while players cannot reach the bot.
-pub(super) async fn run(bot: &Arc<Bot>, mut online: watch::Receiver<bool>) {
-    let mut tried = HashMap::new();
+pub(super) async fn run(bot: &Arc<Bot>, timers: Timers, mut online: watch::Receiver<bool>) {
+    let (tasks, under_way, paused) = Default::default();
+    let mut scheduler = Scheduler { bot: Arc::clone(bot), timers, tasks, under_way, paused };
     while online.wait_for(|is_online| *is_online).await.is_ok() {
-        let wait = run_what_is_due(bot, &mut tried).await;
-        sleep(PAUSE).await;
-        if !wait.is_zero() {
+        scheduler.note_finished();
+        let wait = scheduler.start_due().unwrap_or_else(|error| {
+            tracing::error!(%error, "could not read the due times");
+            LONGEST_SLEEP
+        });
+        sleep(SHORTEST_SLEEP).await;
+        if scheduler.tasks.is_empty() {
             drop(timeout(wait, bot.engine.due_changed()).await);
         }
     }
 }
 
-/// Says how long it is until something more is due.
-async fn run_what_is_due(bot: &Arc<Bot>, tried: &mut HashMap<Place, Tried>) -> Duration {
-    // Tables that keep failing stay at the head of the list, and must not hide the others.
-    let listed = match due(bot.engine.view(), BATCH + tried.len()) {
-        Ok(listed) => listed,
-        Err(error) => {
-            tracing::error!(%error, "could not read the due times");
-            return LONGEST_SLEEP;
-        }
-    };
-    let (now, mut earlier) = (bot.now(), std::mem::take(tried));
-    let (mut wait, mut running) = (LONGEST_SLEEP, Vec::new());
-    for (time, place) in listed {
-        if time > now {
-            wait = wait.min(Duration::from_secs(time.seconds() - now.seconds()));
-            break;
-        }
-        let mut record =
-            earlier.remove(&place).unwrap_or(Tried { times: 0, not_before: Instant::now() });
-        if record.not_before <= Instant::now() {
-            record.times = record.times.saturating_add(1);
-            record.not_before = Instant::now() + backoff::after(record.times);
+impl Scheduler {
+    /// Says how long it is until something more is due.
+    fn start_due(&mut self) -> Result<Duration, ViewError> {
+        let now = self.bot.now();
+        self.timers.note_time(now)?;
+        let (mut wait, room) = (LONGEST_SLEEP, MOST_IN_ALL - self.tasks.len());
+        let mut under_way = self.under_way.clone();
+        let due = self.timers.due(now, room, |(_, place)| {
+            if let Some(pause) = self.paused.get(place).filter(|it| it.until > Instant::now()) {
+                wait = wait.min(pause.until - Instant::now());
+                return false;
+            }
+            let channels = under_way.entry(place.server().to_owned()).or_default();
+            let is_free = channels.len() < MOST_IN_A_SERVER
+                && channels.iter().all(|channel| channel != place.channel());
+            channels.extend(is_free.then(|| place.channel().to_owned()));
+            is_free
+        })?;
+        self.under_way = under_way;
+        for (_, place) in due.timers {
             let request = Request::due(place.clone(), now, engine::entropy());
-            running.push(Delivery::submit(bot, request, Account::Timers, Trigger::Timer));
-            wait = Duration::ZERO;
+            let (delivery, answer) =
+                Delivery::submit(&self.bot, request, Account::Timers, Trigger::Timer);
+            // A task of its own, which a stop does not cancel with the scheduler.
+            let task = tokio::spawn(async { deliver(delivery, answer.await.ok()).await });
+            self.tasks.spawn(async { (place, task.await.unwrap_or(Ran::Refused)) });
         }
-        wait = wait.min(record.not_before.saturating_duration_since(Instant::now()));
-        tried.insert(place, record);
+        let until_next = due.next.map(|next| Duration::from_secs(next.seconds() - now.seconds()));
+        Ok(until_next.map_or(wait, |it| it.min(wait)))
     }
-    for (delivery, answer) in running {
-        let Ok(Answer::Done(outcome)) = answer.await else {
-            tokio::spawn(delivery.cancel());
-            continue;
-        };
-        if outcome.is_refusal() {
-            tracing::warn!(
-                channel = delivery.channel(),
-                "a timer could not be run, and will be retried"
-            );
+
+    fn note_finished(&mut self) {
+        while let Some(Ok((place, ran))) = self.tasks.try_join_next() {
+            if let Some(channels) = self.under_way.get_mut(place.server()) {
+                channels.retain(|channel| channel != place.channel());
+            }
+            if ran != Ran::Refused {
+                self.timers.note_run(&place);
+            }
+            let runs = self.paused.remove(&place).map_or(0, |pause| pause.runs).saturating_add(1);
+            if ran != Ran::Posted {
+                let until = Instant::now() + backoff::after(runs);
+                self.paused.insert(place, Pause { runs, until });
+            }
         }
-        tokio::spawn(async move { delivery.deliver(&outcome, FirstPage::Unsent).await });
+        self.under_way.retain(|_, channels| !channels.is_empty());
+        self.paused.retain(|_, pause| pause.until.elapsed() < FORGET_AFTER);
     }
-    wait
+}
+
+async fn deliver(delivery: Delivery, answer: Option<Answer>) -> Ran {
+    match answer {
+        Some(Answer::Done(outcome)) if !outcome.is_refusal() => {
+            delivery.deliver(&outcome, FirstPage::Unsent).await;
+            if outcome.posts().is_empty() { Ran::Silently } else { Ran::Posted }
+        }
+        _ => {
+            let channel = delivery.place().channel();
+            tracing::warn!(channel, "a timer could not be run, and will be retried");
+            delivery.cancel().await;
+            Ran::Refused
+        }
+    }
 }

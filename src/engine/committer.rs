@@ -88,6 +88,7 @@ impl Committer {
         locked(&self.store).as_mut().ok_or(StoreError::Closed)?.snapshot()
     }
 
+    /// A number that grows whenever a due time is stored or removed.
     pub fn due_version(&self) -> u64 {
         self.due_version.load(Ordering::Acquire)
     }

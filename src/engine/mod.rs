@@ -11,11 +11,13 @@ mod fair_queue;
 mod overlay;
 mod pool;
 mod promise;
+mod quota;
 mod refusals;
 mod staging;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
+mod timers;
 mod workers;
 
 use std::io;
@@ -25,14 +27,18 @@ use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
 
 use tokio::sync::oneshot;
-use volley_commands::{Completion, Outcome, Referee, Request, Timestamp, View, Write};
+use volley_commands::{
+    Completion, Message, Outcome, Place, Referee, Request, Timestamp, View, Write,
+};
 
 use self::committer::Committer;
 pub use self::fair_queue::Account;
 use self::overlay::Overlay;
 use self::promise::Promise;
+use self::quota::Quota;
 use self::refusals::{BUSY, FAULT, UNREADABLE, not_stored};
 use self::staging::{Change, Waiter};
+pub use self::timers::Timers;
 pub use self::workers::Workers;
 use crate::store::{Durability, Reader, Store, StoreError, locked};
 
@@ -61,20 +67,21 @@ type ExtraWrites<'a> = &'a dyn Fn(&Outcome) -> Vec<Write>;
 struct Shared {
     referee: Referee,
     reader: Reader,
+    quota: Quota,
     committer: Arc<Committer>,
     committer_thread: Mutex<Option<JoinHandle<()>>>,
 }
 
 impl Engine {
-    /// Starts the committer's thread.
-    pub fn start(store: Store, referee: Referee) -> io::Result<Self> {
-        let reader = store.reader();
+    /// Starts the committer's thread. Each server may store `quota` megabytes, if that is given.
+    pub fn start(store: Store, referee: Referee, quota: Option<u64>) -> io::Result<Self> {
+        let (reader, quota) = (store.reader(), Quota::new(quota, store.reader()));
         let committer = Arc::new(Committer::new(store));
         let for_thread = Arc::clone(&committer);
         let thread =
             thread::Builder::new().name("committer".into()).spawn(move || for_thread.run());
         let committer_thread = Mutex::new(Some(thread?));
-        Ok(Self(Arc::new(Shared { referee, reader, committer, committer_thread })))
+        Ok(Self(Arc::new(Shared { referee, reader, quota, committer, committer_thread })))
     }
 
     /// Runs a request and stores its change, all on this thread.
@@ -117,9 +124,9 @@ impl Engine {
         &self.0.reader
     }
 
-    /// A number that grows whenever a due time is stored or removed.
-    pub fn due_version(&self) -> u64 {
-        self.0.committer.due_version()
+    /// What to tell the member behind `outcome` in private, if they are a GM and room is short.
+    pub fn quota_warning(&self, place: &Place, outcome: &Outcome) -> Option<Message> {
+        (outcome.is_by_gm() && !outcome.is_refusal()).then(|| self.0.quota.warning(place))?
     }
 
     /// Waits until a due time has changed since this last returned. It is for one task only.
@@ -181,6 +188,9 @@ impl Engine {
         let mut writes = outcome.take_writes();
         if writes.is_empty() {
             return (Answer::Done(outcome), None);
+        }
+        if let Some(reason) = self.0.quota.refusal(request.place(), &writes, view) {
+            return (Answer::refusal(reason), None);
         }
         writes.extend(extra(&outcome));
         writes.extend(request.event().map(|id| events::remember(id, now())));

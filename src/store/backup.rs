@@ -6,11 +6,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, Disk, RealDisk};
 use super::error::At;
 use super::frame::{self, FILE_HEADER};
-use super::inspect::inspect;
-use super::{JOURNAL, StoreError, StoreKind};
+use super::part_file::{self, PartFile};
+use super::{JOURNAL, StoreError, StoreKind, inspect};
 
 /// The first bytes of a backup.
 pub(super) const KIND: [u8; 8] = *b"VOLLEY-B";
@@ -86,13 +85,8 @@ pub fn back_up(
     if sources.is_empty() {
         return Err(BackupError::NoStore(data.to_owned()));
     }
-    let mut part = target.as_os_str().to_owned();
-    part.push(format!(".{}.part", std::process::id()));
-    write(&sources, Path::new(&part))
-        .and_then(|()| fs::rename(&part, target))
-        .inspect_err(|_| drop(fs::remove_file(&part)))
-        .and_then(|()| RealDisk.sync_folder(disk::parent(target)))
-        .at(target)?;
+    part_file::remove_abandoned(target);
+    write(&sources, target).at(target)?;
     Ok(sources.iter().map(|source| source.kind).collect())
 }
 
@@ -124,11 +118,7 @@ pub(super) fn copy(source: &File, mut target: &File, mut length: u64) -> io::Res
 impl Source {
     fn open(data: &Path, kind: StoreKind, damage: Damage) -> Result<Option<Self>, BackupError> {
         let path = kind.folder(data).join(JOURNAL);
-        let mut file = match File::open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            opened => opened.at(&path)?,
-        };
-        let found = inspect(&file, &path)?;
+        let Some((mut file, found)) = inspect::store(&kind.folder(data))? else { return Ok(None) };
         if found.is_damaged {
             if damage == Damage::Refuse {
                 return Err(StoreError::Damaged { path, at: found.valid }.into());
@@ -136,8 +126,10 @@ impl Source {
             if found.valid <= FILE_HEADER {
                 return Err(BackupError::NothingToSalvage(kind));
             }
-            let (kept, bytes) = (found.valid, found.length - found.valid);
-            tracing::warn!(kept, bytes, "left out all of the {kind} store that follows the damage");
+            tracing::warn!(
+                kept = found.valid,
+                "left out all of the {kind} store that follows the damage"
+            );
         }
         file.rewind().at(&path)?;
         Ok(Some(Self { kind, file, length: found.valid }))
@@ -154,14 +146,13 @@ fn is_replaceable(target: &Path) -> io::Result<bool> {
     }
 }
 
-fn write(sources: &[Source], path: &Path) -> io::Result<()> {
-    let mut target = disk::create_private_file(path)?;
-    target.write_all(&frame::file_header(KIND))?;
+fn write(sources: &[Source], target: &Path) -> io::Result<()> {
+    let mut part = PartFile::create(target)?;
     for source in sources {
-        target.write_all(&[tag(source.kind)])?;
-        target.write_all(&source.length.to_le_bytes())?;
-        copy(&source.file, &target, source.length)?;
+        part.file.write_all(&[tag(source.kind)])?;
+        part.file.write_all(&source.length.to_le_bytes())?;
+        copy(&source.file, &part.file, source.length)?;
     }
-    target.write_all(&[END])?;
-    target.sync_all()
+    part.file.write_all(&[END])?;
+    part.finish(target)
 }

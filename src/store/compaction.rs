@@ -13,7 +13,7 @@ use super::disk::{self, Disk};
 use super::error::At;
 use super::frame::Commit;
 use super::journal::{Durability, Journal};
-use super::reader::Generation;
+use super::reader::{Generation, Page};
 use super::{NEW_JOURNAL, StoreError, inspect};
 
 /// The size at which a frame of copied keys is closed.
@@ -64,7 +64,7 @@ impl Compaction {
             let journal = Journal::create(disk, &target)?;
             let database = Database::create(&target)?;
             let mut rewrite = Rewrite { journal, database, has_erasure: false, copied };
-            rewrite.copy(&source.database, &shared)?;
+            rewrite.copy(&source, &shared)?;
             rewrite.catch_up_repeatedly(&old, &shared)?;
             Ok(rewrite)
         };
@@ -88,6 +88,7 @@ impl Compaction {
         let result = self.worker.join().unwrap_or_else(panicked).and_then(|mut rewrite| {
             rewrite.catch_up(old.path(), old.length())?;
             rewrite.journal.seal()?;
+            old.check_name()?;
             rewrite.journal.rename(old.path())?;
             Ok(rewrite)
         });
@@ -103,24 +104,24 @@ impl Compaction {
 }
 
 impl Rewrite {
-    fn copy(&mut self, source: &Database, progress: &Progress) -> Result<(), StoreError> {
+    fn copy(&mut self, source: &Generation, progress: &Progress) -> Result<(), StoreError> {
         let (mut commit, mut after) = (Commit::default(), None);
         loop {
             if progress.is_cancelled.load(Ordering::Relaxed) {
                 return Err(StoreError::Database("the compaction was cancelled".into()));
             }
-            let pairs = source.page("", after.as_deref(), PAGE)?;
-            if pairs.is_empty() {
-                return self.push(commit);
-            }
+            let Page { pairs, last } = source.page("", after.as_deref(), PAGE)?;
             for (key, stored) in pairs {
-                let value = source.value(stored)?;
+                let value = source.database.value(stored)?;
                 if commit.size() + value.len() as u64 > FRAME_BYTES {
                     self.push(std::mem::take(&mut commit))?;
                 }
                 commit.put(&key, &value);
-                after = Some(key);
             }
+            if last.is_none() {
+                return self.push(commit);
+            }
+            after = last;
         }
     }
 
@@ -151,6 +152,6 @@ impl Rewrite {
         }
         let position = self.journal.length();
         self.journal.append(std::slice::from_ref(&commit), Durability::Later)?;
-        self.database.apply(position, &commit, &mut |_, _| ())
+        commit.entries().try_for_each(|entry| self.database.apply(position, entry, &mut |_, _| ()))
     }
 }

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use time::{Date, OffsetDateTime};
 
-use super::StoreKind;
 use super::backup::{self, BackupError, Damage};
 use super::disk::{self, RealDisk};
 use super::error::At;
+use super::{StoreKind, part_file};
 
 const CHECK_EVERY: Duration = Duration::from_secs(600);
 
@@ -63,6 +63,7 @@ pub(super) fn back_up_day(
 ) -> Result<(), BackupError> {
     let folder = data.join("backups");
     let today = folder.join(format!("{kind}-{day}.volley"));
+    part_file::remove_abandoned(&today);
     if today.exists() || !backup::holds_data(&kind.folder(data)) {
         return Ok(());
     }
@@ -73,14 +74,11 @@ pub(super) fn back_up_day(
     let mut older = Vec::new();
     for entry in fs::read_dir(&folder).at(&folder)? {
         let entry = entry.at(&folder)?;
-        match after_day(&entry.file_name().to_string_lossy(), kind) {
-            Some(".volley") if entry.path() != today => older.push(entry.path()),
-            // A kill left it unfinished.
-            Some(rest) if rest.ends_with(".part") => fs::remove_file(entry.path()).at(&folder)?,
-            _ => {}
-        }
+        let is_daily = after_day(&entry.file_name().to_string_lossy(), kind) == Some(".volley");
+        older.extend(Some(entry.path()).filter(|path| is_daily && *path != today));
     }
-    older.sort();
+    // Those from the future were made while the clock was wrong, and must not outlast the others.
+    older.sort_by_key(|path| (*path < today, path.clone()));
     for path in older.iter().rev().skip(keep.saturating_sub(1)) {
         fs::remove_file(path).at(path)?;
     }

@@ -8,12 +8,13 @@ use std::io::{self, BufRead, BufReader};
 use std::ops::Bound;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::buffer::Buffer;
 use super::error::At;
-use super::frame::{Commit, Entry, PUT_OVERHEAD};
+use super::frame::{Commit, Entry};
+use super::sizes::Sizes;
 use super::stored::Stored;
 use super::tail::Tail;
 use super::{StoreError, disk, locked};
@@ -46,7 +47,7 @@ pub(super) struct Database {
     buffer: RwLock<Buffer>,
     journal: File,
     tail: Mutex<Tail>,
-    live_bytes: AtomicU64,
+    sizes: Mutex<Sizes>,
     is_broken: AtomicBool,
     /// Last, so that sled has closed before its files go.
     folder: Folder,
@@ -62,23 +63,31 @@ impl Database {
     /// Starts an empty database beside `journal`.
     pub fn create(journal: &Path) -> Result<Self, StoreError> {
         let name = format!("{FOLDER_PREFIX}{:08x}", rand::random::<u32>());
-        Self::open(&journal.with_file_name(name), journal, 0)
+        Self::open(&journal.with_file_name(name), journal, Some(Sizes::default()))
     }
 
-    /// Opens a database that was closed with `live_bytes` in it.
-    pub fn open(folder: &Path, journal: &Path, live_bytes: u64) -> Result<Self, StoreError> {
+    /// Opens a database that was closed with these sizes. If they are not known, it counts them.
+    pub fn open(folder: &Path, journal: &Path, sizes: Option<Sizes>) -> Result<Self, StoreError> {
         let journal = File::open(journal).at(journal)?;
         let folder = Folder { path: folder.to_owned(), is_kept: false.into() };
         let tree = open_tree(&folder.path)?;
-        Ok(Self {
+        let database = Self {
             tree,
             buffer: RwLock::default(),
             journal,
             tail: Mutex::default(),
-            live_bytes: live_bytes.into(),
+            sizes: Mutex::default(),
             is_broken: false.into(),
             folder,
-        })
+        };
+        match sizes {
+            Some(sizes) => *database.sizes() = sizes,
+            None => database.for_each("", |key, stored| {
+                database.sizes().update(key, None, Some(stored.length()));
+                Ok(())
+            })?,
+        }
+        Ok(database)
     }
 
     /// The folders of all the databases in a store's folder.
@@ -114,9 +123,8 @@ impl Database {
         self.is_broken.load(Ordering::Relaxed)
     }
 
-    /// The size of a journal that held only the live keys.
-    pub fn live_bytes(&self) -> u64 {
-        self.live_bytes.load(Ordering::Relaxed)
+    pub fn sizes(&self) -> MutexGuard<'_, Sizes> {
+        locked(&self.sizes)
     }
 
     /// The size of sled's files, or 0 where that cannot be told.
@@ -164,27 +172,35 @@ impl Database {
         })
     }
 
-    /// Applies the commit whose frame starts at `position` in the journal.
+    /// Keeps the commit whose frame starts at `position` at hand, for the next few reads.
+    pub fn cache(&self, position: u64, commit: &Commit) {
+        locked(&self.tail).push(position, commit);
+    }
+
+    /// Applies an entry of the frame that starts at `position` in the journal.
     pub fn apply(
         &self,
         position: u64,
-        commit: &Commit,
+        entry: Entry<'_>,
         on_change: OnChange<'_>,
     ) -> Result<(), StoreError> {
-        locked(&self.tail).push(position, commit);
-        commit.entries().try_for_each(|entry| match entry {
+        match entry {
             Entry::Put { key, value, offset } => {
                 self.set(key, Some(Stored::new(value, position + offset)), on_change)
             }
             Entry::Delete(key) => self.set(key, None, on_change),
-            Entry::Erase(prefix) => self.erase(prefix, on_change),
-        })
+            Entry::Erase(prefix) => self.for_each(prefix, |key, _| self.set(key, None, on_change)),
+        }
     }
 
     /// Sets or removes one key in sled itself. The buffer must be empty.
     pub fn load(&self, key: &str, new: Option<Stored>) -> Result<(), StoreError> {
         let old = self.guarded(|| self.set_in_tree(key, new.as_ref()))?;
-        self.adjust_size(live_size(key, old.as_ref()), live_size(key, new.as_ref()));
+        self.sizes().update(
+            key,
+            old.as_ref().map(Stored::length),
+            new.as_ref().map(Stored::length),
+        );
         Ok(())
     }
 
@@ -198,21 +214,6 @@ impl Database {
             }
             Ok(())
         })
-    }
-
-    /// Removes every key under `prefix`.
-    pub fn erase(&self, prefix: &str, on_change: OnChange<'_>) -> Result<(), StoreError> {
-        let mut after = None;
-        loop {
-            let page = self.page(prefix, after.as_deref(), PAGE)?;
-            if page.is_empty() {
-                return Ok(());
-            }
-            for (key, _) in page {
-                self.set(&key, None, on_change)?;
-                after = Some(key);
-            }
-        }
     }
 
     /// Writes everything out and keeps the folder, which it returns, for the next start.
@@ -256,17 +257,30 @@ impl Database {
         new: Option<Stored>,
         on_change: OnChange<'_>,
     ) -> Result<(), StoreError> {
-        let new_size = live_size(key, new.as_ref());
+        let new_length = new.as_ref().map(Stored::length);
         let old = self.guarded(|| self.buffer_mut().set(key, new, || self.get_from_tree(key)))?;
-        self.adjust_size(live_size(key, old.as_ref()), new_size);
+        self.sizes().update(key, old.as_ref().map(Stored::length), new_length);
         on_change(key, old);
         let is_full = self.buffer().len() > BUFFERED_KEYS;
         if is_full { self.spill(SPILLED_KEYS) } else { Ok(()) }
     }
 
-    fn adjust_size(&self, old: u64, new: u64) {
-        self.live_bytes.fetch_add(new, Ordering::Relaxed);
-        self.live_bytes.fetch_sub(old, Ordering::Relaxed);
+    fn for_each(
+        &self,
+        prefix: &str,
+        mut visit: impl FnMut(&str, Stored) -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        let mut after = None;
+        loop {
+            let page = self.page(prefix, after.as_deref(), PAGE)?;
+            if page.is_empty() {
+                return Ok(());
+            }
+            for (key, stored) in page {
+                visit(&key, stored)?;
+                after = Some(key);
+            }
+        }
     }
 
     fn get_from_tree(&self, key: &str) -> Attempt<Option<Stored>> {
@@ -331,8 +345,4 @@ fn open_tree(folder: &Path) -> Result<sled::Db, StoreError> {
 
 fn decode(bytes: &[u8]) -> Attempt<Stored> {
     Ok(Stored::decode(bytes).ok_or("a value is malformed")?)
-}
-
-fn live_size(key: &str, stored: Option<&Stored>) -> u64 {
-    stored.map_or(0, |stored| (PUT_OVERHEAD + key.len() + stored.length()) as u64)
 }

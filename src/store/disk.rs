@@ -45,6 +45,15 @@ pub(super) fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Resu
     }
 }
 
+/// Tells a file from any other that is open, whatever its name.
+pub(super) fn identity(file: &fs::Metadata) -> u64 {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::ino(file);
+    // Elsewhere only a file that has gone is noticed.
+    #[cfg(not(unix))]
+    u64::from(file.is_file())
+}
+
 /// The folder that holds `path`.
 pub(super) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -46,6 +46,12 @@ pub enum StoreError {
         .0.display()
     )]
     Missing(PathBuf),
+    /// The journal was taken away while it was open.
+    #[error(
+        "{} was deleted, moved or replaced while in use. Put it back, or stop Volley and restore a backup.",
+        .0.display()
+    )]
+    Moved(PathBuf),
     /// A later release wrote the file.
     #[error(
         "{} has format {format}, from a newer Volley than this one (format {FORMAT}), and was left \
@@ -61,6 +67,9 @@ pub enum StoreError {
     /// sled failed, and must be rebuilt from the journal.
     #[error("The database failed: {0}.")]
     Database(String),
+    /// A snapshot was asked for keys that are gone.
+    #[error("It has just been erased.")]
+    Erased,
     /// The program is stopping.
     #[error("The store is closed.")]
     Closed,

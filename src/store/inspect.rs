@@ -5,10 +5,12 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
-use super::StoreError;
+use super::clean_stop::CleanStop;
+use super::database::Database;
 use super::error::At;
 use super::frame::{self, Commit, FILE_HEADER, FORMAT, MARK};
 use super::journal::KIND;
+use super::{CLEAN_STOP, JOURNAL, StoreError};
 
 const BUFFER: usize = 256 << 10;
 
@@ -21,12 +23,32 @@ pub(super) struct Inspection {
     pub length: u64,
     /// Whether anything was erased since the last compaction.
     pub has_erasure: bool,
-    /// Whether the bytes after `valid` had been synced, so that no crash explains them.
+    /// Whether something after `valid` had been synced, so that no crash explains its loss.
     pub is_damaged: bool,
 }
 
-/// Checks every frame. Another process may be appending meanwhile.
-pub(super) fn inspect(mut file: &File, path: &Path) -> Result<Inspection, StoreError> {
+/// Opens and checks the journal in a store's folder. There is none if it has never held a store.
+///
+/// Start-up and backups both judge a store by this. Another process may be using it meanwhile.
+pub(super) fn store(folder: &Path) -> Result<Option<(File, Inspection)>, StoreError> {
+    let (path, stop) = (folder.join(JOURNAL), CleanStop::read(folder));
+    let was_used = folder.join(CLEAN_STOP).exists()
+        || Database::list(folder).is_ok_and(|databases| !databases.is_empty());
+    let file = match File::open(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            return if was_used { Err(StoreError::Missing(path)) } else { Ok(None) };
+        }
+        opened => opened.at(&path)?,
+    };
+    // If the store was started or stopped just now, the note may be of another journal.
+    let stop = stop.filter(|stop| CleanStop::read(folder).as_ref() == Some(stop));
+    let mut found = journal(&file, &path)?;
+    found.is_damaged |= stop.is_some_and(|stop| found.valid < stop.journal_length);
+    Ok(Some((file, found)))
+}
+
+/// Checks every frame.
+pub(super) fn journal(mut file: &File, path: &Path) -> Result<Inspection, StoreError> {
     let length = file.metadata().at(path)?.len();
     file.rewind().at(path)?;
     match frame::read_format(&mut file, KIND).at(path)? {

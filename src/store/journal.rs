@@ -31,6 +31,7 @@ pub(super) struct Journal {
     disk: Arc<dyn Disk>,
     file: File,
     path: PathBuf,
+    identity: u64,
     synced: u64,
     /// All that follows `synced`. A failed sync may drop it from the system's cache.
     unsynced: Vec<u8>,
@@ -56,6 +57,7 @@ impl Journal {
         disk.sync_file(&file).at(path)?;
         Ok(Self {
             disk,
+            identity: disk::identity(&file.metadata().at(path)?),
             file,
             path: path.to_owned(),
             synced: valid,
@@ -76,6 +78,7 @@ impl Journal {
 
     /// Appends a frame for each commit. After an error, none of them is in the journal.
     pub fn append(&mut self, commits: &[Commit], durability: Durability) -> Result<(), StoreError> {
+        self.check_name()?;
         self.repair().at(&self.path)?;
         let kept = self.unsynced.len();
         for commit in commits {
@@ -114,6 +117,15 @@ impl Journal {
         path.clone_into(&mut self.path);
         self.is_name_synced = false;
         Ok(())
+    }
+
+    /// Fails if the file has been deleted, moved or replaced. No start would find what it is given.
+    pub fn check_name(&self) -> Result<(), StoreError> {
+        match fs::metadata(&self.path) {
+            Ok(found) if disk::identity(&found) == self.identity => Ok(()),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).at(&self.path),
+            _ => Err(StoreError::Moved(self.path.clone())),
+        }
     }
 
     fn sync(&mut self) -> io::Result<()> {

@@ -4,21 +4,25 @@
 
 mod backup;
 mod buffer;
+mod clean_stop;
 mod compaction;
 mod daily;
 mod database;
 mod disk;
 mod error;
 mod frame;
+mod hidden;
 mod inspect;
 mod journal;
 mod lock;
+mod part_file;
 mod reader;
 mod recovery;
 mod restore;
 #[cfg(test)]
 #[cfg(unix)]
 pub mod simulated;
+mod sizes;
 mod stored;
 mod tail;
 #[cfg(test)]
@@ -32,6 +36,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 pub use self::backup::{Damage, back_up};
+use self::clean_stop::CleanStop;
 use self::compaction::Compaction;
 pub use self::daily::DailyBackups;
 use self::disk::{Disk, RealDisk};
@@ -44,6 +49,7 @@ use self::lock::Lock;
 pub use self::reader::{Reader, Snapshot};
 use self::recovery::Recovered;
 pub use self::restore::{Existing, restore};
+pub use self::sizes::{pair_size, server_prefix};
 
 /// The journal's name in a store's folder.
 const JOURNAL: &str = "journal";
@@ -54,9 +60,11 @@ const CLEAN_STOP: &str = "clean-stop";
 
 /// The waste that is never worth a compaction.
 const SLACK_BYTES: u64 = 8 << 20;
-/// The most live data for which a stop waits for a compaction, rather than cancel it.
+/// The most live data for which a stop waits for a compaction that only saves room.
 const QUICK_TO_COMPACT: u64 = 64 << 20;
 const SIZE_CHECK_INTERVAL: Duration = Duration::from_millis(250);
+/// Each compaction rewrites the whole store, so erasures wait to share one.
+const BETWEEN_ERASURE_COMPACTIONS: Duration = Duration::from_secs(300);
 const RETRY_COMPACTION_AFTER: Duration = Duration::from_secs(60);
 
 type Pair = (String, Vec<u8>);
@@ -97,7 +105,10 @@ pub struct Store {
     compaction: Option<(Compaction, Instant)>,
     /// Frees the files that the last compaction replaced, which can take a while.
     cleanup: Option<JoinHandle<()>>,
+    /// Whether the journal holds data that has been erased.
     has_erasure: bool,
+    next_erasure_compaction: Instant,
+    between_erasure_compactions: Duration,
     /// The size of the folder when the last compaction ended.
     compacted_size: u64,
     next_size_check: Instant,
@@ -123,11 +134,20 @@ impl Store {
             compaction: None,
             cleanup: None,
             has_erasure,
+            next_erasure_compaction: Instant::now(),
+            between_erasure_compactions: BETWEEN_ERASURE_COMPACTIONS,
             compacted_size: 0,
             next_size_check: Instant::now(),
             next_rebuild: Instant::now(),
             _lock: lock,
         })
+    }
+
+    /// Lets a test bring on as many compactions as it likes.
+    #[cfg(test)]
+    pub fn compacting_after_each_erasure(mut self) -> Self {
+        self.between_erasure_compactions = Duration::ZERO;
+        self
     }
 
     /// A handle for other threads to read through.
@@ -148,7 +168,11 @@ impl Store {
         self.journal.append(commits, durability)?;
         self.has_erasure |= commits.iter().any(Commit::erases);
         // They are stored now. If this fails, nothing can be read until a rebuild has found them.
-        drop(generation.apply(position, commits));
+        if generation.apply(position, commits).is_ok_and(|has_large_erasure| has_large_erasure) {
+            // One that is under way would have to remove those keys after all.
+            self.cancel_compaction();
+            self.next_erasure_compaction = Instant::now();
+        }
         if let Some((compaction, _)) = &self.compaction {
             compaction.follow(&self.journal);
         }
@@ -177,19 +201,19 @@ impl Store {
         self.compaction.is_some()
     }
 
-    /// Syncs everything and marks the stop as clean. A long compaction is left for the next start.
+    /// Syncs everything, removes what was erased, and marks the stop as clean.
     pub fn close(mut self) -> Result<(), StoreError> {
-        if self.sizes().is_some_and(|(live, _)| live <= QUICK_TO_COMPACT) {
+        if self.has_erasure || self.sizes().is_some_and(|(live, _)| live <= QUICK_TO_COMPACT) {
             self.finish_compaction();
-            if self.wants_compaction() {
+            if self.has_erasure || self.wants_compaction() {
                 self.start_compaction();
                 self.finish_compaction();
             }
         }
         self.cancel_compaction();
         self.journal.seal()?;
-        match self.reader.replace(None).and_then(Arc::into_inner) {
-            Some(generation) => recovery::mark_clean(&self.journal, generation.database),
+        match self.reader.replace(None).and_then(Arc::into_inner).filter(|it| !it.hides_keys()) {
+            Some(generation) => CleanStop::write(&self.journal, generation.database),
             None => Err(StoreError::Database("it could not be closed".into())),
         }
     }
@@ -216,7 +240,8 @@ impl Store {
     /// The size of the live data, and of the journal and the database together.
     fn sizes(&self) -> Option<(u64, u64)> {
         let database = &self.reader.generation().ok()?.database;
-        Some((database.live_bytes(), self.journal.length() + database.size_on_disk()))
+        let live = database.sizes().total();
+        Some((live, self.journal.length() + database.size_on_disk()))
     }
 
     fn wants_compaction(&self) -> bool {
@@ -224,7 +249,8 @@ impl Store {
         let is_wasteful = |(live, used): (u64, u64)| {
             used > (live * 4).max(self.compacted_size.min(live * 8) * 3 / 2) + SLACK_BYTES
         };
-        self.has_erasure || self.sizes().is_some_and(is_wasteful)
+        self.has_erasure && Instant::now() >= self.next_erasure_compaction
+            || self.sizes().is_some_and(is_wasteful)
     }
 
     fn start_compaction(&mut self) {
@@ -248,9 +274,11 @@ impl Store {
         self.await_cleanup();
         self.cleanup = thread::Builder::new().spawn(|| drop((old_journal, old_generation))).ok();
 
-        self.has_erasure = rewrite.has_erasure;
+        if std::mem::replace(&mut self.has_erasure, rewrite.has_erasure) {
+            self.next_erasure_compaction = started + self.between_erasure_compactions;
+        }
         self.compacted_size = self.sizes().map_or(0, |(_, used)| used);
-        // A run of erasures must not keep the disk busy all the time.
+        // Compactions never take more than half of the time.
         self.next_size_check = Instant::now() + started.elapsed();
         let milliseconds = started.elapsed().as_millis() as u64;
         tracing::info!(bytes = self.compacted_size, milliseconds, "compacted the store");

@@ -5,23 +5,24 @@
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
-use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, Weak};
 
 use volley_commands::{View, ViewError};
 
 use super::database::{Database, PAGE};
-use super::frame::Commit;
+use super::frame::{Commit, Entry};
+use super::hidden::Hidden;
 use super::stored::Stored;
 use super::{Pair, StoreError, locked};
 
-/// Values that stand in front of the database's. `None` hides a key.
-type Patch = BTreeMap<String, Option<Stored>>;
+/// An erasure of this many keys hides them, rather than remove them while all commands wait.
+pub(super) const LARGE_ERASURE: usize = 2_048;
 
 /// A handle for reading from any thread. As a [`View`], each call sees the latest commit.
 #[derive(Clone)]
 pub struct Reader(Arc<Mutex<Option<Arc<Generation>>>>);
 
-/// The store as it was at one moment.
+/// The store as it was at one moment. It fails to read what a large erasure has since removed.
 pub struct Snapshot {
     generation: Arc<Generation>,
     patch: Arc<Mutex<Patch>>,
@@ -31,8 +32,22 @@ pub struct Snapshot {
 pub(super) struct Generation {
     pub database: Database,
     /// Held for writing while commits are applied, and for reading during each read.
-    gate: RwLock<()>,
+    hidden: RwLock<Hidden>,
     patches: Mutex<Vec<Weak<Mutex<Patch>>>>,
+}
+
+/// Some pairs, in key order.
+pub(super) struct Page {
+    pub pairs: Vec<(String, Stored)>,
+    /// The key after which the next page starts, unless this is the last.
+    pub last: Option<String>,
+}
+
+/// What has changed since a snapshot was taken.
+#[derive(Default)]
+struct Patch {
+    old_values: BTreeMap<String, Option<Stored>>,
+    large_erasures: Vec<String>,
 }
 
 impl Reader {
@@ -46,12 +61,21 @@ impl Reader {
         generation.database.check()?;
         let patch = Arc::default();
         {
-            let _gate = generation.between_commits();
+            let _between_commits = generation.between_commits();
             let mut patches = locked(&generation.patches);
             patches.retain(|patch| patch.strong_count() > 0);
             patches.push(Arc::downgrade(&patch));
         }
         Ok(Snapshot { generation, patch })
+    }
+
+    /// The live bytes under a [`server_prefix`](super::server_prefix).
+    ///
+    /// They are not known from a large erasure there until the compaction that it sets off ends.
+    pub fn server_bytes(&self, prefix: &str) -> Option<u64> {
+        let generation = self.generation().ok()?;
+        let is_known = !generation.between_commits().has_any_under(prefix);
+        is_known.then(|| generation.database.sizes().of_server(prefix))
     }
 
     pub(super) fn generation(&self) -> Result<Arc<Generation>, StoreError> {
@@ -66,8 +90,7 @@ impl Reader {
 
 impl View for Reader {
     fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
-        let generation = self.generation().map_err(ViewError::new)?;
-        generation.get(key, || None).map_err(ViewError::new)
+        self.generation().and_then(|it| it.get(key, || Ok(None))).map_err(ViewError::new)
     }
 
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
@@ -80,48 +103,54 @@ impl Snapshot {
     pub fn scan_after(
         &self,
         prefix: &str,
-        after: Option<String>,
-        limit: usize,
-    ) -> Result<Vec<Pair>, StoreError> {
-        let found = self.find(prefix, after, limit)?.into_iter();
-        found.map(|(key, stored)| Ok((key, self.generation.database.value(stored)?))).collect()
-    }
-
-    fn find(
-        &self,
-        prefix: &str,
         mut after: Option<String>,
         limit: usize,
-    ) -> Result<Vec<(String, Stored)>, StoreError> {
+    ) -> Result<Vec<Pair>, StoreError> {
         let mut found = Vec::new();
         while found.len() < limit {
             let wanted = PAGE.min(limit - found.len());
-            let _gate = self.generation.between_commits();
-            let page = self.generation.database.page(prefix, after.as_deref(), wanted)?;
-            let last = page.last().filter(|_| page.len() == wanted).map(|(key, _)| key.clone());
-            let covered = (
-                after.as_deref().map_or(Bound::Included(prefix), Bound::Excluded),
-                last.as_deref().map_or(Bound::Unbounded, Bound::Included),
-            );
-            let mut merged: Patch = page.into_iter().map(|(key, it)| (key, Some(it))).collect();
-            let patch = locked(&self.patch);
-            let patched = patch.range::<str, _>(covered);
-            let patched = patched.take_while(|(key, _)| key.starts_with(prefix));
-            merged.extend(patched.map(|(key, value)| (key.clone(), value.clone())));
-            found.extend(merged.into_iter().filter_map(|(key, value)| Some((key, value?))));
+            let Page { pairs, last } = self.page(prefix, after.as_deref(), wanted)?;
+            for (key, stored) in pairs.into_iter().take(limit - found.len()) {
+                found.push((key, self.generation.database.value(stored)?));
+            }
             if last.is_none() {
                 break;
             }
             after = last;
         }
-        found.truncate(limit);
         Ok(found)
+    }
+
+    fn page(&self, prefix: &str, after: Option<&str>, limit: usize) -> Result<Page, StoreError> {
+        // The patch is read second, so it covers any commit that the page shows.
+        let Page { pairs, last } = self.generation.page(prefix, after, limit)?;
+        let patch =
+            self.patch(|erased| erased.starts_with(prefix) || prefix.starts_with(erased))?;
+        let covered = (
+            after.map_or(Bound::Included(prefix), Bound::Excluded),
+            last.as_deref().map_or(Bound::Unbounded, Bound::Included),
+        );
+        let old = patch.old_values.range::<str, _>(covered);
+        let old = old.take_while(|(key, _)| key.starts_with(prefix));
+        let mut merged: BTreeMap<_, _> =
+            pairs.into_iter().map(|(key, it)| (key, Some(it))).collect();
+        merged.extend(old.map(|(key, value)| (key.clone(), value.clone())));
+        let pairs = merged.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+        Ok(Page { pairs, last })
+    }
+
+    /// The patch, unless there has been a large erasure whose prefix `matters`.
+    fn patch(&self, matters: impl Fn(&str) -> bool) -> Result<MutexGuard<'_, Patch>, StoreError> {
+        let patch = locked(&self.patch);
+        let is_erased = patch.large_erasures.iter().any(|prefix| matters(prefix));
+        if is_erased { Err(StoreError::Erased) } else { Ok(patch) }
     }
 }
 
 impl View for Snapshot {
     fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
-        self.generation.get(key, || locked(&self.patch).get(key).cloned()).map_err(ViewError::new)
+        let old = || Ok(self.patch(|erased| key.starts_with(erased))?.old_values.get(key).cloned());
+        self.generation.get(key, old).map_err(ViewError::new)
     }
 
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
@@ -131,39 +160,76 @@ impl View for Snapshot {
 
 impl Generation {
     fn new(database: Database) -> Arc<Self> {
-        Arc::new(Self { database, gate: RwLock::default(), patches: Mutex::default() })
+        Arc::new(Self { database, hidden: RwLock::default(), patches: Mutex::default() })
     }
 
     /// Applies the commits whose frames start at `position` in the journal.
-    pub fn apply(&self, mut position: u64, commits: &[Commit]) -> Result<(), StoreError> {
-        let _gate = self.gate.write().unwrap_or_else(PoisonError::into_inner);
+    ///
+    /// Says whether one of them was a large erasure.
+    pub fn apply(&self, mut position: u64, commits: &[Commit]) -> Result<bool, StoreError> {
+        let mut hidden = self.hidden.write().unwrap_or_else(PoisonError::into_inner);
         let patches: Vec<_> = locked(&self.patches).iter().filter_map(Weak::upgrade).collect();
-        let mut remember = |key: &str, old: Option<Stored>| {
-            for patch in &patches {
-                locked(patch).entry(key.to_owned()).or_insert_with(|| old.clone());
-            }
-        };
+        let mut has_large_erasure = false;
         for commit in commits {
-            self.database.apply(position, commit, &mut remember)?;
+            self.database.cache(position, commit);
+            for entry in commit.entries() {
+                if let Entry::Erase(prefix) = entry
+                    && self.database.page(prefix, None, LARGE_ERASURE)?.len() == LARGE_ERASURE
+                {
+                    hidden.add(prefix);
+                    patches.iter().for_each(|it| locked(it).large_erasures.push(prefix.into()));
+                    has_large_erasure = true;
+                    continue;
+                }
+                self.database.apply(position, entry, &mut |key, old| {
+                    let old = old.filter(|_| !hidden.hides(key));
+                    hidden.note_write(key);
+                    for patch in &patches {
+                        locked(patch).old_values.entry(key.into()).or_insert_with(|| old.clone());
+                    }
+                })?;
+            }
             position += commit.size();
         }
-        Ok(())
+        Ok(has_large_erasure)
     }
 
-    /// The value under `key`, unless `patched` has something in front of it.
+    /// Up to `limit` pairs under `prefix` whose keys come after `after`, as they are now.
+    pub fn page(
+        &self,
+        prefix: &str,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<Page, StoreError> {
+        let hidden = self.between_commits();
+        let mut pairs = self.database.page(prefix, after, limit)?;
+        let last = pairs.last().filter(|_| pairs.len() == limit).map(|(key, _)| key.clone());
+        pairs.retain(|(key, _)| !hidden.hides(key));
+        Ok(Page { pairs, last })
+    }
+
+    /// Whether the database holds erased keys, and so is of no use to a later start.
+    pub fn hides_keys(&self) -> bool {
+        self.between_commits().has_any_under("")
+    }
+
+    /// The value under `key`, unless `patched` has something to say of it.
     fn get(
         &self,
         key: &str,
-        patched: impl FnOnce() -> Option<Option<Stored>>,
+        patched: impl FnOnce() -> Result<Option<Option<Stored>>, StoreError>,
     ) -> Result<Option<Vec<u8>>, StoreError> {
-        let stored = {
-            let _gate = self.between_commits();
-            patched().map_or_else(|| self.database.get(key), Ok)?
+        let hidden = self.between_commits();
+        let stored = match patched()? {
+            Some(old) => old,
+            None if hidden.hides(key) => None,
+            None => self.database.get(key)?,
         };
+        drop(hidden);
         stored.map(|stored| self.database.value(stored)).transpose()
     }
 
-    fn between_commits(&self) -> RwLockReadGuard<'_, ()> {
-        self.gate.read().unwrap_or_else(PoisonError::into_inner)
+    fn between_commits(&self) -> RwLockReadGuard<'_, Hidden> {
+        self.hidden.read().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,18 +1,18 @@
 //! Start-up: reuses sled's files only if they are exactly as a clean stop left them.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
+use std::ops::Bound;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use serde::{Deserialize, Serialize};
-
+use super::clean_stop::CleanStop;
 use super::database::Database;
 use super::disk::{self, Disk};
 use super::error::At;
 use super::frame::{Entry, FILE_HEADER};
-use super::inspect::{self, inspect};
+use super::inspect;
 use super::journal::{Durability, Journal};
 use super::stored::Stored;
 use super::{CLEAN_STOP, JOURNAL, NEW_JOURNAL, StoreError};
@@ -27,29 +27,14 @@ pub(super) struct Recovered {
     pub has_erasure: bool,
 }
 
-/// What a clean stop leaves for the next start. It is checked, so it need not be synced.
-#[derive(Serialize, Deserialize)]
-struct CleanStop {
-    journal_length: u64,
-    database: String,
-    fingerprint: u32,
-    live_bytes: u64,
-}
-
 /// Opens the store in `folder`, whose lock is held. If it cannot be trusted, nothing is changed.
 pub(super) fn recover(disk: &Arc<dyn Disk>, folder: &Path) -> Result<Recovered, StoreError> {
     let (path, note) = (folder.join(JOURNAL), folder.join(CLEAN_STOP));
-    let databases = Database::list(folder).at(folder)?;
-    if !path.try_exists().at(&path)? {
-        let was_used = note.exists() || !databases.is_empty();
-        return if was_used { Err(StoreError::Missing(path)) } else { create(disk, folder) };
-    }
-
-    let stop = fs::read(&note).ok().and_then(|it| serde_json::from_slice::<CleanStop>(&it).ok());
-    let found = inspect(&File::open(&path).at(&path)?, &path)?;
-    if found.is_damaged || stop.as_ref().is_some_and(|stop| found.valid < stop.journal_length) {
+    let Some((_, found)) = inspect::store(folder)? else { return create(disk, folder) };
+    if found.is_damaged {
         return Err(StoreError::Damaged { path, at: found.valid });
     }
+    let (stop, databases) = (CleanStop::read(folder), Database::list(folder).at(folder)?);
     if found.valid < found.length {
         let bytes = found.length - found.valid;
         tracing::warn!(bytes, "cut an unfinished write from the end of the journal");
@@ -69,7 +54,7 @@ pub(super) fn recover(disk: &Arc<dyn Disk>, folder: &Path) -> Result<Recovered, 
     for stale in databases.iter().filter(|it| kept.as_ref().is_none_or(|(kept, _)| kept != *it)) {
         fs::remove_dir_all(stale).or_else(|_| fs::remove_file(stale)).at(stale)?;
     }
-    let database = match kept.map(|(kept, stop)| Database::open(&kept, &path, stop.live_bytes)) {
+    let database = match kept.map(|(kept, stop)| Database::open(&kept, &path, stop.sizes)) {
         Some(Ok(database)) => database,
         Some(Err(error)) => rebuild(&journal, &error.to_string())?,
         None => rebuild(&journal, reason)?,
@@ -104,8 +89,13 @@ pub(super) fn build(journal: &Journal) -> Result<Database, StoreError> {
                 }
                 Entry::Delete(key) => drop(gathered.insert(key.into(), None)),
                 Entry::Erase(prefix) => {
-                    gathered.retain(|key, _| !key.starts_with(prefix));
-                    database.erase(prefix, &mut |_, _| ())?;
+                    let from =
+                        gathered.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+                    let keys = from.map(|(key, _)| key).take_while(|key| key.starts_with(prefix));
+                    for key in keys.cloned().collect::<Vec<_>>() {
+                        gathered.remove(&key);
+                    }
+                    database.apply(position, entry, &mut |_, _| ())?;
                     database.spill(usize::MAX)?;
                 }
             }
@@ -114,20 +104,6 @@ pub(super) fn build(journal: &Journal) -> Result<Database, StoreError> {
     })?;
     flush(gathered)?;
     Ok(database)
-}
-
-/// Closes `database`, and notes that it matches `journal`.
-pub(super) fn mark_clean(journal: &Journal, database: Database) -> Result<(), StoreError> {
-    let live_bytes = database.live_bytes();
-    let kept = database.close()?;
-    let stop = CleanStop {
-        journal_length: journal.length(),
-        database: kept.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        fingerprint: Database::fingerprint(&kept).at(&kept)?,
-        live_bytes,
-    };
-    let note = journal.path().with_file_name(CLEAN_STOP);
-    serde_json::to_vec(&stop).map_err(Into::into).and_then(|json| fs::write(&note, json)).at(&note)
 }
 
 fn create(disk: &Arc<dyn Disk>, folder: &Path) -> Result<Recovered, StoreError> {

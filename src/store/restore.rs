@@ -5,14 +5,21 @@ use std::io::{Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use volley_commands::Write;
+
 use super::backup::{self, BackupError, END, KIND};
+use super::clean_stop::CleanStop;
 use super::disk::{self, RealDisk};
 use super::error::At;
-use super::frame::{self, FORMAT};
-use super::inspect::inspect;
+use super::frame::{self, Commit, FORMAT};
 use super::journal::{Durability, Journal};
 use super::lock::Lock;
-use super::{CLEAN_STOP, JOURNAL, NEW_JOURNAL, StoreError, StoreKind, recovery};
+use super::{CLEAN_STOP, JOURNAL, NEW_JOURNAL, StoreError, StoreKind, inspect, recovery};
+
+/// Holds a random number for the latest restore, if there has been one.
+///
+/// A seed may have been revealed since the backup was made, so tables change theirs when this does.
+pub(super) const RESTORE_KEY: &str = "restore";
 
 /// Where a journal goes when a restore replaces it.
 const REPLACED: &str = "journal.replaced";
@@ -111,7 +118,7 @@ impl Staged {
         disk::create_private_file(&copy)
             .and_then(|target| backup::copy(file, &target, staged.section.length))
             .at(&copy)?;
-        match inspect(&File::open(&copy).at(&copy)?, &copy) {
+        match inspect::journal(&File::open(&copy).at(&copy)?, &copy) {
             Ok(found) if found.valid == found.length => Ok(staged),
             Err(error @ StoreError::Io { .. }) => Err(error.into()),
             _ => Err(BackupError::Damaged(source.to_owned())),
@@ -122,6 +129,9 @@ impl Staged {
         let (path, note) = (self.folder.join(JOURNAL), self.folder.join(CLEAN_STOP));
         let copy = self.folder.join(NEW_JOURNAL);
         let mut journal = Journal::open(Arc::new(RealDisk), &copy, self.section.length)?;
+        let id = Write::Put(RESTORE_KEY.into(), rand::random::<u32>().to_string().into_bytes());
+        journal.append(&[Commit::new(&[id])?], Durability::Now)?;
+        journal.seal()?;
         let database = recovery::build(&journal)?;
         disk::remove_if_present(&note).at(&note)?;
         let replaced = backup::holds_data(&self.folder).then(|| unused_name(&self.folder));
@@ -130,7 +140,7 @@ impl Staged {
         }
         journal.rename(&path)?;
         journal.append(&[], Durability::Now)?;
-        recovery::mark_clean(&journal, database)?;
+        CleanStop::write(&journal, database)?;
         Ok(replaced)
     }
 }

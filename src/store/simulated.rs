@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use rand::Rng;
 
-use super::disk::{Disk, RealDisk};
+use super::disk::{self, Disk, RealDisk};
 use super::{JOURNAL, NEW_JOURNAL, locked};
 
 /// The unit in which unsynced bytes reach the disk, or do not.
@@ -137,5 +137,5 @@ impl Disk for SimulatedDisk {
 }
 
 fn identity(file: &File) -> Identity {
-    std::os::unix::fs::MetadataExt::ino(&file.metadata().unwrap())
+    disk::identity(&file.metadata().unwrap())
 }

@@ -70,12 +70,18 @@ pub fn safe(words: &str) -> String {
 pub fn find_unsafe(text: &str) -> Option<(usize, char)> {
     // Only these bytes can start one, and bytes are far quicker to search than characters.
     let is_suspect = |byte: u8| (byte < b' ') | matches!(byte, 0x7F | 0xC2 | 0xD8 | 0xE2);
-    let blocks = (0..).step_by(BLOCK).zip(text.as_bytes().chunks(BLOCK));
-    blocks
-        .filter(|(_, block)| block.iter().fold(false, |any, byte| any | is_suspect(*byte)))
-        .flat_map(|(start, block)| (start..).zip(block).filter(|(_, byte)| is_suspect(**byte)))
-        .filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
-        .find(|(_, character)| is_unsafe(*character))
+    let mut start = 0;
+    for block in text.as_bytes().chunks(BLOCK) {
+        if block.iter().fold(false, |any, byte| any | is_suspect(*byte)) {
+            let suspects = (start..).zip(block).filter(|(_, byte)| is_suspect(**byte));
+            let mut found = suspects.filter_map(|(at, _)| Some((at, text[at..].chars().next()?)));
+            if let Some(found) = found.find(|(_, character)| is_unsafe(*character)) {
+                return Some(found);
+            }
+        }
+        start += BLOCK;
+    }
+    None
 }
 
 /// Whether a character is a control code, breaks a line, or changes the direction of text.

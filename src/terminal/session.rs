@@ -9,7 +9,7 @@ use volley_commands::{
 
 use super::files;
 use super::line::{GM, Step};
-use crate::engine::{self, Answer, Engine};
+use crate::engine::{self, Answer, Engine, Timers};
 
 /// The one server that all the terminal's channels are in.
 const SERVER: &str = "terminal";
@@ -27,8 +27,7 @@ pub struct Session {
     engine: Engine,
     channel: String,
     seconds_ahead: u64,
-    /// No timer is due before this time, while the due times are at this version.
-    quiet_until: Option<(Timestamp, u64)>,
+    timers: Timers,
 }
 
 /// All that came of one line.
@@ -66,7 +65,8 @@ impl Session {
         let stored = engine.view().get(CLOCK_KEY)?;
         let stored = stored.map(|json| serde_json::from_slice(&json).map_err(ViewError::new));
         let seconds_ahead = stored.transpose()?.unwrap_or(0);
-        Ok(Self { engine, channel: FIRST_CHANNEL.into(), seconds_ahead, quiet_until: None })
+        let timers = Timers::new(engine.clone())?;
+        Ok(Self { engine, channel: FIRST_CHANNEL.into(), seconds_ahead, timers })
     }
 
     pub fn channel(&self) -> &str {
@@ -76,6 +76,7 @@ impl Session {
     /// Fires the timers that ran out while no one was playing, each once, at the present.
     pub fn catch_up(&mut self) -> Exchange {
         let (mut exchange, now) = (Exchange::default(), self.now());
+        self.note_time(now);
         self.deliver(now, now, &mut exchange);
         exchange
     }
@@ -103,7 +104,12 @@ impl Session {
             Step::Wait(seconds) => self.wait(seconds, &mut exchange),
             Step::Mistake(ref why) => Outcome::refusal(why),
         };
-        exchange.add(&outcome, self.now());
+        let now = self.now();
+        self.note_time(now);
+        exchange.add(&outcome, now);
+        if let Some(warning) = self.engine.quota_warning(&self.place(), &outcome) {
+            exchange.show(&warning, Audience::Speaker, now);
+        }
         exchange
     }
 
@@ -122,11 +128,20 @@ impl Session {
         engine::now().plus(self.seconds_ahead)
     }
 
+    fn place(&self) -> Place {
+        Place::new(SERVER, &self.channel)
+    }
+
+    fn note_time(&mut self, now: Timestamp) {
+        if let Err(error) = self.timers.note_time(now) {
+            tracing::warn!(%error, "could not read the due times");
+        }
+    }
+
     fn request(&self, speaker: &str, input: Input) -> Request {
         let id = speaker.to_lowercase();
         let member = Member::new(MemberId::new(id.as_str()), speaker, id == GM);
-        let place = Place::new(SERVER, &self.channel);
-        let request = Request::new(place, member, self.now(), engine::entropy(), input);
+        let request = Request::new(self.place(), member, self.now(), engine::entropy(), input);
         request.with_mentions_by_name().with_posts_seen()
     }
 
@@ -165,24 +180,11 @@ impl Session {
 
     /// Runs each timer that is due by `until`, in order: at its own time, but not before `from`.
     fn deliver(&mut self, from: Timestamp, until: Timestamp, exchange: &mut Exchange) {
-        let version = self.engine.due_version();
-        if self.quiet_until.is_some_and(|(time, seen)| until < time && seen == version) {
-            return;
-        }
         // A timer that is still listed after it ran was refused. It is tried again at the next line.
-        let (mut ran, mut limit) = (BTreeSet::new(), 1);
-        while let Ok(due) = volley_commands::due(self.engine.view(), limit) {
-            let is_all = due.len() < limit;
-            let first = due.first().map_or(Timestamp::from_seconds(u64::MAX), |(time, _)| *time);
-            self.quiet_until = Some((first, self.engine.due_version()));
-            let (time, place) = match due.into_iter().find(|timer| !ran.contains(timer)) {
-                Some(timer) if timer.0 <= until => timer,
-                None if !is_all => {
-                    limit += 1;
-                    continue;
-                }
-                _ => break,
-            };
+        let mut ran = BTreeSet::new();
+        while let Ok(mut due) = self.timers.due(until, 1, |timer| !ran.contains(timer))
+            && let Some((time, place)) = due.timers.pop()
+        {
             let outcome = self.run(Request::due(place.clone(), time.max(from), engine::entropy()));
             let audience = match place.channel() {
                 channel if channel == self.channel => Audience::Here,
@@ -190,6 +192,8 @@ impl Session {
             };
             if outcome.is_refusal() {
                 tracing::warn!(channel = ?place.channel(), "a timer could not run yet");
+            } else {
+                self.timers.note_run(&place);
             }
             for post in outcome.posts() {
                 exchange.show(post, audience.clone(), time.max(from));

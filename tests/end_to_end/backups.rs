@@ -91,6 +91,20 @@ fn what_comes_before_damage_can_be_salvaged() {
 }
 
 #[test]
+fn a_journal_that_was_cut_replaces_no_good_backup() {
+    let home = Home::new();
+    home.play(ROLL.repeat(6));
+    assert!(home.run(&["backup", "copy"]).is_success);
+    let good = fs::read(home.path("copy")).unwrap();
+    let journal = File::options().write(true).open(home.path("data/terminal/journal")).unwrap();
+    journal.set_len(journal.metadata().unwrap().len() / 2).unwrap();
+
+    home.run(&["backup", "copy"]).assert_failed_with("is damaged at byte");
+    assert!(fs::read(home.path("copy")).unwrap() == good);
+    assert!(home.run(&["backup", "half", "--salvage"]).is_success);
+}
+
+#[test]
 fn a_huge_file_is_refused_in_little_memory() {
     let home = Home::new();
     let huge: u64 = 96 << 20;

@@ -74,6 +74,29 @@ fn a_second_process_is_told_who_has_the_store() {
 }
 
 #[test]
+fn deleting_the_lock_lets_no_second_process_in() {
+    let home = Home::new();
+    let mut first = home.terminal();
+    first.send("/roll 1d20");
+    assert!(home.run(&["backup", "copy"]).is_success);
+    fs::remove_file(home.path("data/terminal/lock")).unwrap();
+    for call in [&["play"][..], &["restore", "copy", "--force"]] {
+        home.run(call).assert_failed_with("in use by another Volley");
+    }
+    assert_eq!(entry(&first.send("/roll 1d20")), 2);
+}
+
+#[test]
+fn nothing_is_answered_into_a_folder_that_has_been_deleted() {
+    let home = Home::new();
+    let mut terminal = home.terminal();
+    terminal.send("/roll 1d20");
+    fs::remove_dir_all(home.path("data/terminal")).unwrap();
+    assert_eq!(terminal.send("/roll 1d20")["ok"], false);
+    assert!(terminal.kill().contains("deleted, moved or replaced"));
+}
+
+#[test]
 fn a_data_folder_that_is_a_file_is_named() {
     let home = Home::new();
     fs::write(home.path("data"), "").unwrap();

@@ -40,6 +40,9 @@ pub(super) async fn run(bot: Arc<Bot>, invocation: Invocation, sees_posts: bool,
     match result {
         Ok(Submitted { delivery, answer: Answer::Done(outcome), mut file_ticket }) => {
             let first_page = answer(&mut responder, &outcome).await;
+            if let Some(warning) = bot.engine.quota_warning(delivery.place(), &outcome) {
+                responder.privately(&Page::board(&warning)).await;
+            }
             file_ticket.take_if(|_| outcome.posts().iter().all(|post| post.files().is_empty()));
             delivery.deliver(&outcome, first_page).await;
         }

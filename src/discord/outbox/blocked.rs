@@ -21,6 +21,9 @@ const KEY: &str = "held";
 /// Older items than these are dropped. The table's log still has all that they said.
 const MOST_ITEMS: usize = 100;
 
+/// So are those that do not fit in this, because each new item stores the whole backlog again.
+const MOST_BYTES: usize = 192 << 10;
+
 /// After this long anyone's command brings a new attempt, for a table may have no GM.
 const RETRY_AFTER_SECONDS: u64 = 3_600;
 
@@ -53,7 +56,13 @@ pub(super) async fn keep(bot: &Bot, item: Item, Obstacle(obstacle): Obstacle) {
         boards.insert(board.key().to_owned()) || board.is_finished()
     };
     backlog.items.retain(|item| item.board().is_none_or(|it| is_current(it, &mut boards)));
-    backlog.items.truncate(MOST_ITEMS);
+    let mut bytes = 0;
+    let fits = |item: &&Item| {
+        bytes += json(item).len();
+        bytes <= MOST_BYTES
+    };
+    let kept = backlog.items.iter().take(MOST_ITEMS).take_while(fits).count();
+    backlog.items.truncate(kept.max(1));
     backlog.items.reverse();
     bot.store(vec![delete, Write::Put(key, json(&backlog))]).await;
 }
@@ -72,7 +81,7 @@ pub(super) async fn retry(bot: &Arc<Bot>, place: &Place, command: &Address, is_b
             tracing::warn!(%failure, "could not tell a GM of held posts");
             return;
         }
-    } else if bot.now() < backlog.since.plus(RETRY_AFTER_SECONDS) {
+    } else if bot.now().seconds().abs_diff(backlog.since.seconds()) < RETRY_AFTER_SECONDS {
         return;
     }
     bot.store(backlog.items.iter().map(Item::put).chain([Write::Delete(key)]).collect()).await;

@@ -129,9 +129,9 @@ impl Delivery {
         (delivery, bot.workers.submit(request, account, outbox))
     }
 
-    /// The id of the request's channel.
-    pub fn channel(&self) -> &str {
-        self.destination.place.channel()
+    /// Where the request was made.
+    pub fn place(&self) -> &Place {
+        &self.destination.place
     }
 
     /// Posts what is public of `outcome` and not yet shown, after all earlier posts in the channel.

@@ -3,6 +3,8 @@
 mod benchmark;
 mod parallel;
 mod power_cuts;
+mod quota;
+mod timers;
 
 use std::path::Path;
 use std::pin::pin;
@@ -25,14 +27,23 @@ struct Rig {
 
 impl Rig {
     fn start(store: Store) -> Self {
+        Self::with_quota(store, None)
+    }
+
+    fn with_quota(store: Store, megabytes: Option<u64>) -> Self {
         let referee = Referee::new(&crate::packs::built_in()).unwrap();
-        let engine = Engine::start(store, referee).unwrap();
+        let engine = Engine::start(store, referee, megabytes).unwrap();
         Self { workers: Workers::start(engine.clone()).unwrap(), engine }
     }
 
     fn simulated(folder: &Path) -> (Self, Arc<SimulatedDisk>) {
         let disk = SimulatedDisk::new(folder);
-        (Self::start(Store::open_on(disk.clone(), folder).unwrap()), disk)
+        (
+            Self::start(
+                Store::open_on(disk.clone(), folder).unwrap().compacting_after_each_erasure(),
+            ),
+            disk,
+        )
     }
 
     fn submit(&self, request: Request) -> oneshot::Receiver<Answer> {
@@ -183,6 +194,6 @@ fn only_a_due_time_wakes_the_timer() {
     for (key, wakes) in [("due/1", true), ("other", false)] {
         rig.engine.write(put(key)).blocking_recv().unwrap().unwrap();
         let woken = pin!(rig.engine.due_changed()).poll(&mut Context::from_waker(Waker::noop()));
-        assert_eq!((woken.is_ready(), rig.engine.due_version()), (wakes, 1));
+        assert_eq!((woken.is_ready(), rig.engine.0.committer.due_version()), (wakes, 1));
     }
 }

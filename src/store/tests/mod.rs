@@ -1,5 +1,8 @@
 //! The store against a map in memory, and against each way in which its files can go wrong.
 
+mod backups;
+mod erasures;
+
 use std::collections::BTreeMap;
 use std::fs;
 
@@ -7,7 +10,6 @@ use rand::prelude::*;
 use tempfile::tempdir;
 use volley_commands::{View, Write};
 
-use super::daily::back_up_day;
 use super::frame::FILE_HEADER;
 use super::simulated::{Fault, SimulatedDisk};
 use super::*;
@@ -36,7 +38,7 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
 
 fn random_writes(random: &mut StdRng) -> Vec<Write> {
     let write = |random: &mut StdRng| {
-        let prefix = format!("{}/", random.random_range(0..3));
+        let prefix = format!("s/{}/", random.random_range(0..3));
         let key = format!("{prefix}{}", random.random_range(0..300));
         let length = *[0, 10, 64, 65, 3_000].choose(random).unwrap();
         match random.random_range(0..2_000) {
@@ -49,9 +51,9 @@ fn random_writes(random: &mut StdRng) -> Vec<Write> {
 }
 
 fn assert_same(view: &dyn View, model: &dyn View, random: &mut StdRng) {
-    let key = format!("1/{}", random.random_range(0..300));
+    let key = format!("s/1/{}", random.random_range(0..300));
     assert_eq!(view.get(&key).unwrap(), model.get(&key).unwrap());
-    let prefix = *["", "1/", "2/1", "9"].choose(random).unwrap();
+    let prefix = *["", "s/1/", "s/2/1", "9"].choose(random).unwrap();
     let limit = *[0, 1, 128, 129, usize::MAX].choose(random).unwrap();
     assert!(view.scan(prefix, limit).unwrap() == model.scan(prefix, limit).unwrap());
 }
@@ -77,8 +79,12 @@ fn every_view_matches_a_map_through_compactions_and_restarts() {
                 _ => {}
             }
         }
-        let live = model.iter().map(|(key, value)| 9 + key.len() + value.len()).sum::<usize>();
-        assert_eq!(store.sizes().unwrap().0, live as u64);
+        let live = |prefix| {
+            let pairs = model.scan(prefix, usize::MAX).unwrap();
+            pairs.iter().map(|(key, value)| (9 + key.len() + value.len()) as u64).sum::<u64>()
+        };
+        assert_eq!(store.sizes().unwrap().0, live(""));
+        assert_eq!(store.reader.server_bytes("s/1/"), Some(live("s/1/")));
         drop(earlier);
         if is_clean {
             store.close().unwrap();
@@ -215,72 +221,35 @@ fn the_folder_stays_near_the_size_of_the_live_data() {
 }
 
 #[test]
-fn what_is_erased_leaves_every_file_even_across_a_kill_or_a_compaction() {
-    let folder = tempdir().unwrap();
-    let lingers = |word: &str| {
-        files(folder.path()).values().any(|bytes| String::from_utf8_lossy(bytes).contains(word))
-    };
-    let mut store = Store::open(folder.path()).unwrap();
-    commit(&mut store, &[put("a/1", "alpha"), put("b/1", "bravo"), put("c/1", "kept")]).unwrap();
-    commit(&mut store, &[Write::Erase("a/".into())]).unwrap();
-    drop(store);
-
-    let mut store = Store::open(folder.path()).unwrap();
-    store.maintain();
-    while !store.compaction.as_ref().unwrap().0.is_ready() {
-        thread::yield_now();
-    }
-    commit(&mut store, &[Write::Erase("b/".into())]).unwrap();
-    store.maintain();
-    store.await_cleanup();
-    assert!(!lingers("alpha") && lingers("bravo"));
-    store.close().unwrap();
-    assert!(!lingers("bravo") && lingers("kept"));
-}
-
-#[test]
 fn a_commit_too_large_for_a_frame_is_refused() {
     let writes = [Write::Put("a".into(), vec![b'x'; 33 << 20])];
     assert!(matches!(Commit::new(&writes), Err(StoreError::TooLarge)));
 }
 
 #[test]
-fn a_backup_cut_or_changed_anywhere_restores_nothing() {
-    let (data, target) = (tempdir().unwrap(), tempdir().unwrap());
-    let _open = StoreKind::ALL.map(|kind| three_commits(&kind.folder(data.path())));
-    let path = data.path().join("backup");
-    back_up(data.path(), None, &path, Damage::Refuse).unwrap();
-    let whole = fs::read(&path).unwrap();
-    for at in 0..whole.len() {
-        let mut changed = whole.clone();
-        changed[at] ^= 0x40;
-        for bytes in [&whole[..at], &changed] {
-            fs::write(&path, bytes).unwrap();
-            assert!(restore(&path, None, target.path(), Existing::Replace).is_err(), "byte {at}");
-            assert!(files(target.path()).values().all(Vec::is_empty), "byte {at}");
-        }
-    }
-    fs::write(&path, whole).unwrap();
-    restore(&path, None, target.path(), Existing::Keep).unwrap();
-    for kind in StoreKind::ALL {
-        assert_eq!(keys(&Store::open(&kind.folder(target.path())).unwrap()), ["a", "b", "c"]);
-    }
+fn a_journal_that_is_taken_away_while_open_takes_no_commit_until_it_is_back() {
+    let folder = tempdir().unwrap();
+    let (mut store, _) = three_commits(folder.path());
+    let (path, aside) = (folder.path().join(JOURNAL), folder.path().join("aside"));
+    fs::rename(&path, &aside).unwrap();
+    assert!(matches!(commit(&mut store, &[put("lost", "1")]), Err(StoreError::Moved(_))));
+    fs::copy(&aside, &path).unwrap();
+    assert!(matches!(commit(&mut store, &[put("lost", "1")]), Err(StoreError::Moved(_))));
+    fs::rename(&aside, &path).unwrap();
+    commit(&mut store, &[put("d", "1")]).unwrap();
+    drop(store);
+    assert_eq!(keys(&Store::open(folder.path()).unwrap()), ["a", "b", "c", "d"]);
 }
 
 #[test]
-fn daily_backups_rotate_and_leave_other_files_alone() {
-    let data = tempdir().unwrap();
-    let _open = three_commits(&StoreKind::Bot.folder(data.path()));
-    let folder = data.path().join("backups");
-    fs::create_dir(&folder).unwrap();
-    for name in ["bot-2030-12-01.volley.77.part", "bot-mine.volley", "terminal-2030-01-01.volley"] {
-        fs::write(folder.join(name), "").unwrap();
-    }
-    for day in [8, 9, 10, 10] {
-        let day = time::Date::from_ordinal_date(2031, day).unwrap();
-        back_up_day(data.path(), StoreKind::Bot, 2, day).unwrap();
-    }
-    let kept = ["bot-2031-01-09", "bot-2031-01-10", "bot-mine", "terminal-2030-01-01"];
-    let kept = kept.map(|name| folder.join(format!("{name}.volley")));
-    assert_eq!(files(&folder).into_keys().collect::<Vec<_>>(), kept);
+fn sizes_are_counted_if_the_release_that_stopped_last_noted_none() {
+    let folder = tempdir().unwrap();
+    let mut store = Store::open(folder.path()).unwrap();
+    commit(&mut store, &[put("s/a/1", "12"), put("s/ab/1", "1")]).unwrap();
+    store.close().unwrap();
+    let path = folder.path().join(CLEAN_STOP);
+    let mut note: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    note.as_object_mut().unwrap().remove("sizes").unwrap();
+    fs::write(path, note.to_string()).unwrap();
+    assert_eq!(Store::open(folder.path()).unwrap().reader.server_bytes("s/a/"), Some(9 + 5 + 2));
 }
