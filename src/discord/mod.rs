@@ -122,7 +122,7 @@ impl Bot {
     /// Stores the bot's own bookkeeping, however long a full disk delays it.
     async fn store(&self, writes: Vec<Write>) {
         for failures in 0.. {
-            if let Ok(Ok(())) = self.engine.write(writes.clone()).await {
+            if let Ok(Ok(())) = self.engine.write(&writes).await {
                 return;
             }
             sleep(backoff::after(failures)).await;

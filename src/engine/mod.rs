@@ -110,13 +110,13 @@ impl Engine {
     /// Stores the host's own bookkeeping, which no command reads, as one commit. It does not block.
     ///
     /// Once answered it outlives a kill. It outlives a power cut once any later command is answered.
-    pub fn write(&self, writes: Vec<Write>) -> oneshot::Receiver<Result<(), WriteError>> {
-        self.0.committer.write(&writes, Durability::Later)
+    pub fn write(&self, writes: &[Write]) -> oneshot::Receiver<Result<(), WriteError>> {
+        self.0.committer.write(writes, Durability::Later)
     }
 
     /// Like [`Engine::write`], but on disk once it is answered, as a command is.
-    pub fn write_durably(&self, writes: Vec<Write>) -> oneshot::Receiver<Result<(), WriteError>> {
-        self.0.committer.write(&writes, Durability::Now)
+    pub fn write_durably(&self, writes: &[Write]) -> oneshot::Receiver<Result<(), WriteError>> {
+        self.0.committer.write(writes, Durability::Now)
     }
 
     /// What is stored. Each call on it sees whole commits only.

@@ -68,7 +68,7 @@ impl Timers {
             if self.latest.is_none_or(is_behind) {
                 self.latest = Some(now);
                 let json = now.seconds().to_string().into_bytes();
-                drop(self.engine.write(vec![Write::Put(LATEST_KEY.into(), json)]));
+                drop(self.engine.write(&[Write::Put(LATEST_KEY.into(), json)]));
             }
         }
         Ok(())

@@ -170,7 +170,7 @@ impl Session {
         }
         // The clock is stored first, so that no stored entry is ever in its future.
         let write = Write::Put(CLOCK_KEY.into(), ahead.to_string().into_bytes());
-        if let Ok(Err(error)) = self.engine.write_durably(vec![write]).blocking_recv() {
+        if let Ok(Err(error)) = self.engine.write_durably(&[write]).blocking_recv() {
             return Outcome::refusal(format!("The clock has not moved. {error}"));
         }
         self.seconds_ahead = ahead;

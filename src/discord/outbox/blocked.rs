@@ -28,11 +28,11 @@ const MOST_BYTES: usize = 192 << 10;
 const RETRY_AFTER_SECONDS: u64 = 3_600;
 
 #[derive(Serialize, Deserialize)]
-struct Backlog {
+struct Backlog<'a> {
     obstacle: String,
     since: Timestamp,
     #[serde(rename = "parcels")]
-    items: Vec<Item>,
+    items: Vec<Item<'a>>,
 }
 
 /// Fails if the channel's posts are being held.
@@ -42,7 +42,7 @@ pub(super) fn check(bot: &Bot, place: &Place) -> Result<(), Obstacle> {
 }
 
 /// Moves an item out of the outbox, and holds it. Of a live board, only the newest state is held.
-pub(super) async fn keep(bot: &Bot, item: Item, Obstacle(obstacle): Obstacle) {
+pub(super) async fn keep(bot: &Bot, item: Item<'_>, Obstacle(obstacle): Obstacle) {
     let key = item.place.host_key(KEY);
     let mut backlog = load(bot, &key).unwrap_or_else(|| {
         tracing::warn!(channel = item.place.channel(), obstacle, "holding a channel's posts");

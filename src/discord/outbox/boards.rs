@@ -162,7 +162,7 @@ impl BoardTask {
     }
 
     /// Waits for a store that is being rebuilt: an item left behind would be shown out of turn.
-    async fn fetch(&self, key: &str) -> Option<Item> {
+    async fn fetch(&self, key: &str) -> Option<Item<'static>> {
         let mut failures = 0_u32;
         loop {
             if let Ok(stored) = self.bot.engine.view().get(key) {
@@ -176,7 +176,7 @@ impl BoardTask {
     /// Edits the board's message, or else posts a new one, and says which message shows it.
     async fn show(
         &self,
-        item: &Item,
+        item: &Item<'_>,
         content: &Message,
         board: &Board,
     ) -> Result<Option<MessageId>, Obstacle> {

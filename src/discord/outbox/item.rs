@@ -1,5 +1,7 @@
 //! What waits in the store until Discord has it.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serenity::all::MessageId;
 use volley_commands::{Board, Message, Outcome, Place, Write};
@@ -9,22 +11,22 @@ use crate::discord::rest::{Address, PostOptions};
 /// The prefix of every item that is on its way. The keys sort in the order of the requests.
 pub(super) const PREFIX: &str = "outbox/";
 
-/// Something to show in a channel.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Item {
+/// Something to show in a channel. It borrows its messages from an outcome, or was read back.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Item<'a> {
     /// The request's number, and the item's place among that request's.
     pub id: (u64, usize),
     pub place: Place,
     #[serde(rename = "cargo")]
-    pub content: Content,
+    pub content: Content<'a>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Content {
-    Posts(Posts),
+pub(super) enum Content<'a> {
+    Posts(Posts<'a>),
     /// The newest content of a board.
-    Board(Message),
+    Board(Cow<'a, Message>),
 }
 
 /// A board's item without its content, which stays in the store until it is shown.
@@ -37,8 +39,8 @@ pub(super) struct BoardRef {
 /// New messages, and how far their pages have come.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Posts {
-    pub messages: Vec<Message>,
+pub(super) struct Posts<'a> {
+    pub messages: Cow<'a, [Message]>,
     pub pages_sent: usize,
     /// The interaction that the first page may already have answered.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,25 +60,25 @@ pub(super) struct Destination {
 
 impl Destination {
     /// The public part of an outcome: its posts in one item, and then an item for each board.
-    pub fn items(&self, outcome: &Outcome) -> Vec<Item> {
+    pub fn items<'a>(&self, outcome: &'a Outcome) -> Vec<Item<'a>> {
         let posts = (!outcome.posts().is_empty()).then(|| {
             Content::Posts(Posts {
-                messages: outcome.posts().to_vec(),
+                messages: outcome.posts().into(),
                 pages_sent: 0,
                 answering: self.answering.clone().filter(|_| outcome.reply().is_none()),
                 in_reply_to: self.in_reply_to,
             })
         });
-        let boards = outcome.boards().iter().cloned().map(Content::Board);
+        let boards = outcome.boards().iter().map(Cow::Borrowed).map(Content::Board);
         posts.into_iter().chain(boards).enumerate().map(|(at, it)| self.item(at, it)).collect()
     }
 
-    pub fn item(&self, index: usize, content: Content) -> Item {
+    pub fn item<'a>(&self, index: usize, content: Content<'a>) -> Item<'a> {
         Item { id: (self.number, index), place: self.place.clone(), content }
     }
 }
 
-impl Item {
+impl Item<'_> {
     /// Reads a stored item, or logs that it cannot.
     pub fn read(key: &str, stored: &[u8]) -> Option<Self> {
         let complain = |_: &_| tracing::error!(key, "skipped a waiting post that cannot be read");
@@ -150,11 +152,12 @@ mod tests {
         let board = json!({"key": "tracker", "pinned": true, "finished": false});
         let message: Message =
             serde_json::from_value(json!({"lines": [["Up"]], "board": board})).unwrap();
-        let posts = Posts { messages: vec![message.clone()], ..Posts::default() };
-        let [board, posts] = [Content::Board(message), Content::Posts(posts)].map(|content| {
-            let item = Item { id: (26, 1), place: Place::new("1", "2"), content };
-            BoardRef::read(&serde_json::to_vec(&item).unwrap())
-        });
+        let posts = Posts { messages: vec![message.clone()].into(), ..Posts::default() };
+        let [board, posts] =
+            [Content::Board(Cow::Owned(message)), Content::Posts(posts)].map(|content| {
+                let item = Item { id: (26, 1), place: Place::new("1", "2"), content };
+                BoardRef::read(&serde_json::to_vec(&item).unwrap())
+            });
         let reference = board.unwrap();
         assert_eq!(
             (&*reference.key(), reference.board.key()),

@@ -145,7 +145,7 @@ impl Delivery {
                 match first_page {
                     FirstPage::SentAndOnly => {
                         posts.answering = None;
-                        posts.messages.clear();
+                        posts.messages = Default::default();
                     }
                     FirstPage::Sent => posts.pages_sent = 1,
                     FirstPage::Unsent => posts.answering = None,
@@ -160,7 +160,7 @@ impl Delivery {
     pub async fn deliver_refusal(mut self, refusal: Message) {
         self.ticket.wait().await;
         let in_reply_to = self.destination.in_reply_to;
-        let posts = Posts { messages: vec![refusal], in_reply_to, ..Posts::default() };
+        let posts = Posts { messages: vec![refusal].into(), in_reply_to, ..Posts::default() };
         send::deliver(&self.bot, self.destination.item(0, Content::Posts(posts)), false).await;
     }
 
@@ -172,7 +172,8 @@ impl Delivery {
 
 /// The outbox's records are plain data, which always serialises.
 fn json(record: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(record).unwrap_or_default()
+    let mut json = Vec::with_capacity(2_048);
+    serde_json::to_writer(&mut json, record).map(|()| json).unwrap_or_default()
 }
 
 /// Reads a record. One that cannot be read counts as absent, which at worst repeats a post.

@@ -14,7 +14,7 @@ use crate::discord::{Bot, id};
 pub(super) struct Obstacle(pub String);
 
 /// Returns once the item is posted, is held, or is a board's and has joined that board's queue.
-pub(super) async fn deliver(bot: &Arc<Bot>, mut item: Item, may_be_stored: bool) {
+pub(super) async fn deliver(bot: &Arc<Bot>, mut item: Item<'_>, may_be_stored: bool) {
     let Content::Posts(posts) = &item.content else {
         return match blocked::check(bot, &item.place) {
             Ok(()) => {
@@ -56,7 +56,11 @@ pub(super) async fn post(
     Ok(bot.rest.post(channel, &notice, &options).await.ok())
 }
 
-async fn post_pages(bot: &Arc<Bot>, item: &Item, posts: &mut Posts) -> Result<(), Obstacle> {
+async fn post_pages(
+    bot: &Arc<Bot>,
+    item: &Item<'_>,
+    posts: &mut Posts<'_>,
+) -> Result<(), Obstacle> {
     let Some(channel) = id(item.place.channel()) else { return Ok(()) };
     if let Some(address) = posts.answering.take() {
         let board = posts.messages.first().and_then(|first| first.board());

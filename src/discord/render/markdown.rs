@@ -11,38 +11,105 @@ const PIECE: usize = 1_000;
 /// Shows nothing, and keeps two runs of markers from reading as one.
 const SEPARATOR: char = '\u{200b}';
 
+const MARKERS: [char; 3] = ['*', '~', '`'];
+
 /// Characters that are markup wherever they stand.
 const INLINE_MARKUP: [char; 7] = ['\\', '*', '_', '~', '|', '`', '<'];
 
-/// A line as pieces of markdown. Each is whole in itself, so a page may end after any of them.
-pub fn pieces(line: &[Span]) -> Vec<String> {
-    let mut pieces: Vec<String> = Vec::new();
-    for mut piece in line.iter().flat_map(span_pieces) {
-        let is_marker = |character| matches!(character, '*' | '~' | '`');
-        if piece.starts_with(is_marker) && pieces.last().is_some_and(|it| it.ends_with(is_marker)) {
-            piece.insert(0, SEPARATOR);
-        }
-        pieces.push(piece);
+/// One line of markdown, in pieces. Each is whole in itself, so a page may end after any of them.
+#[derive(Default)]
+pub struct Line {
+    text: String,
+    /// Where each piece ends.
+    ends: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Style {
+    Plain,
+    Code,
+    /// With this marker on either side.
+    Emphasis(&'static str),
+}
+
+impl Line {
+    /// Makes this the markdown of `spans`. One value serves for many lines, to save allocating.
+    pub fn set(&mut self, spans: &[Span]) {
+        self.text.clear();
+        self.ends.clear();
+        spans.iter().for_each(|span| self.push_span(span));
     }
-    pieces
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &str> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, end)| &self.text[start..*end])
+    }
+
+    fn push_span(&mut self, span: &Span) {
+        match span {
+            Span::Mention(member) => self.push_tag('@', member.as_str()),
+            Span::Channel(id) => self.push_tag('#', id),
+            Span::Time(time) => {
+                self.push_piece(|text| *text += &format!("<t:{}:R>", time.seconds()))
+            }
+            Span::Code(words) => self.push_words(words, Style::Code),
+            Span::Faint(words) => self.push_words(words, Style::Emphasis("*")),
+            Span::Struck(words) => self.push_words(words, Style::Emphasis("~~")),
+            Span::Strong(words) | Span::Good(words) | Span::Bad(words) => {
+                self.push_words(words, Style::Emphasis("**"));
+            }
+            other => self.push_words(other.words().unwrap_or_default(), Style::Plain),
+        }
+    }
+
+    fn push_tag(&mut self, sigil: char, id: &str) {
+        match id.parse::<NonZeroU64>() {
+            Ok(id) => self.push_piece(|text| *text += &format!("<{sigil}{id}>")),
+            Err(_) => self.push_words(&format!("{sigil}{id}"), Style::Plain),
+        }
+    }
+
+    /// Cuts `words` into pieces, after a space where there is one, and styles each.
+    fn push_words(&mut self, words: &str, style: Style) {
+        let mut rest = &*printable(words);
+        while !rest.is_empty() {
+            let too_far = (rest.len() > PIECE).then(|| rest.char_indices().nth(PIECE)).flatten();
+            let (piece, after) = rest.split_at(match too_far {
+                Some((limit, _)) => rest[..limit].rfind(' ').map_or(limit, |space| space + 1),
+                None => rest.len(),
+            });
+            self.push_piece(|text| match style {
+                Style::Plain => push_escaped(text, piece),
+                Style::Code => push_code(text, piece),
+                Style::Emphasis(marker) => push_emphasised(text, piece, marker),
+            });
+            rest = after;
+        }
+    }
+
+    fn push_piece(&mut self, write: impl FnOnce(&mut String)) {
+        let start = self.text.len();
+        write(&mut self.text);
+        let (before, piece) = self.text.split_at(start);
+        if before.ends_with(MARKERS) && piece.starts_with(MARKERS) {
+            self.text.insert(start, SEPARATOR);
+        }
+        self.ends.push(self.text.len());
+    }
 }
 
 /// An embed's title, in at most `limit` UTF-16 units. Titles know inline markup only.
 pub fn title(words: &str, limit: usize) -> String {
-    let escape = |character| match character {
-        _ if INLINE_MARKUP.contains(&character) => format!("\\{character}"),
-        _ => character.to_string(),
-    };
-    shortened(printable(words).map(escape).collect(), limit)
+    shortened(words, limit, &INLINE_MARKUP)
 }
 
 /// Text for where Discord reads no markdown, such as a footer, in at most `limit` UTF-16 units.
 pub fn label(words: &str, limit: usize) -> String {
-    let whole: String = printable(words).collect();
-    if length(&whole) <= limit {
-        return whole;
-    }
-    shortened(whole.chars().map(String::from).collect(), limit)
+    shortened(words, limit, &[])
 }
 
 /// The length of `text` by the strictest count that Discord uses: UTF-16 units.
@@ -50,63 +117,29 @@ pub fn length(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
 }
 
-fn span_pieces(span: &Span) -> Vec<String> {
-    let tag = |sigil: char, id: &str| match id.parse::<NonZeroU64>() {
-        Ok(id) => vec![format!("<{sigil}{id}>")],
-        Err(_) => styled(&format!("{sigil}{id}"), escaped),
-    };
-    match span {
-        Span::Mention(member) => tag('@', member.as_str()),
-        Span::Channel(id) => tag('#', id),
-        Span::Time(moment) => vec![format!("<t:{}:R>", moment.seconds())],
-        Span::Code(words) => styled(words, code),
-        Span::Faint(words) => styled(words, |words| emphasised(words, "*")),
-        Span::Struck(words) => styled(words, |words| emphasised(words, "~~")),
-        Span::Strong(words) | Span::Good(words) | Span::Bad(words) => {
-            styled(words, |words| emphasised(words, "**"))
-        }
-        other => styled(other.words().unwrap_or_default(), escaped),
-    }
-}
-
-/// Cuts `words` into pieces, after a space where there is one, and styles each.
-fn styled(words: &str, style: impl Fn(&str) -> String) -> Vec<String> {
-    let is_printable = words.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-    let words = if is_printable { Cow::Borrowed(words) } else { printable(words).collect() };
-    let (mut rest, mut pieces) = (&*words, Vec::new());
-    while !rest.is_empty() {
-        let end = match rest.char_indices().nth(PIECE) {
-            Some((limit, _)) => rest[..limit].rfind(' ').map_or(limit, |space| space + 1),
-            None => rest.len(),
-        };
-        pieces.push(style(&rest[..end]));
-        rest = &rest[end..];
-    }
-    pieces
-}
-
 /// Markers beside a space are not emphasis, so the spaces at either end stay outside them.
-fn emphasised(words: &str, marker: &str) -> String {
+fn push_emphasised(text: &mut String, words: &str, marker: &str) {
     let (before, rest) = words.split_at(words.len() - words.trim_start().len());
     let (middle, after) = rest.split_at(rest.trim_end().len());
     if middle.is_empty() {
-        return words.to_owned();
+        return text.push_str(words);
     }
-    [before, marker, &escaped(middle), marker, after].concat()
+    text.extend([before, marker]);
+    push_escaped(text, middle);
+    text.extend([marker, after]);
 }
 
 /// A backslash escapes nothing in code, so backticks are fenced in and kept apart instead.
-fn code(words: &str) -> String {
+fn push_code(text: &mut String, words: &str) {
     if words.contains('`') {
-        format!("``{SEPARATOR}{}``", words.replace('`', &format!("`{SEPARATOR}")))
+        *text += &format!("``{SEPARATOR}{}``", words.replace('`', &format!("`{SEPARATOR}")));
     } else {
-        format!("`{words}`")
+        text.extend(["`", words, "`"]);
     }
 }
 
 /// Escapes `words` as though they began a line, which after a page break they may.
-fn escaped(words: &str) -> String {
-    let mut text = String::with_capacity(words.len() + 8);
+fn push_escaped(text: &mut String, words: &str) {
     let (mut at_start, mut only_digits) = (true, true);
     let mut characters = words.chars().peekable();
     while let Some(character) = characters.next() {
@@ -127,30 +160,39 @@ fn escaped(words: &str) -> String {
         at_start &= character.is_whitespace();
         only_digits &= at_start || character.is_ascii_digit();
     }
-    text
 }
 
 /// Line breaks and other controls become spaces, and marks that turn text round are dropped.
-fn printable(words: &str) -> impl Iterator<Item = char> {
-    words.chars().filter_map(|character| match character {
+fn printable(words: &str) -> Cow<'_, str> {
+    let replacement = |character: char| match character {
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
         '\u{2028}' | '\u{2029}' => Some(' '),
         _ if character.is_control() => Some(' '),
         _ => Some(character),
-    })
+    };
+    if words.chars().all(|character| replacement(character) == Some(character)) {
+        return Cow::Borrowed(words);
+    }
+    words.chars().filter_map(replacement).collect()
 }
 
-fn shortened(mut units: Vec<String>, limit: usize) -> String {
-    let mut total: usize = units.iter().map(|unit| length(unit)).sum();
-    if total > limit {
-        while total >= limit
-            && let Some(last) = units.pop()
-        {
-            total -= length(&last);
+/// `words` in at most `limit` UTF-16 units, with `markup` escaped, and never cut inside an escape.
+fn shortened(words: &str, limit: usize, markup: &[char]) -> String {
+    let (mut text, mut units, mut cut) = (String::with_capacity(words.len()), 0, 0);
+    for character in printable(words).chars() {
+        let escape = markup.contains(&character).then_some('\\');
+        units += usize::from(escape.is_some()) + character.len_utf16();
+        if units > limit {
+            text.replace_range(cut.., "…");
+            break;
         }
-        units.push("…".to_owned());
+        text.extend(escape);
+        text.push(character);
+        if units < limit {
+            cut = text.len();
+        }
     }
-    units.concat()
+    text
 }
 
 #[cfg(test)]
@@ -160,8 +202,10 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn check(line: &[Span], expected: &str) {
-        assert_eq!(pieces(line).concat(), expected);
+    fn check(spans: &[Span], expected: &str) {
+        let mut line = Line::default();
+        line.set(spans);
+        assert_eq!((line.text(), &*line.pieces().collect::<String>()), (expected, expected));
     }
 
     #[test]

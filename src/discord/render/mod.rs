@@ -105,24 +105,27 @@ fn text_pages(message: &Message) -> Vec<Page> {
 /// Packs lines into one or more bodies of at most `limit`. Only a longer line is split.
 fn bodies(lines: &[Vec<Span>], limit: usize) -> Vec<String> {
     let mut bodies = Vec::new();
-    let (mut body, mut used) = (String::new(), 0);
-    for line in lines {
-        let mut pieces = markdown::pieces(line);
-        if pieces.iter().map(|piece| markdown::length(piece)).sum::<usize>() <= limit {
-            pieces = vec![pieces.concat()];
+    let (mut body, mut used) = (String::with_capacity(512), 0);
+    let mut push = |text: &str, starts_line: bool| {
+        let line_break = if starts_line && used > 0 { "\n" } else { "" };
+        let length = markdown::length(text);
+        if used + line_break.len() + length > limit {
+            bodies.push(std::mem::take(&mut body));
+            used = 0;
+        } else {
+            body.push_str(line_break);
+            used += line_break.len();
         }
-        for (index, piece) in pieces.iter().enumerate() {
-            let line_break = if index == 0 && used > 0 { "\n" } else { "" };
-            let length = markdown::length(piece);
-            if used + line_break.len() + length > limit {
-                bodies.push(std::mem::take(&mut body));
-                used = 0;
-            } else {
-                body.push_str(line_break);
-                used += line_break.len();
-            }
-            body.push_str(piece);
-            used += length;
+        body.push_str(text);
+        used += length;
+    };
+    let mut line = markdown::Line::default();
+    for spans in lines {
+        line.set(spans);
+        if markdown::length(line.text()) <= limit {
+            push(line.text(), true);
+        } else {
+            line.pieces().enumerate().for_each(|(index, piece)| push(piece, index == 0));
         }
     }
     bodies.push(body);

@@ -24,7 +24,7 @@ fn submit(rig: &Rig, number: u32) -> oneshot::Receiver<Answer> {
     ];
     let answer =
         rig.workers.submit(request, Account::Member(table.into()), move |_| writes.clone());
-    rig.engine.write(vec![Write::Delete(format!("post/{}", number.saturating_sub(100)))]);
+    rig.engine.write(&[Write::Delete(format!("post/{}", number.saturating_sub(100)))]);
     answer
 }
 
@@ -83,7 +83,7 @@ fn store_benchmark() {
         thread::sleep(due.saturating_duration_since(Instant::now()));
         sent.send((due, submit(&rig, number))).unwrap();
         if number == COMMANDS * 3 / 4 {
-            rig.engine.write(vec![Write::Erase("nothing/".into())]);
+            rig.engine.write(&[Write::Erase("nothing/".into())]);
         }
     }
     drop(sent);

@@ -129,13 +129,13 @@ fn events_far_from_the_present_are_forgotten_and_recent_ones_kept() {
         501 => now().plus(365 * 86_400),
         _ => Timestamp::from_seconds(1),
     };
-    let writes = (0..1_000).map(|id| events::remember(&id.to_string(), seen(id))).collect();
-    rig.engine.write(writes).blocking_recv().unwrap().unwrap();
+    let writes: Vec<_> = (0..1_000).map(|id| events::remember(&id.to_string(), seen(id))).collect();
+    rig.engine.write(&writes).blocking_recv().unwrap().unwrap();
     drop(rig);
 
     let rig = Rig::start(Store::open(folder.path()).unwrap());
     for _ in 0..8 {
-        rig.engine.write(Vec::new()).blocking_recv().unwrap().unwrap();
+        rig.engine.write(&[]).blocking_recv().unwrap().unwrap();
     }
     assert_eq!(rig.keys("event/"), ["event/500"]);
 }
@@ -167,7 +167,7 @@ fn a_full_disk_refuses_commands_until_there_is_room() {
     disk.set_fault(Some(Fault::Full));
     let answers = ["7", "7"].map(|id| rig.submit(roll("a/1").with_event(id)));
     assert!(answers.map(summary).iter().all(|refusal| refusal.contains("its disk is full")));
-    assert!(rig.engine.write(put("note")).blocking_recv().unwrap().is_err());
+    assert!(rig.engine.write(&put("note")).blocking_recv().unwrap().is_err());
     assert_eq!(rig.keys(""), [""; 0]);
     disk.set_fault(None);
     assert_eq!(summary(rig.submit(roll("a/1").with_event("7"))), "#1");
@@ -179,7 +179,7 @@ fn no_reader_sees_half_a_commit() {
     let (rig, _) = Rig::simulated(folder.path());
     let all = |round: u8| (0..300).map(move |key| Write::Put(format!("key/{key}"), vec![round]));
     let mut receipts: Vec<_> =
-        (0..40).map(|round| rig.engine.write(all(round).collect())).collect();
+        (0..40).map(|round| rig.engine.write(&Vec::from_iter(all(round)))).collect();
     let last = receipts.pop().unwrap();
     while last.is_empty() {
         let pairs = rig.engine.view().scan("key/", usize::MAX).unwrap();
@@ -192,7 +192,7 @@ fn only_a_due_time_wakes_the_timer() {
     let folder = tempdir().unwrap();
     let (rig, _) = Rig::simulated(folder.path());
     for (key, wakes) in [("due/1", true), ("other", false)] {
-        rig.engine.write(put(key)).blocking_recv().unwrap().unwrap();
+        rig.engine.write(&put(key)).blocking_recv().unwrap().unwrap();
         let woken = pin!(rig.engine.due_changed()).poll(&mut Context::from_waker(Waker::noop()));
         assert_eq!((woken.is_ready(), rig.engine.0.committer.due_version()), (wakes, 1));
     }

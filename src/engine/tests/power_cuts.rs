@@ -20,7 +20,7 @@ fn first_loss(seed: u64, cuts: usize, fault: Option<Fault>) -> Result<(), String
         let commands = numbers.flat_map(|number| (0..TABLES.len()).map(move |it| (it, number)));
         let submit = |(table, number): (usize, usize)| {
             // Unsynced bookkeeping comes between the commands, and its erasures force compactions.
-            rig.engine.write(vec![Write::Erase("scratch/".into())]);
+            rig.engine.write(&[Write::Erase("scratch/".into())]);
             let (account, mark) = (Account::Member(table as u64), put(key(table, number)));
             (table, number, rig.workers.submit(roll(TABLES[table]), account, move |_| mark.clone()))
         };

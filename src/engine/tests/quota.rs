@@ -10,7 +10,7 @@ fn with_quota(folder: &Path) -> Rig {
 /// Stores about `percent` of the quota at the table `a/old`, in place of what was there.
 fn fill(rig: &Rig, percent: usize) {
     let key = Place::new("a", "old").host_key("filler");
-    let stored = rig.engine.write(vec![Write::Put(key, vec![b' '; percent * 10_000])]);
+    let stored = rig.engine.write(&[Write::Put(key, vec![b' '; percent * 10_000])]);
     stored.blocking_recv().unwrap().unwrap();
 }
 

@@ -15,7 +15,7 @@ fn set_timer(rig: &Rig, channel: &str, time: Timestamp) {
 /// The channels that are due at `time`.
 fn look(rig: &Rig, timers: &mut Timers, time: Timestamp) -> Vec<String> {
     timers.note_time(time).unwrap();
-    rig.engine.write(Vec::new()).blocking_recv().unwrap().unwrap();
+    rig.engine.write(&[]).blocking_recv().unwrap().unwrap();
     let due = timers.due(time, 100, |_| true).unwrap();
     due.timers.iter().map(|(_, place)| place.channel().to_owned()).collect()
 }
