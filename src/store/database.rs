@@ -8,14 +8,16 @@ use std::io::{self, BufRead, BufReader};
 use std::ops::Bound;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::buffer::Buffer;
 use super::error::At;
 use super::frame::{Commit, Entry};
+use super::sizes::Sizes;
 use super::stored::Stored;
-use super::{StoreError, disk};
+use super::tail::Tail;
+use super::{StoreError, disk, locked};
 
 /// A good number of pairs to read at a time.
 pub(super) const PAGE: usize = 128;
@@ -35,11 +37,8 @@ const SPILLED_KEYS: usize = 32;
 /// The size of sled's files from which its start-up takes long enough to notice.
 const SLOW_TO_OPEN: u64 = 8 << 20;
 
-/// What a key costs in the journal, beyond itself and its value.
-const ENTRY_OVERHEAD: u64 = 9;
-
 /// Is told what a key held before each change to it.
-pub(super) type Witness<'a> = &'a mut dyn FnMut(&str, Option<Stored>);
+pub(super) type OnChange<'a> = &'a mut dyn FnMut(&str, Option<Stored>);
 
 /// The keys and values that one journal comes to.
 pub(super) struct Database {
@@ -47,7 +46,8 @@ pub(super) struct Database {
     /// Stays locked while sled is used, so that no key is missed on its way from one to the other.
     buffer: RwLock<Buffer>,
     journal: File,
-    live_bytes: AtomicU64,
+    tail: Mutex<Tail>,
+    sizes: Mutex<Sizes>,
     is_broken: AtomicBool,
     /// Last, so that sled has closed before its files go.
     folder: Folder,
@@ -63,22 +63,31 @@ impl Database {
     /// Starts an empty database beside `journal`.
     pub fn create(journal: &Path) -> Result<Self, StoreError> {
         let name = format!("{FOLDER_PREFIX}{:08x}", rand::random::<u32>());
-        Self::open(&journal.with_file_name(name), journal, 0)
+        Self::open(&journal.with_file_name(name), journal, Some(Sizes::default()))
     }
 
-    /// Opens a database that was closed with `live_bytes` in it.
-    pub fn open(folder: &Path, journal: &Path, live_bytes: u64) -> Result<Self, StoreError> {
+    /// Opens a database that was closed with these sizes. If they are not known, it counts them.
+    pub fn open(folder: &Path, journal: &Path, sizes: Option<Sizes>) -> Result<Self, StoreError> {
         let journal = File::open(journal).at(journal)?;
         let folder = Folder { path: folder.to_owned(), is_kept: false.into() };
         let tree = open_tree(&folder.path)?;
-        Ok(Self {
+        let database = Self {
             tree,
             buffer: RwLock::default(),
             journal,
-            live_bytes: live_bytes.into(),
+            tail: Mutex::default(),
+            sizes: Mutex::default(),
             is_broken: false.into(),
             folder,
-        })
+        };
+        match sizes {
+            Some(sizes) => *database.sizes() = sizes,
+            None => database.for_each("", |key, stored| {
+                database.sizes().update(key, None, Some(stored.length()));
+                Ok(())
+            })?,
+        }
+        Ok(database)
     }
 
     /// The folders of all the databases in a store's folder.
@@ -114,9 +123,8 @@ impl Database {
         self.is_broken.load(Ordering::Relaxed)
     }
 
-    /// The size of a journal that held only the live keys.
-    pub fn live_bytes(&self) -> u64 {
-        self.live_bytes.load(Ordering::Relaxed)
+    pub fn sizes(&self) -> MutexGuard<'_, Sizes> {
+        locked(&self.sizes)
     }
 
     /// The size of sled's files, or 0 where that cannot be told.
@@ -164,26 +172,35 @@ impl Database {
         })
     }
 
-    /// Applies the commit whose frame starts at `position` in the journal.
+    /// Keeps the commit whose frame starts at `position` at hand, for the next few reads.
+    pub fn cache(&self, position: u64, commit: &Commit) {
+        locked(&self.tail).push(position, commit);
+    }
+
+    /// Applies an entry of the frame that starts at `position` in the journal.
     pub fn apply(
         &self,
         position: u64,
-        commit: &Commit,
-        witness: Witness<'_>,
+        entry: Entry<'_>,
+        on_change: OnChange<'_>,
     ) -> Result<(), StoreError> {
-        commit.entries().try_for_each(|entry| match entry {
+        match entry {
             Entry::Put { key, value, offset } => {
-                self.set(key, Some(Stored::new(value, position + offset)), witness)
+                self.set(key, Some(Stored::new(value, position + offset)), on_change)
             }
-            Entry::Delete(key) => self.set(key, None, witness),
-            Entry::Erase(prefix) => self.erase(prefix, witness),
-        })
+            Entry::Delete(key) => self.set(key, None, on_change),
+            Entry::Erase(prefix) => self.for_each(prefix, |key, _| self.set(key, None, on_change)),
+        }
     }
 
     /// Sets or removes one key in sled itself. The buffer must be empty.
     pub fn load(&self, key: &str, new: Option<Stored>) -> Result<(), StoreError> {
         let old = self.guarded(|| self.set_in_tree(key, new.as_ref()))?;
-        self.reweigh(weight(key, old.as_ref()), weight(key, new.as_ref()));
+        self.sizes().update(
+            key,
+            old.as_ref().map(Stored::length),
+            new.as_ref().map(Stored::length),
+        );
         Ok(())
     }
 
@@ -197,21 +214,6 @@ impl Database {
             }
             Ok(())
         })
-    }
-
-    /// Removes every key under `prefix`.
-    pub fn erase(&self, prefix: &str, witness: Witness<'_>) -> Result<(), StoreError> {
-        let mut after = None;
-        loop {
-            let page = self.page(prefix, after.as_deref(), PAGE)?;
-            if page.is_empty() {
-                return Ok(());
-            }
-            for (key, _) in page {
-                self.set(&key, None, witness)?;
-                after = Some(key);
-            }
-        }
     }
 
     /// Writes everything out and keeps the folder, which it returns, for the next start.
@@ -236,6 +238,9 @@ impl Database {
             Stored::Value(value) => return Ok(value),
             Stored::Place { position, length, checksum } => (position, length, checksum),
         };
+        if let Some(value) = locked(&self.tail).get(position, length) {
+            return Ok(value.to_vec());
+        }
         self.guarded(|| {
             let mut value = vec![0; length as usize];
             disk::read_at(&self.journal, &mut value, position)?;
@@ -246,18 +251,36 @@ impl Database {
         })
     }
 
-    fn set(&self, key: &str, new: Option<Stored>, witness: Witness<'_>) -> Result<(), StoreError> {
-        let new_weight = weight(key, new.as_ref());
+    fn set(
+        &self,
+        key: &str,
+        new: Option<Stored>,
+        on_change: OnChange<'_>,
+    ) -> Result<(), StoreError> {
+        let new_length = new.as_ref().map(Stored::length);
         let old = self.guarded(|| self.buffer_mut().set(key, new, || self.get_from_tree(key)))?;
-        self.reweigh(weight(key, old.as_ref()), new_weight);
-        witness(key, old);
+        self.sizes().update(key, old.as_ref().map(Stored::length), new_length);
+        on_change(key, old);
         let is_full = self.buffer().len() > BUFFERED_KEYS;
         if is_full { self.spill(SPILLED_KEYS) } else { Ok(()) }
     }
 
-    fn reweigh(&self, old: u64, new: u64) {
-        self.live_bytes.fetch_add(new, Ordering::Relaxed);
-        self.live_bytes.fetch_sub(old, Ordering::Relaxed);
+    fn for_each(
+        &self,
+        prefix: &str,
+        mut visit: impl FnMut(&str, Stored) -> Result<(), StoreError>,
+    ) -> Result<(), StoreError> {
+        let mut after = None;
+        loop {
+            let page = self.page(prefix, after.as_deref(), PAGE)?;
+            if page.is_empty() {
+                return Ok(());
+            }
+            for (key, stored) in page {
+                visit(&key, stored)?;
+                after = Some(key);
+            }
+        }
     }
 
     fn get_from_tree(&self, key: &str) -> Attempt<Option<Stored>> {
@@ -280,7 +303,8 @@ impl Database {
         self.buffer.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn check(&self) -> Result<(), StoreError> {
+    /// Fails if the database is broken.
+    pub fn check(&self) -> Result<(), StoreError> {
         if self.is_broken() {
             Err(StoreError::Database("it is being rebuilt".into()))
         } else {
@@ -321,8 +345,4 @@ fn open_tree(folder: &Path) -> Result<sled::Db, StoreError> {
 
 fn decode(bytes: &[u8]) -> Attempt<Stored> {
     Ok(Stored::decode(bytes).ok_or("a value is malformed")?)
-}
-
-fn weight(key: &str, stored: Option<&Stored>) -> u64 {
-    stored.map_or(0, |stored| ENTRY_OVERHEAD + (key.len() + stored.length()) as u64)
 }

@@ -17,9 +17,10 @@ pub(super) const KIND: [u8; 8] = *b"VOLLEY-J";
 const MOST_UNSYNCED: usize = 1 << 20;
 
 /// When commits must be on disk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Durability {
     /// With the next sync. A power cut before it loses them, and nothing that came earlier.
+    #[default]
     Later,
     /// Before the call returns.
     Now,
@@ -30,6 +31,7 @@ pub(super) struct Journal {
     disk: Arc<dyn Disk>,
     file: File,
     path: PathBuf,
+    identity: u64,
     synced: u64,
     /// All that follows `synced`. A failed sync may drop it from the system's cache.
     unsynced: Vec<u8>,
@@ -55,6 +57,7 @@ impl Journal {
         disk.sync_file(&file).at(path)?;
         Ok(Self {
             disk,
+            identity: disk::identity(&file.metadata().at(path)?),
             file,
             path: path.to_owned(),
             synced: valid,
@@ -75,6 +78,7 @@ impl Journal {
 
     /// Appends a frame for each commit. After an error, none of them is in the journal.
     pub fn append(&mut self, commits: &[Commit], durability: Durability) -> Result<(), StoreError> {
+        self.check_name()?;
         self.repair().at(&self.path)?;
         let kept = self.unsynced.len();
         for commit in commits {
@@ -97,7 +101,7 @@ impl Journal {
         result.at(&self.path)
     }
 
-    /// Syncs, then adds an empty frame as proof of that, so that damage never passes for a tear.
+    /// Syncs, then adds an empty frame as proof, so that damage never looks like an unfinished write.
     pub fn seal(&mut self) -> Result<(), StoreError> {
         self.append(&[], Durability::Now)?;
         if !self.is_sealed {
@@ -113,6 +117,15 @@ impl Journal {
         path.clone_into(&mut self.path);
         self.is_name_synced = false;
         Ok(())
+    }
+
+    /// Fails if the file has been deleted, moved or replaced. No start would find what it is given.
+    pub fn check_name(&self) -> Result<(), StoreError> {
+        match fs::metadata(&self.path) {
+            Ok(found) if disk::identity(&found) == self.identity => Ok(()),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).at(&self.path),
+            _ => Err(StoreError::Moved(self.path.clone())),
+        }
     }
 
     fn sync(&mut self) -> io::Result<()> {

@@ -1,25 +1,30 @@
 //! The store: a sorted map in sled, behind a journal that is synced before anything is shown.
 //!
-//! One thread owns the [`Store`] and commits. Any thread may read through a [`Reader`].
+//! One thread at a time has the [`Store`] and commits. Any thread may read through a [`Reader`].
 
 mod backup;
 mod buffer;
+mod clean_stop;
 mod compaction;
 mod daily;
 mod database;
 mod disk;
 mod error;
 mod frame;
+mod hidden;
+mod inspect;
 mod journal;
 mod lock;
+mod part_file;
 mod reader;
 mod recovery;
 mod restore;
 #[cfg(test)]
 #[cfg(unix)]
 pub mod simulated;
+mod sizes;
 mod stored;
-mod survey;
+mod tail;
 #[cfg(test)]
 #[cfg(unix)]
 mod tests;
@@ -31,6 +36,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 pub use self::backup::{Damage, back_up};
+use self::clean_stop::CleanStop;
 use self::compaction::Compaction;
 pub use self::daily::DailyBackups;
 use self::disk::{Disk, RealDisk};
@@ -43,19 +49,22 @@ use self::lock::Lock;
 pub use self::reader::{Reader, Snapshot};
 use self::recovery::Recovered;
 pub use self::restore::{Existing, restore};
+pub use self::sizes::{pair_size, server_prefix};
 
 /// The journal's name in a store's folder.
 const JOURNAL: &str = "journal";
 /// A journal that is not finished, and counts for nothing until it is renamed.
-const DRAFT: &str = "journal.new";
+const NEW_JOURNAL: &str = "journal.new";
 /// The note that a clean stop leaves.
 const CLEAN_STOP: &str = "clean-stop";
 
 /// The waste that is never worth a compaction.
 const SLACK_BYTES: u64 = 8 << 20;
-/// The most live data for which a stop waits for a compaction, rather than cancel it.
+/// The most live data for which a stop waits for a compaction that only saves room.
 const QUICK_TO_COMPACT: u64 = 64 << 20;
 const SIZE_CHECK_INTERVAL: Duration = Duration::from_millis(250);
+/// Each compaction rewrites the whole store, so erasures wait to share one.
+const BETWEEN_ERASURE_COMPACTIONS: Duration = Duration::from_secs(300);
 const RETRY_COMPACTION_AFTER: Duration = Duration::from_secs(60);
 
 type Pair = (String, Vec<u8>);
@@ -95,8 +104,11 @@ pub struct Store {
     reader: Reader,
     compaction: Option<(Compaction, Instant)>,
     /// Frees the files that the last compaction replaced, which can take a while.
-    disposal: Option<JoinHandle<()>>,
+    cleanup: Option<JoinHandle<()>>,
+    /// Whether the journal holds data that has been erased.
     has_erasure: bool,
+    next_erasure_compaction: Instant,
+    between_erasure_compactions: Duration,
     /// The size of the folder when the last compaction ended.
     compacted_size: u64,
     next_size_check: Instant,
@@ -120,13 +132,22 @@ impl Store {
             journal,
             reader: Reader::new(database),
             compaction: None,
-            disposal: None,
+            cleanup: None,
             has_erasure,
+            next_erasure_compaction: Instant::now(),
+            between_erasure_compactions: BETWEEN_ERASURE_COMPACTIONS,
             compacted_size: 0,
             next_size_check: Instant::now(),
             next_rebuild: Instant::now(),
             _lock: lock,
         })
+    }
+
+    /// Lets a test bring on as many compactions as it likes.
+    #[cfg(test)]
+    pub fn compacting_after_each_erasure(mut self) -> Self {
+        self.between_erasure_compactions = Duration::ZERO;
+        self
     }
 
     /// A handle for other threads to read through.
@@ -136,7 +157,7 @@ impl Store {
 
     /// The store as it is now. If the database has failed, this first rebuilds it.
     pub fn snapshot(&mut self) -> Result<Snapshot, StoreError> {
-        self.mend()?;
+        self.rebuild_if_broken()?;
         self.reader.snapshot()
     }
 
@@ -147,7 +168,11 @@ impl Store {
         self.journal.append(commits, durability)?;
         self.has_erasure |= commits.iter().any(Commit::erases);
         // They are stored now. If this fails, nothing can be read until a rebuild has found them.
-        drop(generation.apply(position, commits));
+        if generation.apply(position, commits).is_ok_and(|has_large_erasure| has_large_erasure) {
+            // One that is under way would have to remove those keys after all.
+            self.cancel_compaction();
+            self.next_erasure_compaction = Instant::now();
+        }
         if let Some((compaction, _)) = &self.compaction {
             compaction.follow(&self.journal);
         }
@@ -156,7 +181,7 @@ impl Store {
 
     /// Starts or finishes a compaction, if it is time to. Call it often: it is quick.
     pub fn maintain(&mut self) {
-        if self.mend().is_err() {
+        if self.rebuild_if_broken().is_err() {
             return;
         }
         match &self.compaction {
@@ -176,25 +201,25 @@ impl Store {
         self.compaction.is_some()
     }
 
-    /// Syncs everything and marks the stop as clean. A long compaction is left for the next start.
+    /// Syncs everything, removes what was erased, and marks the stop as clean.
     pub fn close(mut self) -> Result<(), StoreError> {
-        if self.sizes().is_some_and(|(live, _)| live <= QUICK_TO_COMPACT) {
+        if self.has_erasure || self.sizes().is_some_and(|(live, _)| live <= QUICK_TO_COMPACT) {
             self.finish_compaction();
-            if self.wants_compaction() {
+            if self.has_erasure || self.wants_compaction() {
                 self.start_compaction();
                 self.finish_compaction();
             }
         }
         self.cancel_compaction();
         self.journal.seal()?;
-        match self.reader.replace(None).and_then(Arc::into_inner) {
-            Some(generation) => recovery::mark_clean(&self.journal, generation.database),
+        match self.reader.replace(None).and_then(Arc::into_inner).filter(|it| !it.hides_keys()) {
+            Some(generation) => CleanStop::write(&self.journal, generation.database),
             None => Err(StoreError::Database("it could not be closed".into())),
         }
     }
 
     /// Rebuilds a broken database. Failures are spaced out, so that a full disk causes no spin.
-    fn mend(&mut self) -> Result<(), StoreError> {
+    fn rebuild_if_broken(&mut self) -> Result<(), StoreError> {
         if self.reader.generation().is_ok_and(|it| !it.database.is_broken()) {
             return Ok(());
         }
@@ -215,7 +240,8 @@ impl Store {
     /// The size of the live data, and of the journal and the database together.
     fn sizes(&self) -> Option<(u64, u64)> {
         let database = &self.reader.generation().ok()?.database;
-        Some((database.live_bytes(), self.journal.length() + database.size_on_disk()))
+        let live = database.sizes().total();
+        Some((live, self.journal.length() + database.size_on_disk()))
     }
 
     fn wants_compaction(&self) -> bool {
@@ -223,7 +249,8 @@ impl Store {
         let is_wasteful = |(live, used): (u64, u64)| {
             used > (live * 4).max(self.compacted_size.min(live * 8) * 3 / 2) + SLACK_BYTES
         };
-        self.has_erasure || self.sizes().is_some_and(is_wasteful)
+        self.has_erasure && Instant::now() >= self.next_erasure_compaction
+            || self.sizes().is_some_and(is_wasteful)
     }
 
     fn start_compaction(&mut self) {
@@ -236,20 +263,22 @@ impl Store {
 
     fn finish_compaction(&mut self) {
         let Some((compaction, started)) = self.compaction.take() else { return };
-        let draft = match compaction.finish(&self.journal) {
-            Ok(draft) => draft,
+        let rewrite = match compaction.finish(&self.journal) {
+            Ok(rewrite) => rewrite,
             Err(error) => return self.postpone_compaction(&error),
         };
-        let old_journal = std::mem::replace(&mut self.journal, draft.journal);
-        let old_generation = self.reader.replace(Some(draft.database));
+        let old_journal = std::mem::replace(&mut self.journal, rewrite.journal);
+        let old_generation = self.reader.replace(Some(rewrite.database));
         // If the new name cannot be synced now, the next commit syncs it or is refused.
         drop(self.journal.append(&[], Durability::Now));
-        self.await_disposal();
-        self.disposal = thread::Builder::new().spawn(|| drop((old_journal, old_generation))).ok();
+        self.await_cleanup();
+        self.cleanup = thread::Builder::new().spawn(|| drop((old_journal, old_generation))).ok();
 
-        self.has_erasure = draft.has_erasure;
+        if std::mem::replace(&mut self.has_erasure, rewrite.has_erasure) {
+            self.next_erasure_compaction = started + self.between_erasure_compactions;
+        }
         self.compacted_size = self.sizes().map_or(0, |(_, used)| used);
-        // A run of erasures must not keep the disk busy all the time.
+        // Compactions never take more than half of the time.
         self.next_size_check = Instant::now() + started.elapsed();
         let milliseconds = started.elapsed().as_millis() as u64;
         tracing::info!(bytes = self.compacted_size, milliseconds, "compacted the store");
@@ -266,8 +295,8 @@ impl Store {
         }
     }
 
-    fn await_disposal(&mut self) {
-        drop(self.disposal.take().map(JoinHandle::join));
+    fn await_cleanup(&mut self) {
+        drop(self.cleanup.take().map(JoinHandle::join));
     }
 }
 
@@ -275,7 +304,7 @@ impl Drop for Store {
     /// No thread may touch the folder once the lock is gone.
     fn drop(&mut self) {
         self.cancel_compaction();
-        self.await_disposal();
+        self.await_cleanup();
     }
 }
 

@@ -4,14 +4,14 @@ use serenity::all::{ChannelId, ChannelType, GuildId, PartialChannel, Permissions
 use volley_commands::{Input, Member, MemberId, Place, Request};
 
 use crate::discord::Bot;
-use crate::engine;
+use crate::engine::{self, Account};
 
 /// What a GM is told who asks for `inline=on` of a bot that does not see posts.
 const POSTS_ADVICE: &str = "Its host must turn on the message content intent in Discord's developer \
     portal, and set VOLLEY_MESSAGE_CONTENT=on. Until then, use “Roll this post” in a post's Apps menu.";
 
 /// The member and the table behind an event.
-pub struct Origin {
+pub struct Author {
     pub user: UserId,
     pub channel: ChannelId,
     /// A direct message has none.
@@ -21,7 +21,7 @@ pub struct Origin {
     manages_server: bool,
 }
 
-impl Origin {
+impl Author {
     pub fn new(user: &User, server: Option<GuildId>, channel: ChannelId) -> Self {
         let name = user.display_name().to_owned();
         Self {
@@ -51,6 +51,11 @@ impl Origin {
             permissions.intersects(Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR);
         self.parent = channel.and_then(thread_parent);
         self.with_nickname(member.and_then(|member| member.nick.clone()))
+    }
+
+    /// The account that pays for this member's requests.
+    pub fn account(&self) -> Account {
+        Account::Member(self.user.get())
     }
 
     pub(super) fn request(&self, bot: &Bot, input: Input, sees_posts: bool) -> Request {
