@@ -88,10 +88,16 @@ impl Referee {
 }
 
 impl Request {
-    /// Whether the request never writes, and so may run beside the one writer.
+    /// Whether the request never writes, and so may run beside those that do.
     pub fn is_read_only(&self) -> bool {
         let command = run::line_of(&self.input).and_then(catalogue::find);
         command.is_some_and(|(command, _)| matches!(command.handler, Handler::Reads(_)))
+    }
+
+    /// Whether the request is an import or an export, which may take far longer than any other.
+    pub fn moves_file(&self) -> bool {
+        let command = run::line_of(&self.input).and_then(catalogue::find);
+        command.is_some_and(|(command, _)| command.file.is_some())
     }
 }
 

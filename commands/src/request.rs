@@ -21,6 +21,7 @@ pub struct Request {
     pub(crate) file: Option<Attachment>,
     pub(crate) mentions_by_name: bool,
     pub(crate) posts: PostAccess,
+    pub(crate) restore: Option<u32>,
 }
 
 /// A file that came with a request.
@@ -61,6 +62,7 @@ impl Request {
             file: None,
             mentions_by_name: false,
             posts: PostAccess::Unseen { advice: "" },
+            restore: None,
         }
     }
 
@@ -97,6 +99,15 @@ impl Request {
     #[must_use]
     pub fn with_posts_unseen(mut self, advice: &'static str) -> Self {
         self.posts = PostAccess::Unseen { advice };
+        self
+    }
+
+    /// Says that the store once came from a backup. `id` must differ for each restore.
+    ///
+    /// A seed may have been revealed since the backup was made, so each table then changes its own.
+    #[must_use]
+    pub fn with_restore(mut self, id: u32) -> Self {
+        self.restore = Some(id);
         self
     }
 

@@ -3,11 +3,12 @@
 //! `# Title` starts a case, on a new server, and `//` a comment. An input is `/command`,
 //! `ann: /command`, `ann: a post`, `ann: press LABEL` (the newest such button), `ann: press old
 //! LABEL` (the oldest), `ann: complete /text`, `wait 5h`, `downtime 5h` (nothing fires until its
-//! end), `channel NAME` or `thread NAME`. It must be accepted unless `refused` follows. The
-//! indented lines after an input check it: see [`Played::check`]. Words are compared in any case.
+//! end), `clock-back 5h`, `channel NAME` or `thread NAME`. It must be accepted unless `refused`
+//! follows. The indented lines after an input check it: see [`Played::check`]. Words are compared
+//! in any case.
 
 use serde_json::Value;
-use volley_commands::{Input, Message, Outcome, Place, parse_duration};
+use volley_commands::{Input, Message, Outcome, Place, Request, Timestamp, parse_duration};
 
 use crate::table::{Server, files, messages, repository, speaker};
 
@@ -81,6 +82,11 @@ impl Played {
             "downtime" => {
                 server.now = server.now.plus(parse_duration(rest).unwrap());
                 server.wait(0)
+            }
+            "clock-back" => {
+                let seconds = server.now.seconds() - parse_duration(rest).unwrap();
+                server.now = Timestamp::from_seconds(seconds);
+                vec![server.run(&Request::due(server.place.clone(), server.now, [0; 32]))]
             }
             "channel" | "thread" => {
                 let (place, parent) =

@@ -40,7 +40,7 @@ use self::refusals::{BUSY, FAULT, UNREADABLE, not_stored};
 use self::staging::{Change, Waiter};
 pub use self::timers::Timers;
 pub use self::workers::Workers;
-use crate::store::{Durability, Reader, Store, StoreError, locked};
+use crate::store::{Durability, RESTORE_KEY, Reader, Store, StoreError, locked};
 
 /// A cheap handle to the running engine. Every receiver that it returns gets an answer.
 #[derive(Clone)]
@@ -68,6 +68,8 @@ struct Shared {
     referee: Referee,
     reader: Reader,
     quota: Quota,
+    /// The number of the latest restore.
+    restore: Option<u32>,
     committer: Arc<Committer>,
     committer_thread: Mutex<Option<JoinHandle<()>>>,
 }
@@ -76,18 +78,20 @@ impl Engine {
     /// Starts the committer's thread. Each server may store `quota` megabytes, if that is given.
     pub fn start(store: Store, referee: Referee, quota: Option<u64>) -> io::Result<Self> {
         let (reader, quota) = (store.reader(), Quota::new(quota, store.reader()));
+        let restore = reader.get(RESTORE_KEY).map_err(io::Error::other)?;
+        let restore = restore.map(|json| serde_json::from_slice(&json)).transpose()?;
         let committer = Arc::new(Committer::new(store));
         let for_thread = Arc::clone(&committer);
         let thread =
             thread::Builder::new().name("committer".into()).spawn(move || for_thread.run());
         let committer_thread = Mutex::new(Some(thread?));
-        Ok(Self(Arc::new(Shared { referee, reader, quota, committer, committer_thread })))
+        Ok(Self(Arc::new(Shared { referee, reader, quota, restore, committer, committer_thread })))
     }
 
     /// Runs a request and stores its change, all on this thread.
-    pub fn run(&self, request: &Request) -> Answer {
+    pub fn run(&self, request: Request) -> Answer {
         if request.is_read_only() {
-            return self.read(request);
+            return self.read(&request);
         }
         let (promise, mut answer) = Promise::new(Answer::busy);
         self.stage(request, &|_| Vec::new(), promise);
@@ -153,7 +157,8 @@ impl Engine {
     ///
     /// A server's tables share packs and sheets. If another command changed something that this
     /// one read, while it ran, it runs again. The result is as if they had run one at a time.
-    fn stage(&self, request: &Request, extra: ExtraWrites<'_>, promise: Promise<Answer>) {
+    fn stage(&self, request: Request, extra: ExtraWrites<'_>, promise: Promise<Answer>) {
+        let request = &self.0.restore.into_iter().fold(request, Request::with_restore);
         loop {
             let attempt = self.0.committer.staging.begin(request.place().server());
             let snapshot = match self.0.reader.snapshot().or_else(|_| self.0.committer.snapshot()) {

@@ -112,7 +112,9 @@ impl Timers {
 
     /// Notes that a table's timers were run, and not refused.
     pub fn note_run(&mut self, place: &Place) {
-        self.misdated.remove(place);
+        if self.misdated.remove(place) && self.misdated.is_empty() {
+            tracing::info!("every timer has been checked against the clock");
+        }
     }
 
     fn suspect_all(&mut self) -> Result<(), ViewError> {

@@ -60,7 +60,7 @@ impl Workers {
             self.readers.run(lane, account, move || promise.keep(engine.read(&request)));
         } else {
             self.writers.run(lane(request.place(), None), account, move || {
-                engine.stage(&request, &extra, promise);
+                engine.stage(request, &extra, promise);
                 engine.0.committer.staging.wake_committer();
             });
         }

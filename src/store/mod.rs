@@ -48,7 +48,7 @@ use self::journal::Journal;
 use self::lock::Lock;
 pub use self::reader::{Reader, Snapshot};
 use self::recovery::Recovered;
-pub use self::restore::{Existing, restore};
+pub use self::restore::{Existing, RESTORE_KEY, restore};
 pub use self::sizes::{pair_size, server_prefix};
 
 /// The journal's name in a store's folder.

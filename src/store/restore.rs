@@ -19,7 +19,7 @@ use super::{CLEAN_STOP, JOURNAL, NEW_JOURNAL, StoreError, StoreKind, inspect, re
 /// Holds a random number for the latest restore, if there has been one.
 ///
 /// A seed may have been revealed since the backup was made, so tables change theirs when this does.
-pub(super) const RESTORE_KEY: &str = "restore";
+pub const RESTORE_KEY: &str = "restore";
 
 /// Where a journal goes when a restore replaces it.
 const REPLACED: &str = "journal.replaced";

@@ -157,7 +157,7 @@ impl Session {
     }
 
     fn run(&self, request: Request) -> Outcome {
-        match self.engine.run(&request) {
+        match self.engine.run(request) {
             Answer::Done(outcome) => outcome,
             Answer::Repeat => Outcome::refusal("That did not run. Try it again."),
         }

@@ -3,7 +3,9 @@
 use std::fs::{self, File};
 use std::io::Write;
 
-use crate::program::{Home, entry, files, run};
+use serde_json::Value;
+
+use crate::program::{Home, entry, files, run, text};
 
 const ROLL: &str = "/roll 1d20\n";
 
@@ -44,6 +46,30 @@ fn a_restore_replaces_a_store_only_when_told_to_and_never_a_running_one() {
     let first = fs::read(home.path("data/terminal/journal.replaced")).unwrap();
     assert!(home.run(&["restore", "one", "--force"]).stdout.contains("journal.replaced-2"));
     assert_eq!(fs::read(home.path("data/terminal/journal.replaced")).unwrap(), first);
+}
+
+#[test]
+fn no_restore_brings_back_dice_that_may_be_known_and_the_log_still_verifies() {
+    let home = Home::new();
+    home.play(ROLL);
+    assert!(home.run(&["backup", "copy"]).is_success);
+    let rolls = "/roll secret 9x 1d1000\n/roll 9x 1d1000\n";
+    let mut seen = home.play(format!("{rolls}/seed reveal"));
+
+    for opening in ["", "", "/seed reveal\n"] {
+        assert!(home.run(&["restore", "copy", "--force"]).is_success);
+        let mut answers = home.play(format!("{opening}{rolls}/seed reveal\n/export json"));
+        let told = answers.iter().filter(|it| text(it).contains("restored from a backup"));
+        assert_eq!(told.count(), usize::from(opening.is_empty()));
+        let export = answers.pop().unwrap();
+        let verified = home.run(&["verify", export["files"][0].as_str().unwrap()]);
+        assert!(verified.is_success, "{verified:?}");
+
+        answers.retain(|answer| answer["totals"].is_array());
+        let is_new = |new: &Value| seen.iter().all(|old| old["totals"] != new["totals"]);
+        assert!(answers.len() == 2 && answers.iter().all(is_new));
+        seen.append(&mut answers);
+    }
 }
 
 #[test]

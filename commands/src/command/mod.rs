@@ -16,13 +16,20 @@ pub struct Command {
     pub(crate) handler: Handler,
     pub(crate) complete: Complete,
     option: &'static str,
-    takes_file: bool,
+    pub(crate) file: Option<Transfer>,
+}
+
+/// Which way a command moves a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Transfer {
+    Import,
+    Export,
 }
 
 /// Runs a command on the text that follows its name.
 #[derive(Clone, Copy)]
 pub(crate) enum Handler {
-    /// It has nothing to write with, so it may run beside the one writer.
+    /// It has nothing to write with, so it may run beside those that do.
     Reads(Reader),
     /// A closing `rolled` is part of its own text.
     Writes(Writer),
@@ -64,7 +71,7 @@ impl Command {
 
     /// Whether it needs a file.
     pub fn takes_file(&self) -> bool {
-        self.takes_file
+        self.file == Some(Transfer::Import)
     }
 
     pub(crate) fn reads(name: CommandName, run: Reader, summary: &'static str) -> Self {
@@ -89,7 +96,7 @@ impl Command {
             access: Access::Everyone,
             amendable: name.is_action().then_some(Amendable::Action),
         };
-        Self { description, handler, complete: |_, _| Vec::new(), option: "", takes_file: false }
+        Self { description, handler, complete: |_, _| Vec::new(), option: "", file: None }
     }
 
     /// Gives it text: the option's name, and what to type.
@@ -122,8 +129,12 @@ impl Command {
         self
     }
 
-    pub(crate) fn with_file(self) -> Self {
-        Self { takes_file: true, ..self }
+    pub(crate) fn imports(self) -> Self {
+        Self { file: Some(Transfer::Import), ..self }
+    }
+
+    pub(crate) fn exports(self) -> Self {
+        Self { file: Some(Transfer::Export), ..self }
     }
 }
 

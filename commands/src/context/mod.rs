@@ -69,14 +69,10 @@ impl<'a> Context<'a> {
         let stored = tables.load(&request.place, store)?;
         let table = match (&stored, &request.place.parent) {
             (Some(stored), _) => stored.table.clone(),
-            (None, None) => Table::new(&request.entropy, None, &packs.built_in)?,
+            (None, None) => Table::new(request, None, &packs.built_in)?,
             (None, Some(parent)) => {
                 let parent = tables.load(&Place::new(&request.place.server, parent), store)?;
-                Table::new(
-                    &request.entropy,
-                    parent.as_ref().map(|parent| &parent.table),
-                    &packs.built_in,
-                )?
+                Table::new(request, parent.as_ref().map(|parent| &parent.table), &packs.built_in)?
             }
         };
         Ok(Self {

@@ -61,12 +61,15 @@ impl Progress {
 impl<'a> Transaction<'a> {
     pub(crate) fn new(cx: Context<'a>) -> Self {
         let cause = cx.request.event.clone().unwrap_or_else(|| cx.table.next_entry().to_string());
-        Self::with_dice(TableDice::new(&cx.table.record.seeds, cause), cx)
+        let seeds = &cx.table.record.seeds;
+        // The table itself changes them with its next public entry, which can say so.
+        let next = seeds.are_restored(cx.request).then(|| seeds.next(cx.request));
+        Self::with_dice(TableDice::new(next.as_ref().unwrap_or(seeds), cause), cx)
     }
 
     /// One in which to see what would happen. Its dice tell nothing of the table's.
     pub(crate) fn rehearsal(cx: &Context<'a>) -> Self {
-        Self::with_dice(TableDice::new(&Seeds::new(&cx.request.entropy), String::new()), cx.clone())
+        Self::with_dice(TableDice::new(&Seeds::new(cx.request), String::new()), cx.clone())
     }
 
     fn with_dice(dice: TableDice, cx: Context<'a>) -> Self {

@@ -20,6 +20,9 @@ use crate::{keys, stored};
 /// The misses in a row that mark a player away.
 const MISSES: u32 = 2;
 
+/// How far the host's clock may seem to go back before that is believed, in seconds.
+const CLOCK_TOLERANCE: u64 = 60;
+
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(AWAY, away, "Have your default orders run at once while you are gone")
@@ -71,6 +74,25 @@ fn away(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         );
     }
     Ok(Done::openly(Event::PresenceChanged))
+}
+
+/// If the host's clock has gone back, sets the table's times back too. Else they would be that late.
+pub(crate) fn follow_clock_back(tx: &mut Transaction<'_>) -> Result<()> {
+    if tx.table.record.clock.times().next().is_none() {
+        return Ok(());
+    }
+    let then = match tx.table.record.clock.stored_at {
+        Some(then) => then,
+        // The first release did not note it.
+        None => tx.entry(tx.table.record.counters.entries)?.time,
+    };
+    let back = then.seconds().saturating_sub(tx.request.now.seconds());
+    if back > CLOCK_TOLERANCE {
+        for time in tx.table.record.clock.times() {
+            *time = Timestamp::from_seconds(time.seconds().saturating_sub(back));
+        }
+    }
+    Ok(())
 }
 
 /// Notes the round in which a person gave this command.
@@ -143,6 +165,8 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
         clock.timers =
             bound.map(|unit| (unit.id(), old.remove(&unit.id()).unwrap_or(new))).collect();
     }
+    let has_times = clock.times().next().is_some();
+    clock.stored_at = has_times.then_some(now);
 
     let (place, due) = (&tx.cx.request.place, clock.next_due());
     if due != record.due {

@@ -22,13 +22,14 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(PACK_IMPORT, import, "Add homebrew to this server, from a TOML file")
             .access(Access::Manager)
-            .with_file()
+            .imports()
             .details(
                 "A pack of the same name is replaced. Units already at a table keep what they \
                  have.",
             ),
         Command::reads(PACK_LIST, list, "This server's packs"),
         Command::reads(PACK_EXPORT, export, "A pack's file, to edit or to copy from")
+            .exports()
             .access(Access::Starter)
             .takes("name", "NAME")
             .completes(complete_name)

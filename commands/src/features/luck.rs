@@ -60,17 +60,32 @@ fn luck(cx: &Context<'_>, text: &str) -> Result<Answer> {
     Ok(Answer::public(reply))
 }
 
-fn reveal_seed(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
+/// Gives up seeds that came back from a backup, and returns the line that says so.
+pub(crate) fn replace_restored_seeds(tx: &mut Transaction<'_>) -> Result<Option<Line>> {
+    if !tx.table.record.seeds.are_restored(tx.request) {
+        return Ok(None);
+    }
+    retire_seed(tx)?;
+    let line = Line::new().faint("Volley was restored from a backup. The new seed's hash: ");
+    Ok(Some(line.code(tx.table.record.seeds.public.hash())))
+}
+
+/// Changes the public seed, and returns the old one, which exports show from now on.
+fn retire_seed(tx: &mut Transaction<'_>) -> Result<Seed> {
     let (key, seeds) = (keys::revealed_seeds(&tx.cx.request.place), &mut tx.cx.table.record.seeds);
-    let old = std::mem::replace(&mut seeds.public, Seed::derive(&tx.cx.request.entropy, "next"));
-    seeds.revealed += 1;
+    let old = std::mem::replace(seeds, seeds.next(tx.cx.request)).public;
     let mut revealed: Vec<Seed> = stored::read_or_default(tx.cx.store, &key)?;
     revealed.push(old);
-    tx.writes.push(stored::put(key, &revealed)?);
+    tx.put(key, &revealed)?;
+    Ok(old)
+}
+
+fn reveal_seed(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
+    let (old, new) = (retire_seed(tx)?, tx.table.record.seeds.public);
     tx.reply.heading("The dice seed is revealed");
     tx.reply.say(Line::from("Seed: ").code(String::from(old)));
     tx.reply.say(Line::from("Its hash: ").code(old.hash()));
-    tx.reply.say(Line::from("The new seed's hash: ").code(seeds.public.hash()));
+    tx.reply.say(Line::from("The new seed's hash: ").code(new.hash()));
     tx.reply.say(
         Line::from("Anyone can now check the dice so far, with ")
             .code(format!("{EXPORT} json"))

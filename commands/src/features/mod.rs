@@ -15,7 +15,7 @@ mod gms;
 mod help;
 mod history;
 mod homebrew;
-mod luck;
+pub(crate) mod luck;
 mod macros;
 mod odds;
 pub(crate) mod offers;

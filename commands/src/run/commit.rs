@@ -6,7 +6,7 @@ use super::entry;
 use crate::command::{Amendment, Event, Logged, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
-use crate::features::{clock, offers, tallies, tracker, waiting};
+use crate::features::{clock, luck, offers, tallies, tracker, waiting};
 use crate::outcome::Outcome;
 use crate::reply::Card;
 use crate::table::log::{DieSource, EntryKind};
@@ -97,6 +97,9 @@ fn write_up(
     if tx.stored.is_none() {
         let hash = tx.table.record.seeds.public.hash();
         let line = Line::new().faint("To check the dice later, the seed hash: ").code(hash);
+        tx.reply.add_epilogue(Card { small_print: vec![line], ..Card::default() });
+    }
+    if is_public && let Some(line) = luck::replace_restored_seeds(tx)? {
         tx.reply.add_epilogue(Card { small_print: vec![line], ..Card::default() });
     }
     let footer = match entry::round(tx, finished) {

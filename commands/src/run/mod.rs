@@ -72,6 +72,7 @@ fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
         None => opening.get_or_init(|| cx.table.clone()),
     };
     let mut tx = Transaction::new(cx);
+    clock::follow_clock_back(&mut tx)?;
     let done = match &request.input {
         Input::Line(line) => dispatch(&mut tx, commands, line)?,
         Input::Button(id) => {

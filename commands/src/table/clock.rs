@@ -25,6 +25,9 @@ pub(crate) struct Clock {
     /// Who is away, and until when, if they said.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) away: BTreeMap<MemberId, Option<Timestamp>>,
+    /// What the host's clock said when these times were last stored, if there are any.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) stored_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +64,13 @@ impl Clock {
     pub(crate) fn note_return(&mut self, member: &MemberId) {
         self.misses.remove(member);
         self.away.retain(|away, until| away != member || until.is_some());
+    }
+
+    /// Every time that it holds, but for `stored_at`.
+    pub(crate) fn times(&mut self) -> impl Iterator<Item = &mut Timestamp> {
+        let turns = self.timers.values_mut();
+        let turns = turns.flat_map(|timer| timer.reminder.iter_mut().chain([&mut timer.deadline]));
+        turns.chain(&mut self.vote).chain(&mut self.stopped).chain(self.away.values_mut().flatten())
     }
 
     pub(crate) fn next_due(&self) -> Option<Timestamp> {

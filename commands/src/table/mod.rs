@@ -25,7 +25,7 @@ pub(crate) use self::profile::{Luck, Profile};
 pub(crate) use self::seeds::{Seed, Seeds};
 pub(crate) use self::storage::{StoredTable, Tables};
 pub(crate) use self::vote::{Choice, Vote};
-use crate::request::Member;
+use crate::request::{Member, Request};
 use crate::stored::{self, is_default};
 use crate::view::ViewError;
 
@@ -114,7 +114,7 @@ impl State {
 impl Table {
     /// A table that is only now opening. A thread's takes after its parent's.
     pub(crate) fn new(
-        entropy: &[u8; 32],
+        request: &Request,
         parent: Option<&Self>,
         library: &Library,
     ) -> Result<Self, Refusal> {
@@ -126,7 +126,7 @@ impl Table {
             config = Config { next_system: None, ..parent.record.config.clone() };
         }
         let record = Record {
-            seeds: Seeds::new(entropy),
+            seeds: Seeds::new(request),
             counters: Counters::default(),
             gms,
             config,

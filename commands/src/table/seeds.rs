@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::request::Request;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Seeds {
     /// Its hash is posted, and a GM may reveal it.
@@ -11,6 +13,9 @@ pub(crate) struct Seeds {
     pub(crate) secret: Seed,
     /// How many public seeds have been revealed, which is the index of this one.
     pub(crate) revealed: usize,
+    /// The store's latest restore when they were made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    restore: Option<u32>,
 }
 
 /// 32 bytes, which are written in hexadecimal.
@@ -19,12 +24,24 @@ pub(crate) struct Seeds {
 pub(crate) struct Seed(pub(crate) [u8; 32]);
 
 impl Seeds {
-    pub(crate) fn new(entropy: &[u8; 32]) -> Self {
+    pub(crate) fn new(request: &Request) -> Self {
         Self {
-            public: Seed::derive(entropy, "public"),
-            secret: Seed::derive(entropy, "secret"),
+            public: Seed::derive(&request.entropy, "public"),
+            secret: Seed::derive(&request.entropy, "secret"),
             revealed: 0,
+            restore: request.restore,
         }
+    }
+
+    /// Whether they came back from a backup, so that the dice they give may be known already.
+    pub(crate) fn are_restored(&self, request: &Request) -> bool {
+        request.restore.is_some_and(|restore| self.restore != Some(restore))
+    }
+
+    /// The seeds that follow these, once the public one is revealed.
+    pub(crate) fn next(&self, request: &Request) -> Self {
+        let kept = if self.are_restored(request) { Self::new(request) } else { self.clone() };
+        Self { public: Seed::derive(&request.entropy, "next"), revealed: self.revealed + 1, ..kept }
     }
 }
 

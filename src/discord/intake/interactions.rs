@@ -77,12 +77,11 @@ async fn submit(
     invocation: Invocation,
     sees_posts: bool,
 ) -> Result<Submitted, String> {
-    let moves_file = invocation.moves_file();
     let Invocation { address, author, input, file } = invocation;
     let mut request =
         author.request(bot, input, sees_posts).with_event(address.interaction.to_string());
     let (mut account, mut file_ticket) = (author.account(), None);
-    if moves_file {
+    if request.moves_file() {
         account = Account::Files;
         file_ticket.insert(bot.file_queues.join(&author.user.to_string())).wait().await;
     }

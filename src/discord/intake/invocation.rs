@@ -19,15 +19,6 @@ pub struct Invocation {
     pub file: Option<Attachment>,
 }
 
-impl Invocation {
-    /// Whether it is an import or an export.
-    pub fn moves_file(&self) -> bool {
-        let Input::Line(line) = &self.input else { return false };
-        let command = volley_commands::find(line).map(|(command, _)| command);
-        command.is_some_and(|it| it.takes_file() || it.name().ends_with("export"))
-    }
-}
-
 impl From<CommandInteraction> for Invocation {
     fn from(it: CommandInteraction) -> Self {
         let author = Author::new(&it.user, it.guild_id, it.channel_id)

@@ -25,7 +25,7 @@ fn a_backup_cut_or_changed_anywhere_restores_nothing() {
     for kind in StoreKind::ALL {
         assert_eq!(
             keys(&Store::open(&kind.folder(target.path())).unwrap()),
-            ["a", "b", "c", restore::RESTORE_KEY]
+            ["a", "b", "c", RESTORE_KEY]
         );
     }
 }

@@ -52,3 +52,20 @@ fn a_reminder_that_discord_failed_to_take_outlives_a_kill() {
     scene.start();
     scene.find("the reminder", is_reminder);
 }
+
+#[test]
+fn a_deadline_set_while_the_clock_was_a_year_ahead_runs_out_once_it_is_put_right() {
+    let mut scene = Scene::new();
+    restart_after(&mut scene, 365 * 24 * HOUR);
+    scene.play(&[(GM, "/config deadline=24h")]);
+    scene.play(&FIGHT);
+    scene.flush();
+    for seconds in [0, 19 * HOUR] {
+        assert!(!scene.discord.world().messages.values().any(is_reminder));
+        restart_after(&mut scene, seconds);
+        if seconds == 0 {
+            scene.wait_for_output("every timer has been checked");
+        }
+    }
+    scene.find("the reminder", is_reminder);
+}

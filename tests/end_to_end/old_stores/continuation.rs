@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use super::{campaign::fixture, restored};
+use super::campaign::fixture;
 use crate::program::{Home, Terminal, run};
 
 /// What an answer says apart from its words, such as `"Wren.hp": 133`.
@@ -69,9 +69,18 @@ fn carry_over(facts: &mut Facts) {
     });
 }
 
+/// A home with the campaign's journal, as an upgrade finds it. A restore would change the seeds.
+fn upgraded() -> Home {
+    let (home, backup) = (Home::new(), fs::read(fixture("store.volley")).unwrap());
+    let start = backup.windows(8).position(|bytes| bytes == b"VOLLEY-J").unwrap();
+    fs::create_dir_all(home.path("data/terminal")).unwrap();
+    fs::write(home.path("data/terminal/journal"), &backup[start..backup.len() - 1]).unwrap();
+    home
+}
+
 #[test]
 fn the_campaign_goes_on_as_it_did_in_the_first_release() {
-    let home = restored(&fixture("store.volley"));
+    let home = upgraded();
     let mut terminal = home.terminal();
     let (script, record) = (script(), fs::read_to_string(fixture("continuation.jsonl")).unwrap());
     assert_eq!(script.len(), record.lines().count());

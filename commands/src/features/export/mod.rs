@@ -26,6 +26,7 @@ const FORMATS: [&str; 3] = ["md", "bbcode", "json"];
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::reads(EXPORT, export, "The log as a file")
+            .exports()
             .takes("format", "[md or bbcode or json] [before #N]")
             .completes(|_, text| one_of(text, || owned(&FORMATS)))
             .example("bbcode")
