@@ -1,6 +1,7 @@
 //! Every command, played against a store in memory with the built-in packs.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
+mod budget;
 mod caches;
 mod campaign;
 mod cards;

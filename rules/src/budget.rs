@@ -55,7 +55,13 @@ impl Budget {
         self.spend(EVENT);
     }
 
-    pub(crate) fn thought(&self) -> u64 {
+    /// For play that carries on from an earlier command, whose minds had `thought` left.
+    pub fn carried_on(thought: u64) -> Self {
+        Self { thought: thought.min(THOUGHT), play: PLAY }
+    }
+
+    /// The steps that minds and odds have left.
+    pub fn thought(&self) -> u64 {
         self.thought
     }
 

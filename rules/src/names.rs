@@ -155,6 +155,14 @@ impl<T: Clone + PartialEq> Names<T> {
         Names { noun: self.noun, entries: self.entries.into_iter().filter_map(entry).collect() }
     }
 
+    /// These names and then `more`, whose values are all different ones, called by `noun`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn and(mut self, more: Self, noun: &'static str) -> Self {
+        self.entries.extend(more.entries);
+        Self { noun: Name::new_static(noun), entries: self.entries }
+    }
+
     fn best_entries(&self, typed: &str) -> Option<(Fit, Vec<&Entry<T>>)> {
         let folded = fold(typed);
         let (mut best, mut entries) = (None, Vec::new());

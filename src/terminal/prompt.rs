@@ -60,7 +60,7 @@ fn answer(session: &mut Session, typed: &str) -> String {
     let Some(step) = line::parse(typed) else {
         return render::transcript(&session.catch_up(), Colour::On);
     };
-    let exchange = session.take(&step);
+    let exchange = session.take_to_the_end(&step);
     match step {
         Step::Wait(_) if exchange.messages.is_empty() => paint(FAINT, "Nothing fell due.") + "\n\n",
         _ => render::transcript(&exchange, Colour::On),

@@ -27,16 +27,18 @@ pub fn run(mut session: Session, style: Style) -> io::Result<()> {
             Step::Command { speaker, .. } | Step::Post { speaker, .. } => speaker,
             _ => GM,
         };
-        let exchange = session.take(&if is_too_long {
+        let step = if is_too_long {
             Step::Mistake(format!("That line is too long: the limit is {MAX_LINE} characters."))
         } else if str::from_utf8(&bytes).is_err() || bytes.contains(&0) {
             Step::Mistake("That line is not UTF-8 text. Save the script as UTF-8.".into())
         } else {
             step
-        });
+        };
         let answer = match style {
-            Style::Json => json::line(&exchange, session.table(speaker))?,
+            // A program gets each entry as soon as it is made, and what follows with its next line.
+            Style::Json => json::line(&session.take(&step), session.table(speaker))?,
             Style::Text => {
+                let exchange = session.take_to_the_end(&step);
                 let echo: String = line::trim(&text).chars().take(LONGEST_ECHO).collect();
                 let echo = match colour {
                     Colour::On => render::paint(render::CODE, &format!("> {echo}")),

@@ -113,6 +113,13 @@ impl Session {
         exchange
     }
 
+    /// Does what a line asks, and then the automatic play that it left for later entries.
+    pub fn take_to_the_end(&mut self, step: &Step<'_>) -> Exchange {
+        let (mut exchange, now) = (self.take(step), self.now());
+        self.deliver(now, now, &mut exchange);
+        exchange
+    }
+
     /// The current table, as `speaker` may see it.
     pub fn table(&self, speaker: &str) -> Option<volley_commands::Snapshot> {
         self.engine.table(&self.request(speaker, Input::Line(String::new())))
@@ -180,7 +187,7 @@ impl Session {
 
     /// Runs each timer that is due by `until`, in order: at its own time, but not before `from`.
     fn deliver(&mut self, from: Timestamp, until: Timestamp, exchange: &mut Exchange) {
-        // A timer that is still listed after it ran was refused. It is tried again at the next line.
+        // A timer that posted nothing and is still listed is tried again at the next line.
         let mut ran = BTreeSet::new();
         while let Ok(mut due) = self.timers.due(until, 1, |timer| !ran.contains(timer))
             && let Some((time, place)) = due.timers.pop()
@@ -198,7 +205,9 @@ impl Session {
             for post in outcome.posts() {
                 exchange.show(post, audience.clone(), time.max(from));
             }
-            ran.insert((time, place));
+            if outcome.posts().is_empty() {
+                ran.insert((time, place));
+            }
         }
     }
 }

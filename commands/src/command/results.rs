@@ -73,6 +73,8 @@ pub(crate) enum Event {
     Reversed {
         entry: u64,
     },
+    /// Automatic play that an earlier entry had no budget for.
+    CarriedOn,
     /// A GM changed this unit.
     UnitChanged(UnitId),
     /// Any other change.

@@ -1,6 +1,6 @@
 //! The dice of one command: entered, kept or called where there are such, and otherwise fair.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use volley_dice::{Expr, Fair, Source};
 use volley_rules::internal::Total;
@@ -11,7 +11,7 @@ use crate::grammar::rolled;
 use crate::table::log::{Die, DieSource, Phase, Purpose};
 use crate::table::{Seed, Seeds};
 
-/// The most dice in one command, explosions and automatic play included.
+/// The most dice that one command's typed rolls come to. The rules' dice have the budget instead.
 const MAX_DICE: usize = 10_000;
 
 pub(crate) struct TableDice {
@@ -24,8 +24,8 @@ pub(crate) struct TableDice {
     entered: VecDeque<i64>,
     /// The faces that a call took, which go before all others.
     pub(crate) called: VecDeque<u32>,
-    /// The dice of an entry that is being amended.
-    pub(crate) kept: Vec<Die>,
+    /// The faces of an entry that is being amended, by their dice's sides and purpose.
+    kept: HashMap<(u32, Purpose), VecDeque<u32>>,
     pub(crate) phase: Phase,
     /// Whether what is being rolled is secret.
     pub(crate) in_secret: bool,
@@ -44,7 +44,7 @@ impl TableDice {
             cause,
             entered: VecDeque::new(),
             called: VecDeque::new(),
-            kept: Vec::new(),
+            kept: HashMap::new(),
             phase: Phase::Command,
             in_secret: false,
             has_entered_secrets: false,
@@ -57,6 +57,13 @@ impl TableDice {
         let (text, clause) = rolled::split(text);
         self.entered = rolled::faces(clause).collect();
         text
+    }
+
+    /// Has each of `dice` come up again, for the first die with the same sides and purpose.
+    pub(crate) fn keep(&mut self, dice: &[Die]) {
+        for die in dice {
+            self.kept.entry((die.sides, die.purpose.clone())).or_default().push_back(die.face);
+        }
     }
 
     pub(crate) fn has_entered(&self) -> bool {
@@ -75,7 +82,7 @@ impl TableDice {
 
     /// One die, whose entered faces are typed `offset` lower than they count, as a Fudge die's are.
     fn draw(&mut self, role: Role, sides: u32, offset: i64) -> Result<u32, Refusal> {
-        if self.rolled.len() >= MAX_DICE {
+        if role == Role::ROLL && self.rolled.len() >= MAX_DICE {
             refuse!("One command rolls at most 10,000 dice.");
         }
         let purpose = Purpose { phase: self.phase, role: role.name().into() };
@@ -107,9 +114,7 @@ impl TableDice {
     }
 
     fn take_kept(&mut self, sides: u32, purpose: &Purpose) -> Option<u32> {
-        let index =
-            self.kept.iter().position(|die| die.sides == sides && die.purpose == *purpose)?;
-        Some(self.kept.remove(index).face)
+        self.kept.get_mut(&(sides, purpose.clone()))?.pop_front()
     }
 }
 

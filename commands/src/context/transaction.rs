@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use serde::Serialize;
-use volley_rules::internal::Story;
+use volley_rules::internal::{Budget, Story};
 use volley_rules::{Action, Change, Play, Refusal, Unit, UnitId};
 
 use super::{Context, TableDice};
@@ -34,19 +34,15 @@ pub(crate) struct Progress {
     /// The units whose turns began.
     pub(crate) turns_begun: Vec<UnitId>,
     /// The units whose orders are yet to be looked at.
-    orders_due: Vec<UnitId>,
+    pub(crate) orders_due: Vec<UnitId>,
+    /// The round in which a GM has asked for the enemies to be played.
+    pub(crate) enemies_round: Option<u32>,
+    pub(crate) budget: Budget,
 }
 
 impl Progress {
     pub(crate) fn has_played(&self) -> bool {
         self.plays > 0 || !self.changes.is_empty()
-    }
-
-    /// Whether a unit's orders are due. It is true once for each turn.
-    pub(crate) fn take_orders_due(&mut self, unit: UnitId) -> bool {
-        let is_due = self.orders_due.contains(&unit);
-        self.orders_due.retain(|due| *due != unit);
-        is_due
     }
 
     /// Forgets the first turn that began for `unit`, if it is among the first `limit` to begin.
@@ -104,8 +100,10 @@ impl<'a> Transaction<'a> {
         change: impl FnOnce(&mut Play<'_>) -> Result<(), Refusal>,
     ) -> Result<Vec<Card>, Refusal> {
         let Table { record, state } = &mut self.cx.table;
-        let mut play = Play::new(&mut state.game, &record.config.rules, &mut self.dice);
+        let mut play = Play::new(&mut state.game, &record.config.rules, &mut self.dice)
+            .within(self.progress.budget);
         change(&mut play)?;
+        self.progress.budget = play.budget();
         let Story { cards, mut changes, came_up } = play.into_story();
         self.progress.changes.append(&mut changes);
         self.progress.turns_begun.extend(&came_up);

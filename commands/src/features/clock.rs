@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use volley_rules::internal::Budget;
 use volley_rules::{Line, Refusal, Span, Timestamp, Unit};
 
 use super::{offers, orders, votes};
@@ -89,12 +90,21 @@ pub(crate) fn run_due(tx: &mut Transaction<'_>) -> Result<Done> {
     if tx.stored.is_none() {
         return Ok(Answer::public(Reply::default()).into());
     }
+    if let Some(unfinished) = &tx.cx.table.state.unfinished {
+        tx.progress.budget = Budget::carried_on(unfinished.thought);
+        tx.reply.heading("The fight carries on");
+        return Ok(Done::openly(Event::CarriedOn));
+    }
     if tx.table.record.clock.stopped.is_some() {
         return Ok(Done::openly(Event::Changed));
     }
     let vote_closes = tx.table.record.clock.vote.take_if(|closes| *closes <= now).is_some();
     let act = if vote_closes { votes::count(tx)? } else { None };
     for unit in tx.game().up().into_iter().cloned().collect::<Vec<Unit>>() {
+        if tx.progress.budget.is_spent() {
+            // The timers that are left are still due.
+            break;
+        }
         let is_still_up = tx.game().unit(unit.id()).is_ok_and(Unit::is_up)
             && !tx.progress.turns_begun.contains(&unit.id());
         let Some(timer) = tx.table.record.clock.timers.get_mut(&unit.id()).filter(|_| is_still_up)
@@ -144,7 +154,8 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
             bound.map(|unit| (unit.id(), old.remove(&unit.id()).unwrap_or(new))).collect();
     }
 
-    let (place, due) = (&tx.cx.request.place, clock.next_due());
+    let place = &tx.cx.request.place;
+    let due = clock.next_due().into_iter().chain(state.unfinished.as_ref().map(|_| now)).min();
     if due != record.due {
         tx.writes.extend(record.due.map(|old| Write::Delete(keys::due(place, old))));
         tx.writes

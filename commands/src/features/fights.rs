@@ -44,14 +44,10 @@ pub(super) fn commands() -> Vec<Command> {
         )
         .access(Access::Gm)
         .details("Its units are as they were when it began, but spent charges stay spent."),
-        Command::rolls(
-            ENEMIES,
-            |tx, text| move_on(tx, text, |play| play.enemies()),
-            "Play the enemies until a player is up or the round ends",
-        )
-        .access(Access::Gm)
-        .takes("rolled", "[rolled DICE]")
-        .amendable(Amendable::Change),
+        Command::rolls(ENEMIES, enemies, "Play the enemies until a player is up or the round ends")
+            .access(Access::Gm)
+            .takes("rolled", "[rolled DICE]")
+            .amendable(Amendable::Change),
         Command::rolls(
             NEXT,
             |tx, text| move_on(tx, text, |play| play.skip()),
@@ -118,6 +114,11 @@ fn initiative(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         tx.reply.say(Line::from("No foes yet. The GM's attack adds one: ").code(example));
     }
     Ok(Done::openly(Event::Changed))
+}
+
+fn enemies(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    tx.progress.enemies_round = Some(tx.game().round());
+    move_on(tx, text, |play| play.enemies())
 }
 
 /// Moves the fight on at a GM's word, which shows that someone is there.

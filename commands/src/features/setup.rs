@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use volley_rules::internal::System;
-use volley_rules::{Library, Line, Names, Play, Refusal, Setting, Side, Unit, UnitId, Viewer};
+use volley_rules::{Library, Line, Play, Refusal, Setting, Side, Unit, UnitId, Viewer};
 
 use super::gms;
 use crate::context::{Context, Transaction};
@@ -217,11 +217,7 @@ fn choose_system<'l>(
 
 /// Reads words as the weapons and the templates of a system.
 fn read(library: &Library, system: &str, words: &Words<'_>) -> Reading<String> {
-    let mut foes = Names::new("foe");
-    library
-        .templates(Some(system))
-        .iter()
-        .for_each(|(_, label, id)| foes.add(id.to_owned(), label, id));
+    let foes = library.templates(Some(system)).filter_map(|(_, id)| Some(id));
     Vocabulary { arms: &library.arm_names(system), targets: &foes, likely: &|_| true }
         .read(words.clone())
 }

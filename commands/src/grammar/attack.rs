@@ -6,6 +6,9 @@ use volley_rules::{Fit, Names, Refusal};
 
 use super::Words;
 
+/// The most words for an attack's weapons and targets. Each is looked up among all their names.
+const MAX_WORDS: usize = 100;
+
 /// One part of an attack, whose target is a `T`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Piece<T> {
@@ -36,6 +39,11 @@ pub(crate) struct Reading<T> {
 impl<T: Clone + PartialEq> Vocabulary<'_, T> {
     pub(crate) fn read(&self, mut words: Words<'_>) -> Reading<T> {
         let mut reading = Reading { pieces: Vec::new(), exact: 0, fault: None };
+        if words.len() > MAX_WORDS {
+            let reason =
+                format!("An attack names its weapons and targets in {MAX_WORDS} words at most.");
+            return Reading { fault: Some(Refusal::new(reason)), ..reading };
+        }
         while let Some(first) = words.first().cloned() {
             let arm = words.longest(self.arms, 0, words.len());
             let target = words.longest(self.targets, 0, words.len());
@@ -66,6 +74,8 @@ impl<T: Clone + PartialEq> Vocabulary<'_, T> {
                     as_target()
                 }
                 std::cmp::Ordering::Equal if is_whole(arm) => as_arm(),
+                // Only the first refusal is shown, and each costs a search for near names.
+                std::cmp::Ordering::Equal if arm.is_none() && reading.fault.is_some() => continue,
                 std::cmp::Ordering::Equal => self.either(typed.text(), typed.span()),
             };
             match piece {
@@ -78,11 +88,9 @@ impl<T: Clone + PartialEq> Vocabulary<'_, T> {
 
     /// Reads words that fit weapons and targets equally well, or not at all.
     fn either(&self, typed: &str, span: Range<usize>) -> Result<Piece<T>, Refusal> {
-        let mut names: Names<Piece<T>> = Names::new("weapon or target");
-        self.arms.iter().for_each(|(arm, label, id)| names.add(Piece::Arm(arm.clone()), label, id));
-        for (target, label, id) in self.targets.iter() {
-            names.add(Piece::Target(target.clone(), span.clone()), label, id);
-        }
+        let arms = self.arms.clone().filter_map(|arm| Some(Piece::Arm(arm)));
+        let targets = self.targets.clone().filter_map(|it| Some(Piece::Target(it, span.clone())));
+        let names = arms.and(targets, "weapon or target");
         names.pick_preferring(typed, |piece| match piece {
             Piece::Target(target, _) => (self.likely)(target),
             _ => true,

@@ -1,57 +1,98 @@
-//! Automatic play: orders, the absent, and enemies. It is a queue with a cap, never recursion.
+//! Automatic play: orders, the absent, and enemies. It is a queue with a budget, never recursion.
 
 use volley_rules::{Line, Refusal, Unit, UnitId};
 
 use crate::context::Transaction;
 use crate::features::orders;
 use crate::names::FIGHT_RESUME;
-use crate::table::Pause;
 use crate::table::log::Phase;
+use crate::table::{Pause, Unfinished};
 
 /// Enough for two rounds of a full table, after which an unattended fight has paused anyway.
-const MAX_TURNS: usize = 300;
+const MAX_STEPS: usize = 300;
 
+/// Something that the fight does with no one's word.
+#[derive(Clone, Copy)]
+enum Step {
+    /// The effects that were left to tick when a budget ran out.
+    CloseRound,
+    Orders(UnitId),
+    StandIn(UnitId),
+    Enemies,
+    /// No one has been here for a round.
+    Pause,
+}
+
+/// Plays until a person must decide. If the budget runs out first, the table notes what is left.
 pub(super) fn run(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
     (tx.dice.phase, tx.dice.in_secret) = (Phase::Automatic, false);
-    for _ in 0..MAX_TURNS {
-        if !tx.game().is_running() || tx.table.state.pause == Some(Pause::Unattended) {
-            return Ok(());
+    if let Some(Unfinished { orders_due, enemies_round, .. }) = tx.table.state.unfinished.take() {
+        tx.progress.orders_due.extend(orders_due);
+        tx.progress.enemies_round = tx.progress.enemies_round.or(enemies_round);
+    }
+    for _ in 0..MAX_STEPS {
+        if !tx.game().up().into_iter().any(Unit::is_automatic) {
+            tx.progress.enemies_round = None;
         }
-        if tx.game().round() > tx.table.record.clock.attended.saturating_add(1) {
-            pause(tx, "A full round has gone by with no command from a person.");
-        } else if !play_one(tx)? {
-            return Ok(());
+        match next_step(tx) {
+            None => return Ok(()),
+            Some(Step::Pause) => {
+                pause(tx, "A full round has gone by with no command from a person.")
+            }
+            Some(_) if tx.progress.budget.is_spent() => {
+                leave_unfinished(tx);
+                return Ok(());
+            }
+            Some(Step::CloseRound) => tx.play(|play| play.settle())?,
+            Some(Step::Orders(unit)) => orders::carry_out(tx, unit)?,
+            Some(Step::StandIn(unit)) => {
+                let name = tx.cx.game().unit(unit)?.name();
+                tx.reply.heading(format!("The player of {name} is away"));
+                orders::stand_in(tx, unit)?;
+            }
+            Some(Step::Enemies) => tx.play(|play| play.enemies())?,
         }
     }
     pause(tx, "Too many turns have played themselves at once.");
     Ok(())
 }
 
-/// Plays the first unit that is up and needs no one to decide for it. False if there is none.
-fn play_one(tx: &mut Transaction<'_>) -> Result<bool, Refusal> {
-    let up: Vec<UnitId> = tx.game().up().into_iter().map(Unit::id).collect();
-    for id in up {
-        if tx.table.state.is_deciding(id) {
-            continue;
-        }
-        if tx.progress.take_orders_due(id) && orders::carry_out(tx, id)? {
-            return Ok(true);
-        }
-        let unit = tx.cx.game().unit(id)?;
-        if !unit.is_shared()
-            && unit.owner().is_some_and(|owner| tx.table.record.clock.is_away(owner))
-        {
-            tx.reply.heading(format!("The player of {} is away", unit.name()));
-            orders::stand_in(tx, id)?;
-            return Ok(true);
-        }
+fn next_step(tx: &Transaction<'_>) -> Option<Step> {
+    let (game, state, clock) = (tx.game(), &tx.table.state, &tx.table.record.clock);
+    if game.is_closing_round() {
+        return Some(Step::CloseRound);
     }
-    let plays =
-        tx.table.enemies_play_themselves() && tx.game().up().into_iter().any(Unit::is_automatic);
-    if plays {
-        tx.play(|play| play.enemies())?;
+    if !game.is_running() || state.pause == Some(Pause::Unattended) {
+        return None;
     }
-    Ok(plays)
+    if game.round() > clock.attended.saturating_add(1) {
+        return Some(Step::Pause);
+    }
+    let up = game.up();
+    let has_enemies = up.iter().any(|unit| unit.is_automatic());
+    if has_enemies && tx.progress.enemies_round == Some(game.round()) {
+        return Some(Step::Enemies);
+    }
+    let step_of = |unit: &&Unit| {
+        let id = unit.id();
+        let has_orders = state.orders.get(&id).is_some_and(|orders| !orders.next.is_empty());
+        if has_orders && tx.progress.orders_due.contains(&id) {
+            return Some(Step::Orders(id));
+        }
+        let is_away = !unit.is_shared() && unit.owner().is_some_and(|owner| clock.is_away(owner));
+        is_away.then_some(Step::StandIn(id))
+    };
+    let for_players = up.iter().filter(|unit| !state.is_deciding(unit.id())).find_map(step_of);
+    for_players.or((has_enemies && tx.table.enemies_play_themselves()).then_some(Step::Enemies))
+}
+
+fn leave_unfinished(tx: &mut Transaction<'_>) {
+    let is_up = |id: &UnitId| tx.game().unit(*id).is_ok_and(Unit::is_up);
+    tx.table.state.unfinished = Some(Unfinished {
+        orders_due: tx.progress.orders_due.iter().copied().filter(is_up).collect(),
+        enemies_round: tx.progress.enemies_round,
+        thought: tx.progress.budget.thought(),
+    });
 }
 
 fn pause(tx: &mut Transaction<'_>, why: &str) {

@@ -15,9 +15,6 @@ use crate::text::shortened;
 use crate::view::Write;
 use crate::{keys, stored};
 
-/// How many changes can be undone.
-const MAX_UNDOABLE: usize = 50;
-
 /// A command whose handler has run.
 pub(super) struct Finished<'t> {
     /// The table as the command found it.
@@ -40,7 +37,7 @@ impl<'t> Finished<'t> {
         let may_play_on = match event {
             // What was taken back must not be played straight over again.
             Event::Undone | Event::Reversed { .. } => false,
-            Event::Configured | Event::PresenceChanged => true,
+            Event::Configured | Event::PresenceChanged | Event::CarriedOn => true,
             _ => tx.progress.has_played() || tx.table.state.pause != before.state.pause,
         };
         Self { before, event, secrecy, amendment, may_play_on }
@@ -91,8 +88,7 @@ fn write_up(
     let is_correction = finished.has_rewound() || matches!(finished.event, Event::Reversed { .. });
     let has_moved = finished.may_play_on || is_correction;
     if is_public && has_moved {
-        tracker::announce_who_is_up(tx, &before.game);
-        tx.reply.buttons.extend(offers::next_commands(&tx.cx, finished.event.act()));
+        say_what_is_next(tx, finished);
     }
     if tx.stored.is_none() {
         let hash = tx.table.record.seeds.public.hash();
@@ -117,6 +113,18 @@ fn write_up(
     entry::store(tx, finished, &entry)?;
     tx.table.record.counters.entries = number;
     Ok(entry.kind)
+}
+
+fn say_what_is_next(tx: &mut Transaction<'_>, finished: &Finished<'_>) {
+    let carries_on = tx.table.state.unfinished.is_some();
+    if !carries_on || !tx.game().up().into_iter().all(Unit::is_automatic) {
+        tracker::announce_who_is_up(tx, &finished.before.state.game);
+        tx.reply.buttons.extend(offers::next_commands(&tx.cx, finished.event.act()));
+    }
+    if carries_on {
+        let line = Line::new().faint("The fight carries on in the next message.");
+        tx.reply.add_epilogue(Card { small_print: vec![line], ..Card::default() });
+    }
 }
 
 /// Says which dice were not rolled for this entry.
@@ -200,15 +208,12 @@ fn store_table(
         _ => has_changed,
     };
     if is_undoable {
-        let (number, undoable) = (table.record.counters.entries, &mut table.record.undoable);
+        let number = table.record.counters.entries;
         let state = stored_state
             .map_or_else(|| stored::encode(&finished.before.state), |bytes| Ok(bytes.to_vec()))?;
         writes.push(Write::Put(keys::state_before(place, number), state));
-        undoable.push(number);
-        let surplus = undoable.len().saturating_sub(MAX_UNDOABLE);
-        writes.extend(
-            undoable.drain(..surplus).map(|old| Write::Delete(keys::state_before(place, old))),
-        );
+        let old = table.record.list_undoable(number, matches!(finished.event, Event::CarriedOn));
+        writes.extend(old.into_iter().map(|old| Write::Delete(keys::state_before(place, old))));
     }
     tables.save(place, table, stored_state.filter(|_| !has_changed), &mut writes)?;
     Ok(writes)

@@ -92,7 +92,7 @@ fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
     };
     let finished = Finished::new(&tx, before, logged, amendment);
     clock::note_presence(&mut tx, &before.state, finished.has_rewound());
-    if finished.may_play_on {
+    if finished.may_play_on || tx.progress.budget.is_spent() {
         autoplay::run(&mut tx)?;
     }
     tx.dice.finish()?;

@@ -43,6 +43,18 @@ pub(crate) enum Pause {
     Unattended,
 }
 
+/// Automatic play that ran out of budget. The table is due at once, to carry on with it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Unfinished {
+    /// The units that are up, and whose orders have not been looked at.
+    pub(crate) orders_due: Vec<UnitId>,
+    /// The round in which a GM asked for the enemies to be played, if some are left.
+    pub(crate) enemies_round: Option<u32>,
+    /// What the minds have left, so that they choose the same wherever the play is cut.
+    pub(crate) thought: u64,
+}
+
 impl Clock {
     pub(crate) fn deadline(&self, unit: UnitId) -> Option<Timestamp> {
         self.timers.get(&unit).map(|timer| timer.deadline)

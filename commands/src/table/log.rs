@@ -165,7 +165,7 @@ impl DieSource {
 }
 
 /// What a die was rolled for. It is stored as words, such as `automatic damage`.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(from = "String")]
 pub(crate) struct Purpose {
     pub(crate) phase: Phase,
@@ -174,7 +174,7 @@ pub(crate) struct Purpose {
 }
 
 /// The part of a command in which a die is rolled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Phase {
     /// A fight is setting itself up. Dice typed after `rolled` are not meant for this.
     SetUp,

@@ -9,6 +9,7 @@ mod profile;
 mod seeds;
 pub(crate) mod sight;
 mod storage;
+mod undoable;
 mod vote;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ use volley_rules::internal::StoredGame;
 use volley_rules::{Game, Library, MemberId, Refusal, Timestamp, Unit, UnitId, Viewer};
 
 pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction};
-pub(crate) use self::clock::{Clock, Pause, Timer};
+pub(crate) use self::clock::{Clock, Pause, Timer, Unfinished};
 pub(crate) use self::config::{Config, SystemChoice};
 pub(crate) use self::orders::{Guard, Order, Orders};
 pub(crate) use self::profile::{Luck, Profile};
@@ -52,6 +53,9 @@ pub(crate) struct Record {
     /// The entries that can be undone, oldest first. The state before each is stored.
     #[serde(default, rename = "images", skip_serializing_if = "is_default")]
     pub(crate) undoable: Vec<u64>,
+    /// Those of them that only carried on the play of the one before, and are undone with it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) continuations: Vec<u64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) clock: Clock,
     /// The entry with which the live tracker began.
@@ -90,15 +94,17 @@ pub(crate) struct State<G = Game> {
     pub(crate) vote: Option<Vote>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) call: Option<Call>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) unfinished: Option<Unfinished>,
 }
 
 impl State {
     /// Reads a stored state, whose systems are among those of `library`.
     pub(crate) fn decode(bytes: &[u8], library: &Library) -> Result<Self, ViewError> {
-        let State::<StoredGame> { game, auto_setup, pause, orders, vote, call } =
+        let State::<StoredGame> { game, auto_setup, pause, orders, vote, call, unfinished } =
             stored::decode(bytes)?;
         let game = game.load(library).map_err(ViewError::new)?;
-        Ok(Self { game, auto_setup, pause, orders, vote, call })
+        Ok(Self { game, auto_setup, pause, orders, vote, call, unfinished })
     }
 
     /// Whether an open vote or call is deciding what a unit does.
@@ -133,6 +139,7 @@ impl Table {
             configured: 0,
             system_choice: None,
             undoable: Vec::new(),
+            continuations: Vec::new(),
             clock: Clock::default(),
             tracker: None,
             due: None,

@@ -107,7 +107,8 @@ fn first_attack(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let mut words: Vec<String> = examples.collect();
     for system in systems.iter().filter(|_| !text.is_empty()) {
         let mut foes = ids(&library.templates(Some(system)));
-        foes.retain(|foe| library.default_template(system).ok() != Some(foe));
+        let default = library.default_template(system).ok();
+        foes.retain(|foe| default != Some(foe));
         let arms = [library.default_arms(system), ids(&library.weapon_names(system))].concat();
         words.extend(arms.iter().take(MAX_COMPLETIONS).flat_map(|arm| {
             foes.iter().take(MAX_COMPLETIONS).map(move |foe| format!("{arm} {foe}"))

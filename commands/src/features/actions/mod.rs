@@ -146,7 +146,7 @@ fn take_action(tx: &mut Transaction<'_>, phrase: Phrase<'_>) -> Result<Done, Ref
 
     tx.end_unattended_pause();
     // Acting by hand takes the place of any orders for this turn.
-    tx.progress.take_orders_due(unit);
+    tx.progress.orders_due.retain(|due| *due != unit);
     let member = &tx.member()?.id;
     if tx.own_units().iter().any(|own| own.id() == unit) {
         tx.table.record.clock.note_return(member);

@@ -2,7 +2,7 @@
 
 use volley_rules::{Line, Refusal, Viewer};
 
-use super::{mark, state_before, unlist_system_choices};
+use super::{mark_change, state_before, unlist_system_choices};
 use crate::command::{Amendment, Done, Logged};
 use crate::context::{Amending, Context, Transaction};
 use crate::description::Amendable;
@@ -49,7 +49,7 @@ pub(super) fn amend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if !is_roll {
         rewind(tx, &entry, original.number)?;
     }
-    tx.dice.kept.clone_from(&entry.dice);
+    tx.dice.keep(&entry.dice);
     let unit = original.unit.filter(|_| kind == Amendable::Action);
     tx.amending =
         Some(Amending { original: original.number, member: entry.member().cloned(), unit });
@@ -61,7 +61,7 @@ pub(super) fn amend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         Line::new().secret(None, notice, Line::new())
     }]);
     let rewound_to = (!is_roll).then_some(entry.round);
-    mark(tx, entry, true)?;
+    mark_change(tx, entry, true)?;
 
     // An action that a vote or a call played has ended its unit's turn, and so does its amendment.
     let line = match rolled::split(text) {
@@ -98,7 +98,7 @@ fn last_action(cx: &Context<'_>, rolls: bool) -> Result<Entry> {
     let last = cx.table.record.counters.entries;
     let numbers: Vec<u64> = match rolls {
         true => (last.saturating_sub(LOOK_BACK) + 1..=last).collect(),
-        false => cx.table.record.undoable.clone(),
+        false => cx.table.record.changes().collect(),
     };
     for number in numbers.into_iter().rev() {
         let entry = cx.entry(number)?;
@@ -113,10 +113,14 @@ fn last_action(cx: &Context<'_>, rolls: bool) -> Result<Entry> {
 
 /// Puts the game back as it was before entry `first`. Orders and ballots given since then stay.
 fn rewind(tx: &mut Transaction<'_>, entry: &Entry, first: u64) -> Result<()> {
-    let State { game, auto_setup, orders, .. } = state_before(tx, first)?;
+    let State { game, auto_setup, orders, unfinished, .. } = state_before(tx, first)?;
+    let mut units = entry.units.clone();
+    for number in tx.table.record.continuations_of(entry.number) {
+        units.extend(tx.entry(number)?.units);
+    }
     let state = &mut tx.table.state;
-    (state.game, state.auto_setup) = (game, auto_setup);
-    for (unit, old) in orders.into_iter().filter(|(unit, _)| entry.units.contains(unit)) {
+    (state.game, state.auto_setup, state.unfinished) = (game, auto_setup, unfinished);
+    for (unit, old) in orders.into_iter().filter(|(unit, _)| units.contains(unit)) {
         state.orders.entry(unit).or_default().reinstate(old);
     }
     tx.table.note_rewind(first);

@@ -48,12 +48,20 @@ fn mark(tx: &mut Transaction<'_>, mut entry: Entry, is_undone: bool) -> Result<(
     Ok(tx.put(keys::entry(&tx.request.place, entry.number), &entry)?)
 }
 
+/// Marks an entry, and those that carried its play on.
+fn mark_change(tx: &mut Transaction<'_>, entry: Entry, is_undone: bool) -> Result<()> {
+    for number in tx.table.record.continuations_of(entry.number) {
+        mark(tx, tx.entry(number)?, is_undone)?;
+    }
+    mark(tx, entry, is_undone)
+}
+
 /// Takes off the list of changes to undo any entry that only chose a system, and notes its choice.
 ///
 /// Tables were once stored with such entries listed. Only the `count` latest changes are looked at.
 fn unlist_system_choices(tx: &mut Transaction<'_>, count: usize) -> Result<()> {
     let (mut later, mut changes): (Option<u64>, usize) = (None, 0);
-    for number in tx.table.record.undoable.clone().into_iter().rev() {
+    for number in tx.table.record.changes().rev().collect::<Vec<u64>>() {
         if changes == count {
             break;
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use volley_rules::{Game, Line, MemberId, Unit, Viewer, counted};
 
-use super::{mark, state_before, unlist_system_choices};
+use super::{mark, mark_change, state_before, unlist_system_choices};
 use crate::command::{Done, Event};
 use crate::context::Transaction;
 use crate::error::{Result, refuse};
@@ -32,14 +32,14 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         _ => refuse!("{UNDO} takes a number of changes, such as 2, or an entry, such as #14."),
     };
     unlist_system_choices(tx, count)?;
-    let undoable = &mut tx.table.record.undoable;
-    let numbers = match undoable.len() {
+    let changes: Vec<u64> = tx.table.record.changes().collect();
+    let numbers = match changes.len() {
         0 => refuse!("There is nothing to undo."),
         few if few < count => refuse!(
             "Only the last {} can be undone. For entry {count}, type {UNDO} #{count}.",
             counted(few, "change")
         ),
-        all => undoable.split_off(all - count),
+        all => tx.table.record.unlist_from(changes[all - count]),
     };
     let game_before = tx.game().clone();
     tx.reply.heading(format!("{} undone", counted(count, "change")));
@@ -50,10 +50,10 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         tx.table.state = restored;
         tx.table.note_rewind(number);
         tx.writes.push(Write::Delete(keys::state_before(&tx.request.place, number)));
-        tx.reply.say(history::headline(&entry));
+        tx.reply.extend(changes.contains(&number).then(|| history::headline(&entry)));
         // What an undone correction had taken back stands again.
         if let Some(replaced) = entry.replaces.filter(|replaced| !numbers.contains(replaced)) {
-            mark(tx, tx.entry(replaced)?, false)?;
+            mark_change(tx, tx.entry(replaced)?, false)?;
         }
         mark(tx, entry, true)?;
     }

@@ -1,6 +1,7 @@
 //! The odds of an attack, which come from playing the rules themselves.
 
 use volley_dice::{Expr, Fair, Source};
+use volley_rules::internal::Budget;
 use volley_rules::internal::Total;
 use volley_rules::{
     Action, Aim, Arm, AttackOdds, Dice, Line, Refusal, Role, Strike, Unit, UnitId, Verb, Viewer,
@@ -51,8 +52,9 @@ fn compare(cx: &Context<'_>, text: &str, mut sampler: Sampler) -> Result<Answer>
         cx.game().up().len() > 1 && sight::units(cx.game(), &Viewer::Public).iter().any(is_hidden);
 
     let choices = choices(cx, id, target, action)?;
+    let share = Budget::default().share(choices.len());
     let weigh = |(label, action): (String, Action)| {
-        (label, cx.game().attack_odds(id, &action, cx.settings(), &mut sampler))
+        (label, cx.game().attack_odds_within(id, &action, cx.settings(), &mut sampler, share))
     };
     let results: Vec<(String, Result<AttackOdds, Refusal>)> =
         choices.into_iter().map(weigh).collect();

@@ -10,17 +10,16 @@ use crate::grammar::action::{Phrase, Timing};
 use crate::grammar::spelling;
 use crate::table::Order;
 
-/// Runs the orders left for this turn, if there are any. An illegal one leaves the turn to
-/// the owner.
-pub(crate) fn carry_out(tx: &mut Transaction<'_>, unit: UnitId) -> Result<bool, Refusal> {
-    let list = tx.table.state.orders.get_mut(&unit).map(|orders| std::mem::take(&mut orders.next));
-    let Some(list) = list.filter(|list| !list.is_empty()) else { return Ok(false) };
+/// Runs the orders left for this turn. An illegal one leaves the turn to the owner.
+pub(crate) fn carry_out(tx: &mut Transaction<'_>, unit: UnitId) -> Result<(), Refusal> {
+    let orders = tx.table.state.orders.get_mut(&unit);
+    let list = orders.map(|orders| std::mem::take(&mut orders.next)).unwrap_or_default();
     tx.reply.heading(format!("{} follows orders", tx.game().unit(unit)?.name()));
     let round = tx.game().round();
     if run(tx, unit, &list)? {
         end_turn(tx, unit, round)?;
     }
-    Ok(true)
+    Ok(())
 }
 
 /// Plays a turn for someone who is not there: their default orders run, or it passes.

@@ -153,14 +153,11 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     }
     setup::ensure_fight(tx, system)?;
     tx.require_gm(&format!("use {ADD}"))?;
-    let mut units: Vec<Unit> = Vec::new();
-    for _ in 0..copies {
-        let id = tx.table.new_unit_id();
-        units.push(match &template {
-            Some(template) => library.recruit(system, template, id, &settings)?,
-            None => library.blank(system, typed, id, &settings)?,
-        });
-    }
+    let model = match &template {
+        Some(template) => library.recruit(system, template, UnitId::new(0), &settings)?,
+        None => library.blank(system, typed, UnitId::new(0), &settings)?,
+    };
+    let units: Vec<Unit> = (0..copies).map(|_| model.with_id(tx.table.new_unit_id())).collect();
     refuse_namesake(tx, name.as_deref().filter(|_| copies == 1))?;
     let secrecy = units.iter().map(Secrecy::of_stats).fold(Secrecy::Open, Secrecy::max);
     let first = units.first().filter(|_| template.is_none()).map(Unit::id);
