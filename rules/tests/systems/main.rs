@@ -36,8 +36,10 @@ impl Dice for Seeded {
     }
 }
 
+static EMPTY: std::sync::LazyLock<Library> = std::sync::LazyLock::new(Library::default);
+
 fn systems() -> Vec<&'static str> {
-    Library::system_names().iter().map(|(id, ..)| *id).collect()
+    EMPTY.systems().iter().map(|system| system.id()).collect()
 }
 
 fn library() -> Library {
@@ -49,16 +51,16 @@ fn library() -> Library {
 }
 
 fn templates(library: &Library, system: Option<&str>) -> Vec<String> {
-    library.template_names(system).iter().map(|((_, id), ..)| id.clone()).collect()
+    library.templates(system).iter().map(|((_, id), ..)| id.clone()).collect()
 }
 
 #[test]
 fn each_system_has_eight_units_and_two_scenarios() {
     let library = library();
-    let fights = library.fight_names();
+    let fights = library.fights();
     for system in systems() {
         assert!(templates(&library, Some(system)).len() >= 8, "{system}");
-        let scenarios = fights.iter().filter(|((of, id), ..)| *of == system && id.is_some());
+        let scenarios = fights.iter().filter(|((of, id), ..)| of.id() == system && id.is_some());
         assert!(scenarios.count() >= 2, "{system}");
     }
 }

@@ -106,7 +106,7 @@ impl Trials {
         let mut targets = targets.iter().cycle();
         for template in templates(&LIBRARY, Some(self.system)) {
             let unit = LIBRARY.recruit(self.system, &template, UnitId::new(1), &[]).unwrap();
-            let arms = Game::of_system(self.system).unwrap().arms(&unit);
+            let arms = LIBRARY.new_game(self.system).unwrap().arms(&unit);
             for arm in arms.iter().filter(|arm| arm.aim == Aim::Foe) {
                 for target in targets.by_ref().take(each) {
                     self.try_attack(&template, &arm.id, target);

@@ -85,13 +85,13 @@ impl Attack {
         let mut dice = Scripted { faces, asked: Vec::new() };
         let mut play = Play::new(&mut game, &settings, &mut dice);
         play.act(self.attacker, &self.action).unwrap();
-        let tone = play.finish().tone;
+        let tone = play.into_story().tone();
 
         let points = |unit: &Unit| unit.health().0 + unit.number_named("shields").unwrap_or(0);
         let lost = |id| points(before.unit(id).unwrap()) - points(game.unit(id).unwrap());
         let (attacker, target) =
             (game.unit(self.attacker).unwrap(), game.unit(self.target).unwrap());
-        let is_hit = match game.system() {
+        let is_hit = match game.rules().id() {
             // Every hit does damage, and a volley's tone may be that of another die.
             "titan" => lost(self.target) > 0,
             // Armour may stop all of a hit, and passives hurt without one.
