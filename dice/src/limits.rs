@@ -9,6 +9,10 @@ pub(crate) const REPEATS: Limit = Limit(100, "A roll can be repeated at most 100
 pub(crate) const BRACKETS: Limit = Limit(32, "Brackets can be at most 32 levels deep.");
 pub(crate) const DICE_ROLLED: Limit =
     Limit(10_000, "One command can roll at most 10,000 dice, explosions and rerolls included.");
+pub(crate) const TERMS_ROLLED: Limit =
+    Limit(100_000, "One command can work out at most 100,000 terms, repeats included.");
+pub(crate) const TERMS_FOR_ODDS: Limit =
+    Limit(5_000, "Odds can be worked out for at most 5,000 terms at a time.");
 pub(crate) const MODIFIER_NUMBER: Limit =
     Limit(1_000_000, "The number in a modifier can be at most 1,000,000.");
 pub(crate) const MACRO_DEPTH: Limit = Limit(8, "Saved rolls can be at most 8 levels deep.");

@@ -120,6 +120,20 @@ impl Part {
         Some((count, Expr::new(single)))
     }
 
+    /// The terms of both its sides.
+    pub(crate) fn terms(&self) -> u64 {
+        match &self.against {
+            Some(Against::Opponent(opponent)) => self.expr.node().terms() + opponent.node().terms(),
+            _ => self.expr.node().terms(),
+        }
+    }
+
+    /// The terms that rolling it works out, over all its rows.
+    pub(crate) fn terms_rolled(&self) -> u64 {
+        let rows = self.repeats * self.volley().map_or(1, |(count, _)| count);
+        self.terms() * u64::from(rows)
+    }
+
     /// The fewest dice that rolling it can take.
     pub(crate) fn fewest_dice(&self) -> u64 {
         let fewest = |expr: &Expr| expr.node().sum_over_pools(|pool| pool.count.least().into());

@@ -175,6 +175,13 @@ impl Sides {
 }
 
 impl Modifiers {
+    /// How many there are, of the kinds that look at each die.
+    pub(crate) fn count(&self) -> u64 {
+        let exploding = self.explosion.as_ref().map_or(0, |explosion| 1 + explosion.on.len());
+        let lists = [&self.reroll_once, &self.reroll_always, &self.crit, &self.fumble];
+        (exploding + lists.map(Vec::len).iter().sum::<usize>()) as u64 + self.scoring.count()
+    }
+
     pub(crate) fn rerolls_once(&self, face: i64) -> bool {
         self.reroll_once.iter().any(|condition| condition.matches(face))
     }
@@ -229,6 +236,11 @@ impl Modifiers {
 }
 
 impl Scoring {
+    /// How many modifiers it is made of.
+    pub(crate) fn count(&self) -> u64 {
+        (self.selections.len() + self.conditions().count()) as u64
+    }
+
     pub(crate) fn is_plain(&self) -> bool {
         self.selections.is_empty() && self.tally.is_none()
     }

@@ -62,9 +62,17 @@ impl Ratio {
         Self::new(a * d, b * c)
     }
 
+    /// The quotient, rounded down.
+    pub(crate) fn floor_over(self, other: Self) -> Result<Self, Error> {
+        Ok(Self::whole(match (self.as_whole(), other.as_whole()) {
+            (Some(dividend), Some(divisor @ 1..)) => dividend.div_euclid(divisor),
+            _ => self.over(other)?.floor(),
+        }))
+    }
+
     /// What is left after `//`, so it has the sign of `other`.
     pub(crate) fn remainder(self, other: Self) -> Result<Self, Error> {
-        self.minus(Self::whole(self.over(other)?.floor()).times(other)?)
+        self.minus(self.floor_over(other)?.times(other)?)
     }
 
     pub(crate) fn negated(self) -> Result<Self, Error> {
@@ -114,9 +122,17 @@ fn narrow(number: i128) -> Result<i64, Error> {
     i64::try_from(number).map_err(|_| Error::overflow())
 }
 
-fn common_divisor(mut a: i128, mut b: i128) -> i128 {
+fn common_divisor(a: i128, b: i128) -> i128 {
+    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
     while b != 0 {
+        // Narrow numbers divide several times as fast.
+        if let (Ok(mut a), Ok(mut b)) = (u64::try_from(a), u64::try_from(b)) {
+            while b != 0 {
+                (a, b) = (b, a % b);
+            }
+            return a.into();
+        }
         (a, b) = (b, a % b);
     }
-    a.abs()
+    a as i128
 }

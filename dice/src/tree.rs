@@ -117,6 +117,22 @@ impl Node {
         sum
     }
 
+    /// Its size, which is what rolling or writing it costs besides the dice: each number, pool,
+    /// operation and modifier is a term, and so is each stretch of a label.
+    pub(crate) fn terms(&self) -> u64 {
+        const LABEL_BYTES_TO_A_TERM: usize = 16;
+        let mut terms = 0;
+        self.walk(&mut |node| {
+            terms += 1 + match node {
+                Self::Pool(pool) => pool.modifiers().count(),
+                Self::Totals(group) | Self::Merged(group) => group.scoring.count(),
+                Self::Labelled(_, label) => (label.len() / LABEL_BYTES_TO_A_TERM) as u64,
+                _ => 0,
+            };
+        });
+        terms
+    }
+
     pub(crate) fn has_dice(&self) -> bool {
         self.sum_over_pools(|_| 1) > 0
     }
@@ -198,7 +214,7 @@ impl Operator {
             Self::Subtract => left.minus(right),
             Self::Multiply => left.times(right),
             Self::Divide => left.over(right),
-            Self::FloorDivide => Ok(Ratio::whole(left.over(right)?.floor())),
+            Self::FloorDivide => left.floor_over(right),
             Self::Remainder => left.remainder(right),
         }
     }

@@ -24,31 +24,64 @@ pub(crate) struct Bounds {
     high: Edge,
 }
 
+/// What a search for bounds may spend, and what it has already found.
+pub(crate) struct Survey<'a> {
+    pub(crate) budget: &'a mut Budget,
+    pub(crate) known: &'a mut Known,
+}
+
+/// The bounds of pools. One in nested divisors is asked about at every level.
+#[derive(Default)]
+pub(crate) struct Known(Vec<(Node, Bounds)>);
+
+impl Known {
+    fn or_find(
+        &mut self,
+        node: &Node,
+        find: impl FnOnce() -> Result<Bounds, Error>,
+    ) -> Result<Bounds, Error> {
+        if let Some((_, bounds)) = self.0.iter().find(|(known, _)| known == node) {
+            return Ok(*bounds);
+        }
+        let bounds = find()?;
+        self.0.push((node.clone(), bounds));
+        Ok(bounds)
+    }
+}
+
 impl Bounds {
     /// Fails if a finite end overflows.
     pub(crate) fn of(node: &Node, budget: &mut Budget) -> Result<Self, Error> {
+        Self::find(node, &mut Survey { budget, known: &mut Known::default() })
+    }
+
+    /// The same as [`Self::of`], for one of several trees that share pools.
+    pub(crate) fn find(node: &Node, survey: &mut Survey) -> Result<Self, Error> {
         match node {
             Node::Number(number) => Ok(Self::exactly(*number)),
-            Node::Pool(it) => pool::bounds(&[it], &Scoring::default(), &it.modifiers().scoring),
-            Node::Merged(group) => {
-                pool::bounds(&group.pools().collect::<Vec<_>>(), &group.scoring, &group.scoring)
+            Node::Pool(it) => {
+                let find = || pool::bounds(&[it], &Scoring::default(), &it.modifiers().scoring);
+                if it.modifiers.is_none() { find() } else { survey.known.or_find(node, find) }
             }
-            Node::Negate(node) => Self::of(node, budget)?.negated(),
-            Node::Sum(terms) => Self::chain(Ratio::ZERO, terms, budget),
-            Node::Product(terms) => Self::chain(Ratio::ONE, terms, budget),
-            Node::Test(left, comparison, right) => Self::test(left, *comparison, right, budget),
-            Node::Call(Function::Abs, node) => Self::absolute(node, budget),
-            Node::Call(function, node) => Self::of(node, budget)?.map(|it| function.apply(it)),
+            Node::Merged(group) => survey.known.or_find(node, || {
+                pool::bounds(&group.pools().collect::<Vec<_>>(), &group.scoring, &group.scoring)
+            }),
+            Node::Negate(node) => Self::find(node, survey)?.negated(),
+            Node::Sum(terms) => Self::chain(Ratio::ZERO, terms, survey),
+            Node::Product(terms) => Self::chain(Ratio::ONE, terms, survey),
+            Node::Test(left, comparison, right) => Self::test(left, *comparison, right, survey),
+            Node::Call(Function::Abs, node) => Self::absolute(node, survey),
+            Node::Call(function, node) => Self::find(node, survey)?.map(|it| function.apply(it)),
             Node::Extreme(end, nodes) => {
-                let each = Self::each(nodes, budget)?.into_iter();
+                let each = Self::each(nodes, survey)?.into_iter();
                 let picked = each.reduce(|a, b| Self {
                     low: end.pick(a.low, b.low),
                     high: end.pick(a.high, b.high),
                 });
                 Ok(picked.unwrap_or(Self::exactly(Ratio::ZERO)))
             }
-            Node::Totals(group) => Self::totals(node, group, budget),
-            Node::Labelled(node, _) => Self::of(node, budget),
+            Node::Totals(group) => Self::totals(node, group, survey),
+            Node::Labelled(node, _) => Self::find(node, survey),
         }
     }
 
@@ -58,12 +91,12 @@ impl Bounds {
     }
 
     /// Whether `node`, whose bounds these are, can equal `value`. In doubt, it can.
-    pub(crate) fn may_be(self, node: &Node, value: Ratio, budget: &mut Budget) -> bool {
+    pub(crate) fn may_be(self, node: &Node, value: Ratio, survey: &mut Survey) -> bool {
         let edge = Edge::At(value);
         if edge <= self.low || edge >= self.high {
             return edge == self.low || edge == self.high;
         }
-        neighbours(node, value, budget).is_none_or(|(below, _)| below == value)
+        neighbours(node, value, survey).is_none_or(|(below, _)| below == value)
     }
 
     fn exactly(value: Ratio) -> Self {
@@ -83,8 +116,8 @@ impl Bounds {
         Self { low: a.min(b).min(c.min(d)), high: a.max(b).max(c.max(d)) }
     }
 
-    fn each(nodes: &[Node], budget: &mut Budget) -> Result<Vec<Self>, Error> {
-        nodes.iter().map(|node| Self::of(node, budget)).collect()
+    fn each(nodes: &[Node], survey: &mut Survey) -> Result<Vec<Self>, Error> {
+        nodes.iter().map(|node| Self::find(node, survey)).collect()
     }
 
     fn constant(self) -> Option<Ratio> {
@@ -113,31 +146,31 @@ impl Bounds {
         Ok(Self::around([join(a, c)?, join(a, d)?, join(b, c)?, join(b, d)?]))
     }
 
-    fn chain(start: Ratio, terms: &[Term], budget: &mut Budget) -> Result<Self, Error> {
+    fn chain(start: Ratio, terms: &[Term], survey: &mut Survey) -> Result<Self, Error> {
         let mut left = Self::exactly(start);
         for (index, Term { operator, node }) in terms.iter().enumerate() {
-            let right = Self::of(node, budget)?;
+            let right = Self::find(node, survey)?;
             left = match operator {
                 Operator::Add => left.plus(right)?,
                 Operator::Subtract => left.plus(right.negated()?)?,
                 Operator::Multiply => left.corners(right, Edge::times)?,
-                Operator::Divide => left.over(right, node, budget)?,
+                Operator::Divide => left.over(right, node, survey)?,
                 Operator::FloorDivide => {
-                    left.over(right, node, budget)?.map(|it| Function::Floor.apply(it))?
+                    left.over(right, node, survey)?.map(|it| Function::Floor.apply(it))?
                 }
-                Operator::Remainder => left.remainder(right, &terms[..=index], budget)?,
+                Operator::Remainder => left.remainder(right, &terms[..=index], survey)?,
             };
         }
         Ok(left)
     }
 
     /// The divisor is known never to be zero.
-    fn over(self, divisor: Self, node: &Node, budget: &mut Budget) -> Result<Self, Error> {
+    fn over(self, divisor: Self, node: &Node, survey: &mut Survey) -> Result<Self, Error> {
         if divisor.low > ZERO || divisor.high < ZERO {
             return self.corners(divisor, Edge::over);
         }
         let whole_neighbours = node.is_whole().then_some((Ratio::whole(-1), Ratio::ONE));
-        let Some((below, above)) = neighbours(node, Ratio::ZERO, budget).or(whole_neighbours)
+        let Some((below, above)) = neighbours(node, Ratio::ZERO, survey).or(whole_neighbours)
         else {
             return Ok(Self { low: Edge::Bottomless, high: Edge::Topless });
         };
@@ -147,14 +180,14 @@ impl Bounds {
     }
 
     /// `terms` is the product so far, the last of them being the divisor.
-    fn remainder(self, divisor: Self, terms: &[Term], budget: &mut Budget) -> Result<Self, Error> {
+    fn remainder(self, divisor: Self, terms: &[Term], survey: &mut Survey) -> Result<Self, Error> {
         if let (Some(low), Some(high), Some(by)) =
             (self.low.finite(), self.high.finite(), divisor.constant())
             && low.over(by)?.floor() == high.over(by)?.floor()
         {
             return self.map(|value| value.remainder(by));
         }
-        let mut solver = Solver::new(budget);
+        let mut solver = Solver::new(survey.budget);
         let dividend = solver.chain(&terms[..terms.len() - 1]).ok();
         // A cut tail hides no remainder if what is left goes round several times.
         let goes_round = |seen: Self| {
@@ -177,12 +210,12 @@ impl Bounds {
         })
     }
 
-    fn absolute(node: &Node, budget: &mut Budget) -> Result<Self, Error> {
-        let inner = Self::of(node, budget)?;
+    fn absolute(node: &Node, survey: &mut Survey) -> Result<Self, Error> {
+        let inner = Self::find(node, survey)?;
         let flipped = inner.negated()?;
         let low = match inner.low.max(flipped.low) {
             nearest if nearest >= ZERO => nearest,
-            _ => match neighbours(node, Ratio::ZERO, budget) {
+            _ => match neighbours(node, Ratio::ZERO, survey) {
                 Some((below, above)) => Edge::At(below.negated()?.min(above)),
                 None => ZERO,
             },
@@ -194,19 +227,19 @@ impl Bounds {
         left: &Node,
         comparison: Comparison,
         right: &Node,
-        budget: &mut Budget,
+        survey: &mut Survey,
     ) -> Result<Self, Error> {
-        let (first, second) = (Self::of(left, budget)?, Self::of(right, budget)?);
+        let (first, second) = (Self::find(left, survey)?, Self::find(right, survey)?);
         let overlap = first.low <= second.high && second.low <= first.high;
         let can_tie = match (first.constant(), second.constant()) {
             _ if !overlap || !matches!(comparison, Comparison::Equal | Comparison::Unequal) => {
                 overlap
             }
-            (_, Some(value)) => first.may_be(left, value, budget),
-            (Some(value), _) => second.may_be(right, value, budget),
+            (_, Some(value)) => first.may_be(left, value, survey),
+            (Some(value), _) => second.may_be(right, value, survey),
             _ => {
                 let mut whole_table = |node, bounds| {
-                    let table = Solver::new(budget).table(node).ok()?;
+                    let table = Solver::new(survey.budget).table(node).ok()?;
                     (Self::spanned_by(&table) == Some(bounds)).then_some(table)
                 };
                 let tables = whole_table(left, first).zip(whole_table(right, second));
@@ -222,14 +255,15 @@ impl Bounds {
         Ok(Self::between((!can_give(false)).into(), can_give(true).into()))
     }
 
-    fn totals(node: &Node, group: &Group, budget: &mut Budget) -> Result<Self, Error> {
-        let members = Self::each(&group.members, budget)?;
+    fn totals(node: &Node, group: &Group, survey: &mut Survey) -> Result<Self, Error> {
+        let members = Self::each(&group.members, survey)?;
         let kept = group.scoring.kept(members.len() as u64);
         let count = kept.end - kept.start;
-        if let Some(tally) = group.scoring.tally.filter(|tally| !goes_one_way(*tally)) {
+        let varies = members.iter().any(|member| member.constant().is_none());
+        if let Some(tally) = group.scoring.tally.filter(|tally| varies && !goes_one_way(*tally)) {
             let most = |has: bool| i64::from(has) * count as i64;
             let safe = Self::between(-most(tally.subtract.is_some()), most(tally.add.is_some()));
-            let table = Solver::new(budget).table(node).ok();
+            let table = Solver::new(survey.budget).table(node).ok();
             return Ok(table.as_ref().and_then(Self::spanned_by).unwrap_or(safe));
         }
         let at_end = |end: fn(&Self) -> Edge| {
@@ -247,8 +281,8 @@ impl Bounds {
 }
 
 /// The possible values of `node` that are nearest to `value` from below and from above.
-fn neighbours(node: &Node, value: Ratio, budget: &mut Budget) -> Option<(Ratio, Ratio)> {
-    Solver::new(budget).table(node).ok()?.neighbours(value)
+fn neighbours(node: &Node, value: Ratio, survey: &mut Survey) -> Option<(Ratio, Ratio)> {
+    Solver::new(survey.budget).table(node).ok()?.neighbours(value)
 }
 
 /// Whether a higher value never scores less, or never scores more.

@@ -3,10 +3,12 @@
 //! Whatever has no limit (explosions, or a count or sides that explode) is given a huge one and
 //! then twice that. An end that moves between the two is no end.
 
+use smallvec::SmallVec;
+
 use super::Bounds;
 use super::edge::Edge;
 use crate::Error;
-use crate::pool::{Faces, Pool, Scoring, Style};
+use crate::pool::{Faces, Pool, Scoring, Sides, Style};
 use crate::ratio::Ratio;
 
 /// More than all the numbers in a line's modifiers can add up to.
@@ -19,8 +21,9 @@ pub(super) fn bounds(pools: &[&Pool], outer: &Scoring, scoring: &Scoring) -> Res
     {
         return Ok(bounds);
     }
-    let (near, far) =
-        (extremes(pools, outer, scoring, HUGE), extremes(pools, outer, scoring, 2 * HUGE));
+    let near = extremes(pools, outer, scoring, HUGE);
+    let is_endless = pools.iter().any(|pool| is_endless(pool));
+    let far = if is_endless { extremes(pools, outer, scoring, 2 * HUGE) } else { near };
     let edge = |near, far, endless| {
         if near == far { Ratio::new(near, 1).map(Edge::At) } else { Ok(endless) }
     };
@@ -28,6 +31,12 @@ pub(super) fn bounds(pools: &[&Pool], outer: &Scoring, scoring: &Scoring) -> Res
         low: edge(near.0, far.0, Edge::Bottomless)?,
         high: edge(near.1, far.1, Edge::Topless)?,
     })
+}
+
+fn is_endless(pool: &Pool) -> bool {
+    matches!(pool.modifiers().style(), Some(Style::Endless { .. }))
+        || pool.count.most().is_none()
+        || matches!(&pool.sides, Sides::Numbered(sides) if sides.most().is_none())
 }
 
 /// The common case: every face can be kept, and the kept dice are added up.
@@ -63,6 +72,9 @@ enum Pick {
     AtLeast(i64),
 }
 
+/// The value that each kind of die takes, in the order of [`Reach`], if there is such a die.
+type Hand = [Option<i64>; 4];
+
 /// Dice of one value, and how many there are.
 type Run = (i64, u64);
 
@@ -82,26 +94,37 @@ fn extremes(pools: &[&Pool], outer: &Scoring, scoring: &Scoring, huge: i64) -> (
         [false, true].into_iter().take(1 + usize::from(pools.iter().any(|pool| varies(pool))))
     };
 
-    let (mut low, mut high) = (i128::MAX, i128::MIN);
+    let (mut low, mut high, mut runs) = (i128::MAX, i128::MIN, Vec::new());
     for most_sides in choices(|pool| pool.sides.fixed().is_none()) {
         let faces =
             |pool: &Pool| if most_sides { pool.sides.most(huge) } else { pool.sides.fewest() };
         let reaches: Vec<_> =
             pools.iter().map(|it| Reach::of(it, &faces(it), scoring, huge)).collect();
+        // Many picks come to the same values, and need to be scored only once.
+        let mut hands: Vec<SmallVec<[Hand; 2]>> = Vec::with_capacity(picks.len());
+        for pick in &picks {
+            let hand = reaches.iter().map(|reach| reach.hand(*pick, scoring)).collect();
+            if !hands.contains(&hand) {
+                hands.push(hand);
+            }
+        }
         for most_dice in choices(|pool| pool.count.fixed().is_none()) {
-            for (&burst, &pick) in
-                bursts.iter().flat_map(|it| picks.iter().map(move |pick| (it, pick)))
+            for (&burst, hands) in
+                bursts.iter().flat_map(|it| hands.iter().map(move |own| (it, own)))
             {
-                let mut runs = Vec::new();
-                for (pool, reach) in pools.iter().zip(&reaches) {
+                runs.clear();
+                for (pool, hand) in pools.iter().zip(hands) {
                     let most = pool.count.most().map_or(huge as u64, u64::from);
                     let count = if most_dice { most } else { pool.count.least().into() };
-                    let own = reach.runs(pool, count, burst, |values| pick.among(values, scoring));
-                    runs.extend(kept(own, &pool.modifiers().scoring));
+                    let start = runs.len();
+                    runs.extend(runs_of(pool, hand, count, burst));
+                    keep(&mut runs[start..], &pool.modifiers().scoring);
                 }
-                let score =
-                    |(value, count): Run| i128::from(scoring.score_die(value)) * i128::from(count);
-                let total = kept(runs, outer).map(score).sum();
+                keep(&mut runs, outer);
+                let score = |&(value, count): &Run| {
+                    i128::from(scoring.score_die(value)) * i128::from(count)
+                };
+                let total = runs.iter().map(score).sum();
                 (low, high) = (low.min(total), high.max(total));
             }
         }
@@ -109,19 +132,46 @@ fn extremes(pools: &[&Pool], outer: &Scoring, scoring: &Scoring, huge: i64) -> (
     (low, high)
 }
 
-fn kept(mut runs: Vec<Run>, scoring: &Scoring) -> impl Iterator<Item = Run> + use<> {
+/// Takes the dice that are dropped out of their runs.
+fn keep(runs: &mut [Run], scoring: &Scoring) {
+    if scoring.selections.is_empty() {
+        return;
+    }
     runs.sort_unstable();
-    let kept = scoring.kept(runs.iter().map(|(_, count)| count).sum());
-    runs.into_iter().scan(0, move |rank: &mut u64, (value, count)| {
-        let start = std::mem::replace(rank, *rank + count);
-        Some((value, (*rank).min(kept.end).saturating_sub(start.max(kept.start))))
-    })
+    let (kept, mut rank) = (scoring.kept(runs.iter().map(|(_, count)| count).sum()), 0);
+    for (_, count) in runs {
+        let start = rank;
+        rank += *count;
+        *count = rank.min(kept.end).saturating_sub(start.max(kept.start));
+    }
+}
+
+/// The dice of a pool of `count`, where up to `first` of those explode, and `added` of the added.
+fn runs_of(
+    pool: &Pool,
+    hand: &Hand,
+    count: u64,
+    (first, added): (u64, u64),
+) -> impl Iterator<Item = Run> {
+    let exploding = match hand {
+        [_, None, ..] => 0,
+        [None, ..] => count,
+        _ => first.min(count),
+    };
+    let is_once = pool.modifiers().style() == Some(Style::OncePerPool);
+    let counts = [
+        count - exploding,
+        exploding,
+        if is_once { exploding.min(1) } else { exploding },
+        if exploding > 0 { added } else { 0 },
+    ];
+    hand.iter().zip(counts).filter_map(|(value, count)| value.zip(Some(count).filter(|it| *it > 0)))
 }
 
 impl Reach {
     fn of(pool: &Pool, faces: &Faces, scoring: &Scoring, huge: i64) -> Self {
         let modifiers = pool.modifiers();
-        let is_endless = matches!(modifiers.style(), Some(Style::Endless { .. }));
+        let goes_on = matches!(modifiers.style(), Some(Style::Endless { .. }));
         let mut reach = Self::default();
         for face in modifiers.landmarks(faces, scoring) {
             let explodes = modifiers.explodes(face, faces);
@@ -129,7 +179,7 @@ impl Reach {
                 if explodes { &mut reach.first_exploding } else { &mut reach.first_calm }
                     .push(face);
             }
-            if explodes && is_endless { &mut reach.added_exploding } else { &mut reach.added_calm }
+            if explodes && goes_on { &mut reach.added_exploding } else { &mut reach.added_calm }
                 .push(face - modifiers.penalty());
         }
         if modifiers.compounds() {
@@ -157,26 +207,9 @@ impl Reach {
         Self { first_calm: values, ..Self::default() }
     }
 
-    fn runs(
-        &self,
-        pool: &Pool,
-        count: u64,
-        (first, added): (u64, u64),
-        pick: impl Fn(&[i64]) -> Option<i64>,
-    ) -> Vec<Run> {
-        let exploding = match (&self.first_calm[..], &self.first_exploding[..]) {
-            (_, []) => 0,
-            ([], _) => count,
-            _ => first.min(count),
-        };
-        let is_once = pool.modifiers().style() == Some(Style::OncePerPool);
-        let kinds = [
-            (&self.first_calm, count - exploding),
-            (&self.first_exploding, exploding),
-            (&self.added_calm, if is_once { exploding.min(1) } else { exploding }),
-            (&self.added_exploding, if exploding > 0 { added } else { 0 }),
-        ];
-        kinds.into_iter().filter_map(|(values, count)| Some((pick(values)?, count))).collect()
+    fn hand(&self, pick: Pick, scoring: &Scoring) -> Hand {
+        [&self.first_calm, &self.first_exploding, &self.added_calm, &self.added_exploding]
+            .map(|values| pick.among(values, scoring))
     }
 }
 

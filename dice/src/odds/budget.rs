@@ -59,6 +59,37 @@ impl Budget {
     }
 }
 
+impl Budget {
+    /// For checking one expression. A pack holds thousands, so each gets little.
+    pub(crate) fn for_expression() -> Self {
+        Self(200_000)
+    }
+
+    /// For checking a whole line, or an expression that an earlier version accepted.
+    pub(crate) fn for_line() -> Self {
+        Self(25_000_000)
+    }
+
+    pub(super) fn at_most(self, steps: u64) -> Self {
+        Self(self.0.min(steps))
+    }
+
+    /// Does `work` with `part`, or with what is left if that is less, and pays for what it spends.
+    pub(super) fn within<T>(&mut self, part: Self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut part = part.at_most(self.0);
+        self.0 -= part.0;
+        let result = work(&mut part);
+        self.0 += part.0;
+        result
+    }
+
+    /// Pays for the memory of a table of `values`, so that the budget bounds that too.
+    pub(super) fn hold(&mut self, values: usize) -> Result<(), Halt> {
+        const FREE_VALUES: usize = 1_024;
+        self.spend(values.saturating_sub(FREE_VALUES), 240)
+    }
+}
+
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
         Self::Refused(error)

@@ -1,12 +1,19 @@
 //! Chances of consecutive whole numbers, where adding rolls is a convolution.
 
 use super::budget::{Budget, Halt};
+use crate::pool::Faces;
 
 /// A chance below this is dropped from the ends of a long table, and from an endless tail.
 pub(super) const NEGLIGIBLE: f64 = 1e-22;
 
 /// Up to this length a table keeps all of its results.
 const SHORT_TABLE: usize = 1024;
+
+/// A convolution adds this many shifted copies of a table in one pass over it.
+const ROWS: usize = 8;
+
+/// The steps for each value of a copy that has a pass to itself.
+const LONE_ROW: usize = 2;
 
 /// The chances need not add up to 1: a table can hold one branch of a roll.
 #[derive(Clone, Default, PartialEq)]
@@ -20,6 +27,14 @@ impl Dense {
         Self { first: value, chances: vec![chance] }
     }
 
+    /// One fair die.
+    pub(super) fn uniform(faces: &Faces, budget: &mut Budget) -> Result<Self, Halt> {
+        let mut chances = zeros((*faces.start()).into(), (*faces.end()).into(), budget)?;
+        let each = (chances.len() as f64).recip();
+        chances.fill(each);
+        Ok(Self { first: *faces.start(), chances })
+    }
+
     /// Adds up the chances of equal values, which may come in any order.
     pub(super) fn collect(
         entries: impl Iterator<Item = (i64, f64)> + Clone,
@@ -29,7 +44,7 @@ impl Dense {
         let Some((first, last)) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
             return Ok(Self::default());
         };
-        let mut chances = vec![0.0; budget.allocate(first.into(), last.into())?];
+        let mut chances = zeros(first.into(), last.into(), budget)?;
         entries.for_each(|(value, chance)| chances[(value - first) as usize] += chance);
         Ok(Self { first, chances })
     }
@@ -68,7 +83,7 @@ impl Dense {
         if other.chances.is_empty() {
             return Ok(());
         }
-        budget.spend(other.len(), 2)?;
+        budget.spend(other.len(), LONE_ROW as u64)?;
         let first = i128::from(other.first) + shift;
         self.cover(first, first + other.len() as i128 - 1, budget)?;
         let start = (first - i128::from(self.first)) as usize;
@@ -83,11 +98,15 @@ impl Dense {
             return Ok(Self::default());
         }
         let first = i128::from(short.first) + i128::from(long.first);
-        let length = budget.allocate(first, first + (short.len() + long.len()) as i128 - 2)?;
-        budget.spend(short.entries().count(), long.len() as u64)?;
-        let mut sum = Self { first: first as i64, chances: vec![0.0; length] };
-        for (start, &weight) in short.chances.iter().enumerate().filter(|(_, it)| **it > 0.0) {
-            add_scaled(&mut sum.chances[start..], &long.chances, weight);
+        let rows = short.chances.chunks(ROWS).map(|weights| match weights.contains(&0.0) {
+            true => LONE_ROW * weights.iter().filter(|weight| **weight > 0.0).count(),
+            false => ROWS.min(LONE_ROW * weights.len()),
+        });
+        budget.spend(rows.sum(), long.len() as u64 + 8)?;
+        let chances = zeros(first, first + (short.len() + long.len()) as i128 - 2, budget)?;
+        let mut sum = Self { first: first as i64, chances };
+        for (start, weights) in (0..).step_by(ROWS).zip(short.chances.chunks(ROWS)) {
+            add_rows(&mut sum.chances[start..], &long.chances, weights);
         }
         sum.trim();
         Ok(sum)
@@ -124,7 +143,7 @@ impl Dense {
         let spare = if self.len() > SHORT_TABLE { self.len() as i128 / 8 } else { 0 };
         let first = if first < own_first { first - spare } else { own_first };
         let last = if last > own_last { last + spare } else { own_last };
-        let mut chances = vec![0.0; budget.allocate(first, last)?];
+        let mut chances = zeros(first, last, budget)?;
         add_scaled(&mut chances[(own_first - first) as usize..], &self.chances, 1.0);
         *self = Self { first: first as i64, chances };
         Ok(())
@@ -148,6 +167,39 @@ pub(super) fn binomial(trials: u32, chance: f64) -> Vec<f64> {
     let scale = row.iter().sum::<f64>().recip();
     row.iter_mut().for_each(|chance| *chance *= scale);
     row
+}
+
+/// A table of the whole numbers from `first` to `last`, none of which has a chance yet.
+fn zeros(first: i128, last: i128, budget: &mut Budget) -> Result<Vec<f64>, Halt> {
+    /// A longer table does not fit the processor's cache, and its memory is fresh from the system.
+    const CACHED: usize = 50_000;
+    let length = budget.allocate(first, last)?;
+    budget.spend(length.saturating_sub(CACHED), 24)?;
+    Ok(vec![0.0; length])
+}
+
+/// Adds a copy of `chances` for each weight, each one place further on than the last.
+fn add_rows(sums: &mut [f64], chances: &[f64], weights: &[f64]) {
+    match <[f64; ROWS]>::try_from(weights) {
+        Ok(weights) if !weights.contains(&0.0) && chances.len() >= ROWS => {
+            // Each sum between the ragged ends is then read and written once, not once for each row.
+            let middle = chances.len() + 1 - ROWS;
+            let rows: [&[f64]; ROWS] =
+                std::array::from_fn(|row| &chances[ROWS - 1 - row..][..middle]);
+            for (index, sum) in sums[ROWS - 1..][..middle].iter_mut().enumerate() {
+                *sum = (0..ROWS).fold(*sum, |sum, row| sum + weights[row] * rows[row][index]);
+            }
+            for (row, weight) in weights.into_iter().enumerate() {
+                add_scaled(&mut sums[row..], &chances[..ROWS - 1 - row], weight);
+                add_scaled(&mut sums[chances.len()..], &chances[chances.len() - row..], weight);
+            }
+        }
+        _ => {
+            for (row, &weight) in weights.iter().enumerate().filter(|(_, it)| **it > 0.0) {
+                add_scaled(&mut sums[row..], chances, weight);
+            }
+        }
+    }
 }
 
 fn add_scaled(sums: &mut [f64], chances: &[f64], weight: f64) {

@@ -4,6 +4,9 @@ use super::budget::{Budget, Halt};
 use super::dense::{Dense, NEGLIGIBLE, binomial};
 use crate::pool::{Faces, Modifiers, Style};
 
+/// The steps that it costs to work out and hold one way in which a pool can split.
+const CASE: u64 = 1_500;
+
 /// The values of one die, by whether it was asked for or added, and by whether it explodes.
 /// The chances of the two first kinds add up to 1, as do those of the two added kinds.
 #[derive(Default)]
@@ -27,7 +30,7 @@ impl Kinds {
         let conditions = modifiers.reroll_once.len()
             + modifiers.reroll_always.len()
             + modifiers.explosion.as_ref().map_or(0, |explosion| 1 + explosion.on.len());
-        budget.spend(sides, 30 + 40 * conditions as u64)?;
+        budget.spend(sides + 20, 60 + 60 * conditions as u64)?;
 
         let standing = faces.clone().filter(|face| !modifiers.rerolls_always(*face));
         let each = (standing.clone().count() as f64).recip();
@@ -106,7 +109,7 @@ impl Kinds {
         count: u32,
         budget: &mut Budget,
     ) -> Result<Vec<(Vec<u32>, f64)>, Halt> {
-        budget.spend(count as usize + 1, 20)?;
+        budget.spend(count as usize + 10, 30)?;
         let (goes_on, stops) = (self.added_exploding.mass(), self.added_calm.mass());
         let mut cases = Vec::new();
         for (exploding, chance) in (0..).zip(binomial(count, self.first_explodes())) {
@@ -115,13 +118,14 @@ impl Kinds {
                 continue;
             }
             if exploding == 0 || goes_on == 0.0 {
+                budget.spend(1, CASE)?;
                 cases.push((vec![count - exploding, exploding, added, 0], chance));
                 continue;
             }
             // The added dice that explode are negative binomial. Logarithms keep off underflow.
             let mut log_chance = chance.ln() + f64::from(exploding) * stops.ln();
             for more in 0.. {
-                budget.spend(1, 600)?;
+                budget.spend(1, CASE)?;
                 let step = goes_on * f64::from(exploding + more) / f64::from(more + 1);
                 if log_chance.exp() >= NEGLIGIBLE {
                     cases.push((vec![count - exploding, exploding, added, more], log_chance.exp()));

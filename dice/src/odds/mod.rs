@@ -10,14 +10,17 @@ mod ranked;
 mod sample;
 mod solver;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use crate::bounds::Bounds;
 use crate::line::{Against, Part};
 use crate::tree::Node;
-use crate::{Error, Expr, Source};
+use crate::{Error, Expr, Source, limits};
 use budget::Halt;
+use sample::Sampler;
 
 pub(crate) use budget::Budget;
 pub use distribution::{Contest, Distribution};
@@ -77,14 +80,15 @@ impl Odds {
     }
 }
 
-/// The parts share one budget for exact odds and one for samples.
-pub(crate) fn of_line(parts: &[Part], sampler: &mut dyn Source) -> Result<Vec<Odds>, Error> {
+/// The parts share one budget for exact odds and their ranges, and one for samples.
+pub(crate) fn of_line(parts: &[Part], source: &mut dyn Source) -> Result<Vec<Odds>, Error> {
     let is_opposed = |part: &&Part| matches!(part.against, Some(Against::Opponent(_)));
     let sides = parts.len() + parts.iter().filter(is_opposed).count();
-    let mut budget = Budget::for_odds();
+    limits::TERMS_FOR_ODDS.check(parts.iter().map(Part::terms).sum::<u64>())?;
+    let (mut budget, mut sampler) = (Budget::for_odds(), Sampler::new(source, sides));
     let mut distribution = |expr: &Expr| match exact(expr.node(), &mut budget)? {
         Some(exact) => Ok(exact),
-        None => sample::distribution(expr.node(), sampler, sides),
+        None => sampler.distribution(expr.node()),
     };
     let each = parts.iter().map(|part| {
         let (volley, single) = part.volley().unzip();
@@ -109,7 +113,7 @@ pub(crate) fn exact(node: &Node, budget: &mut Budget) -> Result<Option<Distribut
         Err(Halt::Refused(error)) => return Err(error),
     };
     // The range may need the same tables again.
-    let bounds = Bounds::of(node, &mut Budget::for_range(before - budget.left()))?;
-    let totals = table.entries().iter().map(|(value, chance)| (value.floor(), *chance));
-    Ok(Some(Distribution::from_chances(totals).within(bounds)))
+    let for_range = Budget::for_range(before - budget.left());
+    let bounds = budget.within(for_range, |budget| Bounds::of(node, budget))?;
+    Ok(Some(Distribution::from_chances(table.into_totals()).within(bounds)))
 }

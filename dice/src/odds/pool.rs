@@ -15,16 +15,19 @@ use crate::tree::Group;
 impl Solver<'_> {
     pub(super) fn pool(&mut self, pool: &Pool) -> Result<Dense, Halt> {
         let counts = self.amounts(&pool.count, limits::check_count)?;
+        let sizes = self.faces(&pool.sides)?;
+        if let (None, [(faces, _)], [(count, _)]) = (&pool.modifiers, &sizes[..], &counts[..]) {
+            return Dense::uniform(faces, self.budget)?.power(*count, self.budget);
+        }
         let scoring = &pool.modifiers().scoring;
         let mut mixture = Dense::default();
-        for (faces, chance) in self.faces(&pool.sides)? {
-            let kinds = Kinds::of(&faces, pool.modifiers(), self.budget)?;
+        for (faces, chance) in sizes {
+            let mut kinds = Kinds::of(&faces, pool.modifiers(), self.budget)?;
             let sum = if scoring.selections.is_empty() {
-                sum_of_all(
-                    &kinds.map(|value| scoring.score_die(value), self.budget)?,
-                    &counts,
-                    self.budget,
-                )?
+                if scoring.tally.is_some() {
+                    kinds = kinds.map(|value| scoring.score_die(value), self.budget)?;
+                }
+                sum_of_all(&kinds, &counts, self.budget)?
             } else {
                 let member = member(pool, &kinds, &counts, scoring, self.budget)?;
                 ranked::sum(vec![member], &Scoring::default(), self.budget)?
@@ -125,7 +128,7 @@ fn member<'a>(
     scoring: &Scoring,
     budget: &mut Budget,
 ) -> Result<Member<'a>, Halt> {
-    budget.spend(kinds.all().iter().map(|kind| kind.len()).sum(), 300)?;
+    budget.spend(kinds.all().iter().map(|kind| kind.len()).sum(), ranked::FACE)?;
     let face = |(value, chance)| Face {
         rank: Ratio::whole(value),
         score: scoring.score_die(value),

@@ -17,6 +17,15 @@ const UNLIKELY: f64 = 1e-30;
 /// The steps that it costs to copy and look up a state, before its length is counted.
 const BRANCH: u64 = 1_000;
 
+/// The steps that it costs to list a face and to sort it into the sweep.
+pub(super) const FACE: u64 = 1_500;
+
+/// The most memory that the states after one face can take, in words of 8 bytes.
+const MOST_WORDS: usize = 1_500_000;
+
+/// The words that a state takes, before its lengths are counted.
+const STATE_WORDS: usize = 32;
+
 /// Dice that are kept or dropped among themselves before they meet any others.
 pub(super) struct Member<'a> {
     /// The faces of each kind of die, ascending. Their chances need only be in proportion.
@@ -46,6 +55,13 @@ struct Window {
     keep: u32,
 }
 
+/// The chances of the sums so far, for each state that the dice can be in.
+#[derive(Default)]
+struct States {
+    sums: BTreeMap<State, Dense>,
+    words: usize,
+}
+
 /// One face of one kind. Its chance is that of a die that shows none of the faces swept before.
 struct Step {
     face: Face,
@@ -66,8 +82,8 @@ pub(super) fn sum(
     let mut states = starting_states(&members, outer, from_top, budget)?;
     let mut finished = Dense::default();
     for step in steps(&members, from_top) {
-        let mut next = BTreeMap::new();
-        for (state, sums) in states {
+        let mut next = States::default();
+        for (state, sums) in states.sums {
             advance(&state, sums, &step, &mut next, &mut finished, budget)?;
         }
         states = next;
@@ -79,12 +95,12 @@ fn advance(
     state: &State,
     mut sums: Dense,
     step: &Step,
-    next: &mut BTreeMap<State, Dense>,
+    next: &mut States,
     finished: &mut Dense,
     budget: &mut Budget,
 ) -> Result<(), Halt> {
     let unplaced = state.unplaced[step.kind];
-    budget.spend(unplaced as usize + sums.len() / 4 + 10, 15)?;
+    budget.spend(unplaced as usize + sums.len() / 4 + 20, 30)?;
     sums.trim();
     let mass = sums.mass();
     let chances = binomial(unplaced, step.face.chance);
@@ -101,7 +117,7 @@ fn advance(
             let mut after = State { outer, ..state.clone() };
             after.unplaced[step.kind] -= placed;
             after.members[step.member] = member;
-            next.entry(after).or_default().add(&sums, shift, chance, budget)?;
+            next.add(after, &sums, shift, chance, budget)?;
         }
     }
     Ok(())
@@ -126,10 +142,10 @@ fn starting_states(
     outer: &Scoring,
     from_top: bool,
     budget: &mut Budget,
-) -> Result<BTreeMap<State, Dense>, Halt> {
+) -> Result<States, Halt> {
     let mut cases = vec![(State::default(), 1.0)];
     for member in members {
-        budget.spend(cases.len() * member.cases.len(), 2 * BRANCH + 80 * members.len() as u64)?;
+        budget.spend(cases.len() * member.cases.len(), 5 * BRANCH + 400 * members.len() as u64)?;
         let pairs = cases.iter().flat_map(|case| member.cases.iter().map(move |own| (case, own)));
         let joined = pairs.filter(|(case, own)| case.1 * own.1 >= UNLIKELY).map(|(case, own)| {
             let mut state = case.0.clone();
@@ -139,11 +155,11 @@ fn starting_states(
         });
         cases = joined.collect();
     }
-    let mut states = BTreeMap::<State, Dense>::new();
+    let mut states = States::default();
     for (mut state, chance) in cases {
         let kept = state.members.iter().map(|window| u64::from(window.keep)).sum();
         state.outer = Window::new(outer, kept, from_top);
-        states.entry(state).or_default().add(&Dense::point(0, chance), 0, 1.0, budget)?;
+        states.add(state, &Dense::point(0, chance), 0, 1.0, budget)?;
     }
     Ok(states)
 }
@@ -188,6 +204,27 @@ impl Member<'_> {
             }
         }
         Ok(())
+    }
+}
+
+impl States {
+    /// Mixes `sums` into those of `state`, moved by `shift` and scaled by `weight`.
+    fn add(
+        &mut self,
+        state: State,
+        sums: &Dense,
+        shift: i128,
+        weight: f64,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let own = self.sums.entry(state).or_insert_with_key(|state| {
+            self.words += STATE_WORDS + state.unplaced.len() + state.members.len();
+            Dense::default()
+        });
+        let before = own.len();
+        own.add(sums, shift, weight, budget)?;
+        self.words += own.len() - before;
+        if self.words > MOST_WORDS { Err(Halt::OverBudget) } else { Ok(()) }
     }
 }
 

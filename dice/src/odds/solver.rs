@@ -88,7 +88,7 @@ impl<'a> Solver<'a> {
                 let tables: Vec<Table> =
                     members.iter().map(|it| self.table(it)).collect::<Result<_, _>>()?;
                 let values = tables.iter().flat_map(Table::entries);
-                self.budget.spend(values.clone().count(), 400)?;
+                self.budget.spend(values.clone().count(), ranked::FACE)?;
                 // Ranking adds up whole numbers, so fractions are scaled by a common denominator.
                 let scale = values.clone().try_fold(Ratio::ONE, |scale, (value, _)| {
                     scale.times(Ratio::new(scoring.score(*value).times(scale)?.parts().1, 1)?)

@@ -43,7 +43,16 @@ impl Table {
 
     pub(super) fn from_dense(dense: &Dense, budget: &mut Budget) -> Result<Self, Halt> {
         budget.spend(dense.len(), COPY)?;
-        Ok(Self(dense.entries().map(|(value, chance)| (Ratio::whole(value), chance)).collect()))
+        let length = dense.entries().count();
+        budget.hold(length)?;
+        let mut entries = Vec::with_capacity(length);
+        entries.extend(dense.entries().map(|(value, chance)| (Ratio::whole(value), chance)));
+        Ok(Self(entries))
+    }
+
+    /// Each value rounded down, with its chance.
+    pub(super) fn into_totals(self) -> impl Iterator<Item = (i64, f64)> {
+        self.0.into_iter().map(|(value, chance)| (value.floor(), chance))
     }
 
     pub(super) fn entries(&self) -> &[(Ratio, f64)] {
@@ -51,15 +60,12 @@ impl Table {
     }
 
     pub(super) fn map(
-        mut self,
+        self,
         function: impl Fn(Ratio) -> Result<Ratio, Error>,
         budget: &mut Budget,
     ) -> Result<Self, Halt> {
         budget.spend(self.0.len(), if self.is_whole() { 3 * COPY } else { FRACTION })?;
-        for (value, _) in &mut self.0 {
-            *value = function(*value)?;
-        }
-        Ok(Self::new(self.0))
+        self.mapped(function)
     }
 
     pub(super) fn combine(
@@ -68,22 +74,22 @@ impl Table {
         other: Self,
         budget: &mut Budget,
     ) -> Result<Self, Halt> {
+        let is_whole = self.is_whole() && other.is_whole();
+        let each = if is_whole && operator != Operator::Divide { WHOLE_VALUE } else { FRACTION };
+        if let [(constant, _)] = other.0[..] {
+            let keeps_order = is_whole && matches!(operator, Operator::Add | Operator::Subtract);
+            budget.spend(self.0.len(), if keeps_order { 3 * COPY } else { each })?;
+            return self.mapped(|value| operator.apply(value, constant));
+        }
         if operator == Operator::Subtract {
             return self.combine(Operator::Add, other.map(Ratio::negated, budget)?, budget);
         }
-        let pairs = self.0.len() * other.0.len();
-        let is_whole = self.is_whole() && other.is_whole();
-        if is_whole
-            && operator == Operator::Add
-            && self.width() * other.width() < (pairs as u64 * WHOLE_VALUE) as f64
-        {
-            let sum = self.dense(budget).and_then(|it| it.convolve(&other.dense(budget)?, budget));
-            if let Ok(sum) = sum {
-                return Self::from_dense(&sum, budget);
-            }
+        if is_whole && let Some(dense) = self.combine_densely(operator, &other, budget) {
+            return Self::from_dense(&dense, budget);
         }
-        let stays_whole = is_whole && operator != Operator::Divide;
-        budget.spend(pairs, if stays_whole { WHOLE_VALUE } else { FRACTION })?;
+        let pairs = self.0.len() * other.0.len();
+        budget.spend(pairs, each)?;
+        budget.hold(pairs)?;
         let mut entries = Vec::with_capacity(pairs);
         for &(left, first) in &self.0 {
             for &(right, second) in &other.0 {
@@ -96,6 +102,7 @@ impl Table {
     /// The higher or the lower of two rolls.
     pub(super) fn extreme(self, end: End, other: Self, budget: &mut Budget) -> Result<Self, Halt> {
         budget.spend(self.0.len() + other.0.len(), 4 * COPY)?;
+        budget.hold(self.0.len() + other.0.len())?;
         let sided =
             |table: Self, side: usize| table.0.into_iter().map(move |it| (it.0, side, it.1));
         let mut both: Vec<_> = sided(self, 0).chain(sided(other, 1)).collect();
@@ -110,6 +117,44 @@ impl Table {
             (value, chance * passed[1 - side])
         });
         Ok(Self::new(entries.collect()))
+    }
+
+    fn mapped(mut self, function: impl Fn(Ratio) -> Result<Ratio, Error>) -> Result<Self, Halt> {
+        for (value, _) in &mut self.0 {
+            *value = function(*value)?;
+        }
+        Ok(Self::new(self.0))
+    }
+
+    /// The sum or product of whole values, if they lie close enough together to need no sorting.
+    fn combine_densely(
+        &self,
+        operator: Operator,
+        other: &Self,
+        budget: &mut Budget,
+    ) -> Option<Dense> {
+        let pairs = self.0.len() * other.0.len();
+        match operator {
+            Operator::Add if self.width() * other.width() < (pairs as u64 * WHOLE_VALUE) as f64 => {
+                self.dense(budget).and_then(|it| it.convolve(&other.dense(budget)?, budget)).ok()
+            }
+            Operator::Multiply if self.magnitude() * other.magnitude() < 2.0 * pairs as f64 => {
+                budget.spend(pairs, COPY).ok()?;
+                let products = self.0.iter().flat_map(|&(left, first)| {
+                    let product = move |&(right, second): &(Ratio, f64)| {
+                        (left.floor() * right.floor(), first * second)
+                    };
+                    other.0.iter().map(product)
+                });
+                Dense::collect(products, budget).ok()
+            }
+            _ => None,
+        }
+    }
+
+    /// How far from zero its farthest value is.
+    fn magnitude(&self) -> f64 {
+        self.ends().map_or(0.0, |(low, high)| high.to_f64().max(-low.to_f64()))
     }
 
     fn is_whole(&self) -> bool {
@@ -129,7 +174,10 @@ impl Table {
 /// Sorts by value, adds up the chances of equal values, and drops what cannot happen.
 pub(super) fn merged<T: Ord + Copy>(mut entries: Vec<(T, f64)>) -> Vec<(T, f64)> {
     entries.retain(|(_, chance)| *chance > 0.0 && chance.is_finite());
-    entries.sort_by_key(|(value, _)| *value);
+    // A sort takes memory even where it has nothing to do.
+    if !entries.is_sorted_by_key(|(value, _)| *value) {
+        entries.sort_by_key(|(value, _)| *value);
+    }
     entries.dedup_by(|next, kept| {
         let is_same = next.0 == kept.0;
         if is_same {
@@ -137,5 +185,6 @@ pub(super) fn merged<T: Ord + Copy>(mut entries: Vec<(T, f64)>) -> Vec<(T, f64)>
         }
         is_same
     });
+    entries.shrink_to_fit();
     entries
 }

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::cursor::Cursor;
 use crate::Error;
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, Survey};
 use crate::limits::DICE_ASKED;
 use crate::odds::Budget;
 use crate::ratio::Ratio;
@@ -38,10 +38,12 @@ impl Parser<'_, '_> {
         let start = self.cursor.after_spaces().position();
         let mut node = self.expression()?;
         self.apply_spelt_advantage(&mut node);
-        let refuse = |error: Error| error.at(self.span_from(start));
+        let span = self.span_from(start);
+        let refuse = |error: Error| error.at(span.clone());
         DICE_ASKED.check(node.dice_asked()).map_err(refuse)?;
         if self.context.may_overflow {
-            Bounds::of(&node, &mut Budget::none()).map_err(refuse)?;
+            let mut survey = Survey { budget: &mut Budget::none(), known: &mut self.context.known };
+            Bounds::find(&node, &mut survey).map_err(refuse)?;
         }
         Ok(node)
     }
@@ -118,7 +120,7 @@ impl Parser<'_, '_> {
     }
 
     fn check_divisor(&mut self, divisor: &Node, start: usize) -> Result<(), Error> {
-        if self.bounds(divisor, start)?.may_be(divisor, Ratio::ZERO, &mut self.context.budget) {
+        if self.bounds(divisor, start)?.may_be(divisor, Ratio::ZERO, &mut self.context.survey()) {
             let (text, span) = (self.cursor.text(), self.span_from(start));
             let error = Error::new("This divisor can be zero.", span.clone());
             let at_least_one = format!("max(1, {})", self.cursor.since(start));

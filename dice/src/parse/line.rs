@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::cursor::{Cursor, END};
-use crate::limits::{DICE_ASKED, DICE_ROLLED, REPEATS};
+use crate::limits::{DICE_ASKED, DICE_ROLLED, REPEATS, TERMS_ROLLED};
 use crate::line::{Against, Part};
 use crate::tree::{Function, Node};
 use crate::{Error, Expr};
@@ -17,6 +17,7 @@ impl Parser<'_, '_> {
         if !matches!(&parts[..], [part] if part.is_plain()) {
             DICE_ROLLED
                 .check(parts.iter().map(Part::fewest_dice).sum::<u64>())
+                .and_then(|_| TERMS_ROLLED.check(parts.iter().map(Part::terms_rolled).sum::<u64>()))
                 .map_err(|error| error.at(0..self.cursor.text().len()))?;
         }
         Ok(parts)

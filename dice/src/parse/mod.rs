@@ -18,12 +18,12 @@ mod words;
 
 use std::ops::Range;
 
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, Known, Survey};
 use crate::limits::CHARACTERS;
 use crate::misplaced::MisplacedRule;
 use crate::odds::Budget;
 use crate::tree::{End, Node};
-use crate::{Error, Roll};
+use crate::{Error, Expr, Roll};
 use cursor::Cursor;
 
 pub(crate) use macros::is_macro_name;
@@ -33,15 +33,28 @@ type Macros<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub(crate) fn line(text: &str, macros: Macros) -> Result<Roll, Error> {
     with_working_suggestions(text, |text| {
-        let mut context = Context::new(macros);
+        let mut context = Context::new(macros, Budget::for_line());
         let parts = Parser::new(text, &mut context)?.line()?;
         Ok(Roll { parts, is_doubtful: context.is_doubtful, misplaced: context.misplaced })
     })
 }
 
 pub(crate) fn expression(text: &str) -> Result<Node, Error> {
+    expression_within(text, Budget::for_expression)
+}
+
+impl Expr {
+    /// Reads an expression that was accepted once, perhaps by a version that spent longer on
+    /// checking it. What [`Expr::parse`] accepts costs no more here.
+    #[doc(hidden)]
+    pub fn parse_stored(text: &str) -> Result<Self, Error> {
+        expression(text).or_else(|_| expression_within(text, Budget::for_line)).map(Self::new)
+    }
+}
+
+fn expression_within(text: &str, budget: fn() -> Budget) -> Result<Node, Error> {
     with_working_suggestions(text, |text| {
-        let mut context = Context::new(&|_| None);
+        let mut context = Context::new(&|_| None, budget());
         let mut parser = Parser::new(text, &mut context)?;
         let node = parser.checked_expression()?;
         if parser.cursor.after_spaces().is_at_end() { Ok(node) } else { Err(parser.unexpected()) }
@@ -63,6 +76,7 @@ struct Context<'a> {
     macro_characters: usize,
     open_brackets: u32,
     budget: Budget,
+    known: Known,
     is_doubtful: bool,
     /// The first comment that looks meant to change its roll.
     misplaced: Option<MisplacedRule>,
@@ -84,17 +98,22 @@ struct Parser<'a, 'c> {
 }
 
 impl<'a> Context<'a> {
-    fn new(macros: Macros<'a>) -> Self {
+    fn new(macros: Macros<'a>, budget: Budget) -> Self {
         Self {
             macros,
             open_macros: Vec::new(),
             macro_characters: 0,
             open_brackets: 0,
-            budget: Budget::for_parsing(),
+            budget,
+            known: Known::default(),
             is_doubtful: false,
             misplaced: None,
             may_overflow: false,
         }
+    }
+
+    fn survey(&mut self) -> Survey<'_> {
+        Survey { budget: &mut self.budget, known: &mut self.known }
     }
 }
 
@@ -127,6 +146,7 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     /// The true range of a node that ends at the cursor.
     fn bounds(&mut self, node: &Node, start: usize) -> Result<Bounds, Error> {
-        Bounds::of(node, &mut self.context.budget).map_err(|error| error.at(self.span_from(start)))
+        Bounds::find(node, &mut self.context.survey())
+            .map_err(|error| error.at(self.span_from(start)))
     }
 }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::expect_used, clippy::unwrap_used)]
 
+mod costs;
 mod fair;
 mod lines;
 mod macros;
