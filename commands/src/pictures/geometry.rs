@@ -35,7 +35,8 @@ impl Point {
 
     /// How far away `other` is.
     pub fn distance(self, other: Self) -> f32 {
-        (self.x - other.x).hypot(self.y - other.y)
+        // `hypot` is several times as slow, to guard against sizes that no canvas has.
+        ((self.x - other.x).powi(2) + (self.y - other.y).powi(2)).sqrt()
     }
 }
 

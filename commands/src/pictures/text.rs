@@ -30,6 +30,11 @@ impl Font {
         Self { size, bold: true }
     }
 
+    /// What tells this font from every other, in a form that can be hashed.
+    pub fn key(self) -> (u32, bool) {
+        (self.size.to_bits(), self.bold)
+    }
+
     /// The typeface, and the factor from its units to the canvas's.
     pub fn face(self) -> Option<(&'static Face<'static>, f32)> {
         let face = if self.bold { BOLD.as_ref() } else { REGULAR.as_ref() }?;

@@ -59,10 +59,12 @@ impl Bars {
         let edge = threshold.map(i128::from).filter(|edge| (low..=high).contains(edge));
         let edge = edge.map_or(low, |edge| edge + (low - edge).rem_euclid(stride));
         let start = low - (low - edge).rem_euclid(width);
-        let index = |result: i128| usize::try_from((result - start) / width).ok();
-        let mut chances = vec![0.0; index(high)? + 1];
-        for &(result, chance) in kept {
-            *chances.get_mut(index(result.into())?)? += chance;
+        let mut chances = Vec::new();
+        while !kept.is_empty() {
+            let end = start + (chances.len() as i128 + 1) * width;
+            let bar;
+            (bar, kept) = kept.split_at(kept.partition_point(|it| i128::from(it.0) < end));
+            chances.push(bar.iter().fold(0.0, |sum, (_, chance)| sum + chance));
         }
         Some(Self { chances, start, stride, width, shown: (low, high), below, above })
     }
@@ -85,7 +87,14 @@ fn ends(results: &[(i64, f64)]) -> Option<(i128, i128)> {
 /// The greatest common divisor of the gaps between results.
 fn stride(results: &[(i64, f64)]) -> i128 {
     let gaps = results.iter().zip(results.iter().skip(1)).map(|(low, high)| high.0.abs_diff(low.0));
-    gaps.fold(0, common_divisor).max(1).into()
+    let mut stride = 0;
+    for gap in gaps {
+        stride = common_divisor(gap, stride);
+        if stride == 1 {
+            break;
+        }
+    }
+    stride.max(1).into()
 }
 
 fn common_divisor(first: u64, second: u64) -> u64 {

@@ -4,6 +4,8 @@ mod bars;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use self::bars::Bars;
 use super::Chart;
 use super::geometry::{Rect, at};
@@ -23,9 +25,7 @@ const BELOW_THRESHOLD: Colour = Colour::hex(0x66779c);
 
 /// The chart's scene and alt text, unless no result has a chance.
 pub(super) fn compose(chart: &Chart) -> Option<(Scene, String)> {
-    let possible = |&(_, chance): &(i64, f64)| chance > 0.0 && chance.is_finite();
-    let mut results: Vec<_> = chart.chances.iter().copied().filter(possible).collect();
-    results.sort_by_key(|&(result, _)| result);
+    let results = possible_results(&chart.chances);
     let threshold = chart.threshold.as_ref().map(|&(least, _)| least);
     let bars = Bars::new(&results, threshold)?;
 
@@ -50,6 +50,17 @@ pub(super) fn compose(chart: &Chart) -> Option<(Scene, String)> {
     }
     scene.row(14.0);
     Some((scene, describe(chart, &results)?))
+}
+
+/// The results that can happen, ascending. There may be a million, so they are seldom copied.
+fn possible_results(chances: &[(i64, f64)]) -> Cow<'_, [(i64, f64)]> {
+    let is_possible = |&(_, chance): &(i64, f64)| chance > 0.0 && chance.is_finite();
+    if chances.iter().all(is_possible) && chances.is_sorted_by_key(|&(result, _)| result) {
+        return Cow::Borrowed(chances);
+    }
+    let mut results: Vec<_> = chances.iter().copied().filter(is_possible).collect();
+    results.sort_by_key(|&(result, _)| result);
+    Cow::Owned(results)
 }
 
 /// The bars' place and scale on the canvas.

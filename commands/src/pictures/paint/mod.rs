@@ -1,131 +1,74 @@
 //! Paints a scene, and encodes it as a PNG file.
+//!
+//! `tiny_skia` only works out how much of each pixel a shape covers. The colours go on a canvas of
+//! numbered colours, which becomes a PNG with a palette: a quarter of the bytes to compress.
 
-use tiny_skia::{
-    Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Stroke, StrokeDash, Transform,
-};
+mod canvas;
+mod figures;
+mod glyphs;
+mod palette;
+mod stamp;
+#[cfg(test)]
+mod tests;
 
-use super::geometry::{Point, Rect, at};
-use super::scene::{Colour, Figure, Scene, Shape, WIDTH};
-use super::text::Font;
+use std::io::Write;
 
-/// Pixels to a unit of the canvas: enough to stay sharp on a dense screen.
+use self::canvas::Canvas;
+use self::figures::{Style, Traced};
+use self::palette::Palette;
+use super::scene::{Colour, Scene, Shape, WIDTH};
+
+/// Pixels to a unit of the scene: enough to stay sharp on a dense screen.
 const DENSITY: f32 = 1.25;
-/// How far below the middle of a line its baseline is, as a share of the font's size.
-const BASELINE: f32 = 0.35;
+/// Higher levels take much longer, and save little.
+const DEFLATE_LEVEL: u8 = 2;
 
 /// The scene as a PNG file.
 pub(super) fn png(scene: &Scene) -> Option<Vec<u8>> {
-    let mut pixmap = Pixmap::new((WIDTH * DENSITY) as u32, (scene.height * DENSITY) as u32)?;
-    pixmap.fill(color(Colour::BACKGROUND));
+    encode(&painted(scene)?)
+}
+
+fn painted(scene: &Scene) -> Option<Canvas> {
+    let (width, height) = ((WIDTH * DENSITY) as u32, (scene.height * DENSITY) as u32);
+    let mut canvas = Canvas::new(width, height, Colour::BACKGROUND)?;
     for shape in &scene.shapes {
-        draw(&mut pixmap, shape);
+        draw(&mut canvas, shape);
     }
-    pixmap.encode_png().ok()
+    Some(canvas)
 }
 
-/// Paints one shape. One with no extent, such as a space, has no path and leaves no mark.
-fn draw(pixmap: &mut Pixmap, shape: &Shape) {
-    let (path, colour) = match shape {
-        Shape::Fill { figure, colour } | Shape::Stroke { figure, colour, .. } => {
-            (outline(*figure), colour)
+fn draw(canvas: &mut Canvas, shape: &Shape) {
+    let (figure, style, colour) = match *shape {
+        Shape::Fill { figure, colour } => (figure, Style::Filled, colour),
+        Shape::Stroke { figure, colour, width, dashed } => {
+            (figure, if dashed { Style::Dashed(width) } else { Style::Stroked(width) }, colour)
         }
-        Shape::Text { text, area, font, colour } => (lettering(text, *area, *font), colour),
+        Shape::Text { ref text, area, font, colour } => {
+            return glyphs::write(&mut canvas.brush(colour), text, area, font);
+        }
     };
-    let Some(path) = path else { return };
-    let mut paint = Paint::default();
-    paint.set_color(color(*colour));
-    let transform = Transform::from_scale(DENSITY, DENSITY);
-    if let Shape::Stroke { width, dashed, .. } = *shape {
-        let dash = dashed.then(|| StrokeDash::new(vec![9.0, 8.0], 0.0)).flatten();
-        let stroke = Stroke { width, dash, line_cap: LineCap::Round, ..Stroke::default() };
-        pixmap.stroke_path(&path, &paint, &stroke, transform, None);
-    } else {
-        pixmap.fill_path(&path, &paint, FillRule::Winding, transform, None);
+    if let Some(traced) = Traced::new(figure, style, canvas.bounds()) {
+        let mut brush = canvas.brush(colour);
+        traced.patches().for_each(|patch| brush.paint(patch));
     }
 }
 
-fn color(Colour([red, green, blue, opacity]): Colour) -> Color {
-    Color::from_rgba8(red, green, blue, opacity)
-}
-
-fn outline(figure: Figure) -> Option<Path> {
-    let mut path = PathBuilder::new();
-    match figure {
-        Figure::Line(from, to) => {
-            path.move_to(from.x, from.y);
-            path.line_to(to.x, to.y);
-        }
-        Figure::Circle(centre, radius) => path.push_circle(centre.x, centre.y, radius),
-        Figure::Diamond(Point { x, y }, reach) => {
-            path.move_to(x, y - reach);
-            path.line_to(x + reach, y);
-            path.line_to(x, y + reach);
-            path.line_to(x - reach, y);
-            path.close();
-        }
-        Figure::Box(area, radius) => {
-            let Rect { left, top, right, bottom } = area;
-            let radius = radius.min(area.width() / 2.0).min(area.height() / 2.0);
-            path.move_to(left, top + radius);
-            path.quad_to(left, top, left + radius, top);
-            path.line_to(right - radius, top);
-            path.quad_to(right, top, right, top + radius);
-            path.line_to(right, bottom - radius);
-            path.quad_to(right, bottom, right - radius, bottom);
-            path.line_to(left + radius, bottom);
-            path.quad_to(left, bottom, left, bottom - radius);
-            path.close();
-        }
+fn encode(canvas: &Canvas) -> Option<Vec<u8>> {
+    let (palette, bounds, mut file) = (Palette::of(canvas), canvas.bounds(), Vec::new());
+    let mut encoder = png::Encoder::new(&mut file, bounds.width(), bounds.height());
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette.colours().as_flattened());
+    encoder.set_deflate_compression(png::DeflateCompression::Level(DEFLATE_LEVEL));
+    // Filters subtract neighbours, which means nothing for entries of a palette.
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header().ok()?;
+    let mut stream = writer.stream_writer().ok()?;
+    let mut entries = Vec::new();
+    for alike in canvas.alike_rows() {
+        palette.translate(alike.row, &mut entries);
+        (0..alike.count).try_for_each(|_| stream.write_all(&entries)).ok()?;
     }
-    path.finish()
-}
-
-fn lettering(text: &str, area: Rect, font: Font) -> Option<Path> {
-    let (face, scale) = font.face()?;
-    let origin = at(area.left, area.centre().y + BASELINE * font.size);
-    let mut pen = Pen { path: PathBuilder::new(), origin, scale };
-    for (glyph, width) in text.chars().filter_map(|character| font.glyph(character)) {
-        face.outline_glyph(glyph, &mut pen);
-        pen.origin.x += width;
-    }
-    pen.path.finish()
-}
-
-/// Copies glyphs, whose y runs up, to a path on the canvas.
-struct Pen {
-    path: PathBuilder,
-    origin: Point,
-    scale: f32,
-}
-
-impl Pen {
-    fn place(&self, x: f32, y: f32) -> Point {
-        self.origin.shifted(x * self.scale, -y * self.scale)
-    }
-}
-
-impl ttf_parser::OutlineBuilder for Pen {
-    fn move_to(&mut self, x: f32, y: f32) {
-        let end = self.place(x, y);
-        self.path.move_to(end.x, end.y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        let end = self.place(x, y);
-        self.path.line_to(end.x, end.y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        let (control, end) = (self.place(x1, y1), self.place(x, y));
-        self.path.quad_to(control.x, control.y, end.x, end.y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        let (first, second, end) = (self.place(x1, y1), self.place(x2, y2), self.place(x, y));
-        self.path.cubic_to(first.x, first.y, second.x, second.y, end.x, end.y);
-    }
-
-    fn close(&mut self) {
-        self.path.close();
-    }
+    stream.finish().ok()?;
+    writer.finish().ok()?;
+    Some(file)
 }
