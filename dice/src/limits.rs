@@ -9,6 +9,8 @@ pub(crate) const REPEATS: Limit = Limit(100, "A roll can be repeated at most 100
 pub(crate) const BRACKETS: Limit = Limit(32, "Brackets can be at most 32 levels deep.");
 pub(crate) const DICE_ROLLED: Limit =
     Limit(10_000, "One command can roll at most 10,000 dice, explosions and rerolls included.");
+pub(crate) const ROWS: Limit =
+    Limit(10_000, "One command can make at most 10,000 rolls, repeats included.");
 pub(crate) const TERMS_ROLLED: Limit =
     Limit(100_000, "One command can work out at most 100,000 terms, repeats included.");
 pub(crate) const TERMS_FOR_ODDS: Limit =

@@ -128,10 +128,9 @@ impl Part {
         }
     }
 
-    /// The terms that rolling it works out, over all its rows.
-    pub(crate) fn terms_rolled(&self) -> u64 {
-        let rows = self.repeats * self.volley().map_or(1, |(count, _)| count);
-        self.terms() * u64::from(rows)
+    /// The rows that rolling it makes.
+    pub(crate) fn rows(&self) -> u64 {
+        (self.repeats * self.volley().map_or(1, |(count, _)| count)).into()
     }
 
     /// The fewest dice that rolling it can take.

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::cursor::{Cursor, END};
-use crate::limits::{DICE_ASKED, DICE_ROLLED, REPEATS, TERMS_ROLLED};
+use crate::limits::{DICE_ASKED, DICE_ROLLED, REPEATS, ROWS, TERMS_ROLLED};
 use crate::line::{Against, Part};
 use crate::tree::{Function, Node};
 use crate::{Error, Expr};
@@ -15,10 +15,7 @@ impl Parser<'_, '_> {
         }
         // One plain roll is already held to a lower limit.
         if !matches!(&parts[..], [part] if part.is_plain()) {
-            DICE_ROLLED
-                .check(parts.iter().map(Part::fewest_dice).sum::<u64>())
-                .and_then(|_| TERMS_ROLLED.check(parts.iter().map(Part::terms_rolled).sum::<u64>()))
-                .map_err(|error| error.at(0..self.cursor.text().len()))?;
+            check_size(&parts).map_err(|error| error.at(0..self.cursor.text().len()))?;
         }
         Ok(parts)
     }
@@ -180,6 +177,15 @@ impl Parser<'_, '_> {
             }
         }
     }
+}
+
+/// Repeats, volleys and saved rolls multiply, so a short line can ask for a great deal.
+fn check_size(parts: &[Part]) -> Result<(), Error> {
+    let sum = |measure: fn(&Part) -> u64| parts.iter().map(measure).sum::<u64>();
+    DICE_ROLLED.check(sum(Part::fewest_dice))?;
+    ROWS.check(sum(Part::rows))?;
+    TERMS_ROLLED.check(sum(|part| part.rows() * part.terms()))?;
+    Ok(())
 }
 
 fn is_separator(character: char) -> bool {

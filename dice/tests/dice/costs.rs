@@ -47,10 +47,16 @@ fn a_line_that_cannot_afford_two_samples_of_each_side_is_refused() {
 }
 
 #[test]
+fn rolls_that_take_no_dice_are_still_counted() {
+    assert!(with_many("50x many").is_ok());
+    let message = "One command can make at most 10,000 rolls, repeats included.";
+    assert_eq!(with_many("50x many; 1").unwrap_err().message(), message);
+}
+
+#[test]
 fn repeats_volleys_and_opponents_count_toward_the_terms_of_a_line() {
     let (sum, label) = ("+1".repeat(200), "x".repeat(900));
     for line in [
-        "100x many; 100x many; 100x many; 100x many; 100x many; 1".to_owned(),
         format!("10x many vs 0{sum}"),
         format!("10x 100d20{sum} dc 10"),
         format!("10x many vs 0d6{}", "k1".repeat(200)),
