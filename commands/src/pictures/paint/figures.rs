@@ -162,7 +162,8 @@ mod tests {
         for patch in patches {
             for row in pixels.chunks_mut(SIDE).take(patch.bottom as usize).skip(patch.top as usize)
             {
-                row[patch.left as usize..SIDE.min(patch.right as usize)].fill(patch.coverage);
+                let [left, right] = [patch.left, patch.right].map(|edge| SIDE.min(edge as usize));
+                row[left..right].fill(patch.coverage);
             }
         }
         pixels
