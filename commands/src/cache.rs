@@ -7,23 +7,23 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
 
-pub(crate) struct Cache<T> {
-    /// The most stored bytes that its values may stand for.
+pub(crate) struct Cache<T: ?Sized> {
+    /// The most that the sizes of its values may come to.
     capacity: usize,
     contents: Mutex<Contents<T>>,
 }
 
-struct Contents<T> {
+struct Contents<T: ?Sized> {
     items: LruCache<String, Item<T>>,
     size: usize,
 }
 
-struct Item<T> {
+struct Item<T: ?Sized> {
     value: Arc<T>,
     size: usize,
 }
 
-impl<T> Cache<T> {
+impl<T: ?Sized> Cache<T> {
     pub(crate) fn new(capacity: usize) -> Self {
         Self { capacity, contents: Mutex::new(Contents { items: LruCache::unbounded(), size: 0 }) }
     }
@@ -32,7 +32,7 @@ impl<T> Cache<T> {
         self.lock().items.get(key).map(|item| Arc::clone(&item.value))
     }
 
-    /// Keeps a value that was decoded from `size` bytes, in place of those least recently used.
+    /// Keeps a value of about `size` bytes, in place of those least recently used.
     pub(crate) fn put(&self, key: String, value: Arc<T>, size: usize) {
         if size > self.capacity {
             return;
@@ -63,7 +63,7 @@ impl<T> Cache<T> {
 }
 
 /// Its values hold seeds and secrets, which must not reach a log.
-impl<T> fmt::Debug for Cache<T> {
+impl<T: ?Sized> fmt::Debug for Cache<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Cache").field("capacity", &self.capacity).finish_non_exhaustive()
     }

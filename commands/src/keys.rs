@@ -34,6 +34,16 @@ pub(crate) fn state_before(place: &Place, entry: u64) -> String {
     numbered(place, "image/", entry)
 }
 
+/// The prefix of the parts of a table's state and images.
+pub(crate) fn parts(place: &Place) -> String {
+    in_table(place, "part/")
+}
+
+/// Which entry undid this one, or null if it stands again.
+pub(crate) fn undone(place: &Place, number: u64) -> String {
+    numbered(place, "undone/", number)
+}
+
 pub(crate) fn entry(place: &Place, number: u64) -> String {
     numbered(place, "log/", number)
 }
@@ -51,8 +61,18 @@ pub(crate) fn post(place: &Place, id: &str) -> String {
     format!("{}post/{}", table(place), escaped(id))
 }
 
-pub(crate) fn revealed_seeds(place: &Place) -> String {
+/// The list of the seeds that were revealed in format 1.
+pub(crate) fn seed_list(place: &Place) -> String {
     table(place) + "seeds"
+}
+
+/// The prefix of the seeds that have been revealed since.
+pub(crate) fn revealed_seeds(place: &Place) -> String {
+    table(place) + "seed/"
+}
+
+pub(crate) fn revealed_seed(place: &Place, index: usize) -> String {
+    numbered(place, "seed/", index as u64)
 }
 
 pub(crate) fn table_macros(place: &Place) -> String {
@@ -72,6 +92,11 @@ pub(crate) fn member_macros(place: &Place, member: &MemberId) -> String {
 
 pub(crate) fn sheets(place: &Place, member: &MemberId) -> String {
     format!("{}sheets/{}", server(place), escaped(member.as_str()))
+}
+
+/// The prefix of the parts of a member's sheets.
+pub(crate) fn sheet_parts(place: &Place, member: &MemberId) -> String {
+    sheets(place, member) + "/"
 }
 
 /// The names of a server's packs, in the order that they are layered.

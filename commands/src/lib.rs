@@ -30,7 +30,7 @@
 //! | Layer | Modules |
 //! |---|---|
 //! | Plain types | `text`, `view`, `error`, `request`, `message`, `outcome`, `names`, `hints`, `keys` |
-//! | What is stored | `stored`, `cache`, `packs`, `table` |
+//! | What is stored | `stored`, `cache`, `packs`, `parts`, `saved_sheets`, `table` |
 //! | Reading and writing | `grammar`, `reply`, `pictures`, `pack_file`, `snapshot` |
 //! | What a handler is given | `description`, `context`, `completion`, `command` |
 //! | What Volley does | `features` |
@@ -52,11 +52,13 @@ mod names;
 mod outcome;
 mod pack_file;
 mod packs;
+mod parts;
 mod pictures;
 mod referee;
 mod reply;
 mod request;
 mod run;
+mod saved_sheets;
 
 mod snapshot;
 mod stored;

@@ -13,6 +13,7 @@ mod random_play;
 mod released;
 mod script;
 mod secrets;
+mod storage;
 mod table;
 mod twins;
 mod undo;

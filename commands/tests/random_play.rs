@@ -213,6 +213,18 @@ fn undo_restores_the_game_exactly() {
 }
 
 #[test]
+fn a_table_loads_from_the_store_as_it_was_kept() {
+    let mut steps = 0;
+    play(|_, _, server, _| {
+        steps += 1;
+        if steps % 40 == 0 {
+            server.assert_loads_cold();
+        }
+    });
+    assert!(steps > 1_000, "only {steps} lines were played");
+}
+
+#[test]
 fn an_undone_roll_is_not_rolled_again() {
     let mut server = Server::new(1).with(&["/fight start titan", "/add stompa hull=1000000000"]);
     let mut roll = || {

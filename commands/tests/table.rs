@@ -10,12 +10,15 @@ use volley_commands::{
     due,
 };
 
-pub static REFEREE: LazyLock<Referee> = LazyLock::new(|| {
+pub static REFEREE: LazyLock<Referee> = LazyLock::new(new_referee);
+
+/// One that has nothing cached.
+pub fn new_referee() -> Referee {
     let packs = files(&repository().join("data"), "toml");
     let sources: Vec<String> =
         packs.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
     Referee::new(&sources.iter().map(String::as_str).collect::<Vec<_>>()).unwrap()
-});
+}
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
@@ -115,6 +118,20 @@ impl Server {
     pub fn table(&mut self, who: &str) -> Value {
         let request = self.request(who, Input::Line(String::new()));
         REFEREE.snapshot(&request, &self.store).unwrap()
+    }
+
+    /// Asserts that a referee with nothing cached sees and plays the table as the usual one does.
+    pub fn assert_loads_cold(&mut self) {
+        let cold = new_referee();
+        for line in ["/status", "/next", "/undo", "/undo 9", "/sheet list"] {
+            let request = self.request("gm", Input::Line(line.into()));
+            let [cold, warm] = [&cold, &REFEREE].map(|referee| {
+                let mut outcome = referee.run(&request, &self.store);
+                let table = referee.snapshot(&request, &self.store).unwrap();
+                (table, self.text(&outcome), outcome.take_writes())
+            });
+            assert!(cold == warm, "{line}: {}\nagainst\n{}", cold.1, warm.1);
+        }
     }
 
     /// All that was said, as the terminal prints it.

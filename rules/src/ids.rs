@@ -33,6 +33,12 @@ impl UnitId {
         Self(number)
     }
 
+    /// A number that it shares with a few neighbours, which are stored together.
+    #[doc(hidden)]
+    pub fn group(self) -> u32 {
+        self.0 / 8
+    }
+
     /// The id that is spelt as `#3`.
     pub(crate) fn read(spelt: &str) -> Option<Self> {
         spelt.strip_prefix('#')?.parse().ok().map(Self)
@@ -42,6 +48,29 @@ impl UnitId {
 impl fmt::Display for UnitId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "#{}", self.0)
+    }
+}
+
+/// Names a stored part by its content.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PartId(Name);
+
+impl PartId {
+    /// The id as its store made it.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromIterator<char> for PartId {
+    fn from_iter<I: IntoIterator<Item = char>>(letters: I) -> Self {
+        Self(letters.into_iter().collect())
+    }
+}
+
+impl fmt::Display for PartId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
     }
 }
 

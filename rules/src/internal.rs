@@ -5,12 +5,16 @@
 
 pub use crate::budget::Budget;
 pub use crate::dice::Total;
+pub use crate::ids::PartId;
+use crate::model::event::Reversible;
 pub use crate::model::event::Verdict;
 pub use crate::narrate::{Card, Story};
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;
+pub use crate::storage::parts::{List, PartStore, Piece};
+pub use crate::storage::rows::{GameRow, StoredGameRow, UnitRow};
 pub use crate::storage::{StoredGame, StoredPack, StoredUnit};
-use crate::{Action, Game, Pack, Refusal, Role, Settings, Unit, UnitId};
+use crate::{Action, Change, Game, Pack, Refusal, Role, Settings, Unit, UnitId};
 
 /// The names of the settings that commands treat specially.
 pub mod keys {
@@ -74,6 +78,30 @@ impl Unit {
     pub fn stands_as(&self, other: &Self) -> bool {
         (&self.name, self.position, self.hidden, self.reserve, &self.lost, &self.sheet)
             == (&other.name, other.position, other.hidden, other.reserve, &other.lost, &other.sheet)
+    }
+}
+
+#[doc(hidden)]
+impl Change {
+    /// As few changes as reverse to the same: a pool's run of losses is one, and so are its gains.
+    pub fn merged(changes: Vec<Self>) -> Vec<Self> {
+        let mut merged: Vec<Self> = Vec::with_capacity(changes.len());
+        for change in changes {
+            if let Reversible::Pool { unit, pool, by } = &change.0
+                // An effect can move a maximum, so nothing is merged across one.
+                && let Some(Self(Reversible::Pool { by: earlier, .. })) =
+                    merged.iter_mut().rfind(|earlier| match &earlier.0 {
+                        Reversible::Pool { unit: its, pool: same, .. } => its == unit && same == pool,
+                        Reversible::Effect { unit: its, .. } => its == unit,
+                    })
+                && earlier.signum() == by.signum()
+            {
+                *earlier = earlier.saturating_add(*by);
+            } else {
+                merged.push(change);
+            }
+        }
+        merged
     }
 }
 

@@ -9,7 +9,7 @@ use volley_commands::Write;
 use super::StoreError;
 
 /// The version of the journal, of backups, and of the keys and values in them.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// The length of a file's header: eight bytes that name its kind, then the format.
 pub(super) const FILE_HEADER: u64 = 12;

@@ -1,14 +1,14 @@
 //! Appends to the journal, which is the one copy of the store that is known to be on disk.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Seek, SeekFrom};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::StoreError;
 use super::disk::{self, Disk};
 use super::error::At;
-use super::frame::{self, Commit, FILE_HEADER};
+use super::frame::{self, Commit, FILE_HEADER, FORMAT};
 
 /// The first bytes of a journal.
 pub(super) const KIND: [u8; 8] = *b"VOLLEY-J";
@@ -50,8 +50,14 @@ impl Journal {
     }
 
     /// Opens a journal whose first `valid` bytes are whole, cuts off the rest and syncs it.
+    ///
+    /// One of an earlier format becomes one of this, which earlier releases then refuse to open.
     pub fn open(disk: Arc<dyn Disk>, path: &Path, valid: u64) -> Result<Self, StoreError> {
-        let mut file = OpenOptions::new().write(true).open(path).at(path)?;
+        let mut file = OpenOptions::new().read(true).write(true).open(path).at(path)?;
+        if frame::read_format(&mut file, KIND).at(path)?.is_some_and(|format| format < FORMAT) {
+            // Only one byte differs, so a power cut leaves either header whole.
+            file.rewind().and_then(|()| file.write_all(&frame::file_header(KIND))).at(path)?;
+        }
         file.set_len(valid).at(path)?;
         file.seek(SeekFrom::Start(valid)).at(path)?;
         disk.sync_file(&file).at(path)?;

@@ -53,7 +53,7 @@ fn a_damaged_or_newer_journal_stops_start_up_and_is_left_alone() {
     let whole = fs::read(home.path(JOURNAL)).unwrap();
     for (at, words) in [(whole.len() / 2, "is damaged at byte"), (8, "from a newer Volley")] {
         let mut changed = whole.clone();
-        changed[at] ^= 2;
+        changed[at] ^= 64;
         fs::write(home.path(JOURNAL), changed).unwrap();
         let before = files(&home.path("data"));
         let ended = run(home.command(&["play", "--json"]), ROLL.as_bytes());

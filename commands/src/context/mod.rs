@@ -20,7 +20,7 @@ use crate::names::CommandName;
 use crate::packs::{Packs, ServerLibrary};
 use crate::reply::ValidFor;
 use crate::request::{Place, Request};
-use crate::table::log::Entry;
+use crate::table::log::{Entry, Subjects};
 use crate::table::{StoredTable, Table, Tables, sight};
 use crate::view::{View, Write};
 use crate::{keys, stored};
@@ -128,10 +128,15 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn entry(&self, number: u64) -> Result<Entry> {
-        match stored::read(self.store, &keys::entry(&self.request.place, number))? {
+        match Entry::read(&self.request.place, self.store, number)? {
             Some(entry) => Ok(entry),
             None => refuse!("This table's log has no entry #{number}."),
         }
+    }
+
+    /// Whom and what an entry is about, if there is such an entry.
+    pub(crate) fn entry_subjects(&self, number: u64) -> Result<Option<Subjects>> {
+        Ok(stored::read(self.store, &keys::entry(&self.request.place, number))?)
     }
 
     /// The names of the units that the member knows of.

@@ -11,7 +11,7 @@ use crate::grammar::{Words, spelling};
 use crate::names::{LOG, RECAP};
 use crate::reply::{Card, Reply, ValidFor};
 use crate::table::log;
-use crate::table::log::Entry;
+use crate::table::log::{Entry, Subjects};
 use crate::text::plain;
 
 const PAGE: usize = 10;
@@ -67,9 +67,10 @@ fn show_log(cx: &Context<'_>, text: &str) -> Result<Answer> {
         if number == 0 || entries.len() == query.count {
             break;
         }
-        let entry = cx.entry(number)?;
+        let is_other = filtered && cx.entry_subjects(number)?.is_some_and(|it| !query.matches(&it));
+        let entry = (!is_other).then(|| cx.entry(number)).transpose()?;
         number -= 1;
-        if query.matches(&entry, &cx.viewer()) {
+        if let Some(entry) = entry.filter(|entry| entry.is_seen_by(&cx.viewer())) {
             entries.extend((skipped == 0).then_some(entry));
             skipped = skipped.saturating_sub(1);
         }
@@ -198,9 +199,9 @@ impl Query {
         Ok(query)
     }
 
-    fn matches(&self, entry: &Entry, viewer: &Viewer) -> bool {
-        entry.is_seen_by(viewer)
-            && self.unit.is_none_or(|unit| entry.units.contains(&unit))
-            && self.member.as_ref().is_none_or(|member| entry.member() == Some(member))
+    fn matches(&self, entry: &Subjects) -> bool {
+        let actor = entry.actor.as_ref().map(|actor| &actor.id);
+        self.unit.is_none_or(|unit| entry.units.contains(&unit))
+            && self.member.as_ref().is_none_or(|member| actor == Some(member))
     }
 }

@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::names::{EXPORT, LUCK, SEED_REVEAL};
 use crate::reply::Reply;
 use crate::table::{Luck, Profile, Seed};
-use crate::{keys, stored};
 
 const MOST_MEMBERS: usize = 12;
 const MOST_KINDS: usize = 3;
@@ -61,12 +60,9 @@ fn luck(cx: &Context<'_>, text: &str) -> Result<Answer> {
 }
 
 fn reveal_seed(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
-    let (key, seeds) = (keys::revealed_seeds(&tx.cx.request.place), &mut tx.cx.table.record.seeds);
-    let old = std::mem::replace(&mut seeds.public, Seed::derive(&tx.cx.request.entropy, "next"));
-    seeds.revealed += 1;
-    let mut revealed: Vec<Seed> = stored::read_or_default(tx.cx.store, &key)?;
-    revealed.push(old);
-    tx.writes.push(stored::put(key, &revealed)?);
+    let (request, seeds) = (tx.cx.request, &mut tx.cx.table.record.seeds);
+    let old = seeds.public;
+    tx.writes.push(seeds.reveal(Seed::derive(&request.entropy, "next"), &request.place)?);
     tx.reply.heading("The dice seed is revealed");
     tx.reply.say(Line::from("Seed: ").code(String::from(old)));
     tx.reply.say(Line::from("Its hash: ").code(old.hash()));

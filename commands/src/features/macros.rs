@@ -19,6 +19,8 @@ use crate::view::Write;
 use crate::{keys, stored};
 
 const MAX_MACROS: usize = 100;
+/// The stored bytes of all of them, which are written together.
+const MAX_BYTES: usize = 128 << 10;
 const MAX_NAME: usize = 32;
 
 /// Words that mean something else where a roll could stand. So does the name of the attack command.
@@ -113,6 +115,9 @@ fn set(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         refuse!("There can be {MAX_MACROS} saved rolls at most. Delete one first.");
     }
     let roll = macros.parse(dice).map_err(|error| roll_text::refusal(&error, dice, None))?;
+    if stored::encode(macros.of(owner))?.len() > MAX_BYTES {
+        refuse!("Saved rolls can come to {} KB at most. Delete a long one first.", MAX_BYTES >> 10);
+    }
     tx.reply.heading(format!(
         "Saved {name}{}",
         if owner == Owner::Table { " for this table" } else { "" }

@@ -1,6 +1,5 @@
 //! Saved units, which a member can bring to any table of the server.
 
-use volley_rules::internal::StoredUnit;
 use volley_rules::{Fit, Library, Line, Names, Refusal, Unit, fold};
 
 use super::actor;
@@ -12,8 +11,7 @@ use crate::grammar::{Words, spelling};
 use crate::names::{JOIN, SHEET_DELETE, SHEET_LIST, SHEET_SAVE};
 use crate::outcome::Completion;
 use crate::reply::Reply;
-use crate::view::{ViewError, Write};
-use crate::{keys, stored};
+use crate::saved_sheets::SavedSheets;
 
 const MAX_SHEETS: usize = 25;
 
@@ -94,10 +92,11 @@ pub(crate) fn find(cx: &Context<'_>, typed: &str, library: &Library) -> Result<O
 }
 
 pub(crate) fn all(cx: &Context<'_>) -> Result<Vec<Unit>> {
-    let key = keys::sheets(&cx.request.place, &cx.member()?.id);
-    let sheets: Vec<StoredUnit> = stored::read_or_default(cx.store, &key)?;
-    let load = |sheet: StoredUnit| Ok(sheet.load(&cx.packs.built_in).map_err(ViewError::new)?);
-    sheets.into_iter().map(load).collect()
+    Ok(saved(cx)?.load(&cx.packs.built_in)?)
+}
+
+fn saved<'a>(cx: &Context<'a>) -> Result<SavedSheets<'a>> {
+    Ok(SavedSheets::open(&cx.request.place, &cx.member()?.id, cx.store, &cx.tables.decoded)?)
 }
 
 fn names(sheets: &[Unit]) -> Names<usize> {
@@ -107,8 +106,7 @@ fn names(sheets: &[Unit]) -> Names<usize> {
 }
 
 fn store(tx: &mut Transaction<'_>, sheets: &[Unit]) -> Result<Done> {
-    let key = keys::sheets(&tx.request.place, &tx.member()?.id);
-    tx.writes.push(if sheets.is_empty() { Write::Delete(key) } else { stored::put(key, &sheets)? });
+    saved(tx)?.replace(sheets, &mut tx.writes)?;
     tx.conceal_reply()?;
     Ok(Done::secretly(Event::Changed))
 }

@@ -2,6 +2,7 @@
 
 mod buttons;
 mod layout;
+mod limit;
 
 use std::fmt;
 

@@ -7,13 +7,13 @@ use crate::command::{Amendment, Event, Logged, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
 use crate::features::{clock, offers, tallies, tracker, waiting};
+use crate::keys;
 use crate::outcome::Outcome;
 use crate::reply::Card;
 use crate::table::log::{DieSource, EntryKind};
-use crate::table::{State, Table};
+use crate::table::{State, Table, Update};
 use crate::text::shortened;
 use crate::view::Write;
-use crate::{keys, stored};
 
 /// A command whose handler has run.
 pub(super) struct Finished<'t> {
@@ -73,6 +73,7 @@ fn write_up(
     outcome: &mut Outcome,
 ) -> Result<EntryKind> {
     let (before, number) = (&finished.before.state, tx.table.next_entry());
+    tx.reply.shorten();
     note_given_dice(tx);
     if finished.has_rewound() || turn_has_passed(tx, &before.game) {
         tx.table.record.counters.turns += 1;
@@ -109,7 +110,7 @@ fn write_up(
         || tx.table.state != *before && tracker::differs(finished.before, &tx.table);
     outcome.boards.extend(tracker::board(&mut tx.table, is_due));
 
-    let entry = entry::take(tx, finished);
+    let entry = entry::take(tx, finished)?;
     entry::store(tx, finished, &entry)?;
     tx.table.record.counters.entries = number;
     Ok(entry.kind)
@@ -196,8 +197,7 @@ fn store_table(
     let Transaction { cx, mut writes, .. } = tx;
     // It goes first, since the command may have changed the packs.
     writes.splice(0..0, cx.missing_packs_digest());
-    let Context { request, tables, mut table, stored, .. } = cx;
-    let stored_state = stored.as_ref().map(|stored| stored.state_bytes.as_slice());
+    let Context { request, store, tables, mut table, stored, .. } = cx;
     let (place, has_changed) = (&request.place, table.state != finished.before.state);
     let is_undoable = match finished.event {
         Event::Undone => false,
@@ -209,12 +209,13 @@ fn store_table(
     };
     if is_undoable {
         let number = table.record.counters.entries;
-        let state = stored_state
-            .map_or_else(|| stored::encode(&finished.before.state), |bytes| Ok(bytes.to_vec()))?;
-        writes.push(Write::Put(keys::state_before(place, number), state));
         let old = table.record.list_undoable(number, matches!(finished.event, Event::CarriedOn));
         writes.extend(old.into_iter().map(|old| Write::Delete(keys::state_before(place, old))));
     }
-    tables.save(place, table, stored_state.filter(|_| !has_changed), &mut writes)?;
+    let (before, stored) = (finished.before, stored.as_deref());
+    let brings_definitions = table.record.counters.units > before.record.counters.units
+        || matches!(finished.event, Event::UnitChanged(_));
+    let update = Update { table, before, stored, has_changed, brings_definitions };
+    tables.save(place, store, update, &mut writes)?;
     Ok(writes)
 }

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::grammar::spelling;
 use crate::keys;
 use crate::request::{Input, Member};
-use crate::table::log::{Actor, Die, DieSource, Entry, EntryKind, Phase};
+use crate::table::log::{Actor, Die, DieSource, Entry, EntryKind, LoggedDice, Phase};
 use crate::table::{Profile, sight};
 
 /// The round that the entry belongs to.
@@ -21,8 +21,8 @@ pub(super) fn round(cx: &Context<'_>, finished: &Finished<'_>) -> u32 {
     }
 }
 
-/// Makes the entry, which takes the transaction's reply, dice and changes.
-pub(super) fn take(tx: &mut Transaction<'_>, finished: &Finished<'_>) -> Entry {
+/// Makes the entry, which takes the transaction's reply and changes.
+pub(super) fn take(tx: &mut Transaction<'_>, finished: &Finished<'_>) -> Result<Entry> {
     let amends = finished.amendment.as_ref().map(|amendment| amendment.amends);
     let kind = match finished.event {
         Event::Undone => EntryKind::Undo,
@@ -38,7 +38,7 @@ pub(super) fn take(tx: &mut Transaction<'_>, finished: &Finished<'_>) -> Entry {
         _ => (changes, amends.map(|amends| amends.entry)),
     };
     let actor = |member: &Member| Actor { id: member.id.clone(), name: member.name.clone() };
-    Entry {
+    Ok(Entry {
         number: tx.table.next_entry(),
         kind,
         cause: tx.dice.cause.clone(),
@@ -48,14 +48,14 @@ pub(super) fn take(tx: &mut Transaction<'_>, finished: &Finished<'_>) -> Entry {
         actor: tx.request.member.as_ref().map(actor),
         typed: typed(tx, finished),
         lines: std::mem::take(&mut tx.reply).into_log(),
-        dice: std::mem::take(&mut tx.dice.rolled),
-        changes,
+        dice: LoggedDice::new(&tx.dice.rolled, &tx.table.record.seeds, &tx.dice.cause),
+        changes: Entry::keep_changes(changes)?,
         unit: finished.event.act().map(|act| act.unit),
         units: units_concerned(tx, finished),
         amends,
         replaces,
         undone_by: None,
-    }
+    })
 }
 
 pub(super) fn store(
@@ -71,7 +71,7 @@ pub(super) fn store(
         if entry.kind != EntryKind::Other || matches!(finished.event, Event::Voted) {
             profile.last_entry = entry.number;
         }
-        for die in entry.dice.iter().filter(|die| counts_as_luck(die, &finished.event)) {
+        for die in tx.dice.rolled.iter().filter(|die| counts_as_luck(die, &finished.event)) {
             profile.count(die.sides, die.face);
         }
         tx.put(keys::profile(place, &profile.id), &profile)?;

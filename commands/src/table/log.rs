@@ -1,13 +1,19 @@
 //! The numbered log. An entry is never replayed, so no later fix to a rule can rewrite it.
 
-use std::borrow::Cow;
-
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use volley_rules::{Change, Line, MemberId, Timestamp, UnitId, Viewer};
 
+pub(crate) use super::die::{Die, DieSource, Phase, Purpose};
+pub(crate) use super::logged_dice::LoggedDice;
+use crate::keys;
 use crate::names::CommandName;
-use crate::stored::is_default;
+use crate::request::Place;
+use crate::stored::{self, is_default};
 use crate::text::plain;
+use crate::view::{View, ViewError, Write};
+
+/// The most stored bytes of an entry's changes: several hundred of them.
+const MAX_CHANGES: usize = 32 << 10;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Entry {
@@ -24,10 +30,11 @@ pub(crate) struct Entry {
     /// The line as it was typed.
     pub(crate) typed: Line,
     pub(crate) lines: Vec<Line>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) dice: Vec<Die>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(crate) changes: Vec<Change>,
+    #[serde(default, skip_serializing_if = "LoggedDice::is_empty")]
+    pub(crate) dice: LoggedDice,
+    /// What `/undo #14` reverses. `None` if that was too much to keep.
+    #[serde(default = "no_changes", skip_serializing_if = "has_no_changes")]
+    pub(crate) changes: Option<Vec<Change>>,
     /// The unit that acted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) unit: Option<UnitId>,
@@ -40,11 +47,53 @@ pub(crate) struct Entry {
     /// The entry that this one took back, and which stands again if this one is undone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) replaces: Option<u64>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    /// Format 1 stored this in the entry. A mark under a key of its own overrides that.
+    #[serde(default, skip_serializing)]
     pub(crate) undone_by: Option<u64>,
 }
 
+/// What the log is searched by, which is much quicker to read than the whole of a long entry.
+#[derive(Deserialize)]
+pub(crate) struct Subjects {
+    pub(crate) actor: Option<Actor>,
+    #[serde(default)]
+    pub(crate) units: Vec<UnitId>,
+}
+
 impl Entry {
+    pub(crate) fn read(
+        place: &Place,
+        store: &dyn View,
+        number: u64,
+    ) -> Result<Option<Self>, ViewError> {
+        let Some(entry) = stored::read::<Self>(store, &keys::entry(place, number))? else {
+            return Ok(None);
+        };
+        let mark = stored::read(store, &keys::undone(place, number))?;
+        Ok(Some(Self { undone_by: mark.unwrap_or(entry.undone_by), ..entry }))
+    }
+
+    /// The write that marks an entry as undone by another, or with `None` as standing again.
+    pub(crate) fn mark(place: &Place, number: u64, by: Option<u64>) -> Result<Write, ViewError> {
+        stored::put(keys::undone(place, number), &by)
+    }
+
+    /// What an entry keeps of its changes.
+    pub(crate) fn keep_changes(changes: Vec<Change>) -> Result<Option<Vec<Change>>, ViewError> {
+        let changes = Change::merged(changes);
+        // So few always fit, and most entries have no more.
+        let fits = changes.len() <= 8 || stored::encode(&changes)?.len() <= MAX_CHANGES;
+        Ok(fits.then_some(changes))
+    }
+
+    /// Its dice whose source is `wanted`, in the order that they were rolled.
+    pub(crate) fn dice_from(
+        &self,
+        wanted: impl Fn(DieSource) -> bool,
+    ) -> Result<Vec<Die>, ViewError> {
+        self.dice.unpack(&self.cause, wanted)
+    }
+
     pub(crate) fn member(&self) -> Option<&MemberId> {
         self.actor.as_ref().map(|actor| &actor.id)
     }
@@ -58,6 +107,14 @@ impl Entry {
     pub(crate) fn command(&self) -> Option<CommandName> {
         CommandName::split(&plain(&self.typed.show(&Viewer::Gm))).map(|(name, _)| name)
     }
+}
+
+fn no_changes() -> Option<Vec<Change>> {
+    Some(Vec::new())
+}
+
+fn has_no_changes(changes: &Option<Vec<Change>>) -> bool {
+    changes.as_ref().is_some_and(Vec::is_empty)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,100 +169,6 @@ impl From<(u64, u64)> for Amends {
 impl From<Amends> for (u64, u64) {
     fn from(amends: Amends) -> Self {
         (amends.entry, amends.original)
-    }
-}
-
-/// One die of an entry. It is stored as a list.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "StoredDie", into = "StoredDie")]
-pub(crate) struct Die {
-    pub(crate) sides: u32,
-    pub(crate) face: u32,
-    pub(crate) source: DieSource,
-    pub(crate) purpose: Purpose,
-    /// The unit that rolled it, which matters only to the command that rolls it. It is not stored.
-    pub(crate) roller: Option<UnitId>,
-}
-
-type StoredDie = (u32, u32, DieSource, Purpose);
-
-impl From<StoredDie> for Die {
-    fn from((sides, face, source, purpose): StoredDie) -> Self {
-        Self { sides, face, source, purpose, roller: None }
-    }
-}
-
-impl From<Die> for StoredDie {
-    fn from(die: Die) -> Self {
-        (die.sides, die.face, die.source, die.purpose)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum DieSource {
-    /// From the public seed.
-    Seed,
-    /// From the secret seed.
-    Secret,
-    /// Typed by a GM after `rolled`.
-    Entered,
-    /// Kept from the entry that was amended.
-    Kept,
-    /// Taken from the rolls that answered a call.
-    Called,
-    /// Entered or kept, for something secret.
-    Withheld,
-}
-
-impl DieSource {
-    pub(crate) fn is_secret(self) -> bool {
-        matches!(self, Self::Secret | Self::Withheld)
-    }
-}
-
-/// What a die was rolled for. It is stored as words, such as `automatic damage`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(from = "String")]
-pub(crate) struct Purpose {
-    pub(crate) phase: Phase,
-    /// The name of its role in the rules.
-    pub(crate) role: Cow<'static, str>,
-}
-
-/// The part of a command in which a die is rolled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Phase {
-    /// A fight is setting itself up. Dice typed after `rolled` are not meant for this.
-    SetUp,
-    /// The command itself.
-    Command,
-    /// The automatic play that the command set off.
-    Automatic,
-}
-
-impl Phase {
-    fn prefix(self) -> &'static str {
-        match self {
-            Self::SetUp => "set-up ",
-            Self::Command => "",
-            Self::Automatic => "automatic ",
-        }
-    }
-}
-
-impl Serialize for Purpose {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&format_args!("{}{}", self.phase.prefix(), self.role))
-    }
-}
-
-impl From<String> for Purpose {
-    fn from(words: String) -> Self {
-        let prefixed = [Phase::SetUp, Phase::Automatic].into_iter().find_map(|phase| {
-            Some(Self { phase, role: words.strip_prefix(phase.prefix())?.to_owned().into() })
-        });
-        prefixed.unwrap_or(Self { phase: Phase::Command, role: words.into() })
     }
 }
 

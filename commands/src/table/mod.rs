@@ -3,7 +3,10 @@
 mod call;
 mod clock;
 mod config;
+mod die;
+mod head;
 pub(crate) mod log;
+mod logged_dice;
 mod orders;
 mod profile;
 mod seeds;
@@ -15,7 +18,6 @@ mod vote;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use volley_rules::internal::StoredGame;
 use volley_rules::{Game, Library, MemberId, Refusal, Timestamp, Unit, UnitId, Viewer};
 
 pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction};
@@ -24,11 +26,10 @@ pub(crate) use self::config::{Config, SystemChoice};
 pub(crate) use self::orders::{Guard, Order, Orders};
 pub(crate) use self::profile::{Luck, Profile};
 pub(crate) use self::seeds::{Seed, Seeds};
-pub(crate) use self::storage::{StoredTable, Tables};
+pub(crate) use self::storage::{StoredTable, Tables, Update};
 pub(crate) use self::vote::{Choice, Vote};
 use crate::request::Member;
-use crate::stored::{self, is_default};
-use crate::view::ViewError;
+use crate::stored::is_default;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
@@ -67,6 +68,17 @@ pub(crate) struct Record {
     /// Under whom the table is listed as waiting. `None` stands for anyone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) waiting: Vec<Option<MemberId>>,
+    #[serde(default)]
+    parts: PartCount,
+}
+
+/// What decides when a table's parts are next swept.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct PartCount {
+    /// How many the last sweep left.
+    swept: usize,
+    /// How many have been stored since.
+    added: usize,
 }
 
 /// Numbers that only ever grow.
@@ -78,33 +90,30 @@ pub(crate) struct Counters {
     pub(crate) turns: u64,
 }
 
-/// What undo restores. As it is read from the store, its game has yet to be given its system.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// What undo restores. [`head`] stores it. Format 1 stored it whole, with a `G` that has no system yet.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub(crate) struct State<G = Game> {
     pub(crate) game: G,
     /// Whether the fight set itself up, so that its enemies play themselves and anyone may join in.
-    #[serde(rename = "impromptu", skip_serializing_if = "is_default")]
+    #[serde(rename = "impromptu")]
     pub(crate) auto_setup: bool,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) pause: Option<Pause>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) orders: BTreeMap<UnitId, Orders>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) vote: Option<Vote>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) call: Option<Call>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(crate) unfinished: Option<Unfinished>,
 }
 
 impl State {
-    /// Reads a stored state, whose systems are among those of `library`.
-    pub(crate) fn decode(bytes: &[u8], library: &Library) -> Result<Self, ViewError> {
-        let State::<StoredGame> { game, auto_setup, pause, orders, vote, call, unfinished } =
-            stored::decode(bytes)?;
-        let game = game.load(library).map_err(ViewError::new)?;
-        Ok(Self { game, auto_setup, pause, orders, vote, call, unfinished })
+    /// A guess at the bytes that it takes up in memory.
+    fn size_in_memory(&self) -> usize {
+        const PER_ITEM: usize = 100;
+        let orders = self.orders.values().flat_map(|it| it.next.iter().chain(&it.default));
+        let orders: usize = orders.map(|order| PER_ITEM + order.line.len()).sum();
+        let votes = self.vote.iter().map(|vote| vote.ballots.len() + 3 * vote.choices.len());
+        let rolls = self.call.iter().map(|call| 8 * call.rolls.len());
+        self.game.size_in_memory() + orders + PER_ITEM * votes.chain(rolls).sum::<usize>()
     }
 
     /// Whether an open vote or call is deciding what a unit does.
@@ -144,6 +153,7 @@ impl Table {
             tracker: None,
             due: None,
             waiting: Vec::new(),
+            parts: PartCount::default(),
         };
         Ok(Self { record, state })
     }

@@ -3,6 +3,10 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::request::Place;
+use crate::view::{View, ViewError, Write};
+use crate::{keys, stored};
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Seeds {
     /// Its hash is posted, and a GM may reveal it.
@@ -25,6 +29,20 @@ impl Seeds {
             secret: Seed::derive(entropy, "secret"),
             revealed: 0,
         }
+    }
+
+    /// Puts `next` in place of the public seed. Gives the write that lists that as revealed.
+    pub(crate) fn reveal(&mut self, next: Seed, place: &Place) -> Result<Write, ViewError> {
+        let write = stored::put(keys::revealed_seed(place, self.revealed), &self.public)?;
+        (self.public, self.revealed) = (next, self.revealed + 1);
+        Ok(write)
+    }
+
+    /// The seeds that a table has revealed, oldest first.
+    pub(crate) fn all_revealed(place: &Place, store: &dyn View) -> Result<Vec<Seed>, ViewError> {
+        let mut seeds: Vec<Seed> = stored::read_or_default(store, &keys::seed_list(place))?;
+        seeds.append(&mut stored::read_all(store, &keys::revealed_seeds(place), usize::MAX)?);
+        Ok(seeds)
     }
 }
 

@@ -1,24 +1,40 @@
-//! Reading and writing tables, without decoding one that was only just encoded.
+//! Reading and writing tables, and the images of their states that undo restores.
 
 use std::sync::Arc;
 
 use volley_rules::Library;
 
-use super::State;
-use super::Table;
+use super::{Record, State, Table, head};
 use crate::cache::Cache;
+use crate::error::Result;
+use crate::parts::{Decoded, Parts};
 use crate::request::Place;
 use crate::view::{View, ViewError, Write};
 use crate::{keys, stored};
 
-/// The stored bytes of the tables that are kept decoded: some hundreds of ordinary ones.
-const CACHE_SIZE: usize = 2 << 20;
+/// The bytes in memory of the tables that are kept decoded: about a thousand ordinary ones.
+const CACHE_SIZE: usize = 24 << 20;
+
+/// The fewest new parts for which a table is swept.
+const SWEEP_AFTER: usize = 64;
 
 /// A table, with the bytes that the store holds for it.
 pub(crate) struct StoredTable {
     pub(crate) table: Table,
-    pub(crate) state_bytes: Vec<u8>,
+    state_bytes: Vec<u8>,
     record_bytes: Vec<u8>,
+}
+
+/// What a command has made of a table.
+pub(crate) struct Update<'a> {
+    pub(crate) table: Table,
+    /// The table as the command found it, which is that of `stored` unless it is only now opening.
+    pub(crate) before: &'a Table,
+    pub(crate) stored: Option<&'a StoredTable>,
+    /// Whether its state differs from that of `before`.
+    pub(crate) has_changed: bool,
+    /// Whether it may have brought definitions from packs or sheets, of which there is a limit.
+    pub(crate) brings_definitions: bool,
 }
 
 /// The way to every table. A decoded copy is used only while the store holds the very same bytes.
@@ -27,11 +43,12 @@ pub(crate) struct Tables {
     /// Where the games find their systems.
     library: Library,
     cache: Cache<StoredTable>,
+    pub(crate) decoded: Decoded,
 }
 
 impl Tables {
     pub(crate) fn new(library: Library) -> Self {
-        Self { library, cache: Cache::new(CACHE_SIZE) }
+        Self { library, cache: Cache::new(CACHE_SIZE), decoded: Decoded::default() }
     }
 
     pub(crate) fn load(
@@ -51,33 +68,65 @@ impl Tables {
         }
         let table = Table {
             record: stored::decode(&record_bytes)?,
-            state: State::decode(&state_bytes, &self.library)?,
+            state: head::decode(&state_bytes, &self.library, &self.parts(place, store))?,
         };
         Ok(Some(self.keep(key, StoredTable { table, state_bytes, record_bytes })))
     }
 
-    /// Adds the writes that store `table`. `unchanged` is its state's bytes, if the store has them.
+    /// The state as it was before an entry, if that can still be undone.
+    pub(crate) fn state_before(
+        &self,
+        place: &Place,
+        store: &dyn View,
+        entry: u64,
+    ) -> Result<Option<State>, ViewError> {
+        let decode =
+            |bytes: Vec<u8>| head::decode(&bytes, &self.library, &self.parts(place, store));
+        store.get(&keys::state_before(place, entry))?.map(decode).transpose()
+    }
+
+    /// Adds the writes that store a table, and an image if it lists a new entry as undoable.
     pub(crate) fn save(
         &self,
         place: &Place,
-        table: Table,
-        unchanged: Option<&[u8]>,
+        store: &dyn View,
+        update: Update<'_>,
         writes: &mut Vec<Write>,
-    ) -> Result<(), ViewError> {
-        let state_bytes = match unchanged {
-            Some(bytes) => bytes.to_vec(),
-            None => {
-                let bytes = stored::encode(&table.state)?;
+    ) -> Result<()> {
+        let Update { mut table, before, stored, has_changed, brings_definitions } = update;
+        let mut parts = self.parts(place, store);
+        // A state of format 1 is converted along with its first change.
+        let is_converting = stored.is_some_and(|stored| !head::is_head(&stored.state_bytes));
+        let in_parts = stored.filter(|_| !is_converting);
+        let state_bytes = match stored {
+            Some(stored) if !has_changed => stored.state_bytes.clone(),
+            _ => {
+                let known = in_parts.map(|stored| &stored.table.state);
+                let bytes = head::encode(&table.state, known, &mut parts)?;
                 writes.push(Write::Put(keys::state(place), bytes.clone()));
                 bytes
             }
         };
+        if brings_definitions && !is_converting {
+            parts.check_brought()?;
+        }
         debug_assert_eq!(
-            State::decode(&state_bytes, &self.library)?,
+            head::decode(&state_bytes, &self.library, &parts)?,
             table.state,
             "a kept state must be what its bytes decode to"
         );
-        let (key, record_bytes) = (keys::record(place), stored::encode(&table.record)?);
+        let (record, entry) = (&mut table.record, before.next_entry());
+        let image = match in_parts {
+            _ if record.undoable.last() != Some(&entry) => None,
+            Some(stored) => Some(stored.state_bytes.clone()),
+            None => Some(head::encode(&before.state, None, &mut parts)?),
+        };
+        let heads = [&state_bytes].into_iter().chain(&image);
+        sweep_if_due(place, store, record, &parts, heads, writes)?;
+        writes.extend(image.map(|image| Write::Put(keys::state_before(place, entry), image)));
+        writes.extend(parts.into_writes());
+
+        let (key, record_bytes) = (keys::record(place), stored::encode(record)?);
         writes.push(Write::Put(key.clone(), record_bytes.clone()));
         self.keep(key, StoredTable { table, state_bytes, record_bytes });
         Ok(())
@@ -88,10 +137,40 @@ impl Tables {
         self.cache.forget(prefix);
     }
 
+    fn parts<'a>(&'a self, place: &Place, store: &'a dyn View) -> Parts<'a> {
+        Parts::new(store, keys::parts(place), &self.decoded)
+    }
+
     fn keep(&self, key: String, table: StoredTable) -> Arc<StoredTable> {
-        let size = table.state_bytes.len() + table.record_bytes.len();
+        let bytes = table.state_bytes.len() + table.record_bytes.len();
+        let size = 2 * bytes + table.table.state.size_in_memory();
         let table = Arc::new(table);
         self.cache.put(key, Arc::clone(&table), size);
         table
     }
+}
+
+/// Deletes the parts that neither the new `heads` nor any image has a use for.
+///
+/// A sweep reads them all, so it waits until there are half as many again as the last one left.
+fn sweep_if_due<'h>(
+    place: &Place,
+    store: &dyn View,
+    record: &mut Record,
+    parts: &Parts<'_>,
+    heads: impl Iterator<Item = &'h Vec<u8>>,
+    writes: &mut Vec<Write>,
+) -> Result<(), ViewError> {
+    let count = &mut record.parts;
+    count.added += parts.added();
+    if count.added < SWEEP_AFTER.max(count.swept / 2) {
+        return Ok(());
+    }
+    let image = |entry: &u64| store.get(&keys::state_before(place, *entry)).transpose();
+    let roots = heads.cloned().map(Ok).chain(record.undoable.iter().filter_map(image));
+    let swept = parts.sweep(roots, writes)?;
+    if swept.is_complete {
+        (count.swept, count.added) = (swept.live, 0);
+    }
+    Ok(())
 }

@@ -1,6 +1,8 @@
 //! The part of a unit that seldom changes: its stats, belongings and effects.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
 
 use super::effect::Effect;
 use super::field::{Category, Kind, Slot};
@@ -8,6 +10,7 @@ use super::props::Props;
 use super::schema::Schema;
 use super::thing::{Belonging, Thing};
 use super::working::Working;
+use crate::ids::{Name, PartId};
 
 /// What a unit's player would write down.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +30,28 @@ pub(crate) struct Sheet {
     things: Vec<Arc<Thing>>,
     /// By slot.
     figures: Vec<Figure>,
+    /// Known from when it is first stored or loaded, until it changes.
+    pub(crate) parts: OnceLock<SheetParts>,
+}
+
+/// What is [`Written`], as the ids of the parts in which it is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SheetParts {
+    pub(crate) system: Name,
+    pub(crate) stats: PartId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) held: Option<PartId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rewards: Option<PartId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) effects: Option<EffectParts>,
+}
+
+/// Stored effects. Their rounds are apart from them, since those change whenever a round ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct EffectParts {
+    pub(crate) list: PartId,
+    pub(crate) rounds: Vec<Option<i64>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,7 +66,8 @@ struct Figure {
 
 impl Sheet {
     pub(crate) fn new(schema: Arc<Schema>, written: Written) -> Self {
-        let mut sheet = Self { schema, written, things: Vec::new(), figures: Vec::new() };
+        let (things, figures) = (Vec::new(), Vec::new());
+        let mut sheet = Self { schema, written, things, figures, parts: OnceLock::new() };
         sheet.work_out();
         sheet
     }
@@ -55,6 +81,7 @@ impl Sheet {
     /// The only way to change it, so that the figures can never be stale.
     pub(crate) fn change<T>(&mut self, change: impl FnOnce(&mut Written) -> T) -> T {
         let result = change(&mut self.written);
+        self.parts.take();
         self.work_out();
         result
     }

@@ -61,6 +61,9 @@ impl Thing {
     }
 }
 
+/// Distances are never NaN. This lets an `Arc` of a thing be compared by its address first.
+impl Eq for Thing {}
+
 /// A unit's own copy of a thing, so that no later pack changes it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]

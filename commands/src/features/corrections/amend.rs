@@ -49,7 +49,7 @@ pub(super) fn amend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if !is_roll {
         rewind(tx, &entry, original.number)?;
     }
-    tx.dice.keep(&entry.dice);
+    tx.dice.keep(&entry.dice_from(|_| true)?);
     let unit = original.unit.filter(|_| kind == Amendable::Action);
     tx.amending =
         Some(Amending { original: original.number, member: entry.member().cloned(), unit });
@@ -61,7 +61,7 @@ pub(super) fn amend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         Line::new().secret(None, notice, Line::new())
     }]);
     let rewound_to = (!is_roll).then_some(entry.round);
-    mark_change(tx, entry, true)?;
+    mark_change(tx, entry.number, true)?;
 
     // An action that a vote or a call played has ended its unit's turn, and so does its amendment.
     let line = match rolled::split(text) {
@@ -116,7 +116,7 @@ fn rewind(tx: &mut Transaction<'_>, entry: &Entry, first: u64) -> Result<()> {
     let State { game, auto_setup, orders, unfinished, .. } = state_before(tx, first)?;
     let mut units = entry.units.clone();
     for number in tx.table.record.continuations_of(entry.number) {
-        units.extend(tx.entry(number)?.units);
+        units.extend(tx.entry_subjects(number)?.into_iter().flat_map(|it| it.units));
     }
     let state = &mut tx.table.state;
     (state.game, state.auto_setup, state.unfinished) = (game, auto_setup, unfinished);

@@ -36,24 +36,23 @@ pub(super) fn commands() -> Vec<Command> {
 
 /// The state as it was before an entry.
 fn state_before(cx: &Context<'_>, number: u64) -> Result<State> {
-    match cx.store.get(&keys::state_before(&cx.request.place, number))? {
-        Some(bytes) => Ok(State::decode(&bytes, &cx.packs.built_in)?),
+    match cx.tables.state_before(&cx.request.place, cx.store, number)? {
+        Some(state) => Ok(state),
         None => refuse!("Entry #{number} is too old to take back."),
     }
 }
 
-/// Stores an entry again, as undone by the one now being made or as standing.
-fn mark(tx: &mut Transaction<'_>, mut entry: Entry, is_undone: bool) -> Result<()> {
-    entry.undone_by = is_undone.then(|| tx.table.next_entry());
-    Ok(tx.put(keys::entry(&tx.request.place, entry.number), &entry)?)
+/// Marks an entry as undone by the one now being made, or as standing.
+fn mark(tx: &mut Transaction<'_>, number: u64, is_undone: bool) -> Result<()> {
+    let by = is_undone.then(|| tx.table.next_entry());
+    tx.writes.push(Entry::mark(&tx.cx.request.place, number, by)?);
+    Ok(())
 }
 
 /// Marks an entry, and those that carried its play on.
-fn mark_change(tx: &mut Transaction<'_>, entry: Entry, is_undone: bool) -> Result<()> {
-    for number in tx.table.record.continuations_of(entry.number) {
-        mark(tx, tx.entry(number)?, is_undone)?;
-    }
-    mark(tx, entry, is_undone)
+fn mark_change(tx: &mut Transaction<'_>, first: u64, is_undone: bool) -> Result<()> {
+    let continuations = tx.table.record.continuations_of(first);
+    continuations.into_iter().chain([first]).try_for_each(|number| mark(tx, number, is_undone))
 }
 
 /// Takes off the list of changes to undo any entry that only chose a system, and notes its choice.

@@ -6,7 +6,7 @@ use volley_rules::{Game, Line, MemberId, Unit, Viewer, counted};
 
 use super::{mark, mark_change, state_before, unlist_system_choices};
 use crate::command::{Done, Event};
-use crate::context::Transaction;
+use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::features::{history, settings};
 use crate::keys;
@@ -44,20 +44,24 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let game_before = tx.game().clone();
     tx.reply.heading(format!("{} undone", counted(count, "change")));
     let mut private: BTreeSet<(MemberId, PrivateChange)> = BTreeSet::new();
+    let (first, mut later) = (changes[changes.len() - count], None);
     for &number in numbers.iter().rev() {
-        let (entry, restored) = (tx.entry(number)?, state_before(tx, number)?);
-        private.extend(private_change(&entry, &restored, &tx.table.state));
-        tx.table.state = restored;
-        tx.table.note_rewind(number);
-        tx.writes.push(Write::Delete(keys::state_before(&tx.request.place, number)));
-        tx.reply.extend(changes.contains(&number).then(|| history::headline(&entry)));
-        // What an undone correction had taken back stands again.
-        if let Some(replaced) = entry.replaces.filter(|replaced| !numbers.contains(replaced)) {
-            mark_change(tx, tx.entry(replaced)?, false)?;
+        if changes.contains(&number) {
+            let entry = tx.entry(number)?;
+            private.extend(private_change(tx, &entry, later)?);
+            tx.reply.say(history::headline(&entry));
+            // What an undone correction had taken back stands again.
+            if let Some(replaced) = entry.replaces.filter(|replaced| !numbers.contains(replaced)) {
+                mark_change(tx, replaced, false)?;
+            }
         }
-        mark(tx, entry, true)?;
+        tx.writes.push(Write::Delete(keys::state_before(&tx.request.place, number)));
+        mark(tx, number, true)?;
+        later = Some(number);
     }
-    numbers.first().map_or(Ok(()), |first| settings::apply_again(tx, *first))?;
+    tx.table.state = state_before(tx, first)?;
+    tx.table.note_rewind(first);
+    settings::apply_again(tx, first)?;
 
     let units = tx.cx.game().units().into_iter();
     tx.reply.extend(units.filter_map(|unit| summary_if_changed(unit, &game_before)));
@@ -85,22 +89,25 @@ fn summary_if_changed(unit: &Unit, before: &Game) -> Option<Line> {
     (was != now).then(|| Line::new().secret(unit.owner(), now, Line::new()))
 }
 
-/// What an entry's own member changed in private, between the states before and after it.
+/// What an entry's own member changed in private. `later` is the next entry that can be undone.
 fn private_change(
+    cx: &Context<'_>,
     entry: &Entry,
-    before: &State,
-    after: &State,
-) -> Option<(MemberId, PrivateChange)> {
-    let member = entry.member()?;
+    later: Option<u64>,
+) -> Result<Option<(MemberId, PrivateChange)>> {
+    let Some(member) = entry.member() else { return Ok(None) };
     let ballot = |state: &State| state.vote.as_ref().map(|vote| vote.ballots.get(member).copied());
-    let change = match entry.command()? {
-        ORDERS => PrivateChange::Orders,
-        VOTE_CAST if ballot(after).is_some() && ballot(after) != ballot(before) => {
-            PrivateChange::Ballot
+    let ballot_before = |number: u64| state_before(cx, number).map(|state| ballot(&state));
+    let change = match entry.command() {
+        Some(ORDERS) => Some(PrivateChange::Orders),
+        Some(VOTE_CAST) => {
+            let after = later.map_or_else(|| Ok(ballot(&cx.table.state)), ballot_before)?;
+            let has_changed = after.is_some() && after != ballot_before(entry.number)?;
+            has_changed.then_some(PrivateChange::Ballot)
         }
-        _ => return None,
+        _ => None,
     };
-    Some((member.clone(), change))
+    Ok(change.map(|change| (member.clone(), change)))
 }
 
 /// `/undo #14`.
@@ -109,10 +116,16 @@ fn reverse(tx: &mut Transaction<'_>, number: u64) -> Result<Done> {
     if let Some(by) = entry.undone_by {
         refuse!("Entry #{number} was already undone, by #{by}.");
     }
+    let Some(changes) = &entry.changes else {
+        refuse!(
+            "Entry #{number} changed too much to be reversed on its own. {UNDO} without a # takes \
+             back the latest changes whole."
+        );
+    };
     tx.reply.heading(format!("Entry #{number} undone"));
     tx.reply.say(history::headline(&entry));
-    tx.play(|play| play.reverse(&entry.changes))?;
+    tx.play(|play| play.reverse(changes))?;
     tx.reply.small_print(Line::new().faint("Only its damage, healing and effects are reversed."));
-    mark(tx, entry, true)?;
+    mark(tx, number, true)?;
     Ok(Done::openly(Event::Reversed { entry: number }))
 }

@@ -8,9 +8,8 @@ use super::markup::{self, People};
 use crate::context::Context;
 use crate::error::Result;
 use crate::table::log::DieSource;
-use crate::table::{Seed, log};
+use crate::table::{Seed, Seeds, log};
 use crate::view::ViewError;
-use crate::{keys, stored};
 
 pub(super) const FORMAT: u64 = 1;
 
@@ -68,7 +67,7 @@ pub(super) fn entry(entry: &log::Entry, people: &People) -> Result<String> {
             .map(|span| markup::words(span, people))
             .collect::<String>()
     };
-    let public = entry.dice.iter().filter(|die| !die.source.is_secret());
+    let public = entry.dice_from(|source| !source.is_secret())?.into_iter();
     let is_seen = entry.is_seen_by(&Viewer::Public);
     let mut entry = Entry {
         number: entry.number,
@@ -91,8 +90,7 @@ pub(super) fn entry(entry: &log::Entry, people: &People) -> Result<String> {
 }
 
 pub(super) fn whole(cx: &Context<'_>, entries: &[String]) -> Result<String> {
-    let revealed: Vec<Seed> =
-        stored::read_or_default(cx.store, &keys::revealed_seeds(&cx.request.place))?;
+    let revealed = Seeds::all_revealed(&cx.request.place, cx.store)?;
     let current = Commitment { hash: cx.table.record.seeds.public.hash(), seed: None };
     let seeds = revealed.into_iter().map(|seed| Commitment { hash: seed.hash(), seed: Some(seed) });
     let seeds = serde_json::to_string(&seeds.chain([current]).collect::<Vec<Commitment>>())

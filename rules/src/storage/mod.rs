@@ -1,6 +1,14 @@
 //! Games, units and packs as they are stored, where a system is an id and a stat is a name.
 //!
 //! Reading takes two steps. Serde reads plain data, and a [`Library`] then supplies its system.
+//!
+//! Here each is one whole value, as packs are stored and as format 1 stored games. [`rows`] splits
+//! games and units up, so that a change to one rewrites little.
+
+mod effects;
+pub(crate) mod parts;
+pub(crate) mod rows;
+mod sheets;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -132,11 +140,8 @@ impl Serialize for Game {
 
 impl Serialize for Unit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let by_name = |lost: &Losses| -> LossesByName {
-            lost.iter().map(|(pool, lost)| (self.stat_name(pool).clone(), lost)).collect()
-        };
         let opening = |opening: &Opening| Opening {
-            lost: by_name(&opening.lost),
+            lost: losses_by_name(self, &opening.lost),
             position: opening.position,
             reserve: opening.reserve,
             effects: opening.effects.clone(),
@@ -153,7 +158,7 @@ impl Serialize for Unit {
             reserve: self.reserve,
             position: self.position,
             stats: Cow::Borrowed(&self.sheet.stats),
-            lost: by_name(&self.lost),
+            lost: losses_by_name(self, &self.lost),
             held: Cow::Borrowed(&self.sheet.held),
             rewards: Cow::Borrowed(&self.sheet.rewards),
             effects: Cow::Borrowed(&self.sheet.effects),
@@ -190,23 +195,7 @@ impl StoredGame {
         let all = |units: Cow<'_, [UnitData<'static, ByName>]>| -> Result<Vec<Unit>, Refusal> {
             units.into_owned().into_iter().map(|unit| StoredUnit(unit).load(library)).collect()
         };
-        let with_options =
-            |Fight { round, options, start, closing }: Fight<ByName>| -> Result<Fight, Refusal> {
-                let options = props(&system.schema.options, Arc::unwrap_or_clone(options))?;
-                Ok(Fight { round, start, closing, ..Fight::new(options) })
-            };
-        let game = Game {
-            system: system.clone(),
-            units: all(units)?,
-            bench: all(bench)?,
-            fight: fight.map(with_options).transpose()?,
-            last_fight: last_fight.map(with_options).transpose()?,
-        };
-        // The rules read a unit by the slots of its table's system.
-        match game.units.iter().find(|unit| unit.schema() != game.schema()) {
-            Some(stray) => refuse!("{} is stored at a table of another system.", stray.name),
-            None => Ok(game),
-        }
+        game(system, all(units)?, all(bench)?, fight, last_fight)
     }
 }
 
@@ -255,7 +244,8 @@ impl StoredPack {
         pack.house_rules = props(&system.schema.options, data.house_rules.into_owned())?;
         pack.scenarios = data.scenarios.into_owned();
         for Definition { thing: stored, about } in data.definitions.into_owned() {
-            pack.define(Definition { thing: thing(&system.schema, stored)?, about });
+            let thing = Arc::new(thing(&system.schema, Arc::unwrap_or_clone(stored))?);
+            pack.define(Definition { thing, about });
         }
         data.templates.into_owned().into_iter().for_each(|template| pack.add_template(template));
         Ok(pack)
@@ -267,12 +257,42 @@ fn find<'a>(library: &'a Library, id: Option<&str>) -> Result<&'a System, Refusa
     library.system(id.unwrap_or(crate::systems::first().id()))
 }
 
+fn game(
+    system: &System,
+    units: Vec<Unit>,
+    bench: Vec<Unit>,
+    fight: Option<Fight<ByName>>,
+    last_fight: Option<Fight<ByName>>,
+) -> Result<Game, Refusal> {
+    let with_options =
+        |Fight { round, options, start, closing }: Fight<ByName>| -> Result<Fight, Refusal> {
+            let options = props(&system.schema.options, Arc::unwrap_or_clone(options))?;
+            Ok(Fight { round, start, closing, ..Fight::new(options) })
+        };
+    let game = Game {
+        system: system.clone(),
+        units,
+        bench,
+        fight: fight.map(with_options).transpose()?,
+        last_fight: last_fight.map(with_options).transpose()?,
+    };
+    // The rules read a unit by the slots of its table's system.
+    match game.units.iter().find(|unit| unit.schema() != game.schema()) {
+        Some(stray) => refuse!("{} is stored at a table of another system.", stray.name),
+        None => Ok(game),
+    }
+}
+
 fn props(fields: &Fields, stored: ByName) -> Result<Props, Refusal> {
     let mut props = Props::new(fields);
     for (name, value) in stored {
         props.put(fields.slot(&name).map_or_else(|| fields.find("field", &name), Ok)?, Some(value));
     }
     Ok(props)
+}
+
+fn losses_by_name(unit: &Unit, lost: &Losses) -> LossesByName {
+    lost.iter().map(|(pool, lost)| (unit.stat_name(pool).clone(), lost)).collect()
 }
 
 fn losses(schema: &Schema, stored: LossesByName) -> Result<Losses, Refusal> {
@@ -283,18 +303,18 @@ fn losses(schema: &Schema, stored: LossesByName) -> Result<Losses, Refusal> {
     Ok(losses)
 }
 
-fn thing(schema: &Schema, stored: Arc<Thing<ByName>>) -> Result<Arc<Thing>, Refusal> {
-    let Thing { id, name, category, props: values, boosts, abilities } =
-        Arc::unwrap_or_clone(stored);
+fn thing(schema: &Schema, stored: Thing<ByName>) -> Result<Thing, Refusal> {
+    let Thing { id, name, category, props: values, boosts, abilities } = stored;
     let Some(fields) = schema.fields(category) else {
         refuse!("{} has no {}, and {name} is stored as one.", schema.title, category.section());
     };
-    Ok(Arc::new(Thing { props: props(fields, values)?, id, name, category, boosts, abilities }))
+    Ok(Thing { props: props(fields, values)?, id, name, category, boosts, abilities })
 }
 
 fn belongings(schema: &Schema, stored: Vec<Belonging<ByName>>) -> Result<Vec<Belonging>, Refusal> {
     let belonging = |Belonging { thing: stored, spent, parts }: Belonging<ByName>| {
-        Ok(Belonging { thing: thing(schema, stored)?, spent, parts: belongings(schema, parts)? })
+        let thing = Arc::new(thing(schema, Arc::unwrap_or_clone(stored))?);
+        Ok(Belonging { thing, spent, parts: belongings(schema, parts)? })
     };
     stored.into_iter().map(belonging).collect()
 }

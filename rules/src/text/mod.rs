@@ -1,5 +1,7 @@
 //! Replies as data: styled spans, each with its audience, and the one filter that hides secrets.
 
+mod reading;
+
 use std::fmt::{Display, Write};
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +10,7 @@ use volley_dice::{Mark, Rolled};
 use crate::{MemberId, Timestamp};
 
 /// A run of text in one style. Every string is plain text, which a renderer must escape.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Span {
@@ -86,7 +88,7 @@ impl Viewer {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line(Vec<Part>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 enum Part {
     Open(Span),
@@ -120,6 +122,30 @@ impl Line {
                 if viewer.shares(keeper.as_ref()) { secret } else { cover }.is_seen_by(viewer)
             }
         })
+    }
+
+    /// About how many bytes of JSON store what the channel reads of it, and how many its secrets.
+    ///
+    /// The first depends on nothing that is secret, not even on where a secret stands.
+    #[doc(hidden)]
+    pub fn stored_size(&self) -> (usize, usize) {
+        const PER_LINE: usize = 16;
+        const PER_STYLE: usize = 16;
+        const PER_SECRET: usize = 80;
+        const PER_ID: usize = 20;
+        let (mut open, mut secrets) = (0, 0);
+        for part in &self.0 {
+            match part {
+                Part::Open(Span::Plain(words)) => open += words.len(),
+                Part::Open(span) => open += PER_STYLE + span.words().map_or(PER_ID, str::len),
+                Part::Secret { secret, cover, .. } => {
+                    let (secret, cover) = (secret.stored_size(), cover.stored_size());
+                    open += cover.0.saturating_sub(PER_LINE);
+                    secrets += PER_SECRET + secret.0 + secret.1 + cover.1;
+                }
+            }
+        }
+        (if open == 0 { 0 } else { PER_LINE + open }, secrets)
     }
 
     /// Adds a span that everyone sees.

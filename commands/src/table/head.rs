@@ -1,0 +1,131 @@
+//! A state as it is stored: a small head, which names the parts that hold the rest.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use volley_rules::internal::{GameRow, List, Piece, StoredGame, StoredGameRow};
+use volley_rules::{Library, MemberId, Refusal, UnitId};
+
+use super::{Call, Order, Orders, Pause, State, Unfinished, Vote};
+use crate::parts::Parts;
+use crate::stored::{self, is_default};
+use crate::view::ViewError;
+
+/// How every head begins, and no state of format 1 does.
+const START: &[u8] = br#"{"format":2,"#;
+const FORMAT: u32 = 2;
+
+/// Ballots are shared out among this many parts, so that a new one rewrites few others.
+const BALLOT_GROUPS: u32 = 32;
+
+#[derive(Serialize, Deserialize)]
+struct Head<'a, G> {
+    format: u32,
+    game: G,
+    #[serde(default, skip_serializing_if = "is_default")]
+    auto_setup: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pause: Option<Pause>,
+    #[serde(default, skip_serializing_if = "List::is_empty")]
+    orders: List<OrdersRow<'a>>,
+    /// Without its ballots.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vote: Option<Piece<Vote>>,
+    #[serde(default, skip_serializing_if = "List::is_empty")]
+    ballots: List<(MemberId, usize)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    call: Option<Piece<Cow<'a, Call>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unfinished: Option<Unfinished>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct OrdersRow<'a> {
+    unit: UnitId,
+    next: Piece<Cow<'a, [Order]>>,
+    default: Piece<Cow<'a, [Order]>>,
+}
+
+/// Whether a stored state is a head, or else whole as format 1 has it.
+pub(super) fn is_head(bytes: &[u8]) -> bool {
+    bytes.starts_with(START)
+}
+
+/// Adds the parts of `state`, and gives its head. Those of `stored` must be in `parts` already.
+pub(super) fn encode(
+    state: &State,
+    stored: Option<&State>,
+    parts: &mut Parts<'_>,
+) -> Result<Vec<u8>, ViewError> {
+    stored::encode(&store(state, stored, parts).map_err(ViewError::new)?)
+}
+
+/// Reads a state of either format, whose systems are among those of `library`.
+pub(super) fn decode(
+    bytes: &[u8],
+    library: &Library,
+    parts: &Parts<'_>,
+) -> Result<State, ViewError> {
+    if is_head(bytes) {
+        return load(stored::decode(bytes)?, library, parts).map_err(ViewError::new);
+    }
+    let State::<StoredGame> { game, auto_setup, pause, orders, vote, call, unfinished } =
+        stored::decode(bytes)?;
+    let game = game.load(library).map_err(ViewError::new)?;
+    Ok(State { game, auto_setup, pause, orders, vote, call, unfinished })
+}
+
+fn store<'a>(
+    state: &'a State,
+    stored: Option<&State>,
+    parts: &mut Parts<'_>,
+) -> Result<Head<'a, GameRow<'a>>, Refusal> {
+    let State { game, auto_setup, pause, orders, vote, call, unfinished } = state;
+    let mut rows = Vec::new();
+    for (&unit, Orders { next, default }) in orders {
+        let next = Piece::store(next.into(), parts)?;
+        rows.push(OrdersRow { unit, next, default: Piece::store(default.into(), parts)? });
+    }
+    let mut vote = vote.clone();
+    let ballots = vote.iter_mut().flat_map(|vote| std::mem::take(&mut vote.ballots));
+    let mut ballots: Vec<(MemberId, usize)> = ballots.collect();
+    ballots.sort_by_cached_key(ballot_group);
+    Ok(Head {
+        format: FORMAT,
+        game: GameRow::store(game, stored.map(|stored| &stored.game), parts)?,
+        auto_setup: *auto_setup,
+        pause: *pause,
+        orders: List::store(rows, |row| row.unit.group(), parts)?,
+        vote: vote.map(|vote| Piece::store(vote, parts)).transpose()?,
+        ballots: List::store(ballots, ballot_group, parts)?,
+        call: call.as_ref().map(|call| Piece::store(Cow::Borrowed(call), parts)).transpose()?,
+        unfinished: unfinished.clone(),
+    })
+}
+
+fn load(
+    head: Head<'_, StoredGameRow>,
+    library: &Library,
+    parts: &Parts<'_>,
+) -> Result<State, Refusal> {
+    let orders = |OrdersRow { unit, next, default }: OrdersRow<'_>| -> Result<_, Refusal> {
+        let (next, default) = (next.load(parts)?.into(), default.load(parts)?.into());
+        Ok((unit, Orders { next, default }))
+    };
+    let ballots = head.ballots.load(parts)?.into_iter().collect();
+    let vote = head.vote.map(|vote| vote.load(parts)).transpose()?;
+    Ok(State {
+        game: head.game.load(library, parts)?,
+        auto_setup: head.auto_setup,
+        pause: head.pause,
+        orders: head.orders.load(parts)?.into_iter().map(orders).collect::<Result<_, _>>()?,
+        vote: vote.map(|vote| Vote { ballots, ..vote }),
+        call: head.call.map(|call| call.load(parts)).transpose()?.map(Cow::into_owned),
+        unfinished: head.unfinished,
+    })
+}
+
+fn ballot_group((member, _): &(MemberId, usize)) -> u32 {
+    let mix = |hash: u32, byte: u8| hash.wrapping_mul(37).wrapping_add(byte.into());
+    member.as_str().bytes().fold(0, mix) % BALLOT_GROUPS
+}

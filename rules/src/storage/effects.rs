@@ -1,0 +1,84 @@
+//! A unit's effects in parts, so that a round which changes every unit's stores few of them anew.
+
+use serde::{Deserialize, Serialize};
+use smol_str::format_smolstr;
+
+use super::parts::PartStore;
+use crate::ids::{Name, PartId};
+use crate::model::effect::{Effect, Lingering};
+use crate::model::sheet::EffectParts;
+use crate::{Refusal, UnitId};
+
+/// A guess at the bytes in memory of an effect.
+pub(super) const SIZE: usize = 400;
+
+/// Neighbours among a unit's effects, without their rounds.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Run {
+    One(Effect),
+    /// What one blow left. Like units leave the same `causes`, which are thus stored once.
+    Blow { from: UnitId, ending: Name, causes: PartId },
+}
+
+/// The start of a lingering effect's name, the id of its cause, and its points.
+type Cause = (Name, Name, i64);
+
+pub(super) fn store(
+    effects: &[Effect],
+    parts: &mut impl PartStore,
+) -> Result<Option<EffectParts>, Refusal> {
+    if effects.is_empty() {
+        return Ok(None);
+    }
+    let blow = |effect| split(effect).map(|(blow, _)| blow);
+    let mut ids = Vec::new();
+    for run in effects.chunk_by(|first, second| blow(first).is_some_and(|it| Some(it) == blow(second))) {
+        let run = match blow(&run[0]) {
+            Some((from, ending)) if run.len() > 1 => {
+                let causes: Vec<Cause> = run.iter().filter_map(split).map(|it| it.1).collect();
+                Run::Blow { from, ending: ending.into(), causes: parts.put(&causes)? }
+            }
+            _ => Run::One(Effect { rounds: None, ..run[0].clone() }),
+        };
+        ids.push(parts.put(&run)?);
+    }
+    let rounds = effects.iter().map(|effect| effect.rounds).collect();
+    Ok(Some(EffectParts { list: parts.put(&ids)?, rounds }))
+}
+
+pub(super) fn load(
+    stored: Option<&EffectParts>,
+    parts: &impl PartStore,
+) -> Result<Vec<Effect>, Refusal> {
+    let Some(EffectParts { list, rounds }) = stored else { return Ok(Vec::new()) };
+    let timeless = parts.shared(format!("effects {list}"), || {
+        let mut effects = Vec::new();
+        for id in parts.get::<Vec<PartId>>(list)? {
+            match parts.get(&id)? {
+                Run::One(effect) => effects.push(effect),
+                Run::Blow { from, ending, causes } => {
+                    let effect = |(start, cause, points): Cause| Effect {
+                        name: format_smolstr!("{start}{ending}"),
+                        lingering: Some(Lingering { from, cause, points }),
+                        ..Effect::default()
+                    };
+                    effects.extend(parts.get::<Vec<Cause>>(&causes)?.into_iter().map(effect));
+                }
+            }
+        }
+        let size = effects.len() * SIZE;
+        Ok((effects, size))
+    })?;
+    let effects = timeless.iter().zip(rounds);
+    Ok(effects.map(|(effect, &rounds)| Effect { rounds, ..effect.clone() }).collect())
+}
+
+/// Parts an effect such as `Venom from Ghoul` into what is the striker's and what is the cause's.
+fn split(effect: &Effect) -> Option<((UnitId, &str), Cause)> {
+    let Effect { name, rounds: _, damage, boosts, lingering } = effect;
+    let Lingering { from, cause, points } = lingering.as_ref()?;
+    let (start, ending) = name.split_at(name.find(" from ")?);
+    (damage.is_none() && boosts.is_empty())
+        .then(|| ((*from, ending), (start.into(), cause.clone(), *points)))
+}
