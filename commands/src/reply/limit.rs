@@ -5,11 +5,13 @@ use volley_rules::{Line, Viewer, counted};
 use super::{Card, Reply};
 
 /// The stored bytes of what the channel reads that are kept from the start, and from the end.
-const START: usize = 28 << 10;
+///
+/// Ordinary play runs out of budget before it has told so much, and carries on in another entry.
+const START: usize = 52 << 10;
 const END: usize = 4 << 10;
 
 /// The stored bytes of secrets that are kept. They count apart, or the cut would tell of them.
-const SECRETS: usize = 24 << 10;
+const SECRETS: usize = 48 << 10;
 
 impl Reply {
     /// Leaves out the middle of a reply that is too long, and says how much that was.
