@@ -80,8 +80,8 @@ fn a_round_that_tells_too_much_is_cut_in_the_middle() {
         let round = server.stores(MOST, &attack(100));
         let text = server.text(&round);
         server.assert_loads_cold();
-        assert!(text.contains("more lines, too many to tell"));
-        assert!(text.contains("U 50 health"), "the end is kept");
+        let (_, end) = text.split_once("more lines, too many to tell").unwrap();
+        assert!(end.contains("health"), "{end}");
     }
 }
 

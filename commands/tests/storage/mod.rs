@@ -43,9 +43,6 @@ impl Server {
             };
             write.apply(&mut self.store);
         }
-        if std::env::var_os("SIZES").is_some() && bytes > 2000 {
-            eprintln!("{bytes} {:.50}", line);
-        } // TEMP
         assert!(bytes <= most, "{line} stores {bytes} bytes");
         outcome
     }
