@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::names::{EXPORT, LUCK, SEED_REVEAL};
 use crate::reply::Reply;
 use crate::table::{Luck, Profile, Seed};
-use crate::{keys, stored};
 
 const MOST_MEMBERS: usize = 12;
 const MOST_KINDS: usize = 3;
@@ -72,11 +71,9 @@ pub(crate) fn replace_restored_seeds(tx: &mut Transaction<'_>) -> Result<Option<
 
 /// Changes the public seed, and returns the old one, which exports show from now on.
 fn retire_seed(tx: &mut Transaction<'_>) -> Result<Seed> {
-    let (key, seeds) = (keys::revealed_seeds(&tx.cx.request.place), &mut tx.cx.table.record.seeds);
-    let old = std::mem::replace(seeds, seeds.next(tx.cx.request)).public;
-    let mut revealed: Vec<Seed> = stored::read_or_default(tx.cx.store, &key)?;
-    revealed.push(old);
-    tx.put(key, &revealed)?;
+    let (request, seeds) = (tx.cx.request, &mut tx.cx.table.record.seeds);
+    let old = seeds.public;
+    tx.writes.push(seeds.reveal(request)?);
     Ok(old)
 }
 

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::request::Request;
+use crate::request::{Place, Request};
+use crate::view::{View, ViewError, Write};
+use crate::{keys, stored};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Seeds {
@@ -38,10 +40,21 @@ impl Seeds {
         request.restore.is_some_and(|restore| self.restore != Some(restore))
     }
 
-    /// The seeds that follow these, once the public one is revealed.
-    pub(crate) fn next(&self, request: &Request) -> Self {
+    /// Changes the public seed, and after a restore the secret one too. Gives the write that lists
+    /// the old public seed as revealed.
+    pub(crate) fn reveal(&mut self, request: &Request) -> Result<Write, ViewError> {
+        let write = stored::put(keys::revealed_seed(&request.place, self.revealed), &self.public)?;
         let kept = if self.are_restored(request) { Self::new(request) } else { self.clone() };
-        Self { public: Seed::derive(&request.entropy, "next"), revealed: self.revealed + 1, ..kept }
+        let public = Seed::derive(&request.entropy, "next");
+        *self = Self { public, revealed: self.revealed + 1, ..kept };
+        Ok(write)
+    }
+
+    /// The seeds that a table has revealed, oldest first.
+    pub(crate) fn all_revealed(place: &Place, store: &dyn View) -> Result<Vec<Seed>, ViewError> {
+        let mut seeds: Vec<Seed> = stored::read_or_default(store, &keys::seed_list(place))?;
+        seeds.append(&mut stored::read_all(store, &keys::revealed_seeds(place), usize::MAX)?);
+        Ok(seeds)
     }
 }
 
