@@ -1,5 +1,6 @@
 //! The store, as commands see it: a sorted map that they read, and writes that they hand back.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 /// A read-only view of the store. Values are JSON.
@@ -11,6 +12,38 @@ pub trait View {
 
     /// The first `limit` pairs, in key order, whose keys start with `prefix`.
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Vec<u8>)>, ViewError>;
+}
+
+/// A view that counts what is read, for a search that must stop before it has cost too much.
+pub(crate) struct Metered<'a> {
+    store: &'a dyn View,
+    bytes_left: Cell<usize>,
+}
+
+impl<'a> Metered<'a> {
+    pub(crate) fn new(store: &'a dyn View, bytes: usize) -> Self {
+        Self { store, bytes_left: Cell::new(bytes) }
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.bytes_left.get() == 0
+    }
+
+    fn spend(&self, bytes: usize) {
+        self.bytes_left.set(self.bytes_left.get().saturating_sub(bytes));
+    }
+}
+
+impl View for Metered<'_> {
+    fn get(&self, key: &str) -> Result<Option<Vec<u8>>, ViewError> {
+        self.store.get(key).inspect(|value| self.spend(value.as_ref().map_or(0, Vec::len)))
+    }
+
+    fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Vec<u8>)>, ViewError> {
+        let pairs = self.store.scan(prefix, limit)?;
+        pairs.iter().for_each(|(_, value)| self.spend(value.len()));
+        Ok(pairs)
+    }
 }
 
 /// Why the store could not be read.

@@ -122,3 +122,18 @@ fn an_attack_of_too_many_words_is_refused_with_the_limit() {
     let refused = server.say(&format!("/attack{}", " sword".repeat(101)));
     assert!(server.text(&refused).contains("100 words"));
 }
+
+#[test]
+fn a_search_of_the_log_stops_when_it_has_read_enough() {
+    let mut server = horde("auto").with(&["bob: /roll 1d6", "ann: /done"]);
+    let key = |number: u64| format!("s/server/t/table/log/{number:012}");
+    let mut padded = server.store[&key(7)].clone();
+    padded.resize(4 << 20, b' ');
+    let found = server.say("/log @bob");
+    assert!(server.text(&found).contains("#6 bob"));
+
+    server.store.insert(key(7), padded);
+    let cut = server.say("/log @bob");
+    assert!(server.text(&cut).contains("Nothing in the latest entries"));
+    assert_eq!(cut.reply().unwrap().buttons()[0].label(), "Older");
+}

@@ -60,7 +60,7 @@ impl Expr {
     /// Its highest total, or `None` where it has no limit.
     #[doc(hidden)]
     pub fn most(&self) -> Option<i64> {
-        Bounds::of(&self.0, &mut Budget::for_parsing()).ok()?.rounded_down().1
+        Bounds::of(&self.0, &mut Budget::for_expression()).ok()?.rounded_down().1
     }
 
     pub(crate) fn new(node: Node) -> Self {

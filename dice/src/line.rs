@@ -49,7 +49,17 @@ impl Roll {
     ///
     /// A saved roll with a repeat, `;`, `dc` or `vs` cannot be part of arithmetic.
     pub fn parse_with(text: &str, macros: &dyn Fn(&str) -> Option<String>) -> Result<Self, Error> {
-        parse::line(text, macros)
+        parse::line(text, macros, 1)
+    }
+
+    /// As [`Roll::parse_with`], for one of `lines` lines that together may cost what one does.
+    #[doc(hidden)]
+    pub fn parse_one_of(
+        text: &str,
+        macros: &dyn Fn(&str) -> Option<String>,
+        lines: usize,
+    ) -> Result<Self, Error> {
+        parse::line(text, macros, lines)
     }
 
     /// Whether a roll can be saved under this name: a letter, then letters, digits and `_`, that

@@ -88,6 +88,14 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// The same context, reading through `store`.
+    pub(crate) fn through<'s>(&self, store: &'s dyn View) -> Context<'s>
+    where
+        'a: 's,
+    {
+        Context { store, ..self.clone() }
+    }
+
     pub(crate) fn game(&self) -> &Game {
         &self.table.state.game
     }

@@ -13,12 +13,16 @@ use crate::reply::{Card, Reply, ValidFor};
 use crate::table::log;
 use crate::table::log::{Entry, Subjects};
 use crate::text::plain;
+use crate::view::Metered;
 
 const PAGE: usize = 10;
 const LONGEST_PAGE: usize = 50;
 
 /// The most entries that one page looks through for those that match.
 const SEARCHED: usize = 1_000;
+
+/// The most bytes that those may come to.
+const SEARCHED_BYTES: usize = 4 << 20;
 
 /// The characters that a page gives to results in full. Older entries get a line each.
 const ROOM: usize = 2_400;
@@ -63,8 +67,10 @@ fn show_log(cx: &Context<'_>, text: &str) -> Result<Answer> {
         false => (newest.saturating_sub(query.skipped as u64), 0),
     };
     let mut entries: Vec<Entry> = Vec::new();
+    let store = Metered::new(cx.store, SEARCHED_BYTES);
+    let cx = &cx.through(&store);
     for _ in 0..SEARCHED {
-        if number == 0 || entries.len() == query.count {
+        if number == 0 || entries.len() == query.count || store.is_spent() {
             break;
         }
         let is_other = filtered && cx.entry_subjects(number)?.is_some_and(|it| !query.matches(&it));

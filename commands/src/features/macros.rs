@@ -69,7 +69,17 @@ impl Macros {
     }
 
     pub(crate) fn parse(&self, text: &str) -> Result<Roll, volley_dice::Error> {
-        Roll::parse_with(text, &|name| self.own.get(name).or(self.table.get(name)).cloned())
+        self.parse_one_of(text, 1)
+    }
+
+    /// Reads one of `lines` rolls that came together, and so share the work of checking them.
+    pub(crate) fn parse_one_of(
+        &self,
+        text: &str,
+        lines: usize,
+    ) -> Result<Roll, volley_dice::Error> {
+        let saved = |name: &str| self.own.get(name).or(self.table.get(name)).cloned();
+        Roll::parse_one_of(text, &saved, lines)
     }
 
     /// Whether `text` is a roll with no comment after it.

@@ -21,17 +21,12 @@ impl Budget {
 
     /// For an exact mean and range beside samples, split among the sides of a line.
     pub(crate) fn for_summary(sides: usize) -> Self {
-        Self(300_000_000 / sides.max(1) as u64)
+        Self(60_000_000 / sides.max(1) as u64)
     }
 
     /// For the range of something whose distribution took `spent`.
     pub(crate) fn for_range(spent: u64) -> Self {
         Self((8 * spent).min(spent + 50_000_000))
-    }
-
-    /// For telling whether a divisor or a number of dice is safe.
-    pub(crate) fn for_parsing() -> Self {
-        Self(10_000_000)
     }
 
     /// Does `work` with a caller's own steps, and leaves the caller what is left of them.
@@ -65,9 +60,7 @@ impl Budget {
         self.spend(length + 20, 6)?;
         Ok(length)
     }
-}
 
-impl Budget {
     /// For checking one expression. A pack holds thousands, so each gets little.
     pub(crate) fn for_expression() -> Self {
         Self(200_000)
@@ -76,6 +69,11 @@ impl Budget {
     /// For checking a whole line, or an expression that an earlier version accepted.
     pub(crate) fn for_line() -> Self {
         Self(25_000_000)
+    }
+
+    /// One of `parts` equal shares.
+    pub(crate) fn share(self, parts: usize) -> Self {
+        Self(self.0 / parts.max(1) as u64)
     }
 
     pub(super) fn at_most(self, steps: u64) -> Self {

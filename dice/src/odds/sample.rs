@@ -13,9 +13,6 @@ const FEWEST_SAMPLES: u64 = 2;
 /// What all the samples of one line can take, counted in plain dice.
 const WORK: u64 = 2_000_000;
 
-/// The steps that one line can spend on exact means and ranges beside its samples.
-const SUMMARY_STEPS: u64 = 60_000_000;
-
 /// Samples the sides of one line, each with an equal share of the work.
 pub(super) struct Sampler<'a> {
     roller: Roller<'a>,
@@ -31,7 +28,7 @@ impl<'a> Sampler<'a> {
 
     pub(super) fn distribution(&mut self, node: &Node) -> Result<Distribution, Error> {
         let totals = self.totals(node)?;
-        let mut budget = Budget::for_summary(self.sides).at_most(self.share(SUMMARY_STEPS));
+        let mut budget = Budget::for_summary(self.sides);
         let mean = node.is_whole().then(|| Solver::new(&mut budget).mean(node).ok()).flatten();
         Ok(Distribution::from_samples(&totals, mean).within(Bounds::of(node, &mut budget)?))
     }

@@ -31,9 +31,10 @@ pub(crate) use words::{is_bracket_title, is_colon_title};
 
 type Macros<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-pub(crate) fn line(text: &str, macros: Macros) -> Result<Roll, Error> {
+/// Reads one of `lines` lines that share the work of checking one.
+pub(crate) fn line(text: &str, macros: Macros, lines: usize) -> Result<Roll, Error> {
     with_working_suggestions(text, |text| {
-        let mut context = Context::new(macros, Budget::for_line());
+        let mut context = Context::new(macros, Budget::for_line().share(lines));
         let parts = Parser::new(text, &mut context)?.line()?;
         Ok(Roll { parts, is_doubtful: context.is_doubtful, misplaced: context.misplaced })
     })

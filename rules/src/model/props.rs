@@ -38,7 +38,7 @@ impl Cell {
             (Some(Value::Text(word)), Kind::Word { choices, .. }) => {
                 number = (0..).zip(choices).find(|(_, it)| **it == word).map_or(0, |it| it.0);
             }
-            (Some(Value::Text(text)), Kind::Dice) => dice = Expr::parse(&text).ok(),
+            (Some(Value::Text(text)), Kind::Dice) => dice = Expr::parse_stored(&text).ok(),
             _ => {}
         }
         Self { given, number, dice }

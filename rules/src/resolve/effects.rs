@@ -101,7 +101,7 @@ impl Resolver<'_> {
                 let round = self.game.round();
                 self.begin(|| Scene::RoundEnds(round));
             }
-            let dice = Expr::parse(dice).map_err(Refusal::from)?;
+            let dice = Expr::parse_stored(dice).map_err(Refusal::from)?;
             let throw = self.amount(Some(id), Role::EFFECT, &dice)?;
             self.wound(id, throw.total.value)?;
             self.emit(|| Damage::new(id, Cause::Effect(effect.name.clone()), throw));

@@ -17,9 +17,13 @@ use crate::message::File;
 use crate::names::{EXPORT, ROLL};
 use crate::reply::Reply;
 use crate::table::log;
+use crate::view::Metered;
 
 /// The most bytes of entries in one file. Discord takes 10 MiB.
 const MAX_BYTES: usize = 7 << 20;
+
+/// The most stored bytes that one file is made from. Secret entries add nothing to it.
+const MAX_READ: usize = 24 << 20;
 
 const FORMATS: [&str; 3] = ["md", "bbcode", "json"];
 
@@ -67,8 +71,10 @@ fn export(cx: &Context<'_>, text: &str) -> Result<Answer> {
         .find(|it| it.0 == format)
         .map(|it| it.1);
     let (mut parts, mut size, mut first) = (Vec::new(), 0, last + 1);
-    while first > 1 {
-        let entry = cx.entry(first - 1)?;
+    let store = Metered::new(cx.store, MAX_READ);
+    let log = cx.through(&store);
+    while first > 1 && !store.is_spent() {
+        let entry = log.entry(first - 1)?;
         let part = match markup {
             Some(markup) => markup.entry(&entry, &people),
             None => document::entry(&entry, &people)?,

@@ -41,12 +41,12 @@ pub(crate) fn roll_post(
     };
     let found = INLINE.iter().flat_map(|pattern| pattern.captures_iter(&prose));
     let found = found.filter_map(|found| found.get(1)).map(|inner| inner.as_str().trim());
-    let macros = Macros::load(tx)?;
+    let (found, macros) = (found.collect::<Vec<&str>>(), Macros::load(tx)?);
+    let read = |text: &str| macros.parse_one_of(text, found.len());
     // Unasked, brackets with nothing like dice in them are only prose: [[out of character]].
-    let is_dice = |text: &&str| {
-        asked || macros.parse(text).is_ok() || text.contains(|it: char| it.is_ascii_digit())
-    };
-    let texts: Vec<&str> = found.filter(is_dice).take(MAX_ROLLS + 1).collect();
+    let is_dice =
+        |text: &&str| asked || text.contains(|it: char| it.is_ascii_digit()) || read(text).is_ok();
+    let texts: Vec<&str> = found.iter().copied().filter(is_dice).take(MAX_ROLLS + 1).collect();
     if !asked && (!tx.table.record.config.inline || rolled.is_some() || texts.is_empty()) {
         return Ok(Answer::public(Reply::default()).into());
     }
@@ -61,9 +61,8 @@ pub(crate) fn roll_post(
         1..=MAX_ROLLS => {}
         _ => refuse!("A post can hold at most {MAX_ROLLS} rolls."),
     }
-    let parse = |text: &&str| {
-        macros.parse(text).map_err(|error| roll_text::refusal_for(ROLL, &error, text))
-    };
+    let parse =
+        |text: &&str| read(text).map_err(|error| roll_text::refusal_for(ROLL, &error, text));
     let rolls = texts.iter().map(parse).collect::<Result<Vec<Roll>, Refusal>>()?;
     let (mut totals, mut act) = (Vec::new(), None);
     tx.reply.heading(format!("{} rolls a post", tx.member()?.name));
