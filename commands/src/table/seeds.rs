@@ -40,13 +40,16 @@ impl Seeds {
         request.restore.is_some_and(|restore| self.restore != Some(restore))
     }
 
-    /// Changes the public seed, and after a restore the secret one too. Gives the write that lists
-    /// the old public seed as revealed.
+    /// The seeds that follow these: a new public one, and after a restore a new secret one too.
+    pub(crate) fn next(&self, request: &Request) -> Self {
+        let kept = if self.are_restored(request) { Self::new(request) } else { self.clone() };
+        Self { public: Seed::derive(&request.entropy, "next"), revealed: self.revealed + 1, ..kept }
+    }
+
+    /// Moves on to the next seeds, and gives the write that lists the old public one as revealed.
     pub(crate) fn reveal(&mut self, request: &Request) -> Result<Write, ViewError> {
         let write = stored::put(keys::revealed_seed(&request.place, self.revealed), &self.public)?;
-        let kept = if self.are_restored(request) { Self::new(request) } else { self.clone() };
-        let public = Seed::derive(&request.entropy, "next");
-        *self = Self { public, revealed: self.revealed + 1, ..kept };
+        *self = self.next(request);
         Ok(write)
     }
 
