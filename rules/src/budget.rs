@@ -8,7 +8,7 @@ const THOUGHT: u64 = 100_000;
 const PLAY: u64 = 12_000;
 
 /// The steps of play that one event takes.
-const EVENT: u64 = 8;
+const EVENT: u64 = 16;
 
 /// The counted steps that are left to a command, for its dice, odds, minds and automatic play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod campaign;
 mod continuation;
+mod format_2;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,11 +24,11 @@ fn restored(backup: &Path) -> Home {
     home
 }
 
-/// Plays the fixture's script, and backs the store up to `target`.
-fn make_backup(target: &Path) {
+/// Plays the fixture's script and then `more`, and backs the store up to `target`.
+fn make_backup(target: &Path, more: &[u8]) {
     let home = Home::new();
     fs::copy(fixture("homebrew.toml"), home.path("homebrew.toml")).unwrap();
-    for answer in home.play(fs::read(fixture("script.play")).unwrap()) {
+    for answer in home.play([&fs::read(fixture("script.play")).unwrap(), more].concat()) {
         assert_eq!(answer["ok"], true, "{answer}");
     }
     assert!(home.run(&["backup", target.to_str().unwrap()]).is_success);
@@ -71,7 +72,7 @@ fn a_store_of_format_1_plays_on() {
 #[test]
 fn a_store_of_this_release_plays_on() {
     let home = Home::new();
-    make_backup(&home.path("store.volley"));
+    make_backup(&home.path("store.volley"), &[]);
     assert_plays_on(&home.path("store.volley"));
 }
 
@@ -95,14 +96,4 @@ fn exports_of_the_first_release_verify() {
         fs::write(home.path("forged.json"), forged).unwrap();
         assert!(!home.run(&["verify", "forged.json"]).is_success, "{name}");
     }
-}
-
-/// `cargo test --test end_to_end regenerate_format_1 -- --ignored`
-///
-/// Once a release has written format 1, the fixture must never change.
-#[test]
-#[ignore = "rewrites the fixture"]
-fn regenerate_format_1() {
-    make_backup(&fixture("store.volley"));
-    assert_plays_on(&fixture("store.volley"));
 }

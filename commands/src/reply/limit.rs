@@ -5,11 +5,13 @@ use volley_rules::{Line, Viewer, counted};
 use super::{Card, Reply};
 
 /// The stored bytes of what the channel reads that are kept from the start, and from the end.
-const START: usize = 28 << 10;
+///
+/// Ordinary play runs out of budget before it has told so much, and carries on in another entry.
+const START: usize = 52 << 10;
 const END: usize = 4 << 10;
 
 /// The stored bytes of secrets that are kept. They count apart, or the cut would tell of them.
-const SECRETS: usize = 24 << 10;
+const SECRETS: usize = 48 << 10;
 
 impl Reply {
     /// Leaves out the middle of a reply that is too long, and says how much that was.
@@ -26,22 +28,21 @@ impl Reply {
     }
 
     fn leave_out_middle(&mut self, size: usize) {
-        let (mut passed, mut left_out, mut gap) = (0, 0, None);
-        for (index, card) in self.cards.iter_mut().enumerate() {
+        let is_kept = |passed: &mut usize, line: &Line| {
+            let start = *passed;
+            *passed += line.stored_size().0;
+            *passed <= START || start >= size - END
+        };
+        let (mut passed, lines) = (0, self.cards.iter().flat_map(Card::all_lines));
+        let left_out = lines.filter(|line| !is_kept(&mut passed, line));
+        let count = left_out.filter(|line| line.is_seen_by(&Viewer::Public)).count();
+        let words = format!("… and {}, too many to tell.", counted(count, "more line"));
+        let (mut passed, mut note) = (0, Some(Line::new().faint(words)));
+        for card in &mut self.cards {
+            // The note takes the place of the first line that goes.
             card.retain(|line| {
-                let start = passed;
-                passed += line.stored_size().0;
-                let is_kept = passed <= START || start >= size - END;
-                if !is_kept {
-                    gap.get_or_insert(index);
-                    left_out += usize::from(line.is_seen_by(&Viewer::Public));
-                }
-                is_kept
+                is_kept(&mut passed, line) || note.take().map(|note| *line = note).is_some()
             });
-        }
-        if let Some(card) = gap.and_then(|index| self.cards.get_mut(index)) {
-            let lines = counted(left_out, "more line");
-            card.small_print.push(Line::new().faint(format!("… and {lines}, too many to tell.")));
         }
     }
 

@@ -80,13 +80,39 @@ fn a_round_that_tells_too_much_is_cut_in_the_middle() {
         let round = server.stores(MOST, &attack(100));
         let text = server.text(&round);
         server.assert_loads_cold();
-        assert!(text.contains("more lines, too many to tell") && text.contains("Round 2"), "{text}");
+        let (_, end) = text.split_once("more lines, too many to tell").unwrap();
+        assert!(end.contains("health"), "{end}");
+    }
+}
+
+#[test]
+fn ordinary_play_is_told_in_full_however_long_it_is() {
+    for (system, foe, health) in [
+        ("drakensang", "fighter", "vitality_mod=50000"),
+        ("opposed", "ogre", "hp=1000000"),
+        ("titan", "stompa", "hull=1000000"),
+    ] {
+        for secrecy in ["", "hidden"] {
+            let mut server = Server::with_long_ids().with(&[
+                &format!("/fight start {system}"),
+                &format!("/join {health}"),
+                &format!("/add {foe} x99 {secrecy}"),
+                "/config enemies=auto",
+                "/initiative",
+            ]);
+            server.wait(0);
+            server.stores(MOST, "/done");
+            server.wait(0);
+            let is_cut = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).contains("many to tell");
+            assert!(!server.store.values().any(is_cut), "{system} {secrecy}");
+        }
     }
 }
 
 #[test]
 fn many_changes_to_one_pool_are_reversed_together() {
-    let mut server = Server::with_long_ids().with(&["/fight start opposed", "/join", "/add ogre hp=900"]);
+    let mut server =
+        Server::with_long_ids().with(&["/fight start opposed", "/join", "/add ogre hp=900"]);
     for effect in 0..20 {
         server = server.with(&[&format!("/effect ogre burn{effect} damage=3")]);
     }
@@ -101,12 +127,14 @@ fn many_changes_to_one_pool_are_reversed_together() {
 
 #[test]
 fn an_entry_with_too_many_changes_is_undone_only_whole() {
-    let mut server = Server::with_long_ids().with(&["/fight start opposed", "/join", "/add ogre x12"]);
+    let mut server =
+        Server::with_long_ids().with(&["/fight start opposed", "/join", "/add ogre x12"]);
     for (unit, effect) in (2..14).flat_map(|unit| (0..20).map(move |effect| (unit, effect))) {
         let name = format!("a-curse-with-a-very-long-name-{effect}");
         server = server.with(&[&format!("/effect #{unit} {name} attack=-1 rounds=1")]);
     }
-    server = server.with(&[&format!("/initiative rolled 20{}", " 1".repeat(12))]).with(&["/next"; 12]);
+    server =
+        server.with(&[&format!("/initiative rolled 20{}", " 1".repeat(12))]).with(&["/next"; 12]);
     let before = server.table("gm");
     let ended = server.stores(MOST, "/next");
     let number = ended.posts()[0].footer().rsplit(' ').next().unwrap();

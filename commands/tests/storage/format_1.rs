@@ -5,33 +5,43 @@ use serde_json::{Value, json};
 use super::{KB, MOST};
 use crate::table::Server;
 
-/// A table of 100 heroes with 40 pieces of gear each, whose state is about 400 KB.
-fn large_table() -> Server {
-    let mut server = Server::new(1).with(&["/fight start destiny"]);
+/// A hero and 99 foes, each with 200 things and `effects` effects, of which no two are alike.
+pub(super) fn largest_table(effects: usize) -> Server {
+    let thing = |category: &str, id: String| json!({"id": id, "name": id, "category": category});
     let gear = |number: usize| {
-        let (id, name) = (format!("g{number}"), format!("Gear {number}"));
-        json!({"thing": {"id": id, "name": name, "category": "gear", "boosts": {"brawn": 1}}})
+        let ability = |it: usize| json!({"thing": thing("ability", format!("a{number}x{it}"))});
+        let mut gear = thing("gear", format!("g{number}"));
+        gear["boosts"] = json!({"brawn": 1});
+        json!({"thing": gear, "parts": (0..4).map(ability).collect::<Vec<Value>>()})
     };
+    let held = Value::from_iter((0..40).map(gear));
     let unit = |id: usize| {
+        let effect = |rounds: usize| {
+            let name = format!("a long lasting curse {id} {rounds}");
+            json!({"name": name, "rounds": rounds, "damage": "1d2", "boosts": {"speed": -1}})
+        };
         json!({
-            "id": id, "name": format!("Hero {id}"), "system": "destiny", "template": "hero",
-            "side": "players", "stats": {"health": 30}, "held": (0..40).map(gear).collect::<Vec<_>>(),
+            "id": id, "name": format!("Unit {id}"), "system": "destiny", "template": "hero",
+            "side": if id == 1 { "players" } else { "enemies" }, "stats": {"health": 9_000},
+            "held": held, "effects": Value::from_iter((1..=effects).map(effect)),
         })
     };
-    let units: Vec<Value> = (1..=100).map(unit).collect();
-    let state = json!({"game": {"system": "destiny", "units": units}});
-    server.store.insert("s/server/t/table/state".into(), state.to_string().into_bytes());
+    let units = Value::from_iter((1..=100).map(unit));
+    let state = json!({"game": {"system": "destiny", "units": units, "fight": {}}});
+    let mut server = Server::with_long_ids().with(&["/fight start destiny"]);
+    let (_, bytes) = server.store.iter_mut().find(|(key, _)| key.ends_with("/state")).unwrap();
+    *bytes = state.to_string().into_bytes();
     server
 }
 
 #[test]
 fn a_large_table_is_converted_within_the_limit_by_its_first_change() {
-    let mut server = large_table();
+    let mut server = largest_table(0);
     let before = server.table("gm");
     assert_eq!(before["units"][99]["stats"]["brawn"], 40);
     server.stores(2 * KB, "/roll 1d6");
-    server.stores(MOST / 4, "/damage hero 1 3 direct");
-    server.stores(8 * KB, "/damage hero 2 3 direct");
+    server.stores(MOST / 2, "/damage unit 1 3 direct");
+    server.stores(8 * KB, "/damage unit 2 3 direct");
     server.assert_loads_cold();
     assert_eq!(server.with(&["/undo 2"]).table("gm"), before);
 }

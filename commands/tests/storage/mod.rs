@@ -43,7 +43,6 @@ impl Server {
             };
             write.apply(&mut self.store);
         }
-        if std::env::var_os("SIZES").is_some() && bytes > 2000 { eprintln!("{bytes} {:.50}", line); } // TEMP
         assert!(bytes <= most, "{line} stores {bytes} bytes");
         outcome
     }
@@ -80,6 +79,7 @@ fn laden_unit(tag: &str, ability: &str) -> String {
         let granted = ids(&format!("{tag}a"), 4 * number..4 * number + 4);
         format!("[gear.{tag}g{number}]\nabilities = [{granted}]\n")
     });
-    let unit = format!("[units.{tag}]\nhealth = 100000\ngear = [{}]\n", ids(&format!("{tag}g"), 0..40));
+    let unit =
+        format!("[units.{tag}]\nhealth = 100000\ngear = [{}]\n", ids(&format!("{tag}g"), 0..40));
     abilities.chain(gear).chain([unit]).collect()
 }

@@ -1,5 +1,6 @@
 //! Units, votes, orders and sheets.
 
+use super::format_1::largest_table;
 use super::{KB, MOST, ids, laden_unit};
 use crate::table::Server;
 
@@ -53,12 +54,14 @@ fn one_units_orders_among_many_store_little() {
 
 #[test]
 fn what_changes_every_unit_of_the_largest_table_is_bounded() {
-    let mut server = largest_table();
+    let mut server = largest_table(20).with(&["/damage unit 1 1 direct"]);
     let before = server.table("gm")["units"].clone();
     server.stores(MOST, "/initiative");
-    while server.table("gm")["round"] != 3 {
+    // Each round ends one effect of every unit's, and counts the others down.
+    for round in [2, 3] {
         server.stores(MOST, "/next");
         server.wait(0);
+        assert_eq!(server.table("gm")["round"], round);
     }
     server.stores(MOST, "/fight end");
     server.stores(MOST, "/fight retry");
@@ -72,7 +75,8 @@ fn what_changes_every_unit_of_the_largest_table_is_bounded() {
 fn a_definition_is_stored_once_and_no_later_pack_changes_it() {
     let mut server = Server::with_long_ids();
     server.import("laden", "destiny", &laden_unit("u", "adds_damage = 1"));
-    server = server.with(&["/fight start destiny", "/add u"]);
+    server = server.with(&["/fight start destiny"]);
+    server.stores(MOST / 2, "/add u x98");
     server.stores(8 * KB, "/add u health=7");
     let status = |server: &mut Server| {
         let outcome = server.say("/status #1");

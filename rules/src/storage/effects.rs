@@ -18,7 +18,11 @@ pub(super) const SIZE: usize = 400;
 enum Run {
     One(Effect),
     /// What one blow left. Like units leave the same `causes`, which are thus stored once.
-    Blow { from: UnitId, ending: Name, causes: PartId },
+    Blow {
+        from: UnitId,
+        ending: Name,
+        causes: PartId,
+    },
 }
 
 /// The start of a lingering effect's name, the id of its cause, and its points.
@@ -31,11 +35,13 @@ pub(super) fn store(
     if effects.is_empty() {
         return Ok(None);
     }
-    let blow = |effect| split(effect).map(|(blow, _)| blow);
+    let is_same_blow = |first: &Effect, second: &Effect| {
+        split(first).zip(split(second)).is_some_and(|(first, second)| first.0 == second.0)
+    };
     let mut ids = Vec::new();
-    for run in effects.chunk_by(|first, second| blow(first).is_some_and(|it| Some(it) == blow(second))) {
-        let run = match blow(&run[0]) {
-            Some((from, ending)) if run.len() > 1 => {
+    for run in effects.chunk_by(is_same_blow) {
+        let run = match split(&run[0]) {
+            Some(((from, ending), _)) if run.len() > 1 => {
                 let causes: Vec<Cause> = run.iter().filter_map(split).map(|it| it.1).collect();
                 Run::Blow { from, ending: ending.into(), causes: parts.put(&causes)? }
             }

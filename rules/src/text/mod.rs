@@ -131,17 +131,18 @@ impl Line {
     pub fn stored_size(&self) -> (usize, usize) {
         const PER_LINE: usize = 16;
         const PER_STYLE: usize = 16;
-        const PER_SECRET: usize = 80;
+        const PER_SECRET: usize = 28;
         const PER_ID: usize = 20;
         let (mut open, mut secrets) = (0, 0);
         for part in &self.0 {
             match part {
                 Part::Open(Span::Plain(words)) => open += words.len(),
                 Part::Open(span) => open += PER_STYLE + span.words().map_or(PER_ID, str::len),
-                Part::Secret { secret, cover, .. } => {
+                Part::Secret { keeper, secret, cover } => {
+                    let keeper = keeper.as_ref().map_or(0, |_| PER_ID);
                     let (secret, cover) = (secret.stored_size(), cover.stored_size());
                     open += cover.0.saturating_sub(PER_LINE);
-                    secrets += PER_SECRET + secret.0 + secret.1 + cover.1;
+                    secrets += PER_SECRET + keeper + secret.0 + secret.1 + cover.1;
                 }
             }
         }
