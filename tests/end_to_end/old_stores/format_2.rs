@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{assert_plays_on, fixtures, make_backup, restored};
-use crate::program::{stat, text};
+use crate::program::{Home, stat, text};
 
 fn fixture(name: &str) -> PathBuf {
     fixtures().join("format-2").join(name)
@@ -52,10 +52,13 @@ fn a_store_of_format_2_plays_on() {
 /// An earlier release goes by the header alone, and would misread what is written from then on.
 #[test]
 fn a_store_of_format_1_is_of_format_2_once_it_has_been_opened() {
-    let home = restored(&super::fixture("store.volley"));
+    let (home, backup) = (Home::new(), fs::read(super::fixture("store.volley")).unwrap());
     let journal = home.path("data/terminal/journal");
+    fs::create_dir_all(home.path("data/terminal")).unwrap();
+    // The backup holds one journal, after its own header and the journal's tag and length.
+    fs::write(&journal, &backup[21..backup.len() - 1]).unwrap();
     assert_eq!(format_of(&journal), 1);
-    assert_eq!(home.play("/roll 1d6\n")[0]["ok"], true);
+    assert_eq!(stat(&home.play("/status\n")[0], "Stompa", "hull"), 28);
     assert_eq!(format_of(&journal), 2);
     assert!(home.run(&["backup", "new.volley"]).is_success);
     assert_eq!(format_of(&home.path("new.volley")), 2);
