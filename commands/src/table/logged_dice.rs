@@ -170,10 +170,17 @@ fn kind(die: &Die) -> (u32, DieSource, &Purpose) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::request::{Place, Request};
+
+    fn seeds_of(entropy: u8) -> Seeds {
+        let (place, now) =
+            (Place::new("server", "table"), volley_rules::Timestamp::from_seconds(0));
+        Seeds::new(&Request::due(place, now, [entropy; 32]))
+    }
 
     #[test]
     fn dice_come_back_as_they_were_whether_or_not_a_seed_gives_them() {
-        let seeds = Seeds::new(&[7; 32]);
+        let seeds = seeds_of(7);
         let [mut public, mut secret] = [seeds.public, seeds.secret].map(|it| Fair::new(&it.0, "9"));
         let die = |number: u32| {
             let sides = [6, 6, 20, 1_000_000][number as usize % 4];
@@ -187,7 +194,7 @@ mod tests {
         };
         let dice: Vec<Die> = (0..700).map(die).collect();
         let open: Vec<Die> = dice.iter().filter(|die| !die.source.is_secret()).cloned().collect();
-        for (seeds, faces) in [(seeds, 200), (Seeds::new(&[8; 32]), 700)] {
+        for (seeds, faces) in [(seeds, 200), (seeds_of(8), 700)] {
             let packed = PackedDice::new(&dice, &seeds, "9");
             assert_eq!(packed.faces.len(), faces);
             assert_eq!(packed.unpack("9", |_| true).unwrap(), dice);
