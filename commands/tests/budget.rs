@@ -137,3 +137,29 @@ fn a_search_of_the_log_stops_when_it_has_read_enough() {
     assert!(server.text(&cut).contains("Nothing in the latest entries"));
     assert_eq!(cut.reply().unwrap().buttons()[0].label(), "Older");
 }
+
+#[test]
+fn play_that_carries_on_too_long_pauses_and_can_still_be_undone() {
+    let mut server = horde("auto").with(&["ann: /done"]);
+    let state = server.store.get_mut("s/server/t/table/state").unwrap();
+    let edited = String::from_utf8_lossy(state).replace(r#"tions":0"#, r#"tions":99"#);
+    *state = edited.into_bytes();
+    let later = server.wait(60);
+    assert_eq!(later.len(), 1);
+    assert!(server.text(&later[0]).contains("for 100 entries"));
+
+    assert!(is_ann_up_in_round(&mut server.clone().with(&["/undo"]), 1));
+    assert!(is_ann_up_in_round(&mut server.with(&["/fight resume"]), 2));
+}
+
+#[test]
+fn a_call_is_for_few_dice() {
+    let mut server = Server::new(3).with(&["/fight start opposed", "/call 100d6 best of 25"]);
+    for dice in ["101d6", "5d10!>2"] {
+        let refused = server.say(&format!("/call {dice}"));
+        assert!(server.text(&refused).contains("at most 100 dice"));
+    }
+    let exploded =
+        server.with(&["/call 100d100!<49!>51 best of 3"]).say("ann: /roll 100d100!<49!>51");
+    assert!(Server::new(3).text(&exploded).contains("does not count"));
+}

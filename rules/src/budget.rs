@@ -24,6 +24,11 @@ impl Default for Budget {
 }
 
 impl Budget {
+    /// For a command that only works out odds. It plays and stores nothing, so it can think longer.
+    pub fn for_odds() -> Self {
+        Self { thought: 2 * THOUGHT, play: 0 }
+    }
+
     /// Whether automatic play must stop at the end of this turn, and carry on in a later command.
     pub fn is_spent(&self) -> bool {
         self.play == 0

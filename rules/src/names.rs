@@ -1,5 +1,6 @@
 //! Matching what people type to the names of things.
 
+use smallvec::{SmallVec, smallvec};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -86,6 +87,34 @@ impl<T: Clone + PartialEq> Names<T> {
     pub fn best(&self, typed: &str) -> Option<(Fit, Vec<T>)> {
         let (fit, entries) = self.best_entries(typed)?;
         Some((fit, entries.into_iter().map(|entry| entry.value.clone()).collect()))
+    }
+
+    /// The best fit of each of `runs`, of which each is the one before it and some more words.
+    #[doc(hidden)]
+    pub fn fits_of_runs<'r>(
+        &self,
+        runs: impl Iterator<Item = &'r str>,
+    ) -> impl Iterator<Item = Option<Fit>> {
+        // A name that a run does not begin can fit a longer one only as a whole, which is cheap.
+        let mut is_begun: SmallVec<[bool; 128]> = smallvec![true; self.entries.len()];
+        runs.map(move |typed| {
+            if is_unit_id(typed) {
+                return self.entries.iter().any(|entry| entry.id == typed).then_some(Fit::Exact);
+            }
+            let (folded, mut best) = (fold(typed), None);
+            let needed = pairs(folded.split(' '));
+            for (entry, is_begun) in self.entries.iter().zip(&mut is_begun) {
+                let fit_of = |name: &str| match *is_begun {
+                    true => fit(&folded, name),
+                    false => whole_fit(&folded, name),
+                };
+                let may_fit = entry.pairs & needed == needed;
+                let found = entry.spellings().filter(|_| may_fit).filter_map(fit_of).max();
+                *is_begun &= found.is_some() || folded.is_empty();
+                best = best.max(found);
+            }
+            best
+        })
     }
 
     /// The one value that `typed` means. A typo or a doubt is refused, with the candidates.
@@ -319,26 +348,30 @@ fn is_break(letter: char) -> bool {
 }
 
 fn fit(typed: &str, name: &str) -> Option<Fit> {
-    if typed.is_empty() {
-        return None;
-    }
-    if typed == name {
-        return Some(Fit::Exact);
-    }
-    let in_order = |matches: fn(&str, &str) -> bool| {
-        let mut words = name.split(' ');
-        typed.split(' ').all(|part| words.any(|word| matches(part, word)))
-    };
-    let is_letter = |byte: &u8| *byte != b' ';
-    let differs_in_spaces = || typed.bytes().filter(is_letter).eq(name.bytes().filter(is_letter));
-    if in_order(|part, word| part == word) || differs_in_spaces() {
-        return Some(Fit::Word);
+    let whole = whole_fit(typed, name);
+    if whole.is_some() || typed.is_empty() {
+        return whole;
     }
     // A number is never a prefix: `boyz 1` is not Boyz 12.
     let begins = |part: &str, word: &str| {
-        part == word || word.starts_with(part) && !word.starts_with(char::is_numeric)
+        word.starts_with(part) && (part.len() == word.len() || !word.starts_with(char::is_numeric))
     };
-    in_order(begins).then_some(Fit::Prefix)
+    let is_prefix = in_order(typed, name, begins);
+    let is_word = is_prefix && in_order(typed, name, |part, word| part == word);
+    is_prefix.then_some(if is_word { Fit::Word } else { Fit::Prefix })
+}
+
+/// The fit of what is all of a name, but perhaps for its spaces.
+fn whole_fit(typed: &str, name: &str) -> Option<Fit> {
+    let is_letter = |byte: &u8| *byte != b' ';
+    let is_whole = typed.bytes().filter(is_letter).eq(name.bytes().filter(is_letter));
+    (is_whole && !typed.is_empty()).then(|| if typed == name { Fit::Exact } else { Fit::Word })
+}
+
+/// Whether each typed word matches a word of the name, after the one that the last matched.
+fn in_order(typed: &str, name: &str, matches: impl Fn(&str, &str) -> bool) -> bool {
+    let mut words = name.split_ascii_whitespace();
+    typed.split_ascii_whitespace().all(|part| words.any(|word| matches(part, word)))
 }
 
 fn candidates<T>(entries: &[&Entry<T>]) -> Vec<(String, String)> {

@@ -18,7 +18,7 @@ use crate::{Refusal, UnitId};
 
 /// The most plays that are sampled, where there are too many to try them all, and the fewest.
 const MOST_SAMPLES: usize = 4_000;
-const FEWEST_SAMPLES: usize = 10;
+const FEWEST_SAMPLES: usize = 4;
 
 /// How many of the dice crate's steps, and how many rolled dice, take one step of thought.
 const DICE_STEPS: u64 = 500;

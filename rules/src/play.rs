@@ -318,7 +318,7 @@ impl Game {
         settings: &Settings,
         sampler: &mut dyn Dice,
     ) -> Result<AttackOdds, Refusal> {
-        self.attack_odds_within(unit, action, settings, sampler, Budget::default())
+        self.attack_odds_within(unit, action, settings, sampler, Budget::for_odds())
     }
 
     /// As [`Game::attack_odds`], for a command that shares its budget among several attacks.

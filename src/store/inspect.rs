@@ -10,6 +10,7 @@ use super::database::Database;
 use super::error::At;
 use super::frame::{self, Commit, FILE_HEADER, FORMAT, MARK};
 use super::journal::KIND;
+use super::synced_note::SyncedNote;
 use super::{CLEAN_STOP, JOURNAL, StoreError};
 
 const BUFFER: usize = 256 << 10;
@@ -32,6 +33,7 @@ pub(super) struct Inspection {
 /// Start-up and backups both judge a store by this. Another process may be using it meanwhile.
 pub(super) fn store(folder: &Path) -> Result<Option<(File, Inspection)>, StoreError> {
     let (path, stop) = (folder.join(JOURNAL), CleanStop::read(folder));
+    let synced = SyncedNote::read(folder);
     let was_used = folder.join(CLEAN_STOP).exists()
         || Database::list(folder).is_ok_and(|databases| !databases.is_empty());
     let file = match File::open(&path) {
@@ -44,6 +46,8 @@ pub(super) fn store(folder: &Path) -> Result<Option<(File, Inspection)>, StoreEr
     let stop = stop.filter(|stop| CleanStop::read(folder).as_ref() == Some(stop));
     let mut found = journal(&file, &path)?;
     found.is_damaged |= stop.is_some_and(|stop| found.valid < stop.journal_length);
+    let metadata = file.metadata().at(&path)?;
+    found.is_damaged |= synced.is_some_and(|note| note.shows_loss(&metadata, found.valid));
     Ok(Some((file, found)))
 }
 

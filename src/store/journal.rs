@@ -9,6 +9,7 @@ use super::StoreError;
 use super::disk::{self, Disk};
 use super::error::At;
 use super::frame::{self, Commit, FILE_HEADER, FORMAT};
+use super::synced_note::SyncedNote;
 
 /// The first bytes of a journal.
 pub(super) const KIND: [u8; 8] = *b"VOLLEY-J";
@@ -39,6 +40,8 @@ pub(super) struct Journal {
     needs_repair: bool,
     is_name_synced: bool,
     is_sealed: bool,
+    /// The length in the last [`SyncedNote`].
+    noted: u64,
 }
 
 impl Journal {
@@ -71,6 +74,7 @@ impl Journal {
             needs_repair: false,
             is_name_synced: false,
             is_sealed: true,
+            noted: 0,
         })
     }
 
@@ -119,16 +123,28 @@ impl Journal {
 
     /// Moves the journal to `path`, in place of any other. The next sync makes that durable.
     pub fn rename(&mut self, path: &Path) -> Result<(), StoreError> {
+        SyncedNote::remove(&*self.disk, disk::parent(path)).at(path)?;
         fs::rename(&self.path, path).at(path)?;
         path.clone_into(&mut self.path);
         self.is_name_synced = false;
         Ok(())
     }
 
-    /// Fails if the file has been deleted, moved or replaced. No start would find what it is given.
+    /// Leaves a [`SyncedNote`], if more has been synced since the last.
+    pub fn note_synced(&mut self) {
+        let note = SyncedNote { journal: self.identity, length: self.synced };
+        if self.noted != self.synced && note.write(disk::parent(&self.path)).is_ok() {
+            self.noted = self.synced;
+        }
+    }
+
+    /// Fails if the file has been deleted, moved, replaced or cut. No start would find what it is given.
     pub fn check_name(&self) -> Result<(), StoreError> {
         match fs::metadata(&self.path) {
-            Ok(found) if disk::identity(&found) == self.identity => Ok(()),
+            Ok(found) if disk::identity(&found) == self.identity => match found.len() {
+                at if at < self.synced => Err(StoreError::Damaged { path: self.path.clone(), at }),
+                _ => Ok(()),
+            },
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).at(&self.path),
             _ => Err(StoreError::Moved(self.path.clone())),
         }

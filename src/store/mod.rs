@@ -24,6 +24,7 @@ mod restore;
 pub mod simulated;
 mod sizes;
 mod stored;
+mod synced_note;
 mod tail;
 #[cfg(test)]
 #[cfg(unix)]
@@ -126,7 +127,8 @@ impl Store {
     pub fn open_on(disk: Arc<dyn Disk>, folder: &Path) -> Result<Self, StoreError> {
         disk::create_private_folder(&*disk, folder).at(folder)?;
         let lock = Lock::take(folder)?;
-        let Recovered { journal, database, has_erasure } = recovery::recover(&disk, folder)?;
+        let Recovered { mut journal, database, has_erasure } = recovery::recover(&disk, folder)?;
+        journal.note_synced();
         Ok(Self {
             disk,
             journal,
@@ -188,6 +190,7 @@ impl Store {
             Some((compaction, _)) if compaction.is_ready() => self.finish_compaction(),
             None if Instant::now() >= self.next_size_check => {
                 self.next_size_check = Instant::now() + SIZE_CHECK_INTERVAL;
+                self.journal.note_synced();
                 if self.wants_compaction() {
                     self.start_compaction();
                 }

@@ -9,6 +9,9 @@ use super::Words;
 /// The most words for an attack's weapons and targets. Each is looked up among all their names.
 const MAX_WORDS: usize = 100;
 
+/// The most doubtful names after which an attack is read on. Each is a search through all names.
+const MAX_DOUBTS: usize = 3;
+
 /// One part of an attack, whose target is a `T`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Piece<T> {
@@ -44,7 +47,8 @@ impl<T: Clone + PartialEq> Vocabulary<'_, T> {
                 format!("An attack names its weapons and targets in {MAX_WORDS} words at most.");
             return Reading { fault: Some(Refusal::new(reason)), ..reading };
         }
-        while let Some(first) = words.first().cloned() {
+        let mut doubts: usize = 0;
+        while let Some(first) = words.first().cloned().filter(|_| doubts < MAX_DOUBTS) {
             let arm = words.longest(self.arms, 0, words.len());
             let target = words.longest(self.targets, 0, words.len());
             let is_whole =
@@ -80,7 +84,10 @@ impl<T: Clone + PartialEq> Vocabulary<'_, T> {
             };
             match piece {
                 Ok(piece) => reading.pieces.push(piece),
-                Err(refusal) => drop(reading.fault.get_or_insert(refusal)),
+                Err(refusal) => {
+                    reading.fault.get_or_insert(refusal);
+                    doubts += 1;
+                }
             }
         }
         reading

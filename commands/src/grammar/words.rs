@@ -140,9 +140,8 @@ impl<'a> Words<'a> {
     ) -> Option<(usize, Fit)> {
         let end = end.min(self.len()).min(start + LONGEST_NAME);
         let run = self.words.get(start..end).filter(|_| names.iter().next().is_some())?;
-        let fits = |length: usize| {
-            let words = &run[..length];
-            let (fit, _) = names.best(self.text_of(start..start + length))?;
+        let fits = |(length, fit): (usize, Option<Fit>)| {
+            let (words, fit) = (&run[..length], fit?);
             // Only a whole name may hold a comma or a sign, and a name ends in a word.
             let is_mark =
                 |word: &Word<'_>| word.is_any(&[",", "="]) || word.text.starts_with(['+', '-']);
@@ -155,7 +154,8 @@ impl<'a> Words<'a> {
                 && !words.last().is_some_and(is_mark);
             (unbroken && (plain || whole)).then_some((length, fit))
         };
-        (1..=run.len()).rev().find_map(fits)
+        let runs = (1..=run.len()).map(|length| self.text_of(start..start + length));
+        (1..).zip(names.fits_of_runs(runs)).filter_map(fits).last()
     }
 
     /// Takes off the words that name one of `names`, leaving at least `spare` words after them.

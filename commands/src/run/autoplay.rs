@@ -11,6 +11,9 @@ use crate::table::{Pause, Unfinished};
 /// Enough for two rounds of a full table, after which an unattended fight has paused anyway.
 const MAX_STEPS: usize = 300;
 
+/// The most entries that carry on one command's play. All of them must stay within reach of undo.
+const MAX_CONTINUATIONS: u32 = 100;
+
 /// Something that the fight does with no one's word.
 #[derive(Clone, Copy)]
 enum Step {
@@ -26,7 +29,12 @@ enum Step {
 /// Plays until a person must decide. If the budget runs out first, the table notes what is left.
 pub(super) fn run(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
     (tx.dice.phase, tx.dice.in_secret) = (Phase::Automatic, false);
-    if let Some(Unfinished { orders_due, enemies_round, .. }) = tx.table.state.unfinished.take() {
+    let mut continuations: u32 = 0;
+    if let Some(unfinished) = tx.table.state.unfinished.take() {
+        let Unfinished { orders_due, enemies_round, .. } = unfinished;
+        if tx.request.member.is_none() {
+            continuations = unfinished.continuations + 1;
+        }
         tx.progress.orders_due.extend(orders_due);
         tx.progress.enemies_round = tx.progress.enemies_round.or(enemies_round);
     }
@@ -39,8 +47,11 @@ pub(super) fn run(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
             Some(Step::Pause) => {
                 pause(tx, "A full round has gone by with no command from a person.")
             }
+            Some(_) if tx.progress.budget.is_spent() && continuations >= MAX_CONTINUATIONS => {
+                pause(tx, &format!("It has carried on by itself for {MAX_CONTINUATIONS} entries."));
+            }
             Some(_) if tx.progress.budget.is_spent() => {
-                leave_unfinished(tx);
+                leave_unfinished(tx, continuations);
                 return Ok(());
             }
             Some(Step::CloseRound) => tx.play(|play| play.settle())?,
@@ -59,11 +70,11 @@ pub(super) fn run(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
 
 fn next_step(tx: &Transaction<'_>) -> Option<Step> {
     let (game, state, clock) = (tx.game(), &tx.table.state, &tx.table.record.clock);
-    if game.is_closing_round() {
-        return Some(Step::CloseRound);
-    }
     if !game.is_running() || state.pause == Some(Pause::Unattended) {
         return None;
+    }
+    if game.is_closing_round() {
+        return Some(Step::CloseRound);
     }
     if game.round() > clock.attended.saturating_add(1) {
         return Some(Step::Pause);
@@ -86,12 +97,13 @@ fn next_step(tx: &Transaction<'_>) -> Option<Step> {
     for_players.or((has_enemies && tx.table.enemies_play_themselves()).then_some(Step::Enemies))
 }
 
-fn leave_unfinished(tx: &mut Transaction<'_>) {
+fn leave_unfinished(tx: &mut Transaction<'_>, continuations: u32) {
     let is_up = |id: &UnitId| tx.game().unit(*id).is_ok_and(Unit::is_up);
     tx.table.state.unfinished = Some(Unfinished {
         orders_due: tx.progress.orders_due.iter().copied().filter(is_up).collect(),
         enemies_round: tx.progress.enemies_round,
         thought: tx.progress.budget.thought(),
+        continuations,
     });
 }
 

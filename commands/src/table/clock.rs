@@ -56,6 +56,8 @@ pub(crate) struct Unfinished {
     pub(crate) enemies_round: Option<u32>,
     /// What the minds have left, so that they choose the same wherever the play is cut.
     pub(crate) thought: u64,
+    /// How many entries have carried it on so far.
+    pub(crate) continuations: u32,
 }
 
 impl Clock {

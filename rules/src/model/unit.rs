@@ -341,13 +341,20 @@ impl Unit {
     /// Drops the effects that end with a fight.
     pub(crate) fn end_passing_effects(&mut self) {
         if !self.sheet.effects.iter().all(Effect::outlasts_fight) {
+            let was_out = self.is_out();
             self.change_sheet(|sheet| sheet.effects.retain(Effect::outlasts_fight));
+            // One of them may have lowered its maximum, and that comes back as room, not health.
+            if was_out {
+                self.set_left(self.schema().health, 0);
+            }
         }
     }
 
     /// What its belongings and effects add to the cost of playing it. For most units that is 0.
     pub(crate) fn weight(&self) -> u64 {
-        (self.sheet.size() / 8) as u64
+        // Past what real units hold, going through them costs more than all else.
+        let size = self.sheet.size() as u64;
+        size / 8 + size.saturating_sub(24)
     }
 
     /// How far away `other` is, where both are placed.

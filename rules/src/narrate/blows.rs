@@ -29,7 +29,12 @@ impl Voice<'_> {
             (times, Some(_)) => format!(", ×{times} crit"),
         };
         let line = cause.then(self.hide(damage.dice.total.sources, dice));
-        let line = line.then(self.hide(force.sources, self.terms(&damage.added).text(times)));
+        let mut added = self.terms(&damage.added).text(times);
+        // With no dice before it, a term would read as part of the verdict.
+        if damage.dice.is_unshown() && separator == AND_THEN && !added.is_empty() {
+            added = Line::from(format!("{AND_THEN}{}", damage.dice.total.value)).then(added);
+        }
+        let line = line.then(self.hide(force.sources, added));
 
         let stopped = match protection {
             Protection::Less(terms) => {

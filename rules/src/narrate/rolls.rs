@@ -151,11 +151,16 @@ impl Voice<'_> {
         }
     }
 
-    /// A goal after `lead`. Those who may not know it still see whichever of its terms they may.
+    /// A goal after `lead`. Those who may know its base but not all of its terms see what they may.
     fn goal(&self, lead: &str, goal: &Goal) -> Line {
         let (base, total) = (goal.base.value, goal.total());
-        let line =
-            Line::from(lead).text(goal.name.map(|name| [name, " "].concat()).unwrap_or_default());
+        let name =
+            || Line::from(lead).text(goal.name.map(|it| [it, " "].concat()).unwrap_or_default());
+        let known_part = || {
+            let line = name().text(base).then(self.terms(&goal.terms)).text(" ±?");
+            self.hide(goal.base.sources, line)
+        };
+        let line = name();
         let line = match (&goal.stat, self.terms(&goal.terms)) {
             (Some(stat), terms) => {
                 line.text(format_args!("{} ({stat} {base}", total.value)).then(terms).text(")")
@@ -163,7 +168,7 @@ impl Voice<'_> {
             (None, terms) if terms.is_empty() => line.text(base),
             (None, terms) => line.text(base).then(terms).text(format_args!(" = {}", total.value)),
         };
-        self.hide_or(total.sources, line, || self.terms(&goal.terms))
+        self.hide_or(total.sources, line, known_part)
     }
 
     fn outcome(&self, outcome: &Outcome) -> Line {

@@ -1,5 +1,6 @@
 //! Opposed d20: attacker and defender both roll, and natural 20s and 1s stack.
 
+use smol_str::format_smolstr;
 use volley_dice::Expr;
 
 use crate::UnitId;
@@ -168,7 +169,10 @@ impl Weapon {
         }
         match id {
             Some(id) if id == MAGIC_ID => match carried.find(|it| it.props.flag(MAGIC)) {
-                Some(magic) => Ok(Self::carried(magic)),
+                Some(magic) => Ok(Self {
+                    name: format_smolstr!("Magic ({})", magic.name),
+                    ..Self::carried(magic)
+                }),
                 None => illegal!("The magic attack needs a magic weapon, and {} has none.", unit),
             },
             Some(id) if id != UNARMED => illegal!("{} has no {}.", unit, id),

@@ -164,7 +164,10 @@ impl Line {
     #[must_use]
     pub fn text(mut self, words: impl Display) -> Self {
         let Some(Part::Open(Span::Plain(last))) = self.0.last_mut() else {
-            return self.span(Span::Plain(words.to_string()));
+            // More is usually added, and growing a string costs more than the spare room.
+            let mut text = String::with_capacity(32);
+            write!(text, "{words}").unwrap_or_default();
+            return self.span(Span::Plain(text));
         };
         // Writing to a string cannot fail.
         write!(last, "{words}").unwrap_or_default();
@@ -240,7 +243,7 @@ impl Line {
 
     /// What `viewer` may read of the line. It is empty where all of it is secret.
     pub fn show(&self, viewer: &Viewer) -> Vec<Span> {
-        let mut spans = Vec::new();
+        let mut spans = Vec::with_capacity(self.0.len());
         self.show_into(viewer, &mut spans);
         spans
     }

@@ -94,3 +94,23 @@ fn a_backup_removes_what_killed_ones_left_and_nothing_else() {
     let kept = ["copy", "download.part", "film.7.part", "other", "song.7.part"].map(path);
     assert_eq!(files(copies.path()).into_keys().collect::<Vec<_>>(), kept);
 }
+
+#[test]
+fn a_journal_that_is_cut_while_in_use_is_damaged_for_commits_backups_and_the_next_start() {
+    let data = tempdir().unwrap();
+    let folder = StoreKind::Bot.folder(data.path());
+    let mut store = Store::open(&folder).unwrap();
+    for number in 0..10 {
+        commit(&mut store, &[put(&format!("key{number}"), "value")]).unwrap();
+    }
+    store.maintain();
+    let journal = fs::File::options().write(true).open(folder.join(JOURNAL)).unwrap();
+    journal.set_len(journal.metadata().unwrap().len() / 2).unwrap();
+
+    let refused = commit(&mut store, &[put("late", "value")]);
+    assert!(matches!(refused, Err(StoreError::Damaged { .. })));
+    let copy = data.path().join("copy");
+    assert!(back_up(data.path(), None, &copy, Damage::Refuse).is_err() && !copy.exists());
+    drop(store);
+    assert!(matches!(Store::open(&folder), Err(StoreError::Damaged { .. })));
+}

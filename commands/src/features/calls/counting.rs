@@ -48,6 +48,15 @@ impl Source for Faces {
 #[derive(Default)]
 pub(super) struct Sides(pub(super) Vec<u32>);
 
+impl Sides {
+    /// Those that `roll` asks for, up to any refusal.
+    pub(super) fn of(roll: &Roll) -> Self {
+        let mut sides = Self::default();
+        roll.roll(&mut sides).ok();
+        sides
+    }
+}
+
 impl Source for Sides {
     fn die(&mut self, sides: u32) -> Result<u32, volley_dice::Error> {
         self.0.push(sides);

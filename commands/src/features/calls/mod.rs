@@ -25,6 +25,12 @@ use crate::text::shortened;
 
 const MAX_CALLED: usize = 80;
 
+/// The most dice in a call. Every roll that answers it is kept until it closes.
+const MAX_DICE: usize = 100;
+
+/// The most dice that rerolls and explosions may add to a roll that answers a call.
+const MAX_ADDED: usize = 300;
+
 static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r"(?i)^(.+?)(?:\s+(first|(?:best|median)(?:\s*of)?\s*[0-9]+))?(?:\s+for\s+(.+))?$")
         .ok()
@@ -53,10 +59,12 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if words.contains("best") || words.contains("median") {
         refuse!("Say how many rolls count, as in best of 3 or median of 5.");
     }
-    let mut sides = Sides::default();
-    roll.roll(&mut sides).ok();
+    let sides = Sides::of(&roll);
     if sides.0.is_empty() || dice.chars().count() > MAX_CALLED {
         refuse!("A call is for dice, typed in at most {MAX_CALLED} characters.");
+    }
+    if sides.0.len() > MAX_DICE {
+        refuse!("A call is for at most {MAX_DICE} dice, with those that it is likely to add.");
     }
     let rule = part(2).map_or(Ok(tx.table.record.config.call), str::parse)?;
     let (mut purpose, mut action) = (part(3).map(|words| shortened(words, 100)), None);
@@ -122,6 +130,11 @@ pub(super) fn count_roll(
     };
     if !entered && call.has_roll_of(&member.id) {
         tx.reply.say(Line::new().faint("Only your first roll counts for the call."));
+        return Ok(None);
+    }
+    if tx.dice.rolled.len() - first > Sides::of(roll).0.len() + MAX_ADDED {
+        let why = format!("A roll that adds over {MAX_ADDED} dice does not count for the call.");
+        tx.reply.say(Line::new().faint(why));
         return Ok(None);
     }
     let dice = tx

@@ -52,7 +52,7 @@ fn compare(cx: &Context<'_>, text: &str, mut sampler: Sampler) -> Result<Answer>
         cx.game().up().len() > 1 && sight::units(cx.game(), &Viewer::Public).iter().any(is_hidden);
 
     let choices = choices(cx, id, target, action)?;
-    let share = Budget::default().share(choices.len());
+    let share = Budget::for_odds().share(choices.len());
     let weigh = |(label, action): (String, Action)| {
         (label, cx.game().attack_odds_within(id, &action, cx.settings(), &mut sampler, share))
     };

@@ -5,7 +5,7 @@ use smol_str::format_smolstr;
 use super::abilities::{self, AURA, LINGERS};
 use crate::UnitId;
 use crate::model::effect::{Effect, Lingering};
-use crate::model::number::Term;
+use crate::model::number::{Number, Term};
 use crate::model::phrase::Illegal;
 use crate::model::roll::{Cause, Damage, Throw};
 use crate::model::unit::Side;
@@ -14,6 +14,7 @@ use crate::resolve::Resolver;
 
 /// The most passives that are named on one unit. The rest are summed.
 const MOST_NAMED: usize = 8;
+const OTHERS: &str = "others";
 
 /// Leaves the striker's bleed or venom on a unit that lost health to its blow.
 pub(super) fn infect(play: &mut Resolver<'_>, by: UnitId, on: UnitId) -> Result<(), Illegal> {
@@ -48,16 +49,29 @@ pub(super) fn apply(play: &mut Resolver<'_>) -> Result<(), Illegal> {
         auras.extend(abilities::terms(&known, AURA).map(|aura| (owner.side, owner.id, aura)));
     }
 
+    // Each side's are summed once, and not for each of its units.
+    let auras_on = |victims: Side| {
+        let mut hostile = auras.iter().filter(|(side, ..)| *side != victims);
+        let named = hostile.by_ref().take(MOST_NAMED);
+        let mut causes: Vec<(Term, Option<UnitId>)> =
+            named.map(|(_, owner, aura)| (aura.clone(), Some(*owner))).collect();
+        let rest = hostile.map(|(.., aura)| aura.amount).reduce(|sum, amount| sum + amount);
+        causes.extend(rest.map(|rest| (Term::called(OTHERS, rest), None)));
+        causes
+    };
+    let (on_players, on_enemies) = (auras_on(Side::Players), auras_on(Side::Enemies));
+
     let mut harms: Vec<Damage> = Vec::new();
     for unit in standing() {
         let lingering = unit.sheet.effects.iter().filter_map(|effect| {
-            Some((Term::new(&effect.name, unit.own(effect.lingering.as_ref()?.points)), None))
+            let Lingering { from, points, .. } = effect.lingering.as_ref()?;
+            Some((Term::new(&effect.name, Number::of(*from, *points)), None))
         });
-        let hostile = auras.iter().filter(|(side, ..)| *side != unit.side);
-        let mut all = lingering.chain(hostile.map(|(_, owner, aura)| (aura.clone(), Some(*owner))));
+        let hostile = if unit.side == Side::Players { &on_players } else { &on_enemies };
+        let mut all = lingering.chain(hostile.iter().cloned());
         let mut causes: Vec<(Term, Option<UnitId>)> = all.by_ref().take(MOST_NAMED).collect();
         let rest = all.map(|(term, _)| term.amount).reduce(|sum, amount| sum + amount);
-        causes.extend(rest.map(|rest| (Term::called("others", rest), None)));
+        causes.extend(rest.map(|rest| (Term::called(OTHERS, rest), None)));
         let total = Term::sum(causes.iter().map(|(term, _)| term));
         if total.value > 0 {
             harms.push(Damage::new(unit.id, Cause::Passives(causes), Throw::of(total)));
