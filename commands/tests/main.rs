@@ -5,6 +5,7 @@ mod budget;
 mod caches;
 mod campaign;
 mod cards;
+mod examples;
 mod exports;
 mod layers;
 mod manual;

@@ -10,12 +10,16 @@ use crate::description::{Access, Amendable, Description};
 use crate::names::CommandName;
 use crate::outcome::Completion;
 
+/// What parts the words of a hint from its example.
+const SUCH_AS: &str = ", such as: ";
+
 /// One command, as it is declared.
 pub struct Command {
     pub(crate) description: Description,
     pub(crate) handler: Handler,
     pub(crate) complete: Complete,
     option: &'static str,
+    hint: &'static str,
     pub(crate) file: Option<Transfer>,
 }
 
@@ -64,7 +68,7 @@ impl Command {
         });
         (!self.description.usage.is_empty()).then_some(TextOption {
             name: self.option,
-            hint: self.description.usage,
+            hint: self.hint,
             required,
         })
     }
@@ -96,7 +100,7 @@ impl Command {
             access: Access::Everyone,
             amendable: name.is_action().then_some(Amendable::Action),
         };
-        Self { description, handler, complete: |_, _| Vec::new(), option: "", file: None }
+        Self { description, handler, complete: |_, _| Vec::new(), option: "", hint: "", file: None }
     }
 
     /// Gives it text: the option's name, and what to type.
@@ -109,9 +113,15 @@ impl Command {
         Self { complete, ..self }
     }
 
-    pub(crate) fn example(mut self, text: &'static str) -> Self {
-        self.description.example = text;
-        self
+    /// Describes its text: a few words, then [`SUCH_AS`] and a text that works.
+    pub(crate) fn hint(self, hint: &'static str) -> Self {
+        Self { hint, ..self }
+    }
+
+    /// A [hint](Self::hint) whose text is also how the command is usually typed.
+    pub(crate) fn example(mut self, hint: &'static str) -> Self {
+        self.description.example = hint.split_once(SUCH_AS).map_or(hint, |(_, text)| text);
+        self.hint(hint)
     }
 
     pub(crate) fn details(mut self, details: impl Into<String>) -> Self {
@@ -158,7 +168,7 @@ impl TextOption {
         self.name
     }
 
-    /// What to type, in at most 100 characters.
+    /// What to type, in plain words and with an example, in at most 100 characters.
     pub fn hint(self) -> &'static str {
         self.hint
     }

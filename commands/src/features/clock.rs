@@ -29,7 +29,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(AWAY, away, "Have your default orders run at once while you are gone")
             .takes("duration", "DURATION or off")
             .completes(|_, text| one_of(text, || owned(&["1 day", "3 days", "1 week", "off"])))
-            .example("3 days"),
+            .example("how long you are away, such as: 3 days"),
         Command::writes(FIGHT_PAUSE, pause, "Stop the clock").access(Access::Gm),
         Command::writes(FIGHT_RESUME, resume, "Start the clock again").access(Access::Gm),
     ]

@@ -18,10 +18,12 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(ERASE_TABLE, table, "Erase all that is stored of this table, for good")
             .access(Access::Gm)
-            .takes("confirm", "[confirm]"),
+            .takes("confirm", "[confirm]")
+            .hint("the word that skips the question, such as: confirm"),
         Command::writes(ERASE_SERVER, server, "Erase all that is stored of this server, for good")
             .access(Access::Manager)
-            .takes("confirm", "[confirm]"),
+            .takes("confirm", "[confirm]")
+            .hint("the word that skips the question, such as: confirm"),
     ]
 }
 

@@ -20,13 +20,14 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::rolls(INITIATIVE, initiative, "Set the order and begin round 1")
             .takes("rolled", "[rolled DICE]")
+            .hint("dice that a GM rolled elsewhere, such as: rolled 12 7")
             .details("It joins a player who has no unit. In a running fight it shows the order.")
             .amendable(Amendable::Change),
         Command::writes(FIGHT_START, start, "Start a fight, in a system or from a scenario")
             .access(Access::Starter)
             .takes("system", "[SYSTEM or SCENARIO] [option=value …]")
             .completes(complete_start)
-            .example("opposed")
+            .example("system or scenario, such as: opposed")
             .details(
                 "At a table with no GM, you become its GM. The players' units stay from the \
                  last fight. DestinyQuest takes entry=123, defeat=140 and restore=no.",
@@ -47,6 +48,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::rolls(ENEMIES, enemies, "Play the enemies until a player is up or the round ends")
             .access(Access::Gm)
             .takes("rolled", "[rolled DICE]")
+            .hint("dice that a GM rolled elsewhere, such as: rolled 12")
             .amendable(Amendable::Change),
         Command::rolls(
             NEXT,
@@ -55,6 +57,7 @@ pub(super) fn commands() -> Vec<Command> {
         )
         .access(Access::Gm)
         .takes("rolled", "[rolled DICE]")
+        .hint("dice that a GM rolled elsewhere, such as: rolled 3")
         .amendable(Amendable::Change),
     ]
 }

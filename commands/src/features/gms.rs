@@ -17,12 +17,12 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Gm)
             .takes("member", "@MEMBER")
             .completes(any_member)
-            .example("@ann"),
+            .example("member, such as: @ann"),
         Command::writes(GM_REMOVE, remove, "Take a GM off the table")
             .access(Access::Gm)
             .takes("member", "@MEMBER")
             .completes(any_member)
-            .example("@ann"),
+            .example("member, such as: @ann"),
         Command::writes(GM_CLAIM, claim, "Become a GM of this table").access(Access::Manager),
     ]
 }

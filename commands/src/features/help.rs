@@ -27,11 +27,11 @@ pub(super) fn commands() -> Vec<Command> {
         Command::reads(RULES, rules, "Explain a system, weapon, ability or foe")
             .takes("topic", "[TOPIC]")
             .completes(complete_topic)
-            .example("turbolaser"),
+            .example("system, weapon, ability or foe, such as: turbolaser"),
         Command::reads(HELP, help, "What you can do here now, or how a command works")
             .takes("command", "[COMMAND or all]")
             .completes(complete_command)
-            .example("attack"),
+            .example("command to explain, such as: attack"),
     ]
 }
 

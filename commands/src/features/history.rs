@@ -33,7 +33,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::reads(LOG, show_log, "The log of this table")
             .takes("filter", "[N or #ENTRY] [UNIT or @member] [page N] [before #ENTRY]")
             .completes(|cx, text| [any_unit(cx, text), any_member(cx, text)].concat())
-            .example("5")
+            .example("how many entries, or whose, such as: 5")
             .details("Shows the last N entries, 10 by default. #14 shows one entry in full."),
     ]
 }

@@ -33,12 +33,12 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Starter)
             .takes("name", "NAME")
             .completes(complete_name)
-            .example("titan"),
+            .example("name of a pack, such as: titan"),
         Command::writes(PACK_REMOVE, remove, "Remove one of this server's packs")
             .access(Access::Manager)
             .takes("name", "NAME")
             .completes(complete_name)
-            .example("my-pack"),
+            .example("name of a pack, such as: my-pack"),
     ]
 }
 

@@ -21,7 +21,8 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::reads(LUCK, luck, "How everyone's dice have run, beside what chance predicts")
             .takes("member", "[@member]")
-            .completes(any_member),
+            .completes(any_member)
+            .hint("whose dice, such as: @ann"),
         Command::writes(
             SEED_REVEAL,
             reveal_seed,

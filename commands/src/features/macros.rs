@@ -33,7 +33,7 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(MACRO_SET, set, "Save a roll under a name")
             .takes("macro", "[table] NAME EXPR")
-            .example("sneak 3d6+4")
+            .example("name and dice, such as: sneak 3d6+4")
             .details(format!(
                 "Use it alone or in arithmetic: {ROLL} sneak+2. Yours work across the server. A \
                  GM adds table to set one for everyone here."
@@ -42,7 +42,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(MACRO_DELETE, delete, "Forget a saved roll")
             .takes("name", "[table] NAME")
             .completes(complete_name)
-            .example("sneak"),
+            .example("name of a saved roll, such as: sneak"),
     ]
 }
 

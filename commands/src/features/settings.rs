@@ -102,7 +102,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::rolls(CONFIG, config, "Show or change this table's settings")
             .takes("settings", "[key=value …]")
             .completes(complete)
-            .example("deadline=24h enemies=auto")
+            .example("settings to change, such as: deadline=24h enemies=auto")
             .details("Anyone may look, and a GM may change them."),
     ]
 }

@@ -20,6 +20,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(SHEET_SAVE, save, "Keep your unit for any channel of this server")
             .takes("unit", "[UNIT]")
             .completes(any_unit)
+            .hint("unit to save, such as: warhound")
             .details(format!(
                 "It keeps its wounds, charges and loot. Bring it to a table with {JOIN} and its \
                  name, and save it again afterwards."
@@ -28,7 +29,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(SHEET_DELETE, delete, "Forget a saved unit")
             .takes("name", "NAME")
             .completes(complete_name)
-            .example("Tankred"),
+            .example("name of a saved unit, such as: Tankred"),
     ]
 }
 

@@ -18,7 +18,8 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::reads(STATUS, status, "The tracker, or one unit's sheet")
             .takes("unit", "[UNIT]")
-            .completes(any_unit),
+            .completes(any_unit)
+            .hint("unit whose sheet to show, such as: stompa"),
         Command::reads(MAP, map, "A picture of the field"),
     ]
 }

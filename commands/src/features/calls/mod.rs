@@ -42,7 +42,7 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Gm)
             .takes("dice", "EXPR [first or best of N or median of N] [for LINE]")
             .completes(complete)
-            .example("1d100 best of 3")
+            .example("dice and whose roll counts, such as: 1d100 best of 3")
             .details(
                 "Each member's first public roll of those dice counts, and so does each that \
                  you enter with rolled.",

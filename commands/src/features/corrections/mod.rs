@@ -19,6 +19,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(UNDO, undo::undo, "Take back the last changes, or one entry's damage")
             .access(Access::Gm)
             .takes("what", "[N or #ENTRY]")
+            .hint("how many changes, or an entry with its #, such as: 2")
             .details(format!(
                 "The last 50 changes can be taken back. {UNDO} #14 reverses only that entry's \
                  damage, healing and effects. The log keeps what was undone."
@@ -30,7 +31,7 @@ pub(super) fn commands() -> Vec<Command> {
         )
         .access(Access::Gm)
         .takes("line", "LINE")
-        .example("attack vulcan stompa"),
+        .example("the action as it should have been, such as: attack vulcan stompa"),
     ]
 }
 

@@ -33,7 +33,7 @@ pub(super) fn commands() -> Vec<Command> {
             .exports()
             .takes("format", "[md or bbcode or json] [before #N]")
             .completes(|_, text| one_of(text, || owned(&FORMATS)))
-            .example("bbcode")
+            .example("format, such as: bbcode")
             .details(
                 "It holds only what the channel has seen. BBCode can be pasted into a forum, \
                  and volley verify checks the JSON.",

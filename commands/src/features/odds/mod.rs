@@ -25,7 +25,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::reads(ODDS, odds, "The exact odds of a roll or an attack")
             .takes("dice", "EXPR, or attack [WEAPON …] [TARGET]")
             .completes(complete)
-            .example("4d6k3")
+            .example("dice or an attack, such as: 4d6k3")
             .details(
                 "Add dc N or vs EXPR for the chance of success. An attack with no weapon named \
                  compares your weapons.",

@@ -28,7 +28,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(ORDERS, orders, "Leave private orders for your next turn")
             .takes("orders", "[default] [LINE; LINE … or clear]")
             .completes(complete)
-            .example("if hull < 3: shields; attack 2d20")
+            .example("what to do on your turn, such as: if hull < 3: shields; attack 2d20")
             .details(
                 "They run once, when your unit comes up, and end its turn. Default orders run \
                  whenever your time runs out or you are away. With no text, it shows your \

@@ -26,7 +26,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::rolls(ROLL, roll, "Roll dice")
             .takes("dice", "[secret] EXPR")
             .completes(complete)
-            .example("1d20+5 dc 12")
+            .example("dice, such as: 1d20+5 dc 12")
             .details(format!(
                 "Reads the notation of Avrae, Roll20, Foundry and Dice Maiden. With secret, \
                  only you and the GMs see the result, until {ROLL} reveal #N."

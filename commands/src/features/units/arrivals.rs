@@ -27,7 +27,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::rolls(JOIN, join, "Bring your unit to the table")
             .takes("unit", "[TEMPLATE] [as NAME] [stat=value …]")
             .completes(complete_join)
-            .example("warhound as Tankred")
+            .example("template or saved sheet, and a name, such as: warhound as Tankred")
             .details(
                 "Takes a template or one of your saved sheets; with neither, the system's \
                  default unit. A player has one unit a table.",
@@ -36,7 +36,7 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Starter)
             .takes("unit", "TEMPLATE [x3] [as NAME] [hidden] [shared] [reserve] [stat=value …]")
             .completes(complete_add)
-            .example("stompa x2 hp=8")
+            .example("template, how many, and any stats, such as: stompa x2 hp=8")
             .details(
                 "Also takes side=players, pos=X,Y and owner=@member. An unknown name with stats \
                  makes a blank unit. Players see no numbers of a hidden unit, and nothing of a \

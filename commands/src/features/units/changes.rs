@@ -22,12 +22,12 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Gm)
             .takes("unit", "UNIT")
             .completes(any_unit)
-            .example("stompa"),
+            .example("unit to remove, such as: stompa"),
         Command::rolls(SET, set, "Correct anything about a unit")
             .access(Access::Gm)
             .takes("changes", "UNIT stat=value …")
             .completes(|cx, text| after_unit(cx, text, |_, head| stats::words(cx, head)))
-            .example("stompa hp=3")
+            .example("unit and what to change, such as: stompa hp=3")
             .details(
                 "hull=3 changes what is left, and max_hull=8 the maximum. Also takes name, \
                  side, owner, pos, hidden, shared, reserve and initiative.",
@@ -37,7 +37,7 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Gm)
             .takes("gift", "UNIT THING [on GEAR] [stat=+N …] [off]")
             .completes(complete_give)
-            .example("stompa rokkits")
+            .example("unit and gear, such as: stompa rokkits")
             .details(format!(
                 "In DestinyQuest, an unknown name with stats is new gear: {GIVE} Hugo axe \
                  brawn=+2 abilities=cleave."
@@ -47,19 +47,19 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Gm)
             .takes("damage", "UNIT EXPR [direct]")
             .completes(any_unit)
-            .example("stompa 2d6")
+            .example("unit and how much, such as: stompa 2d6")
             .amendable(Amendable::Change),
         Command::rolls(HEAL, heal, "Restore health")
             .access(Access::Gm)
             .takes("healing", "UNIT EXPR")
             .completes(any_unit)
-            .example("stompa 5")
+            .example("unit and how much, such as: stompa 5")
             .amendable(Amendable::Change),
         Command::rolls(EFFECT, effect, "Put a condition on a unit, or take it off")
             .access(Access::Gm)
             .takes("effect", "UNIT NAME [rounds=N] [damage=EXPR] [stat=+N …] [off]")
             .completes(complete_effect)
-            .example("stompa burning rounds=2 damage=1d4")
+            .example("unit and condition, such as: stompa burning rounds=2 damage=1d4")
             .details(
                 "Its damage is direct, at the end of each round. One with rounds also ends with \
                  the fight.",

@@ -25,13 +25,13 @@ pub(super) fn commands() -> Vec<Command> {
         Command::rolls(VOTE_CAST, cast, "Vote, or change your vote")
             .takes("choice", "NUMBER [x5], or a choice of your own")
             .completes(choices::complete)
-            .example("1")
+            .example("number of your choice, such as: 1")
             .details("A GM adds x5 to enter five votes from elsewhere."),
         Command::writes(VOTE_OPEN, open, "Ask the channel to vote")
             .access(Access::Gm)
             .takes("choices", "[DURATION] [CHOICE | CHOICE …]")
             .completes(|_, text| one_of(text, || owned(&["12h", "24h", "2 days"])))
-            .example("12h attack 2d20 stompa | shields")
+            .example("time to vote, and the choices, such as: 12h attack 2d20 stompa | shields")
             .details(
                 "A winner that is a unit's action is rolled for and played. With no choices, it \
                  offers a shared unit's attack on each enemy.",
@@ -39,6 +39,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::rolls(VOTE_CLOSE, close, "Close the vote, settle a tie, or close a call early")
             .access(Access::Gm)
             .takes("choice", "[NUMBER]")
+            .hint("number of the choice that wins, such as: 1")
             .completes(choices::complete),
     ]
 }
