@@ -8,8 +8,9 @@ use std::path::Path;
 use serde_json::Value;
 use serenity::all::{ApplicationFlags, ApplicationId};
 
+use super::registration::{self, Installs};
 use super::rest::{Failure, Rest};
-use super::{Error, id, registration, runtime};
+use super::{Error, gateway, runtime};
 use crate::config::Config;
 use crate::store::{Store, StoreError, StoreKind};
 
@@ -35,24 +36,26 @@ async fn ask_discord(config: &Config) -> Vec<(&'static str, Finding)> {
     let (rest, application, id) = match sign_in(config).await {
         Ok(signed_in) => signed_in,
         Err(fault) => {
-            let fault = format!("{fault} Until then, the commands and intents cannot be checked.");
+            let fault =
+                format!("{fault} Until then, the gateway, commands and intents cannot be checked.");
             return vec![("token", Err(fault))];
         }
     };
     let name = application["name"].as_str().unwrap_or("the bot");
+    let registered = rest.commands(id).await.map_err(unreachable);
     vec![
         ("token", Ok(format!("It is the token of {name}."))),
         ("application", settings(&application, id)),
-        ("commands", rest.commands(id).await.map_err(unreachable).and_then(|it| commands(&it))),
+        ("gateway", try_gateway(&rest).await),
+        ("commands", registered.clone().and_then(|it| commands(&it))),
+        ("user installs", Ok(user_installs(&application, id, &registered.unwrap_or_default()))),
         ("intents", intents(&application, config.message_content)),
     ]
 }
 
 async fn sign_in(config: &Config) -> Result<(Rest, Value, ApplicationId), String> {
     let rest = Rest::new(config).map_err(|error| error.to_string())?;
-    let application = rest.application().await.map_err(unreachable)?;
-    let id = application["id"].as_str().and_then(id);
-    let id = id.ok_or_else(|| unreachable(Failure::Unanswered("no application named".into())))?;
+    let (id, application) = rest.application().await.map_err(unreachable)?;
     Ok((rest, application, id))
 }
 
@@ -79,8 +82,42 @@ fn settings(application: &Value, id: ApplicationId) -> Finding {
     Ok(format!("Its invite link is {}", registration::invite_link(id)))
 }
 
+async fn try_gateway(rest: &Rest) -> Finding {
+    let plan = rest.gateway_plan().await.map_err(unreachable)?;
+    let url = &plan.url;
+    gateway::try_out(url).await.map_err(|cause| {
+        format!(
+            "No command can arrive from {url}: {cause}. Check that the firewall and any proxy \
+             let websockets through."
+        )
+    })?;
+    match plan.wait {
+        Some(wait) => Err(format!(
+            "The day's sessions are used up, for {} more minutes. Look for a copy of Volley that \
+             keeps restarting.",
+            wait.as_secs().div_ceil(60)
+        )),
+        None => Ok(format!("{url} answers.")),
+    }
+}
+
+/// They are the host's choice, so neither way is a fault.
+fn user_installs(application: &Value, id: ApplicationId, registered: &[Value]) -> String {
+    let is_for_users = |command: &Value| {
+        command["integration_types"].as_array().is_some_and(|types| types.contains(&1.into()))
+    };
+    let are_registered = registered.iter().any(is_for_users);
+    let allowed = application["integration_types_config"].as_object();
+    match (allowed.map_or(are_registered, |types| types.contains_key("1")), are_registered) {
+        (true, true) => format!("They are on. The link is {}", registration::user_link(id)),
+        (true, false) => "They are allowed, and begin at the next `volley serve`.".into(),
+        (false, _) => format!("They are off. {}", registration::TURN_ON_USER_INSTALLS),
+    }
+}
+
 fn commands(registered: &[Value]) -> Finding {
-    let declared = serde_json::to_value(registration::declarations()).unwrap_or_default();
+    let declared =
+        serde_json::to_value(registration::declarations(Installs::Servers)).unwrap_or_default();
     let declared = declared.as_array().map_or(&[][..], Vec::as_slice);
     let outlines = |commands: &[Value]| commands.iter().map(outline).collect::<BTreeSet<_>>();
     let (wanted, found) = (outlines(declared), outlines(registered));

@@ -7,6 +7,7 @@
 mod backoff;
 mod doctor;
 mod error;
+mod events;
 mod gateway;
 mod intake;
 mod outbox;
@@ -16,12 +17,11 @@ mod render;
 mod rest;
 mod scheduler;
 
-use std::io::{self, Write as _};
+use std::io;
 use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serenity::all::{ApplicationId, Event};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::time::{sleep, timeout};
@@ -29,6 +29,7 @@ use volley_commands::{Timestamp, Write};
 
 pub use self::doctor::doctor;
 pub use self::error::Error;
+use self::events::Event;
 use self::gateway::Gateway;
 use self::intake::Intake;
 use self::outbox::Outbox;
@@ -72,14 +73,14 @@ pub fn serve(config: &Config, engine: Engine) -> Result<(), Error> {
 async fn run(bot: Arc<Bot>, sees_posts: bool) -> Result<(), Error> {
     let stop = stop_signal()?;
     let (sender, events) = unbounded_channel();
-    let gateway = Gateway::new(sees_posts, sender);
+    let gateway = Gateway::new(&bot, sees_posts, sender);
     outbox::resume(&bot)?;
     let timers = Timers::new(bot.engine.clone())?;
 
     let result = tokio::select! {
-        error = gateway.keep_connected(&bot.rest) => Err(error),
+        error = gateway.keep_connected() => Err(error),
         () = dispatch(&bot, events, sees_posts) => Ok(()),
-        () = scheduler::run(&bot, timers, gateway.online()) => Ok(()),
+        () = scheduler::run(&bot, timers, gateway.offline()) => Ok(()),
         () = stop => Ok(()),
     };
     bot.workers.stop();
@@ -94,24 +95,24 @@ async fn dispatch(bot: &Arc<Bot>, mut events: UnboundedReceiver<Event>, sees_pos
     let mut has_registered = false;
     while let Some(event) = events.recv().await {
         match event {
-            // It comes again with every new session.
-            Event::Ready(event) if !has_registered => {
-                has_registered = true;
-                tokio::spawn(register(Arc::clone(bot), event.ready.application.id));
+            Event::Ready(ready) => {
+                let servers = ready.guilds.as_ref().map(Vec::len);
+                tracing::debug!(shard = ?ready.shard, servers, "a session has begun");
+                // It comes again with every new session.
+                if !std::mem::replace(&mut has_registered, true) {
+                    let bot = Arc::clone(bot);
+                    tokio::spawn(
+                        async move { registration::run(&bot.rest, ready.application).await },
+                    );
+                }
+            }
+            Event::GuildCreate(guild) => tracing::debug!(server = %guild.id, "in a server"),
+            Event::GuildDelete(guild) => {
+                tracing::info!(server = %guild.id, guild.unavailable, "out of a server");
             }
             event => intake.take(event),
         }
     }
-}
-
-async fn register(bot: Arc<Bot>, application: ApplicationId) {
-    let commands = registration::declarations();
-    match rest::with_retries(|| bot.rest.register(application, &commands)).await {
-        Ok(()) => tracing::info!(count = commands.len(), "registered the commands"),
-        Err(failure) => tracing::error!(%failure, "could not register the commands"),
-    }
-    let link = registration::invite_link(application);
-    drop(writeln!(io::stdout(), "Volley is running. To add it to a server, open:\n{link}"));
 }
 
 impl Bot {

@@ -1,4 +1,6 @@
-//! The command table as Discord's application commands, and the invite link.
+//! The command table as Discord's application commands, and the links that install them.
+
+use std::io::{self, Write};
 
 use serenity::all::{
     ApplicationId, CommandOptionType, CommandType, CreateCommand, CreateCommandOption,
@@ -6,14 +8,72 @@ use serenity::all::{
 };
 use volley_commands::{Command, MAX_LINE, commands};
 
+use super::rest::{Failure, Rest, with_retries};
+
 /// The message command that rolls each `[[…]]` in a post.
 const ROLL_THIS_POST: &str = "Roll this post";
 
 /// serenity has no name for this permission.
 const PIN_MESSAGES: u64 = 1 << 51;
 
+/// What a host is told whose application cannot be installed on a member's account.
+pub const TURN_ON_USER_INSTALLS: &str = "To let people use Volley in any conversation, tick User \
+    Install on the Installation page of the developer portal, and restart Volley.";
+
+/// Who can install the commands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Installs {
+    Servers,
+    ServersAndUsers,
+}
+
+/// Registers the commands, and tells the host what came of it.
+pub async fn run(rest: &Rest, application: Option<ApplicationId>) {
+    let words = match register(rest, application).await {
+        Ok((application, installs)) => {
+            tracing::info!("registered the commands");
+            let for_users = match installs {
+                Installs::Servers => TURN_ON_USER_INSTALLS.to_owned(),
+                Installs::ServersAndUsers => {
+                    format!("To add it to your own account, open:\n{}", user_link(application))
+                }
+            };
+            let link = invite_link(application);
+            format!("Volley is running. To add it to a server, open:\n{link}\n{for_users}")
+        }
+        Err(failure) => {
+            tracing::error!(%failure, "could not register the commands");
+            "Discord did not take Volley's commands, so only those from an earlier start can be \
+             used. The log has its reasons. Run `volley doctor`, and then restart."
+                .to_owned()
+        }
+    };
+    drop(writeln!(io::stdout(), "{words}"));
+}
+
+async fn register(
+    rest: &Rest,
+    application: Option<ApplicationId>,
+) -> Result<(ApplicationId, Installs), Failure> {
+    let application = match application {
+        Some(application) => application,
+        None => with_retries(|| rest.application()).await?.0,
+    };
+    let commands = declarations(Installs::ServersAndUsers);
+    match with_retries(|| rest.register(application, &commands)).await {
+        // Discord documents no code for user installs that are off, so any objection may be that.
+        Err(failure) if failure.has_status(400) => {
+            tracing::warn!(%failure, "could not register for user installs, so trying without");
+            let commands = declarations(Installs::Servers);
+            with_retries(|| rest.register(application, &commands)).await?;
+            Ok((application, Installs::Servers))
+        }
+        result => result.map(|()| (application, Installs::ServersAndUsers)),
+    }
+}
+
 /// Every command, as Discord's bulk registration takes them.
-pub fn declarations() -> Vec<CreateCommand> {
+pub fn declarations(installs: Installs) -> Vec<CreateCommand> {
     let mut declared = Vec::new();
     let mut families: Vec<(&str, Vec<(&str, &Command)>)> = Vec::new();
     for command in commands() {
@@ -30,12 +90,22 @@ pub fn declarations() -> Vec<CreateCommand> {
     declared.extend(families.iter().map(|(name, members)| family(name, members)));
     declared.push(CreateCommand::new(ROLL_THIS_POST).kind(CommandType::Message));
 
-    let in_servers_and_dms = |command: CreateCommand| {
-        command
-            .integration_types(vec![InstallationContext::Guild])
-            .contexts(vec![InteractionContext::Guild, InteractionContext::BotDm])
-    };
-    declared.into_iter().map(in_servers_and_dms).collect()
+    let mut types = vec![InstallationContext::Guild];
+    let mut contexts = vec![InteractionContext::Guild, InteractionContext::BotDm];
+    if installs == Installs::ServersAndUsers {
+        types.push(InstallationContext::User);
+        contexts.push(InteractionContext::PrivateChannel);
+    }
+    let offer = |it: CreateCommand| it.integration_types(types.clone()).contexts(contexts.clone());
+    declared.into_iter().map(offer).collect()
+}
+
+/// The link that adds the commands to the account of whoever opens it.
+pub fn user_link(application: ApplicationId) -> String {
+    format!(
+        "https://discord.com/oauth2/authorize?client_id={application}\
+         &integration_type=1&scope=applications.commands"
+    )
 }
 
 /// The link that adds the bot to a server, with only the permissions that it uses.

@@ -50,10 +50,10 @@ struct Pause {
 }
 
 /// Runs for ever. No timer runs out while players cannot reach the bot.
-pub(super) async fn run(bot: &Arc<Bot>, timers: Timers, mut online: watch::Receiver<bool>) {
+pub(super) async fn run(bot: &Arc<Bot>, timers: Timers, mut offline: watch::Receiver<u32>) {
     let (tasks, under_way, paused) = Default::default();
     let mut scheduler = Scheduler { bot: Arc::clone(bot), timers, tasks, under_way, paused };
-    while online.wait_for(|is_online| *is_online).await.is_ok() {
+    while offline.wait_for(|shards| *shards == 0).await.is_ok() {
         scheduler.note_finished();
         let wait = scheduler.start_due().unwrap_or_else(|error| {
             tracing::error!(%error, "could not read the due times");

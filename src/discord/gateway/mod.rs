@@ -1,113 +1,131 @@
-//! Keeps serenity's gateway client connected, with as many shards as Discord asks for.
+//! Keeps the bot connected to Discord's events, with as many shards as Discord asks for.
+//!
+//! serenity's client is not used. It drops any event with a field that it does not expect, resumes
+//! at the wrong address, and tells no caller why a connection was lost.
 
-mod log_watch;
-mod session;
-mod throttle;
+mod connection;
+mod loss;
+mod shard;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use serenity::all::{Event, GatewayIntents};
+use serenity::all::GatewayIntents;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{Mutex, watch};
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep};
 
-use self::session::{Inbox, Session};
+use self::connection::Connection;
+use self::loss::Ending;
+use self::shard::Shard;
+use super::events::Event;
 use super::rest::{self, GatewayPlan, Rest};
-use super::{Error, backoff};
-
-/// Discord allows one new session in this time.
-const BETWEEN_SESSIONS: Duration = Duration::from_secs(5);
-
-/// A session that lasted this long does not count as a failure.
-const HEALTHY: Duration = Duration::from_secs(600);
+use super::{Bot, Error, backoff};
 
 /// The connection to Discord's events.
 pub struct Gateway {
-    intents: GatewayIntents,
-    inbox: Inbox,
-    session: Mutex<Option<Session>>,
+    shared: Arc<Shared>,
+    shards: Mutex<JoinSet<Option<Ending>>>,
 }
 
-/// Why serenity's client is of no more use.
-#[derive(Debug)]
-enum Ending {
-    /// A new client may do better.
-    Lost,
-    /// Discord wants another number of shards.
-    WrongShards,
-    Fatal(Error),
+/// What all shards have in common.
+struct Shared {
+    bot: Arc<Bot>,
+    intents: GatewayIntents,
+    events: UnboundedSender<Event>,
+    /// How many shards have no session under way.
+    offline: watch::Sender<u32>,
+    /// Tells each shard to end its session.
+    closing: watch::Sender<bool>,
+    /// When a shard may next identify. It holds the lock until it has.
+    next_identify: Mutex<Instant>,
 }
 
 impl Gateway {
     /// A gateway that will hand every event to `events`, in the order of arrival.
-    pub fn new(sees_posts: bool, events: UnboundedSender<Event>) -> Self {
-        let posts = GatewayIntents::GUILD_MESSAGES
-            | GatewayIntents::DIRECT_MESSAGES
-            | GatewayIntents::MESSAGE_CONTENT;
-        // Interactions need no intent at all.
-        let intents = if sees_posts { posts } else { GatewayIntents::empty() };
-        let inbox = Inbox { events, online: watch::Sender::new(false) };
-        Self { intents, inbox, session: Mutex::default() }
+    pub(super) fn new(bot: &Arc<Bot>, sees_posts: bool, events: UnboundedSender<Event>) -> Self {
+        // Interactions need no intent. This one tells of the bot's removal from a server.
+        let mut intents = GatewayIntents::GUILDS;
+        if sees_posts {
+            intents |= GatewayIntents::GUILD_MESSAGES
+                | GatewayIntents::DIRECT_MESSAGES
+                | GatewayIntents::MESSAGE_CONTENT;
+        }
+        let shared = Shared {
+            bot: Arc::clone(bot),
+            intents,
+            events,
+            offline: watch::Sender::new(1),
+            closing: watch::Sender::new(false),
+            next_identify: Mutex::new(Instant::now()),
+        };
+        Self { shared: Arc::new(shared), shards: Mutex::default() }
     }
 
-    /// Whether players can reach the bot.
-    pub fn online(&self) -> watch::Receiver<bool> {
-        self.inbox.online.subscribe()
+    /// How many shards are offline. At 0, all players can reach the bot.
+    pub fn offline(&self) -> watch::Receiver<u32> {
+        self.shared.offline.subscribe()
     }
 
     /// Connects, and connects again as often as needed. It returns only a fatal error.
-    pub async fn keep_connected(&self, rest: &Rest) -> Error {
-        let (mut failures, mut refused_shards) = (0, None);
+    pub async fn keep_connected(&self) -> Error {
+        let (mut restarts, mut refused_shards) = (0_u32, None);
         loop {
-            let plan = match plan(rest).await {
+            let plan = match plan(&self.shared.bot.rest).await {
                 Ok(plan) if refused_shards == Some(plan.shards) => {
                     return Error::WrongShards(plan.shards);
                 }
                 Ok(plan) => plan,
                 Err(error) => return error,
             };
-            let started = Instant::now();
-            refused_shards = match self.run_session(rest, &plan).await {
-                Ending::Fatal(error) => return error,
-                Ending::WrongShards => Some(plan.shards),
-                Ending::Lost => None,
+            refused_shards = match self.run_shards(&plan).await {
+                Some(Ending::Fatal(error)) => return error,
+                Some(Ending::WrongShards) => Some(plan.shards),
+                None => None,
             };
-            self.inbox.online.send_replace(false);
-            failures = if started.elapsed() > HEALTHY { 0 } else { failures + 1 };
-            tracing::warn!("lost the gateway, and will connect again");
-            sleep(backoff::after(failures)).await;
-            sleep_until(started + BETWEEN_SESSIONS).await;
+            self.close().await;
+            sleep(backoff::after(restarts)).await;
+            restarts = restarts.saturating_add(1);
         }
     }
 
-    /// Closes the connection, so that Discord shows the bot as offline at once.
+    /// Ends every session, so that Discord shows the bot as offline at once.
     pub async fn close(&self) {
-        if let Some(session) = self.session.lock().await.take() {
-            session.close().await;
-        }
+        self.shared.closing.send_replace(true);
+        let mut shards = self.shards.lock().await;
+        while shards.join_next().await.is_some() {}
     }
 
-    async fn run_session(&self, rest: &Rest, plan: &GatewayPlan) -> Ending {
-        let mut slot = self.session.lock().await;
-        let session = match Session::open(rest, plan, self.intents, self.inbox.clone()).await {
-            Ok(session) => slot.insert(session),
-            Err(error) => return Ending::Fatal(error),
-        };
-        let ending = session.ending().await;
-        session.unstick().await;
-        *slot = None;
-        ending
+    /// Runs until one shard ends, and says why, unless it panicked.
+    async fn run_shards(&self, plan: &GatewayPlan) -> Option<Ending> {
+        tracing::info!(shards = plan.shards, "connecting to the gateway");
+        self.shared.closing.send_replace(false);
+        self.shared.offline.send_replace(plan.shards);
+        let mut shards = self.shards.lock().await;
+        for number in 0..plan.shards {
+            shards.spawn(Shard::new(Arc::clone(&self.shared), number, plan).run());
+        }
+        shards.join_next().await?.ok()?
     }
 }
 
+/// Connects to `url` and waits for Discord's greeting. It starts no session, so it spends none.
+pub async fn try_out(url: &str) -> Result<(), String> {
+    let mut connection = Connection::open(url).await.map_err(|loss| loss.to_string())?;
+    let greeting = connection.greeting().await;
+    connection.end_session().await;
+    greeting.map(drop).map_err(|loss| loss.to_string())
+}
+
+/// Asks where to connect, and waits until the bot may start a session there.
 async fn plan(rest: &Rest) -> Result<GatewayPlan, Error> {
     let plan = rest::with_retries(|| rest.gateway_plan()).await.map_err(|failure| {
         if failure.has_status(401) { Error::WrongToken } else { Error::NoGateway(failure) }
     })?;
     if let Some(wait) = plan.wait {
         tracing::warn!(?wait, "the day's gateway sessions are used up, so the bot must wait");
-        sleep(wait).await;
+        sleep(wait.max(Duration::from_secs(1))).await;
     }
-    tracing::info!(shards = plan.shards, "connecting to the gateway");
     Ok(plan)
 }

@@ -1,9 +1,10 @@
 //! Who sent an event, and where.
 
-use serenity::all::{ChannelId, ChannelType, GuildId, PartialChannel, Permissions, User, UserId};
+use serenity::all::{ChannelId, GuildId, Permissions, UserId};
 use volley_commands::{Input, Member, MemberId, Place, Request};
 
 use crate::discord::Bot;
+use crate::discord::events::{Interaction, User};
 use crate::engine::{self, Account};
 
 /// What a GM is told who asks for `inline=on` of a bot that does not see posts.
@@ -22,35 +23,29 @@ pub struct Author {
 }
 
 impl Author {
-    pub fn new(user: &User, server: Option<GuildId>, channel: ChannelId) -> Self {
-        let name = user.display_name().to_owned();
-        Self {
-            user: user.id,
-            channel,
-            server,
-            parent: None,
-            name,
-            manages_server: server.is_none(),
-        }
-    }
-
-    /// Prefers the name that the member goes by in this server.
-    pub fn with_nickname(mut self, nickname: Option<String>) -> Self {
-        self.name = nickname.unwrap_or(self.name);
-        self
-    }
-
-    /// Adds what only an interaction tells.
-    pub fn with_details(
-        mut self,
-        member: Option<&serenity::all::Member>,
-        channel: Option<&PartialChannel>,
+    /// It prefers the name that the member goes by in this server.
+    pub fn new(
+        user: User,
+        nickname: Option<String>,
+        server: Option<GuildId>,
+        channel: ChannelId,
     ) -> Self {
-        let permissions = member.and_then(|member| member.permissions).unwrap_or_default();
-        self.manages_server |=
-            permissions.intersects(Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR);
-        self.parent = channel.and_then(thread_parent);
-        self.with_nickname(member.and_then(|member| member.nick.clone()))
+        let name = nickname.or(user.global_name).unwrap_or(user.username);
+        let manages_server = server.is_none();
+        Self { user: user.id, channel, server, parent: None, name, manages_server }
+    }
+
+    /// Takes the member out of an interaction, or names the field that is missing.
+    pub fn of_interaction(it: &mut Interaction) -> Result<Self, &'static str> {
+        let member = it.member.take().unwrap_or_default();
+        let user = member.user.or(it.user.take()).ok_or("member.user")?;
+        let channel = it.channel.take().unwrap_or_default();
+        let id = it.channel_id.or(channel.id).ok_or("channel_id")?;
+        let mut author = Self::new(user, member.nick, it.guild_id, id);
+        let managing = Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR;
+        author.manages_server |= member.permissions.unwrap_or(0) & managing.bits() != 0;
+        author.parent = channel.thread_parent();
+        Ok(author)
     }
 
     /// The account that pays for this member's requests.
@@ -69,10 +64,4 @@ impl Author {
         let request = Request::new(place, member, bot.now(), engine::entropy(), input);
         if sees_posts { request.with_posts_seen() } else { request.with_posts_unseen(POSTS_ADVICE) }
     }
-}
-
-/// The channel that a thread or forum post is in. Any other channel's parent is a category.
-pub fn thread_parent(channel: &PartialChannel) -> Option<ChannelId> {
-    let threads = [ChannelType::NewsThread, ChannelType::PublicThread, ChannelType::PrivateThread];
-    channel.parent_id.filter(|_| threads.contains(&channel.kind))
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use tokio::time::timeout;
 use volley_commands::{MAX_FILE, Outcome};
 
+use super::age::{self, Life};
 use super::invocation::Invocation;
 use super::rate_limit::Permit;
 use super::responder::Responder;
@@ -29,9 +30,22 @@ struct Submitted {
 }
 
 /// Runs a command or a button. Unless it is an import or an export, it is submitted at once.
-pub(super) async fn run(bot: Arc<Bot>, invocation: Invocation, sees_posts: bool, _permit: Permit) {
+pub(super) async fn run(
+    bot: Arc<Bot>,
+    invocation: Invocation,
+    life: Life,
+    sees_posts: bool,
+    _permit: Permit,
+) {
     let address = invocation.address.clone();
     let mut responder = Responder::new(&bot.rest, &address);
+    if let Life::Doubtful(doubt) = life {
+        // Discord takes a response only while the sender is still waiting for one.
+        if !responder.defer().await {
+            return age::log_dead(address.interaction);
+        }
+        doubt.dispel();
+    }
     let mut work = pin!(submit(&bot, invocation, sees_posts));
     let result = match timeout(DEFER_AFTER, &mut work).await {
         Ok(result) => result,
@@ -77,7 +91,7 @@ async fn submit(
     invocation: Invocation,
     sees_posts: bool,
 ) -> Result<Submitted, String> {
-    let Invocation { address, author, input, file } = invocation;
+    let Invocation { address, author, input, file, .. } = invocation;
     let mut request =
         author.request(bot, input, sees_posts).with_event(address.interaction.to_string());
     let (mut account, mut file_ticket) = (author.account(), None);

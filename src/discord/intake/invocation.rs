@@ -1,15 +1,17 @@
 //! An interaction, as the line, button or post that it stands for.
 
-use serde_json::Value;
-use serenity::all::{
-    Attachment, CommandData, CommandDataOptionValue, CommandInteraction, ComponentInteraction,
-    ResolvedTarget,
-};
+use serenity::all::{MessageFlags, MessageId};
 use volley_commands::Input;
 
 use super::author::Author;
-use crate::discord::id;
+use crate::discord::events::{Attachment, CommandOption, Data, Interaction};
 use crate::discord::rest::Address;
+
+const SELECT_MENU: u64 = 3;
+
+/// The types of option that are words of the line.
+const SUBCOMMAND: u64 = 1;
+const STRING: u64 = 3;
 
 /// What a member asked for.
 pub struct Invocation {
@@ -17,57 +19,95 @@ pub struct Invocation {
     pub author: Author,
     pub input: Input,
     pub file: Option<Attachment>,
+    /// The message whose button or menu was used.
+    pub pressed: Option<Pressed>,
 }
 
-impl From<CommandInteraction> for Invocation {
-    fn from(it: CommandInteraction) -> Self {
-        let author = Author::new(&it.user, it.guild_id, it.channel_id)
-            .with_details(it.member.as_deref(), it.channel.as_ref());
-        let input = match it.data.target() {
-            Some(ResolvedTarget::Message(post)) => {
-                Input::Post { id: post.id.to_string(), text: post.content.clone(), asked: true }
-            }
-            _ => Input::Line(line(&it.data)),
+/// A message on which something was pressed or picked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pressed {
+    pub message: MessageId,
+    /// Whether only the member sees it.
+    pub is_private: bool,
+}
+
+/// An interaction that lacks a field which its kind needs.
+pub struct Incomplete {
+    pub address: Address,
+    pub field: &'static str,
+}
+
+impl TryFrom<Interaction> for Invocation {
+    type Error = Incomplete;
+
+    fn try_from(mut it: Interaction) -> Result<Self, Incomplete> {
+        let address = Address::new(it.application_id, it.id, std::mem::take(&mut it.token));
+        let read = Author::of_interaction(&mut it).and_then(|author| match it.kind {
+            Interaction::COMMAND | Interaction::AUTOCOMPLETE => Ok((author, typed(&it.data)?)),
+            Interaction::COMPONENT => Ok((author, picked(&mut it.data)?)),
+            _ => Err("type"),
+        });
+        let (author, input) = match read {
+            Ok(read) => read,
+            Err(field) => return Err(Incomplete { address, field }),
         };
-        let address =
-            Address { application: it.application_id, interaction: it.id, token: it.token };
-        Self { address, author, input, file: it.data.resolved.attachments.into_values().next() }
+        let files = it.data.resolved.and_then(|resolved| resolved.attachments);
+        let file = files.and_then(|files| files.into_values().next());
+        let pressed = it.message.map(|source| Pressed {
+            message: source.id,
+            is_private: source.flags.unwrap_or(0) & MessageFlags::EPHEMERAL.bits() != 0,
+        });
+        Ok(Self { address, author, input, file, pressed })
     }
 }
 
-impl From<ComponentInteraction> for Invocation {
-    fn from(it: ComponentInteraction) -> Self {
-        let author = Author::new(&it.user, it.guild_id, it.channel_id)
-            .with_details(it.member.as_ref(), it.channel.as_ref());
-        let address =
-            Address { application: it.application_id, interaction: it.id, token: it.token };
-        Self { address, author, input: Input::Button(it.data.custom_id), file: None }
-    }
-}
-
-/// Where to answer an interaction that serenity could not read.
-pub fn address_of_unreadable(interaction: &Value) -> Option<Address> {
-    Some(Address {
-        application: id(interaction["application_id"].as_str()?)?,
-        interaction: id(interaction["id"].as_str()?)?,
-        token: interaction["token"].as_str()?.to_owned(),
-    })
+/// A menu option's value is a button's id.
+fn picked(data: &mut Data) -> Result<Input, &'static str> {
+    let id = match data.component_type {
+        Some(SELECT_MENU) => data.values.take().into_iter().flatten().next().ok_or("data.values"),
+        _ => data.custom_id.take().ok_or("data.custom_id"),
+    };
+    id.map(Input::Button)
 }
 
 /// The command as it would be typed. Text that is being completed keeps the space before it.
-fn line(data: &CommandData) -> String {
-    let mut words = vec![data.name.as_str()];
-    let mut options: Vec<_> = data.options.iter().rev().collect();
-    while let Some(option) = options.pop() {
-        match &option.value {
-            CommandDataOptionValue::SubCommand(inner) => {
-                words.push(&option.name);
-                options.extend(inner.iter().rev());
-            }
-            CommandDataOptionValue::String(text)
-            | CommandDataOptionValue::Autocomplete { value: text, .. } => words.push(text),
-            _ => {}
-        }
+fn typed(data: &Data) -> Result<Input, &'static str> {
+    if let Some(id) = &data.target_id {
+        let posts = data.resolved.as_ref().and_then(|resolved| resolved.messages.as_ref());
+        let post = posts.and_then(|posts| posts.get(id)).ok_or("data.resolved.messages")?;
+        let text = post.content.clone().unwrap_or_default();
+        return Ok(Input::Post { id: id.clone(), text, asked: true });
     }
-    format!("/{}", words.join(" "))
+    let mut line = format!("/{}", data.name.as_ref().ok_or("data.name")?);
+    let mut options: Vec<&CommandOption> = data.options.iter().flatten().rev().collect();
+    while let Some(option) = options.pop() {
+        let word = match option.kind {
+            SUBCOMMAND => &option.name,
+            STRING => option.value.as_ref().ok_or("data.options.value")?,
+            _ => continue,
+        };
+        line.extend([" ", word]);
+        options.extend(option.options.iter().flatten().rev());
+    }
+    Ok(Input::Line(line))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_pick_is_the_press_of_its_value_on_its_message() {
+        let pick = json!({
+            "id": "1", "application_id": "2", "token": "t", "type": 3, "channel_id": "3",
+            "user": {"id": "4"}, "message": {"id": "5", "flags": (1_u64 << 40) + 64},
+            "data": {"custom_id": "menu", "component_type": 3, "values": ["1|done", "2|done"]},
+        });
+        let pick: Interaction = serde_json::from_value(pick).unwrap();
+        let Invocation { input, pressed, .. } = pick.try_into().ok().unwrap();
+        assert_eq!(input, Input::Button("1|done".into()));
+        assert_eq!(pressed, Some(Pressed { message: MessageId::new(5), is_private: true }));
+    }
 }

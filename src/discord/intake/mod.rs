@@ -1,5 +1,6 @@
 //! Sorts the gateway's events: drops repeats and floods, and starts a task for each of the rest.
 
+mod age;
 mod author;
 mod interactions;
 mod invocation;
@@ -10,15 +11,17 @@ mod responder;
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
-use serenity::all::{Event, Interaction, InteractionId, UnknownEvent};
+use serenity::all::InteractionId;
 
-use self::invocation::{Invocation, address_of_unreadable};
+use self::age::{Ages, Life};
+use self::invocation::{Incomplete, Invocation};
 use self::posts::{Parents, Post};
 use self::rate_limit::RateLimit;
 use self::recent::Recent;
 use super::Bot;
+use super::events::{Event, Interaction};
 use crate::store::locked;
 
 const UNREADABLE: &str = "Volley could not read what Discord sent, so nothing happened. \
@@ -32,6 +35,7 @@ pub struct Intake {
     bot: Arc<Bot>,
     sees_posts: bool,
     rate_limit: RateLimit,
+    ages: Ages,
     seen_interactions: Recent<InteractionId, ()>,
     /// Hashes of a post's id and text: Discord also reports a pin or a link's preview as an edit.
     seen_posts: Recent<u64, ()>,
@@ -45,6 +49,7 @@ impl Intake {
             bot,
             sees_posts,
             rate_limit: RateLimit::default(),
+            ages: Ages::default(),
             seen_interactions: Recent::default(),
             seen_posts: Recent::default(),
             hasher: RandomState::new(),
@@ -55,35 +60,49 @@ impl Intake {
     /// Takes one event, without waiting for anything.
     pub fn take(&mut self, event: Event) {
         match event {
-            Event::InteractionCreate(event) => self.take_interaction(event.interaction),
-            Event::MessageCreate(event) => self.take_post(Post::new(event.message)),
-            Event::MessageUpdate(event) => self.take_post(Post::edited(event)),
-            Event::Unknown(event) if event.kind == "INTERACTION_CREATE" => {
-                self.refuse_unreadable(&event)
+            Event::Interaction { interaction, is_replayed } => {
+                self.take_interaction(*interaction, is_replayed);
+            }
+            Event::Post(post) => self.take_post(Post::new(post)),
+            Event::Unreadable(address)
+                if self.seen_interactions.insert(address.interaction, ()) =>
+            {
+                tokio::spawn(interactions::refuse(Arc::clone(&self.bot), address, UNREADABLE));
             }
             _ => {}
         }
     }
 
-    fn take_interaction(&mut self, interaction: Interaction) {
-        if !self.seen_interactions.insert(interaction.id(), ()) {
+    fn take_interaction(&mut self, interaction: Interaction, is_replayed: bool) {
+        let (id, is_typing) = (interaction.id, interaction.kind == Interaction::AUTOCOMPLETE);
+        if !self.seen_interactions.insert(id, ()) {
             return;
         }
         let bot = Arc::clone(&self.bot);
-        let invocation: Invocation = match interaction {
-            Interaction::Command(command) => command.into(),
-            Interaction::Component(button) => button.into(),
-            Interaction::Autocomplete(typing) => {
-                tokio::spawn(interactions::complete(bot, typing.into(), self.sees_posts));
+        let life = self.ages.judge(id, is_replayed, SystemTime::now(), bot.rest.clock_lead());
+        let invocation = match (&life, Invocation::try_from(interaction)) {
+            (Life::Dead, _) => return age::log_dead(id),
+            (_, Ok(invocation)) => invocation,
+            (_, Err(Incomplete { address, field })) => {
+                let event = "INTERACTION_CREATE";
+                tracing::warn!(event, field, "Discord sent an event that cannot be read");
+                if !is_typing {
+                    tokio::spawn(interactions::refuse(bot, address, UNREADABLE));
+                }
                 return;
             }
-            _ => return,
         };
+        if is_typing {
+            tokio::spawn(interactions::complete(bot, invocation, self.sees_posts));
+            return;
+        }
         if self.sees_posts {
             locked(&self.parents).insert(invocation.author.channel, invocation.author.parent);
         }
         match self.rate_limit.admit(invocation.author.user, Instant::now()) {
-            Ok(permit) => tokio::spawn(interactions::run(bot, invocation, self.sees_posts, permit)),
+            Ok(permit) => {
+                tokio::spawn(interactions::run(bot, invocation, life, self.sees_posts, permit))
+            }
             Err(excess) => tokio::spawn(interactions::refuse(bot, invocation.address, excess)),
         };
     }
@@ -99,16 +118,6 @@ impl Intake {
                 post,
                 permit,
             ));
-        }
-    }
-
-    fn refuse_unreadable(&mut self, event: &UnknownEvent) {
-        tracing::warn!("Discord sent an interaction that cannot be read");
-        let is_autocomplete = event.value["type"] == 4;
-        if let Some(address) = address_of_unreadable(&event.value).filter(|_| !is_autocomplete)
-            && self.seen_interactions.insert(address.interaction, ())
-        {
-            tokio::spawn(interactions::refuse(Arc::clone(&self.bot), address, UNREADABLE));
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
-use serenity::all::{ChannelId, Message, MessageId, MessageUpdateEvent};
+use serenity::all::{ChannelId, MessageId};
 use volley_commands::Input;
 
-use super::author::{Author, thread_parent};
+use super::author::Author;
 use super::rate_limit::Permit;
 use super::recent::Recent;
-use crate::discord::Bot;
 use crate::discord::outbox::{Delivery, FirstPage, Trigger};
+use crate::discord::{Bot, events};
 use crate::engine::Answer;
 use crate::store::locked;
 
@@ -24,23 +24,12 @@ pub struct Post {
 }
 
 impl Post {
-    pub fn new(post: Message) -> Option<Self> {
-        let author = Author::new(&post.author, post.guild_id, post.channel_id)
-            .with_nickname(post.member.and_then(|member| member.nick));
-        let is_by_person = !post.author.bot && !post.author.system && post.webhook_id.is_none();
-        Self { id: post.id, author, text: post.content }.if_rollable(is_by_person)
-    }
-
-    pub fn edited(post: MessageUpdateEvent) -> Option<Self> {
-        let user = post.author?;
-        let author = Author::new(&user, post.guild_id, post.channel_id)
-            .with_nickname(post.member.flatten().and_then(|member| member.nick));
-        let is_by_person = !user.bot && !user.system && post.webhook_id.flatten().is_none();
-        Self { id: post.id, author, text: post.content? }.if_rollable(is_by_person)
-    }
-
-    fn if_rollable(self, is_by_person: bool) -> Option<Self> {
-        (is_by_person && self.text.contains("[[")).then_some(self)
+    pub fn new(post: events::Post) -> Option<Self> {
+        let text = post.content.filter(|text| text.contains("[["))?;
+        let user = post.author.filter(|it| !it.bot && !it.system && post.webhook_id.is_none())?;
+        let nickname = post.member.and_then(|member| member.nick);
+        let author = Author::new(user, nickname, post.guild_id, post.channel_id);
+        Some(Self { id: post.id, author, text })
     }
 }
 
@@ -66,7 +55,7 @@ async fn parent(bot: &Bot, parents: &Parents, channel: ChannelId) -> Option<Chan
         return *known;
     }
     let parent = match bot.rest.channel(channel).await {
-        Ok(found) => thread_parent(&found),
+        Ok(found) => found.thread_parent(),
         Err(failure) if failure.is_transient() => return None,
         Err(_) => None,
     };

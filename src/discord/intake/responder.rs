@@ -38,12 +38,14 @@ impl<'a> Responder<'a> {
         self.stage == Stage::Deferred
     }
 
-    /// Asks for more time. Whatever fills in the response will be private.
-    pub async fn defer(&mut self) {
-        if self.stage == Stage::Fresh {
-            drop(self.respond(Callback::DeferPrivately).await);
-            self.stage = Stage::Deferred;
+    /// Asks for more time, and says whether this got it. What fills in the response will be private.
+    pub async fn defer(&mut self) -> bool {
+        if self.stage != Stage::Fresh {
+            return false;
         }
+        let result = self.respond(Callback::DeferPrivately).await;
+        self.stage = Stage::Deferred;
+        result.is_ok()
     }
 
     /// Shows a page to the member alone.

@@ -11,6 +11,7 @@ use serenity::http::{LightMethod, Multipart, MultipartUpload, Request, Route};
 use volley_commands::Completion;
 
 use super::{Failure, Rest, decode};
+use crate::discord::events::Channel;
 use crate::discord::render::Page;
 
 /// What answering an interaction takes. It has no `Debug`, so that the token reaches no log.
@@ -19,6 +20,12 @@ pub struct Address {
     pub application: ApplicationId,
     pub interaction: InteractionId,
     pub token: String,
+}
+
+impl Address {
+    pub fn new(application: ApplicationId, interaction: InteractionId, token: String) -> Self {
+        Self { application, interaction, token }
+    }
 }
 
 /// The first response to an interaction.
@@ -51,7 +58,7 @@ pub struct GatewayPlan {
 #[derive(Deserialize)]
 struct Sent {
     id: MessageId,
-    flags: Option<MessageFlags>,
+    flags: Option<u64>,
 }
 
 /// A page, with the fields that its route adds.
@@ -80,9 +87,11 @@ impl Rest {
         Ok(GatewayPlan { url: url.to_owned(), shards, wait })
     }
 
-    /// The application that the token belongs to.
-    pub async fn application(&self) -> Result<Value, Failure> {
-        self.get(Route::Oauth2ApplicationCurrent).await
+    /// The application that the token belongs to, after its id.
+    pub async fn application(&self) -> Result<(ApplicationId, Value), Failure> {
+        let application: Value = self.get(Route::Oauth2ApplicationCurrent).await?;
+        let id = application["id"].as_str().and_then(crate::discord::id);
+        Ok((id.ok_or(Failure::Unanswered("no application named".into()))?, application))
     }
 
     /// The commands that Discord has on record.
@@ -143,7 +152,7 @@ impl Rest {
     pub async fn public_response(&self, to: &Address) -> Result<Option<MessageId>, Failure> {
         match self.get::<Sent>(original(to)).await {
             Ok(Sent { id, flags }) => {
-                Ok((!flags.unwrap_or_default().contains(MessageFlags::EPHEMERAL)).then_some(id))
+                Ok((flags.unwrap_or(0) & MessageFlags::EPHEMERAL.bits() == 0).then_some(id))
             }
             Err(failure) if failure.is_transient() => Err(failure),
             Err(_) => Ok(None),
@@ -191,10 +200,7 @@ impl Rest {
     }
 
     /// The type and the parent of a channel.
-    pub async fn channel(
-        &self,
-        channel_id: ChannelId,
-    ) -> Result<serenity::all::PartialChannel, Failure> {
+    pub async fn channel(&self, channel_id: ChannelId) -> Result<Channel, Failure> {
         self.get(Route::Channel { channel_id }).await
     }
 

@@ -1,6 +1,10 @@
 //! Why a call to Discord failed, and what that means for trying again.
 
 use serde::Deserialize;
+use serde_json::Value;
+
+/// How many characters of an answer's `errors` are kept.
+const LONGEST_DETAILS: usize = 1_000;
 
 /// A failed call. It holds no address, because an interaction's address holds its token.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -21,6 +25,25 @@ pub struct ErrorBody {
     pub message: String,
     pub retry_after: Option<f64>,
     pub global: bool,
+    /// What is wrong with each field of the request, nested as the request was.
+    errors: Value,
+}
+
+impl ErrorBody {
+    /// Each of `errors` after its field, as in ` [0.name: Too long (BASE_TYPE_MAX_LENGTH)]`.
+    pub fn details(&self) -> String {
+        let (mut details, mut nodes) = (String::new(), vec![(String::new(), &self.errors)]);
+        while let Some((path, node)) = nodes.pop() {
+            for fault in node["_errors"].as_array().into_iter().flatten() {
+                let text = |field| fault[field].as_str().unwrap_or_default();
+                let field = path.trim_start_matches('.');
+                details += &format!(" [{field}: {} ({})]", text("message"), text("code"));
+            }
+            let fields = node.as_object().into_iter().flatten().rev();
+            nodes.extend(fields.map(|(name, inner)| (format!("{path}.{name}"), inner)));
+        }
+        details.chars().filter(|it| !it.is_control()).take(LONGEST_DETAILS).collect()
+    }
 }
 
 impl Failure {

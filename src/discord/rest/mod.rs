@@ -7,10 +7,11 @@ mod calls;
 mod failure;
 mod pace;
 
-use std::time::Duration;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::{Duration, SystemTime};
 
 use reqwest::{Client, Response, StatusCode, Url, redirect};
-use serenity::http::{Http, HttpBuilder, LightMethod, Request, Route};
+use serenity::http::{LightMethod, Request, Route};
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
@@ -36,6 +37,7 @@ pub struct Rest {
     proxy: Option<Url>,
     pace: Pace,
     connections: Semaphore,
+    clock_lead: AtomicI64,
 }
 
 impl Rest {
@@ -45,16 +47,18 @@ impl Rest {
         let proxy = config.api_url.as_deref().map(Url::parse).transpose();
         let proxy = proxy.map_err(|_| Error::WrongApiUrl)?;
         let (client, connections) = (client(proxy.is_some())?, Semaphore::new(MOST_CONNECTIONS));
-        Ok(Self { client, authorization, proxy, pace: Pace::default(), connections })
+        let (pace, clock_lead) = Default::default();
+        Ok(Self { client, authorization, proxy, pace, connections, clock_lead })
     }
 
-    /// A client for serenity's gateway, with connections of its own.
-    pub fn for_gateway(&self) -> Result<Http, Error> {
-        let mut builder = HttpBuilder::new(&self.authorization).ratelimiter_disabled(true);
-        if let Some(proxy) = &self.proxy {
-            builder = builder.proxy(proxy.as_str());
-        }
-        Ok(builder.client(client(self.proxy.is_some())?).build())
+    /// The token, as the gateway takes it.
+    pub fn token(&self) -> &str {
+        &self.authorization
+    }
+
+    /// By how many seconds the host's clock was ahead of the `Date` on Discord's latest answer.
+    pub fn clock_lead(&self) -> i64 {
+        self.clock_lead.load(Ordering::Relaxed)
     }
 
     /// The first `limit` bytes of an attachment.
@@ -99,6 +103,9 @@ impl Rest {
         let _connection = self.connections.acquire().await;
         let response = self.send(request).await.map_err(|failure| (failure, None))?;
 
+        if paced_route.is_some() {
+            self.note_date(&response);
+        }
         let status = response.status();
         let header = |name| response.headers().get(name)?.to_str().ok()?.parse::<f64>().ok();
         let retry_after = header("retry-after");
@@ -119,6 +126,14 @@ impl Rest {
             self.pace.close((!error.global).then_some(route), wait);
         }
         Err((refusal(status, error), wait))
+    }
+
+    fn note_date(&self, response: &Response) {
+        let date = response.headers().get("date").and_then(|date| date.to_str().ok());
+        if let Some(date) = date.and_then(|date| httpdate::parse_http_date(date).ok()) {
+            let lead = unix_seconds(SystemTime::now()) - unix_seconds(date);
+            self.clock_lead.store(lead, Ordering::Relaxed);
+        }
     }
 
     async fn send(&self, request: Request<'_>) -> Result<Response, Failure> {
@@ -157,6 +172,12 @@ pub async fn with_retries<T, Call: Future<Output = Result<T, Failure>>>(
     }
 }
 
+/// A time in whole seconds since 1970, signed so that two can be subtracted.
+pub fn unix_seconds(time: SystemTime) -> i64 {
+    let since = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    since.as_secs().try_into().unwrap_or(0)
+}
+
 fn client(has_api_url: bool) -> Result<Client, Error> {
     let mut builder =
         Client::builder().use_rustls_tls().timeout(CALL_TIMEOUT).redirect(redirect::Policy::none());
@@ -171,10 +192,11 @@ fn decode<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
 }
 
 fn refusal(status: StatusCode, error: ErrorBody) -> Failure {
+    let details = error.details();
     let message = match error.message.as_str() {
         "" => status.canonical_reason().unwrap_or("an error").to_owned(),
         _ => error.message,
-    };
+    } + &details;
     Failure::Answered { status: status.as_u16(), code: error.code, message }
 }
 

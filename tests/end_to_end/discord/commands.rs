@@ -27,7 +27,7 @@ fn every_command_is_registered_for_servers_and_direct_messages() {
     for command in volley_commands::commands() {
         let mut words = command.name().split(' ');
         let top = named(&registered, words.next().unwrap());
-        assert_eq!(top["contexts"], json!([0, 1]));
+        assert_eq!(top["contexts"], json!([0, 1, 2]));
         let options = words.fold(top, |it, word| named(&it["options"], word))["options"].take();
         if let Some(text) = command.option() {
             assert_eq!(options[0]["name"], text.name());

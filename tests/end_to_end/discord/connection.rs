@@ -8,13 +8,13 @@ use super::scene::{ANN, Scene};
 use super::stand_in::{Effect, Reply};
 
 #[test]
-fn it_needs_no_intent_and_prints_an_invite_link() {
+fn it_needs_no_privileged_intent_and_prints_an_invite_link() {
     let scene = Scene::running();
     let permissions: u64 = [10, 11, 14, 15, 16, 38, 51].iter().map(|bit| 1 << bit).sum();
     scene.wait_for_output(&format!(
         "client_id=1&scope=bot+applications.commands&permissions={permissions}\n"
     ));
-    assert_eq!(scene.discord.world().gateway.identifies[0]["intents"], 0);
+    assert_eq!(scene.discord.world().gateway.identifies[0]["intents"], 1);
 }
 
 #[test]
@@ -92,19 +92,84 @@ fn a_fatal_close_code_ends_the_program_with_advice() {
     }
 }
 
-/// Left to itself, serenity spins after each of these until its next heartbeat.
 #[test]
-fn a_shard_that_is_closed_and_would_spin_gets_a_new_session() {
-    let scenes = [Some(4003), None].map(|code| {
-        let scene = Scene::running();
-        scene.discord.world().gateway.close(code);
-        scene
-    });
-    for scene in scenes {
+fn it_resumes_where_ready_said_and_identifies_at_the_first_address() {
+    let mut scene = Scene::running();
+    scene.say(ANN, "/roll 1d6");
+    scene.discord.world().gateway.dismiss(7, &json!(null));
+    scene.wait_for_output("connected to the gateway again");
+    assert_eq!(scene.discord.world().gateway.acknowledged.last(), Some(&json!(2)));
+    scene.discord.world().gateway.dismiss(9, &json!(false));
+    scene.wait("a new session", |world| world.gateway.identifies.len() == 2);
+    scene.say(ANN, "/roll 1d6");
+    scene.discord.world().gateway.close(None);
+    scene.say(ANN, "/roll 1d6");
+
+    scene.signal("TERM");
+    assert!(scene.exit().success());
+    scene.wait("a close", |world| world.gateway.closes.contains(&1000));
+    assert_eq!(scene.calls("PUT /applications").len(), 1);
+    for cause in ["asked the bot to reconnect", "session is invalid", "closed without a code"] {
+        assert!(scene.output().contains(cause), "{cause}");
+    }
+    let gateway = &scene.discord.world().gateway;
+    assert_eq!(gateway.paths, ["/", "/resume", "/", "/resume"]);
+    assert_eq!(gateway.closes, [4000, 4000, 1000]);
+}
+
+#[test]
+fn a_session_that_has_ended_or_cannot_be_reached_is_replaced() {
+    let ended = Scene::running();
+    ended.discord.world().gateway.close(Some(4009));
+    let mut moved = Scene::new();
+    moved.discord.world().gateway.ready.insert("resume_gateway_url".into(), json!("nowhere"));
+    moved.start();
+    moved.discord.world().gateway.cut();
+    for scene in [ended, moved] {
         scene.wait("a new session", |world| world.gateway.identifies.len() == 2);
         assert!(!scene.say(ANN, "/roll 1d6").is_private);
-        assert_eq!(scene.calls("PUT /applications").len(), 1);
+        assert_eq!(scene.discord.world().gateway.resumes, 0);
     }
+}
+
+#[test]
+fn a_connection_that_stops_answering_heartbeats_is_replaced() {
+    let mut scene = Scene::new();
+    scene.discord.world().gateway.heartbeat_interval = Some(300);
+    scene.start();
+    scene.wait("heartbeats", |world| world.gateway.acknowledged.len() >= 3);
+    scene.discord.world().gateway.ignores_heartbeats = true;
+    scene.wait_for_output("did not answer a heartbeat");
+    scene.wait("a resume", |world| world.gateway.resumes > 0);
+}
+
+#[test]
+fn a_gateway_that_cannot_be_reached_is_logged_at_once_and_so_is_its_return() {
+    let mut scene = Scene::new();
+    // This stand-in's port is open, but it speaks no TLS.
+    let url = scene.discord.world().url.replace("http", "wss");
+    scene.discord.world().gateway.url = Some(url);
+    scene.spawn("doctor");
+    assert!(!scene.exit().success());
+    assert!(scene.output().contains("FAIL  gateway: No command can arrive from wss://127.0.0.1"));
+
+    scene.spawn("serve");
+    scene.wait_for_output("could not reach the gateway");
+    scene.discord.world().gateway.url = None;
+    scene.wait_for_output("connected to the gateway again");
+    assert!(!scene.say(ANN, "/roll 1d6").is_private);
+}
+
+#[test]
+fn a_refused_registration_is_logged_with_discords_reasons_and_not_called_running() {
+    let mut scene = Scene::new();
+    let refusal = Reply::invalid("description", "Too long");
+    scene.discord.misbehave("PUT /applications", usize::MAX, Effect::Refuse(refusal));
+    scene.spawn("serve");
+    scene.wait_for_output("did not take Volley's commands");
+    let output = scene.output();
+    assert!(output.contains("[0.description: Too long (INVALID)]"), "{output}");
+    assert!(!output.contains("is running"), "{output}");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use super::scene::Scene;
 
 /// Whether the doctor was content, and what it said.
@@ -45,4 +47,30 @@ fn a_wrong_token_does_not_hide_an_unusable_folder() {
     let (is_well, report) = examine(&mut scene);
     assert!(!is_well && report.contains("FAIL  token: Discord did not accept"), "{report}");
     assert!(report.contains("FAIL  data folder") && report.contains("Set VOLLEY_DATA"), "{report}");
+}
+
+#[test]
+fn trying_the_gateway_spends_no_session() {
+    let mut scene = Scene::new();
+    assert!(examine(&mut scene).1.contains("ok    gateway"));
+    assert!(scene.discord.world().gateway.identifies.is_empty());
+}
+
+#[test]
+fn user_installs_that_are_off_leave_the_servers_and_a_way_to_turn_them_on() {
+    let mut scene = Scene::new();
+    scene.discord.world().refuses_user_installs = true;
+    scene.start();
+    scene.wait_for_output("tick User Install");
+    assert!(scene.output().contains("Volley is running"));
+    assert_eq!(scene.discord.world().commands[0]["integration_types"], json!([0]));
+    let (is_well, report) = examine(&mut scene);
+    assert!(is_well && report.contains("They are off. To let people"), "{report}");
+
+    scene.discord.world().refuses_user_installs = false;
+    assert!(examine(&mut scene).1.contains("begin at the next `volley serve`"));
+    scene.start();
+    scene.wait_for_output("client_id=1&integration_type=1");
+    assert_eq!(scene.discord.world().commands[0]["integration_types"], json!([0, 1]));
+    assert!(examine(&mut scene).1.contains("They are on"));
 }

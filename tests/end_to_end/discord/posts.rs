@@ -41,7 +41,10 @@ fn the_message_command_rolls_a_post_once_with_no_intent() {
 #[test]
 fn a_post_is_rolled_unasked_once_however_it_is_edited() {
     let scene = reading_posts();
-    assert_eq!(scene.discord.world().gateway.identifies[0]["intents"], 1 << 9 | 1 << 12 | 1 << 15);
+    assert_eq!(
+        scene.discord.world().gateway.identifies[0]["intents"],
+        1 | 1 << 9 | 1 << 12 | 1 << 15
+    );
     let post = ANN.post("I swing");
     send(&scene, "MESSAGE_CREATE", &post);
     send(&scene, "MESSAGE_UPDATE", &edited(&post, "I swing [[1d1+4320]]"));

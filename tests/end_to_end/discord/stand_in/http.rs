@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use serde_json::{Value, json};
 
@@ -36,20 +36,31 @@ impl Reply {
         Self(status, json!({"code": code, "message": "Refused"}).to_string().into_bytes())
     }
 
+    /// Objects to one field of the first thing in a list.
+    pub fn invalid(field: &str, reason: &str) -> Self {
+        let errors = json!({"0": {field: {"_errors": [{"code": "INVALID", "message": reason}]}}});
+        let body = json!({"code": 50_035, "message": "Invalid Form Body", "errors": errors});
+        Self(400, body.to_string().into_bytes())
+    }
+
     pub fn rate_limited(seconds: f64) -> Self {
         let body = json!({"message": "Slow down", "retry_after": seconds, "global": false});
         Self(429, body.to_string().into_bytes())
     }
 
-    pub fn send(&self, mut stream: &TcpStream) -> io::Result<()> {
+    pub fn send(&self, mut stream: &TcpStream, date: Option<SystemTime>) -> io::Result<()> {
         let Self(status, body) = self;
-        let head = format!("HTTP/1.1 {status} -\r\ncontent-length: {}\r\n\r\n", body.len());
+        let date = date.map(|it| format!("date: {}\r\n", httpdate::fmt_http_date(it)));
+        let date = date.unwrap_or_default();
+        let head = format!("HTTP/1.1 {status} -\r\n{date}content-length: {}\r\n\r\n", body.len());
         stream.write_all(&[head.as_bytes(), body].concat())
     }
 }
 
 /// The next request on a connection, until it closes.
 pub fn read_call(stream: &mut BufReader<&TcpStream>) -> Option<Call> {
+    // A TLS handshake is hung up on.
+    stream.fill_buf().ok()?.first().filter(|it| it.is_ascii_uppercase())?;
     let mut head = Vec::new();
     while !head.ends_with(b"\r\n\r\n") {
         stream.read_until(b'\n', &mut head).ok().filter(|read| *read > 0)?;

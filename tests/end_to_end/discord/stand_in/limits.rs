@@ -26,7 +26,15 @@ pub fn message_problem(body: &Value) -> Result<(), String> {
     for row in items(&body["components"]) {
         within("a row", items(&row["components"]).len(), 1, 5)?;
         for button in items(&row["components"]) {
-            within("a label", length(&button["label"]), 1, 80)?;
+            if button["type"] == 3 {
+                within("a menu's row", items(&row["components"]).len(), 1, 1)?;
+                menu_problem(button)?;
+            } else {
+                within("a label", length(&button["label"]), 1, 80)?;
+            }
+            if button["url"].is_string() {
+                continue;
+            }
             within("a custom id", length(&button["custom_id"]), 1, 100)?;
             require(ids.insert(button["custom_id"].as_str()), "a custom id is used twice")?;
         }
@@ -35,6 +43,18 @@ pub fn message_problem(body: &Value) -> Result<(), String> {
     require(mentions.is_object(), "there is no allowed_mentions")?;
     within("users to ping", items(&mentions["users"]).len(), 0, 100)?;
     within("kinds to ping", items(&mentions["parse"]).len() + items(&mentions["roles"]).len(), 0, 0)
+}
+
+fn menu_problem(menu: &Value) -> Result<(), String> {
+    within("a placeholder", length(&menu["placeholder"]), 0, 150)?;
+    within("a menu", items(&menu["options"]).len(), 1, 25)?;
+    let mut values = HashSet::new();
+    items(&menu["options"]).iter().try_for_each(|option| {
+        within("an option's label", length(&option["label"]), 1, 100)?;
+        within("an option's value", length(&option["value"]), 1, 100)?;
+        within("an option's description", length(&option["description"]), 0, 100)?;
+        require(values.insert(option["value"].as_str()), "an option's value is used twice")
+    })
 }
 
 /// What is wrong with the choices of an autocompletion.

@@ -1,25 +1,31 @@
 //! A stand-in for Discord on loopback. It enforces Discord's limits, and misbehaves on request.
 
+mod access;
 pub mod events;
 mod gateway;
 mod http;
 mod limits;
+mod message;
 mod world;
 
 use std::io::{self, BufReader};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::Value;
 
 pub use self::http::Reply;
+pub use self::message::Message;
 use self::world::Exchange;
-pub use self::world::{Effect, Fault, Message, World};
+pub use self::world::{Effect, Fault, World};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(40);
+
+/// Discord allows 3, but a test on a busy machine may be slow to send what it has made.
+const DEAD_AFTER_SECONDS: i64 = 30;
 
 /// A Discord of its own, on a port of its own.
 pub struct StandIn(Arc<Shared>);
@@ -61,8 +67,12 @@ impl StandIn {
         let number = |field| interaction[field].as_str().and_then(|it: &str| it.parse().ok());
         let (id, channel) = number("id").zip(number("channel_id")).expect("it is an interaction");
         let mut world = self.world();
-        world.exchanges.entry(id).or_insert(Exchange { channel, ..Exchange::default() });
-        world.gateway.dispatch("INTERACTION_CREATE", interaction);
+        let pressed = interaction["message"]["id"].as_str().and_then(|it| it.parse().ok());
+        let is_dead = events::age(id) - i64::from(world.clock_lag) > DEAD_AFTER_SECONDS;
+        let exchange = Exchange { channel, pressed, is_dead, ..Exchange::default() };
+        world.exchanges.entry(id).or_insert(exchange);
+        let interaction = world.access.note(interaction, channel);
+        world.gateway.dispatch("INTERACTION_CREATE", &interaction);
         id
     }
 
@@ -98,7 +108,7 @@ impl Shared {
         let mut reader = BufReader::new(stream);
         while let Some(call) = http::read_call(&mut reader) {
             if let Some(key) = call.headers.get("sec-websocket-key") {
-                return gateway::serve(self, stream, key);
+                return gateway::serve(self, stream, key, &call.path);
             }
             let carry_out = || self.change(|world| world.serve(&call));
             let reply = match self.change(|world| world.receive(&call)) {
@@ -113,7 +123,9 @@ impl Shared {
                     carry_out()
                 }
             };
-            reply.send(stream)?;
+            let lag = Some(self.lock()).filter(|it| it.sends_dates).map(|it| it.clock_lag);
+            let date = lag.map(|lag| SystemTime::now() - Duration::from_secs(lag.into()));
+            reply.send(stream, date)?;
         }
         Ok(())
     }

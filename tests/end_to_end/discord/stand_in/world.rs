@@ -1,17 +1,20 @@
 //! What the stand-in remembers, and its answer to each route.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::events::{APPLICATION, TOKEN, new_id};
+use super::access::Access;
+use super::events::{APPLICATION, EPHEMERAL, TOKEN, new_id};
 use super::gateway::Gateway;
 use super::http::{Call, Reply};
 use super::limits::{self, items};
+use super::message::Message;
 
-const EPHEMERAL: u64 = 64;
+/// How many follow-ups an interaction takes where the bot is not a member.
+const GUEST_FOLLOW_UPS: usize = 5;
 
 /// All that the bot has done, and all that is to be done to it.
 #[derive(Default)]
@@ -24,6 +27,14 @@ pub struct World {
     pub faults: Vec<Fault>,
     pub commands: Vec<Value>,
     pub application_flags: u64,
+    pub refuses_user_installs: bool,
+    pub access: Access,
+    /// The servers that the bot has been removed from. It is in every other.
+    pub left: HashSet<u64>,
+    /// By how many seconds Discord's clock is behind this machine's.
+    pub clock_lag: u32,
+    /// Whether answers have a `Date`, which a proxy may drop.
+    pub sends_dates: bool,
     /// By id, and so in the order of posting.
     pub messages: BTreeMap<u64, Message>,
     /// By the id of their interaction.
@@ -37,26 +48,17 @@ pub struct World {
     pub listener: Option<Sender<(u64, Instant, Value)>>,
 }
 
-/// A message as it now stands.
-#[derive(Clone, Debug, Default)]
-pub struct Message {
-    pub id: u64,
-    pub channel: u64,
-    pub body: Value,
-    pub files: Vec<(String, Vec<u8>)>,
-    pub is_private: bool,
-    pub is_pinned: bool,
-    /// The interaction whose token posted it.
-    pub interaction: Option<u64>,
-    pub edits: usize,
-}
-
 /// An interaction that was sent, and its first response.
 #[derive(Clone, Debug, Default)]
 pub struct Exchange {
     pub channel: u64,
     pub response: Option<Value>,
     pub original: Option<u64>,
+    /// The message whose button or menu was used.
+    pub pressed: Option<u64>,
+    /// Whether its sender had given up before it was delivered.
+    pub is_dead: bool,
+    pub follow_ups: usize,
 }
 
 /// Misbehaviour towards the next calls whose method and path, as in `POST /channels`, hold `call`.
@@ -77,30 +79,26 @@ pub enum Effect {
     Delay(Duration),
 }
 
-impl Message {
-    /// The words of its embeds, without emphasis or escapes.
-    pub fn text(&self) -> String {
-        let embeds = items(&self.body["embeds"]).iter();
-        let texts = embeds.flat_map(|it| [&it["title"], &it["description"], &it["footer"]["text"]]);
-        let text = texts.filter_map(Value::as_str).collect::<Vec<_>>().join("\n");
-        text.replace(['\\', '*', '`', '\u{200b}'], "")
-    }
-
-    /// The custom id of the first button whose label holds `label`.
-    pub fn button(&self, label: &str) -> Option<&str> {
-        let mut all =
-            items(&self.body["components"]).iter().flat_map(|it| items(&it["components"]));
-        let is_wanted = |it: &&Value| it["label"].as_str().is_some_and(|it| it.contains(label));
-        all.find(is_wanted)?["custom_id"].as_str()
-    }
-
-    fn reply(&self) -> Reply {
-        let flags = if self.is_private { EPHEMERAL } else { 0 };
-        Reply::json(&json!({"id": self.id.to_string(), "flags": flags}))
-    }
-}
-
 impl World {
+    /// Adds the bot to a server, and tells it so.
+    pub fn join_server(&mut self, server: u64) {
+        self.left.remove(&server);
+        self.gateway.guilds.insert(server);
+        self.gateway.announce(server);
+    }
+
+    /// Removes the bot from a server, or else only says that the server is unavailable.
+    pub fn leave_server(&mut self, server: u64, is_outage: bool) {
+        let mut event = json!({"id": server.to_string()});
+        if is_outage {
+            event["unavailable"] = json!(true);
+        } else {
+            self.left.insert(server);
+            self.gateway.guilds.remove(&server);
+        }
+        self.gateway.dispatch_guild("GUILD_DELETE", &event);
+    }
+
     /// Notes a call, and says what fault it meets.
     pub fn receive(&mut self, call: &Call) -> Option<Effect> {
         if self.listener.is_none() {
@@ -129,18 +127,34 @@ impl World {
     fn route(&mut self, call: &Call) -> Result<Reply, String> {
         let number = |text: &str| text.trim_start_matches("secret-").parse().unwrap_or(0);
         let path: Vec<_> = call.path.split('/').skip(1).collect();
+        if let ["channels", channel, ..] = path.as_slice()
+            && let Some(refusal) = self.access.refusal(call, number(channel))?
+        {
+            return Ok(refusal);
+        }
         Ok(match (call.method.as_str(), path.as_slice()) {
             ("GET", ["gateway", ..]) => Reply::json(&json!({
-                "url": self.url.replace("http", "ws"), "shards": self.gateway.shards.max(1),
+                "url": self.gateway.url.clone().unwrap_or(self.url.replace("http", "ws")),
+                "shards": self.gateway.shards.max(1),
             })),
             ("GET", ["oauth2", "applications", "@me"]) => Reply::json(&json!({
                 "id": APPLICATION, "name": "Volley", "flags": self.application_flags,
+                "integration_types_config": match self.refuses_user_installs {
+                    true => json!({"0": {}}),
+                    false => json!({"0": {}, "1": {}}),
+                },
             })),
+            ("GET", ["guilds", id]) if self.left.contains(&number(id)) => Reply::error(404, 10_004),
+            ("GET", ["guilds", id]) => Reply::json(&json!({"id": id, "name": "Server"})),
             ("GET", ["applications", APPLICATION, "commands"]) => {
                 Reply::json(&json!(self.commands))
             }
             ("PUT", ["applications", APPLICATION, "commands"]) => {
                 limits::commands_problem(&call.body, 100)?;
+                let is_for_users = |it: &Value| items(&it["integration_types"]).contains(&json!(1));
+                if self.refuses_user_installs && items(&call.body).iter().any(is_for_users) {
+                    return Ok(Reply::invalid("integration_types", "Not a supported type"));
+                }
                 self.commands = items(&call.body).to_vec();
                 Reply::json(&call.body)
             }
@@ -155,7 +169,12 @@ impl World {
                 None => json!({"id": id, "type": 0}),
             }),
             ("POST", ["channels", channel, "messages"]) => self.post(call, number(channel))?,
-            ("PATCH", ["channels", _, "messages", id]) => self.edit(call, number(id))?,
+            ("PATCH", ["channels", _, "messages", id]) => {
+                if self.messages.get(&number(id)).is_some_and(|it| it.is_private) {
+                    return Err("an edit of a private message without its token".into());
+                }
+                self.edit(&call.body, call, number(id))?
+            }
             (method @ ("PUT" | "DELETE"), ["channels", _, "messages", "pins", id]) => {
                 let Some(message) = self.messages.get_mut(&number(id)) else {
                     return Ok(Reply::error(404, 10_008));
@@ -173,14 +192,24 @@ impl World {
         if exchange.response.is_some() {
             return Ok(Reply::error(400, 40_060));
         }
+        if exchange.is_dead {
+            return Ok(Reply::error(404, 10_062));
+        }
         let data = &call.body["data"];
         match call.body["type"].as_u64() {
             Some(4) => limits::message_problem(data)?,
             Some(5) => {}
+            Some(kind @ (6 | 7)) => {
+                let pressed = exchange.pressed.ok_or("an update, though nothing was pressed")?;
+                exchange.original = Some(pressed);
+                if kind == 7 {
+                    self.edit(data, call, pressed)?;
+                }
+            }
             Some(8) => limits::choices_problem(data)?,
             _ => return Err("an unexpected type of response".into()),
         }
-        if call.body["type"] != 8 {
+        if matches!(call.body["type"].as_u64(), Some(4 | 5)) {
             exchange.original = Some(self.add(call, data, exchange.channel, Some(interaction)).id);
         }
         exchange.response = Some(match &self.listener {
@@ -203,8 +232,16 @@ impl World {
             ("GET", ["messages", "@original"]) => {
                 Ok(self.messages.get(&id).map_or(Reply::error(404, 10_008), Message::reply))
             }
-            ("PATCH", ["messages", "@original"]) => self.edit(call, id),
+            _ if self.access.refuses_files(call, channel) => Ok(Reply::error(403, 50_013)),
+            ("PATCH", ["messages", other]) => {
+                self.edit(&call.body, call, other.parse().unwrap_or(id))
+            }
             ("POST", []) => {
+                let follow_ups = &mut self.exchanges.entry(interaction).or_default().follow_ups;
+                *follow_ups += 1;
+                if *follow_ups > GUEST_FOLLOW_UPS && self.access.foreign.contains(&channel) {
+                    return Err("too many follow-ups where the bot is not a member".into());
+                }
                 limits::message_problem(&call.body)?;
                 Ok(self.add(call, &call.body, channel, Some(interaction)).reply())
             }
@@ -226,15 +263,24 @@ impl World {
         Ok(self.add(call, &call.body, channel, None).reply())
     }
 
-    fn edit(&mut self, call: &Call, id: u64) -> Result<Reply, String> {
-        limits::message_problem(&call.body)?;
+    /// An edit replaces only the fields that it has.
+    fn edit(&mut self, body: &Value, call: &Call, id: u64) -> Result<Reply, String> {
         let Some(message) = self.messages.get_mut(&id) else {
             return Ok(Reply::error(404, 10_008));
         };
-        message.edits += 1;
-        if self.listener.is_none() {
-            (message.body, message.files) = (call.body.clone(), call.files.clone());
+        let mut edited = message.body.as_object().cloned().unwrap_or_default();
+        if body.get("content").is_some() {
+            // New content pings by the edit's own `allowed_mentions`, or else by Discord's default.
+            edited.remove("allowed_mentions");
         }
+        edited.extend(body.as_object().cloned().unwrap_or_default());
+        let edited = Value::Object(edited);
+        if self.listener.is_none() {
+            limits::message_problem(&edited)?;
+            message.body = edited;
+            message.files.extend(call.files.clone());
+        }
+        message.edits += 1;
         Ok(message.reply())
     }
 
