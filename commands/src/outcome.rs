@@ -82,14 +82,13 @@ pub struct OddsSummary {
 /// A way to finish the text typed after a command's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Completion {
-    pub(crate) label: String,
     pub(crate) text: String,
 }
 
 impl Completion {
-    /// What to show: at most 100 characters.
+    /// What to show. It is the text itself, since Discord may submit a label in its text's place.
     pub fn label(&self) -> &str {
-        &self.label
+        &self.text
     }
 
     /// All of the text after the command's name, never shortened: 1 to 100 characters.

@@ -40,6 +40,8 @@ pub(crate) struct EncodedPack {
 #[derive(Clone)]
 pub(crate) struct ServerLibrary {
     pub(crate) library: Library,
+    /// The stored bytes of the server's own packs.
+    pub(crate) bytes: usize,
     /// Stores the digest, where the packs were stored without it.
     pub(crate) missing_digest: Option<Write>,
 }
@@ -47,6 +49,7 @@ pub(crate) struct ServerLibrary {
 struct Decoded {
     library: Library,
     digest: Vec<u8>,
+    bytes: usize,
 }
 
 impl Packs {
@@ -68,26 +71,32 @@ impl Packs {
         let (server, digest_key) = (keys::server(place), keys::packs_digest(place));
         let (cached, stored_digest) = (self.cache.get(&server), store.get(&digest_key)?);
         if let Some(cached) = cached.filter(|it| Some(&it.digest) == stored_digest.as_ref()) {
-            return Ok(ServerLibrary { library: cached.library.clone(), missing_digest: None });
+            let (library, bytes) = (cached.library.clone(), cached.bytes);
+            return Ok(ServerLibrary { library, bytes, missing_digest: None });
         }
         let packs = EncodedPack::all(place, store)?;
         if packs.is_empty() {
-            return Ok(ServerLibrary { library: self.built_in.clone(), missing_digest: None });
+            return Ok(ServerLibrary {
+                library: self.built_in.clone(),
+                bytes: 0,
+                missing_digest: None,
+            });
         }
         let digest = digest(&packs)?;
+        let bytes = packs.iter().map(|pack| pack.bytes.len()).sum();
         let library = match self.cache.get(&server).filter(|cached| cached.digest == digest) {
             Some(cached) => cached.library.clone(),
             None => {
                 let library = self.with(&packs)?;
-                let decoded = Decoded { library: library.clone(), digest: digest.clone() };
-                let size = packs.iter().map(|pack| pack.bytes.len()).sum();
-                self.cache.put(server, Arc::new(decoded), size);
+                let decoded = Decoded { library: library.clone(), digest: digest.clone(), bytes };
+                self.cache.put(server, Arc::new(decoded), bytes);
                 library
             }
         };
         let is_stored = stored_digest.as_ref() == Some(&digest);
         Ok(ServerLibrary {
             library,
+            bytes,
             missing_digest: (!is_stored).then_some(Write::Put(digest_key, digest)),
         })
     }

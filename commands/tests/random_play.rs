@@ -198,7 +198,8 @@ fn undo_restores_the_game_exactly() {
     let state = |store: &BTreeMap<String, Vec<u8>>| store["s/server/t/table/state"].clone();
     let mut undone = 0;
     play(|line, before, server, _| {
-        let is_plain_undo = line.ends_with("/undo");
+        let is_plain_undo =
+            line.ends_with("/undo") || line.contains("/undo only") || line.contains("/undo redo");
         if state(&before.store) != state(&server.store) && !is_plain_undo {
             let copy = server.clone().with(&["/undo"]);
             assert_eq!(

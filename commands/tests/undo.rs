@@ -46,3 +46,32 @@ fn a_system_that_was_waiting_survives_the_undoing_of_its_fight() {
     edit_record(&mut server, |_| ());
     assert_eq!(next_system(server.with(&["/fight start", "/undo"])), "opposed");
 }
+
+#[test]
+fn a_redo_restores_the_stored_state_and_leaves_no_image_behind() {
+    let mut server = Server::new(1).with(&["/attack sword goblin", "/add ogre x80", "/next"]);
+    let kept = |server: &Server| {
+        let images = server.store.iter().filter(|(key, _)| key.contains("/image/"));
+        let images: Vec<(String, Vec<u8>)> =
+            images.map(|(key, it)| (key.clone(), it.clone())).collect();
+        (server.store[&format!("{TABLE}state")].clone(), images)
+    };
+    let before = kept(&server);
+    server = server.with(&["/undo 3"]);
+    server.assert_loads_cold();
+    server = server.with(&["/undo redo"]);
+    assert!(kept(&server) == before);
+    server.assert_loads_cold();
+    assert_eq!(kept(&server.with(&["/undo 2", "/undo", "/fight start"])).1.len(), 1);
+}
+
+#[test]
+fn a_gms_way_back_is_not_under_a_players_prompt() {
+    let fight = ["/fight start titan", "ann: /join", "/add stompa", "/initiative", "ann: /done"];
+    let outcome = Server::new(1).with(&fight).say("/next");
+    let undoes = |post: &&volley_commands::Message| {
+        post.buttons().iter().any(|button| button.typed() == "/undo only #6")
+    };
+    assert!(outcome.posts().iter().any(|post| !post.pings().is_empty()));
+    assert!(outcome.posts().iter().find(undoes).unwrap().pings().is_empty());
+}

@@ -31,9 +31,14 @@ impl Completer for TabKey {
         if command.takes_file() {
             return FilenameCompleter::new().complete_path(whole, cursor);
         }
-        let completions = self.0.complete(speaker.unwrap_or(GM), line).into_iter();
-        let pairs =
-            completions.map(|it| Pair { display: safe(it.label()), replacement: safe(it.text()) });
+        let mut completions = self.0.complete(speaker.unwrap_or(GM), line);
+        // Tab adds what all the choices have in common, which beside the typed text is nothing.
+        if completions.len() > 1 {
+            completions.retain(|it| it.text() != text);
+        }
+        let pairs = completions
+            .iter()
+            .map(|it| Pair { display: safe(it.label()), replacement: safe(it.text()) });
         // `text` has no spaces round it, but those after it are replaced too.
         let spaces = if text.is_empty() { 0 } else { line.len() - line.trim_end().len() };
         Ok((cursor.saturating_sub(text.trim().len() + spaces), pairs.collect()))

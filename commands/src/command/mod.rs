@@ -18,6 +18,7 @@ pub struct Command {
     pub(crate) description: Description,
     pub(crate) handler: Handler,
     pub(crate) complete: Complete,
+    pub(crate) check: Option<Check>,
     option: &'static str,
     hint: &'static str,
     pub(crate) file: Option<Transfer>,
@@ -44,7 +45,10 @@ pub(crate) enum Handler {
 type Reader = fn(&Context<'_>, &str) -> Result<Answer, crate::error::Failure>;
 type Writer = fn(&mut Transaction<'_>, &str) -> Result<Done, crate::error::Failure>;
 
-/// The ways to finish the text after a command's name.
+/// Refuses the texts that a handler would, without doing its work.
+type Check = fn(&Context<'_>, &str) -> Result<(), crate::error::Failure>;
+
+/// Likely ways to finish the text after a command's name. Only those that prove to work are offered.
 type Complete = fn(&Context<'_>, &str) -> Vec<Completion>;
 
 impl Command {
@@ -66,7 +70,7 @@ impl Command {
             depth += i32::from(letter == '[') - i32::from(letter == ']');
             depth == 0 && letter.is_alphabetic()
         });
-        (!self.description.usage.is_empty()).then_some(TextOption {
+        (!self.option.is_empty()).then_some(TextOption {
             name: self.option,
             hint: self.hint,
             required,
@@ -100,7 +104,15 @@ impl Command {
             access: Access::Everyone,
             amendable: name.is_action().then_some(Amendable::Action),
         };
-        Self { description, handler, complete: |_, _| Vec::new(), option: "", hint: "", file: None }
+        Self {
+            description,
+            handler,
+            complete: |_, _| Vec::new(),
+            check: None,
+            option: "",
+            hint: "",
+            file: None,
+        }
     }
 
     /// Gives it text: the option's name, and what to type.
@@ -111,6 +123,17 @@ impl Command {
 
     pub(crate) fn completes(self, complete: Complete) -> Self {
         Self { complete, ..self }
+    }
+
+    /// For a list that may be longer than a screen. Discord needs no option for it, since buttons
+    /// turn the pages.
+    pub(crate) fn takes_page(self) -> Self {
+        self.takes("", "[page N]")
+    }
+
+    /// For a handler that costs too much to be rehearsed for each completion.
+    pub(crate) fn checked_by(self, check: Check) -> Self {
+        Self { check: Some(check), ..self }
     }
 
     /// Describes its text: a few words, then [`SUCH_AS`] and a text that works.

@@ -122,6 +122,11 @@ impl<'a> Context<'a> {
         Ok(self.library.get_or_init(|| loaded).library.clone())
     }
 
+    /// The stored bytes of the server's own packs, or none if they have not been needed.
+    pub(crate) fn loaded_pack_bytes(&self) -> usize {
+        self.library.get().map_or(0, |loaded| loaded.bytes)
+    }
+
     /// The write that makes the server's packs quicker to load, if loading them showed it missing.
     pub(crate) fn missing_packs_digest(&self) -> Option<Write> {
         self.library.get()?.missing_digest.clone()

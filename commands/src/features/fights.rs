@@ -1,10 +1,10 @@
 //! Starting, beginning, moving on and ending a fight.
 
-use volley_rules::{Line, Play, Refusal, Unit, UnitId, Viewer};
+use volley_rules::{Line, Play, Refusal, Unit, UnitId, Viewer, fold};
 
 use super::{gms, offers, setup, tracker, units};
 use crate::command::{Answer, Command, Done, Event};
-use crate::completion::labelled;
+use crate::completion::completion_of;
 use crate::context::{Context, Transaction};
 use crate::description::{Access, Amendable};
 use crate::error::Result;
@@ -143,15 +143,16 @@ fn play_openly(
     Ok(Done::openly(Event::Changed))
 }
 
+/// The systems and scenarios, by id or by title. Those of the table's own system go first.
 fn complete_start(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let Ok(names) = cx.library().map(|library| library.fights()) else { return Vec::new() };
-    let all = names.iter().map(|((system, scenario), title, id)| Completion {
-        label: if scenario.is_some() {
-            format!("{id}: {title} ({})", system.id())
-        } else {
-            format!("{id}: {title}")
-        },
-        text: id.to_owned(),
+    let typed = fold(text);
+    let mut fights: Vec<_> = names.iter().collect();
+    fights.retain(|((system, _), title, id)| {
+        fold(&format!("{id} {title} {}", system.id())).contains(&typed)
     });
-    labelled(text, all.collect())
+    fights.sort_by_cached_key(|((system, _), _, id)| {
+        (!fold(id).starts_with(&typed), system.id() != cx.table.system())
+    });
+    fights.into_iter().map(|(.., id)| completion_of(id.to_owned())).collect()
 }

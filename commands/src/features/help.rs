@@ -2,46 +2,49 @@
 
 use std::fmt;
 
-use volley_rules::internal::System;
+use volley_rules::internal::{Hint, System};
 use volley_rules::{Library, Line, Names, Refusal, Topic, Viewer, fold};
 
+use super::screen::{self, Pages};
 use super::{examples, offers};
 use crate::command::{Answer, Command};
 use crate::completion::{ids, one_of};
 use crate::context::Context;
 use crate::description::{Access, Description};
 use crate::error::Result;
-use crate::hints;
 use crate::names::{
-    ADD, ATTACK, CONFIG, CommandName, ENEMIES, FIGHT_START, HELP, INITIATIVE, JOIN, RECAP, ROLL,
-    RULES, STATUS, UNDO,
+    ADD, ATTACK, CONFIG, CommandName, ENEMIES, FIGHT_START, HELP, INITIATIVE, JOIN, LOG, ODDS,
+    ORDERS, RECAP, ROLL, RULES, STATUS, UNDO,
 };
 use crate::outcome::Completion;
-use crate::reply::{Reply, ValidFor};
+use crate::reply::Reply;
 use crate::text::{excerpt, first_word, plain};
 
 const ALL: &str = "all";
 
+/// The commands whose examples change nothing in a game, and so can be tried with a button.
+const HARMLESS: [CommandName; 5] = [ROLL, ODDS, RULES, HELP, LOG];
+
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::reads(RULES, rules, "Explain a system, weapon, ability or foe")
-            .takes("topic", "[TOPIC]")
+            .takes("topic", "[TOPIC] [page N]")
             .completes(complete_topic)
             .example("system, weapon, ability or foe, such as: turbolaser"),
         Command::reads(HELP, help, "What you can do here now, or how a command works")
-            .takes("command", "[COMMAND or all]")
+            .takes("command", "[COMMAND or all] [page N]")
             .completes(complete_command)
             .example("command to explain, such as: attack"),
     ]
 }
 
 fn help(cx: &Context<'_>, text: &str) -> Result<Answer> {
-    let text = text.trim_start_matches('/');
+    let (text, page) = screen::split_page(text.trim_start_matches('/'));
     Ok(Answer::private(match text.to_lowercase().as_str() {
         "" => now(cx)?,
-        ALL => all(cx),
-        "dice" => explain(cx, ROLL.as_str()),
-        _ => explain(cx, command_named(text)?),
+        ALL => all(cx, page),
+        "dice" => explain(cx, ROLL.as_str(), page),
+        _ => explain(cx, command_named(text)?, page),
     }))
 }
 
@@ -59,12 +62,14 @@ fn command_named(text: &str) -> Result<&'static str, Refusal> {
 
 fn rules(cx: &Context<'_>, text: &str) -> Result<Answer> {
     let (library, system) = (cx.library()?, cx.game().rules().id());
-    let (title, lines) = match topic(&library, system, if text.is_empty() { system } else { text })
-    {
+    let ((text, page), mut buttons) = (screen::split_page(text), Vec::new());
+    let asked = if text.is_empty() { system } else { text };
+    let (title, lines) = match topic(&library, system, asked) {
         Ok(topic) => {
-            let (title, mut lines) = library.explain(&topic)?;
-            lines.extend(topic.hint().as_ref().map(hints::sentence));
-            (title, lines)
+            if let Some(Hint::StartScenario(id)) = topic.hint().filter(|_| cx.may_start()) {
+                buttons.extend(screen::button("Start this fight", &FIGHT_START.with(id)));
+            }
+            library.explain(&topic)?
         }
         Err(unknown) => {
             // A word that is no topic may still be in the system's rules.
@@ -80,14 +85,19 @@ fn rules(cx: &Context<'_>, text: &str) -> Result<Answer> {
             (title, lines)
         }
     };
-    let mut reply = Reply::titled(title);
-    reply.extend(lines);
     if text.is_empty() {
-        let others = library.systems().iter().map(System::id).filter(|id| *id != system);
-        let others = others.map(|id| Line::new().code(RULES.with(id)));
-        reply.say(Line::new().strong("Other systems").text(": ").then(Line::join(others, " ")));
+        let others = library.systems().iter().filter(|other| other.id() != system);
+        buttons.extend(others.filter_map(|it| screen::button(it.title(), &RULES.with(it.id()))));
     }
-    Ok(Answer::private(reply))
+    // Paragraphs of prose are easier to read apart.
+    let is_prose = |line: &Line| screen::height(std::slice::from_ref(line), &Viewer::Public) > 2;
+    let mut pages = Pages { buttons, ..Pages::new(title, RULES.with(text), [], &Viewer::Public) };
+    let mut follows_prose = false;
+    for line in lines.into_iter().filter(|line| !line.is_empty()) {
+        let gap = std::mem::replace(&mut follows_prose, is_prose(&line)).then(Line::new);
+        pages.groups.push(gap.into_iter().chain([line]).collect());
+    }
+    Ok(Answer::private(pages.show(page)))
 }
 
 /// Prose in which each `/command` is set as something to type.
@@ -125,13 +135,14 @@ fn topic(library: &Library, system: &str, text: &str) -> Result<Topic, Refusal> 
 /// One screen, for this member at this table now.
 fn now(cx: &Context<'_>) -> Result<Reply> {
     let (has_fight, is_running) = (cx.game().has_fight(), cx.game().is_running());
-    let mut reply = Reply::titled("Volley: dice and fights, at your own pace");
+    let (mut reply, mut tips) = (Reply::titled("Volley: dice and fights"), Vec::new());
     if !has_fight && cx.may_start() {
-        let attack = ATTACK.with(cx.library()?.first_attack(cx.table.system()));
-        reply.say(tip(&attack, "starts a fight and makes your first attack."));
+        let attack = cx.library()?.first_attack(cx.table.system());
+        reply
+            .say(tip(ATTACK, format!("starts a fight from a weapon and a foe, such as {attack}.")));
         let systems: Vec<&str> = cx.packs.built_in.systems().iter().map(System::id).collect();
         reply.say(tip(FIGHT_START, format!("sets one up by hand: {}.", systems.join(", "))));
-        reply.buttons.extend(ValidFor::Always.button("Attack now", &attack, &attack));
+        reply.buttons.extend(screen::button("Attack now", &ATTACK.with(attack)));
     } else if !has_fight {
         reply.say(
             Line::from("No fight is on: a GM starts one. ")
@@ -139,26 +150,31 @@ fn now(cx: &Context<'_>) -> Result<Reply> {
         );
     } else {
         if cx.is_gm() && !cx.knows_of_foes() {
-            reply.say(tip(ADD.with(examples::foe_template(cx)), "brings a first foe."));
+            reply.say(tip(ADD, "brings a first foe."));
         }
         if !is_running {
             reply.say(tip(INITIATIVE, "begins the fight once everyone is in."));
         }
         offers::tell_member(cx, &mut reply);
-        reply
-            .say(tip(ATTACK, "takes a weapon and a target, and offers what is legal as you type."));
-        reply.say(tip(STATUS, format!("shows the fight, and {RECAP} what you missed.")));
+        if cx.is_gm() {
+            let what =
+                format!("brings foes, {ENEMIES} plays them, and {UNDO} takes a mistake back.");
+            tips.push(tip(ADD, what));
+        }
+        tips.push(tip(ATTACK, "offers what is legal as you type."));
+        tips.push(tip(STATUS, format!("shows the fight, and {RECAP} what you missed.")));
     }
+    tips.push(tip(ROLL, "rolls any dice, such as 1d20+5."));
     if cx.is_gm() && has_fight {
-        reply.say(tip(
-            ADD,
-            format!("brings foes, {ENEMIES} plays them, and {UNDO} takes a mistake back."),
-        ));
-        reply.say(tip(format!("{CONFIG} deadline=24h"), "keeps a slow game moving."));
+        tips.push(tip(CONFIG, "sets a deadline for each turn."));
     }
-    reply.say(tip(format!("{ROLL} 1d20+5"), "rolls any dice."));
-    reply.say(tip(RULES, format!("explains {}.", cx.game().rules().title())));
-    reply.say(tip(format!("{HELP} all"), "lists every command."));
+    reply.buttons.extend(screen::button("Rules", &RULES.with("")));
+    reply.buttons.extend(screen::button("All commands", &HELP.with(ALL)));
+    // A tip that does not fit is among all the commands.
+    let viewer = cx.viewer();
+    let room = screen::ROWS.saturating_sub(screen::reply_height(&reply, &viewer));
+    let fitting = (0..=tips.len()).rfind(|count| screen::height(&tips[..*count], &viewer) <= room);
+    reply.extend(tips.into_iter().take(fitting.unwrap_or(0)));
     Ok(reply)
 }
 
@@ -166,40 +182,53 @@ fn tip(line: impl fmt::Display, what: impl AsRef<str>) -> Line {
     Line::new().code(line).text(" ").then(with_commands(what.as_ref()))
 }
 
-fn all(cx: &Context<'_>) -> Reply {
-    let mut reply = Reply::titled("Every command");
+fn all(cx: &Context<'_>, page: usize) -> Reply {
+    let mut pages = Pages::new("Every command", HELP.with(ALL), [], &Viewer::Public);
     for (heading, commands) in Description::by_heading(cx.descriptions) {
         let mut groups: Vec<&str> = commands.map(|command| command.name.group()).collect();
         groups.dedup();
         let groups = groups.into_iter().map(|group| Line::new().code(format!("/{group}")));
-        reply.say(Line::new().strong(heading).text(": ").then(Line::join(groups, " ")));
+        pages.groups.push(vec![Line::new().strong(heading), Line::join(groups, " "), Line::new()]);
     }
-    reply.say(tip(
-        HELP.with(ATTACK.as_str()),
-        "explains one. Any name can be shortened, in any letter case.",
-    ));
-    reply
+    let more = "with a command's name explains it. Any name can be shortened, in any letter case.";
+    pages.groups.push(vec![tip(HELP, more)]);
+    let about =
+        |(label, name): (&str, CommandName)| screen::button(label, &HELP.with(name.group()));
+    let likely = [("Dice", ROLL), ("Attacks", ATTACK), ("Orders", ORDERS)];
+    pages.buttons.extend(likely.into_iter().filter_map(about));
+    pages.show(page)
 }
 
-/// A card for the command of this name, or for each in the group.
-fn explain(cx: &Context<'_>, name: &str) -> Reply {
-    let mut reply = Reply::default();
-    for command in
-        cx.descriptions.iter().filter(|it| it.name.as_str() == name || it.name.group() == name)
-    {
+/// The command of this name, or each in the group.
+fn explain(cx: &Context<'_>, name: &str, page: usize) -> Reply {
+    let is_meant = |it: &&Description| it.name.as_str() == name || it.name.group() == name;
+    let commands: Vec<&Description> = cx.descriptions.iter().filter(is_meant).collect();
+    let mut pages = Pages::new(format!("/{name}"), HELP.with(name), [], &Viewer::Public);
+    for command in &commands {
         let who = match command.access {
             Access::Everyone => "",
             Access::Gm | Access::Starter => " (GMs)",
             Access::Manager => " (Manage Server)",
         };
-        reply.heading(format!("{}{who}", command.name));
-        reply.say(format!("{}. {}", command.summary, command.details).trim());
-        if !command.usage.is_empty() {
-            reply.say(Line::new().code(command.name.with(command.usage)));
-            reply.say(Line::new().faint("For example: ").code(examples::of(cx, command)));
+        let (heading, mut lines) = (format!("{}{who}", command.name), Vec::new());
+        match commands.len() {
+            1 => pages.title = heading,
+            _ => lines.extend([Line::new(), Line::new().strong(heading)]),
         }
+        lines.push(with_commands(format!("{}. {}", command.summary, command.details).trim()));
+        if !command.example.is_empty() {
+            let example = examples::of(cx, command);
+            lines.push(Line::from("For example: ").code(&example));
+            let is_harmless = HARMLESS.contains(&command.name);
+            pages.buttons.extend(screen::button("Try it", &example).filter(|_| is_harmless));
+        }
+        if !command.usage.is_empty() {
+            lines.push(Line::new().faint(format!("In full: {}", command.name.with(command.usage))));
+        }
+        pages.groups.push(lines);
     }
-    reply
+    pages.buttons.extend(screen::button("All commands", &HELP.with(ALL)));
+    pages.show(page)
 }
 
 fn complete_topic(cx: &Context<'_>, text: &str) -> Vec<Completion> {

@@ -2,14 +2,16 @@
 
 use volley_rules::{Line, MemberId, Span, UnitId, Viewer, counted};
 
+use super::screen::{self, Pages};
 use super::{offers, tracker};
 use crate::command::{Answer, Command};
 use crate::completion::{any_member, any_unit};
 use crate::context::Context;
 use crate::error::{Failure, Result, refuse};
 use crate::grammar::{Words, spelling};
-use crate::names::{LOG, RECAP};
-use crate::reply::{Card, Reply, ValidFor};
+use crate::message::Button;
+use crate::names::{LOG, RECAP, STATUS};
+use crate::reply::Reply;
 use crate::table::log;
 use crate::table::log::{Entry, Subjects};
 use crate::text::plain;
@@ -24,8 +26,15 @@ const SEARCHED: usize = 1_000;
 /// The most bytes that those may come to.
 const SEARCHED_BYTES: usize = 4 << 20;
 
-/// The characters that a page gives to results in full. Older entries get a line each.
-const ROOM: usize = 2_400;
+/// The most rows for an entry that is given as one line.
+const BRIEF_ROWS: usize = 2;
+
+/// The most rows that a recap gives to the tracker. A longer one is behind a button.
+const TRACKER_ROWS: usize = 9;
+
+/// The buttons that a list of entries may need.
+const OLDER: &str = "Older";
+const IN_FULL: &str = "In full";
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -34,7 +43,7 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("filter", "[N or #ENTRY] [UNIT or @member] [page N] [before #ENTRY]")
             .completes(|cx, text| [any_unit(cx, text), any_member(cx, text)].concat())
             .example("how many entries, or whose, such as: 5")
-            .details("Shows the last N entries, 10 by default. #14 shows one entry in full."),
+            .details("Shows the last N entries, 10 by default, or as many as fit a screen. #14 shows one entry in full."),
     ]
 }
 
@@ -48,11 +57,15 @@ struct Query {
 }
 
 fn show_log(cx: &Context<'_>, text: &str) -> Result<Answer> {
-    if let Some(number) = log::number(text) {
-        let entry = cx.entry(number)?;
-        let mut reply = Reply::titled(format!("Entry #{number}"));
-        reply.extend(in_full(&entry));
-        return Ok(Answer::private(reply));
+    let (first, page) = screen::split_page(text);
+    if let Some(number) = log::number(first) {
+        let (title, line) = (format!("Entry #{number}"), format!("{LOG} #{number}"));
+        let older = screen::button(OLDER, &format!("{LOG} 1 before #{number}"));
+        let (lines, viewer) = (in_full(&cx.entry(number)?), cx.viewer());
+        let buttons = older.into_iter().filter(|_| number > 1).collect();
+        return Ok(Answer::private(
+            Pages { buttons, ..Pages::new(title, line, lines, &viewer) }.show(page),
+        ));
     }
     let query = Query::read(cx, text)?;
     let newest = cx
@@ -85,13 +98,17 @@ fn show_log(cx: &Context<'_>, text: &str) -> Result<Answer> {
     if entries.is_empty() {
         reply.say(if number == 0 { "Nothing here." } else { "Nothing in the latest entries." });
     }
-    list(&mut reply, &entries, &cx.viewer());
-    if number > 0 {
-        let unit = query.unit.and_then(|unit| cx.game().unit(unit).ok()).map(spelling::name);
-        let whose = unit.or(query.member.map(|member| cx.mention(&member))).unwrap_or_default();
-        let line = format!("{LOG} {} before #{} {whose}", query.count, number + 1);
-        reply.buttons.extend(ValidFor::Always.button("Older", line.trim(), line.trim()));
-    }
+    let unit = query.unit.and_then(|unit| cx.game().unit(unit).ok());
+    let member = query.member.map(|member| cx.mention(&member));
+    let whose =
+        unit.map(spelling::name).into_iter().chain(member).collect::<Vec<String>>().join(" ");
+    let room = screen::ROWS - screen::reply_height(&reply, &cx.viewer()) - screen::BUTTON_ROWS;
+    let listing = Listing::new(&entries, &cx.viewer(), room);
+    let before = listing.cut_at.or((number > 0).then_some(number + 1));
+    let older = before.map(|before| format!("{LOG} {} before #{before} {whose}", query.count));
+    reply.buttons.extend(older.and_then(|line| screen::button(OLDER, line.trim())));
+    reply.buttons.extend(listing.in_full(&whose));
+    reply.extend(listing.lines);
     Ok(Answer::private(reply))
 }
 
@@ -102,21 +119,49 @@ fn recap(cx: &Context<'_>, _: &str) -> Result<Answer> {
     let read = |number: u64| cx.entry(number);
     let mut entries = (first..=last).rev().map(read).collect::<Result<Vec<Entry>>>()?;
     entries.retain(|entry| entry.is_seen_by(&viewer));
-    let mut reply =
-        Reply::titled(if since == 0 { "The story so far" } else { "Since you last acted" });
-    if first > since + 1 {
-        let earlier = counted(first - since - 1, "more entry");
-        reply.say(
-            Line::from(format!("{earlier} came first: ")).code(format!("{LOG} before #{first}")),
-        );
-    }
-    if entries.is_empty() {
+    let title = if since == 0 { "The story so far" } else { "Since you last acted" };
+
+    // What the member can do now comes last, but has the first claim to the screen.
+    let mut present = Reply::titled(title);
+    tell_present(cx, &mut present);
+    present.buttons.extend([OLDER, IN_FULL].into_iter().filter_map(|it| screen::button(it, it)));
+    let room = screen::ROWS.saturating_sub(screen::reply_height(&present, &viewer) + 1);
+    let listing = Listing::new(&entries, &viewer, room);
+    let before = listing.cut_at.or((first > since + 1).then_some(first));
+
+    let mut reply = Reply::titled(title);
+    if let Some(before) = before {
+        let earlier = counted(before - since - 1, "more entry");
+        reply.say(Line::new().faint(format!("{earlier} came first.")));
+    } else if entries.is_empty() {
         reply.say("Nothing has happened.");
     }
-    list(&mut reply, &entries, &cx.viewer());
-    reply.append(tracker::of(&cx.table));
-    offers::tell_member(cx, &mut reply);
+    let in_full = listing.in_full("");
+    reply.extend(listing.lines);
+    tell_present(cx, &mut reply);
+    let older = before.and_then(|it| screen::button(OLDER, &format!("{LOG} before #{it}")));
+    reply.buttons.extend(older.into_iter().chain(in_full));
     Ok(Answer::private(reply))
+}
+
+/// Adds how the fight stands, and what the member can do.
+fn tell_present(cx: &Context<'_>, reply: &mut Reply) {
+    let (viewer, game) = (cx.viewer(), cx.game());
+    let shown = tracker::of(&cx.table).message(&viewer, "").unwrap_or_default();
+    let line = |spans: &Vec<Span>| spans.iter().cloned().fold(Line::new(), Line::span);
+    let mut lines: Vec<Line> = shown.lines().iter().filter(|it| !it.is_empty()).map(line).collect();
+    let is_long = screen::height(&lines, &viewer) > TRACKER_ROWS;
+    if is_long {
+        let own = cx.own_units().into_iter().find(|unit| unit.is_seen_by(&viewer));
+        let up = game.up().into_iter().map(|unit| Line::new().strong(unit.name()));
+        let up = Some(Line::join(up, ", ")).filter(|names| !names.is_empty());
+        let up = up.map(|names| Line::from("Up: ").then(names).then(tracker::timing(&cx.table)));
+        let brief = own.map(|unit| unit.summary()).into_iter().chain(up);
+        lines = brief.map(|line| screen::clipped(&line, &viewer, BRIEF_ROWS + 1)).collect();
+    }
+    reply.extend([Line::new(), Line::new().strong(tracker::title(game))].into_iter().chain(lines));
+    offers::tell_member(cx, reply);
+    reply.buttons.extend(screen::button("Status", &STATUS.with("")).filter(|_| is_long));
 }
 
 /// An entry's number and its first line that the reader may see.
@@ -144,24 +189,66 @@ pub(crate) fn in_full(entry: &Entry) -> Vec<Line> {
     [first].into_iter().chain(entry.lines.iter().cloned()).collect()
 }
 
-/// Lists entries, which are given newest first, in the order that they happened.
-fn list(reply: &mut Reply, entries: &[Entry], viewer: &Viewer) {
-    // A line that the reader cannot see takes no room, or the room would tell of it.
-    let size = |line: &Line| match line.is_seen_by(viewer) {
-        true => plain(&line.show(viewer)).chars().count() + 10,
-        false => 0,
-    };
-    let (mut whole, mut taken): (Vec<Vec<Line>>, usize) = (Vec::new(), 0);
-    for lines in entries.iter().map(in_full) {
-        taken += lines.iter().map(size).sum::<usize>();
-        if taken > ROOM && !whole.is_empty() {
-            break;
+/// As many of some entries as fit a part of a screen: the latest in full, and older ones in brief.
+struct Listing {
+    /// In the order that they happened.
+    lines: Vec<Line>,
+    /// The oldest entry that is listed, if there was no room for one before it.
+    cut_at: Option<u64>,
+    /// The newest entry that is not listed in full, and whether it is too long for any list.
+    abridged: Option<(u64, bool)>,
+}
+
+impl Listing {
+    /// `entries` are given newest first.
+    fn new(entries: &[Entry], viewer: &Viewer, room: usize) -> Self {
+        let height = |lines: &[Line]| screen::height(lines, viewer);
+        let brief = |entry: &Entry| {
+            vec![screen::clipped(&headline(entry), viewer, BRIEF_ROWS).then(undone(entry))]
+        };
+        let (mut blocks, mut left, mut abridged) = (Vec::<Vec<Line>>::new(), room, None);
+        for entry in entries {
+            let mut lines = if blocks.is_empty() { spaced(entry) } else { brief(entry) };
+            if blocks.is_empty() && height(&lines) > room {
+                // Its start, with some room left for the others.
+                let share = if entries.len() == 1 { room } else { room * 2 / 3 };
+                let mut pages = screen::paginate(vec![lines], viewer, share.saturating_sub(2));
+                lines = [vec![Line::new()], pages.swap_remove(0), vec!["…".into()]].concat();
+                abridged = Some((entry.number, true));
+            } else if height(&lines) > left {
+                break;
+            }
+            left = left.saturating_sub(height(&lines));
+            blocks.push(lines);
         }
-        whole.push(lines);
+        for (entry, block) in entries.iter().zip(&mut blocks).skip(1) {
+            let lines = spaced(entry);
+            match (left + height(block)).checked_sub(height(&lines)) {
+                Some(spare) if abridged.is_none() => (*block, left) = (lines, spare),
+                _ => {
+                    abridged.get_or_insert((entry.number, false));
+                    break;
+                }
+            }
+        }
+        let oldest = entries[..blocks.len()].last().filter(|_| blocks.len() < entries.len());
+        let lines = blocks.into_iter().rev().flatten().skip_while(Line::is_empty).collect();
+        Self { lines, cut_at: oldest.map(|entry| entry.number), abridged }
     }
-    let older = entries.iter().skip(whole.len()).rev();
-    reply.extend(older.map(|entry| headline(entry).then(undone(entry))));
-    whole.into_iter().rev().for_each(|lines| reply.add(Card { lines, ..Card::default() }));
+
+    /// The button that leads through the abridged entries, one at a time.
+    fn in_full(&self, whose: &str) -> Option<Button> {
+        let line = match self.abridged? {
+            (number, true) => format!("{LOG} #{number}"),
+            (number, false) => format!("{LOG} 1 before #{} {whose}", number + 1),
+        };
+        screen::button(IN_FULL, line.trim())
+    }
+}
+
+/// An entry in full, set apart from the one before it.
+fn spaced(entry: &Entry) -> Vec<Line> {
+    [vec![Line::new()], in_full(entry)].concat()
 }
 
 fn undone(entry: &Entry) -> Line {

@@ -2,6 +2,7 @@
 
 use volley_rules::{Library, Line, Names, Refusal};
 
+use super::screen::{self, Pages};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{ids, one_of};
 use crate::context::{Context, Transaction};
@@ -27,7 +28,9 @@ pub(super) fn commands() -> Vec<Command> {
                 "A pack of the same name is replaced. Units already at a table keep what they \
                  have.",
             ),
-        Command::reads(PACK_LIST, list, "This server's packs"),
+        Command::reads(PACK_LIST, list, "This server's packs")
+            .takes_page()
+            .checked_by(|_, text| Ok(screen::page_alone(text).map(drop)?)),
         Command::reads(PACK_EXPORT, export, "A pack's file, to edit or to copy from")
             .exports()
             .access(Access::Starter)
@@ -38,6 +41,7 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Manager)
             .takes("name", "NAME")
             .completes(complete_name)
+            .checked_by(|cx, text| own_name(cx, text).map(drop))
             .example("name of a pack, such as: my-pack"),
     ]
 }
@@ -81,14 +85,14 @@ fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
     Ok(Done::secretly(Event::Changed))
 }
 
-fn list(cx: &Context<'_>, _: &str) -> Result<Answer> {
-    let mut reply = Reply::titled("Packs");
+fn list(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    let (page, mut lines) = (screen::page_alone(text)?, Vec::new());
     for pack in EncodedPack::all(&cx.request.place, cx.store)? {
-        reply.say(pack_file::summary(&pack.decode(&cx.packs.built_in)?));
+        lines.push(pack_file::summary(&pack.decode(&cx.packs.built_in)?).into());
     }
     let built_in: Vec<&str> = cx.packs.sources.iter().map(|source| source.name.as_str()).collect();
-    reply.small_print(Line::new().faint(format!("Built in: {}", built_in.join(", "))));
-    Ok(Answer::private(reply))
+    lines.push(Line::new().faint(format!("Built in: {}", built_in.join(", "))));
+    Ok(Answer::private(Pages::new("Packs", PACK_LIST, lines, &cx.viewer()).show(page)))
 }
 
 fn export(cx: &Context<'_>, text: &str) -> Result<Answer> {
@@ -111,7 +115,7 @@ fn export(cx: &Context<'_>, text: &str) -> Result<Answer> {
 
 fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let place = &tx.cx.request.place;
-    let name = names("homebrew pack", EncodedPack::names(place, tx.store)?).pick(text)?;
+    let name = own_name(tx, text)?;
     let mut kept = EncodedPack::all(place, tx.store)?;
     kept.retain(|pack| pack.name != name);
     tx.writes
@@ -120,6 +124,10 @@ fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.reply.heading(format!("Pack {name} removed"));
     tx.reply.say("Units already at a table keep what they have.");
     Ok(Done::openly(Event::Changed))
+}
+
+fn own_name(cx: &Context<'_>, text: &str) -> Result<String> {
+    Ok(names("homebrew pack", EncodedPack::names(&cx.request.place, cx.store)?).pick(text)?)
 }
 
 fn complete_name(cx: &Context<'_>, text: &str) -> Vec<Completion> {

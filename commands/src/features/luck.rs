@@ -1,17 +1,17 @@
 //! Dice that can be checked: `/luck` and `/seed reveal`.
 
-use volley_rules::{Line, counted};
+use volley_rules::{Line, Viewer, counted};
 
+use super::screen::{self, Pages};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::any_member;
 use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::Result;
 use crate::names::{EXPORT, LUCK, SEED_REVEAL};
-use crate::reply::Reply;
 use crate::table::{Luck, Profile, Seed};
 
-const MOST_MEMBERS: usize = 12;
+/// The most kinds of die for each member, in the list of everyone.
 const MOST_KINDS: usize = 3;
 
 /// How many standard errors from the expected mean count as out of the ordinary.
@@ -20,7 +20,7 @@ const UNUSUAL: f64 = 2.0;
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::reads(LUCK, luck, "How everyone's dice have run, beside what chance predicts")
-            .takes("member", "[@member]")
+            .takes("member", "[@member] [page N]")
             .completes(any_member)
             .hint("whose dice, such as: @ann"),
         Command::writes(
@@ -33,31 +33,37 @@ pub(super) fn commands() -> Vec<Command> {
 }
 
 fn luck(cx: &Context<'_>, text: &str) -> Result<Answer> {
-    let mut profiles: Vec<Profile> = match text {
-        "" => cx.profiles()?,
-        _ => cx.profile(&cx.mentioned(text)?)?.into_iter().collect(),
+    let (text, page) = screen::split_page(text);
+    let member = (!text.is_empty()).then(|| cx.mentioned(text)).transpose()?;
+    let mut profiles: Vec<Profile> = match &member {
+        None => cx.profiles()?,
+        Some(member) => cx.profile(member)?.into_iter().collect(),
     };
     profiles.retain(|profile| !profile.luck.is_empty());
     profiles.sort_by_key(|profile| {
         std::cmp::Reverse(profile.luck.values().map(|luck| luck.rolled).sum::<u64>())
     });
-    let mut reply = Reply::titled("How the dice have run");
-    for profile in profiles.iter().take(MOST_MEMBERS) {
+    let line = LUCK.with(member.map(|member| cx.mention(&member)).unwrap_or_default());
+    let mut pages = Pages::new("How the dice have run", line, [], &Viewer::Public);
+    for profile in &profiles {
         let mut kinds: Vec<(&u32, &Luck)> = profile.luck.iter().collect();
         kinds.sort_by_key(|(_, luck)| std::cmp::Reverse(luck.rolled));
         kinds.truncate(if text.is_empty() { MOST_KINDS } else { usize::MAX });
-        reply.say(Line::new().strong(&profile.name));
-        reply.extend(kinds.into_iter().flat_map(|(sides, luck)| lines(*sides, luck)));
+        let dice = kinds.into_iter().flat_map(|(sides, luck)| lines(*sides, luck));
+        pages.groups.push(
+            [Line::new(), Line::new().strong(&profile.name)].into_iter().chain(dice).collect(),
+        );
     }
-    reply.small_print(Line::new().faint(match profiles.len() {
-        0 => "No public dice have been rolled yet. Entered dice do not count.".to_owned(),
-        1..=MOST_MEMBERS => "Fair dice run high or low about one time in twenty.".to_owned(),
-        all => format!(
-            "These are the {MOST_MEMBERS} of {all} members who rolled most. {LUCK} @member \
-             shows any."
-        ),
-    }));
-    Ok(Answer::public(reply))
+    pages.groups.push(vec![
+        Line::new(),
+        Line::new().faint(match profiles.len() {
+            0 => "No public dice have been rolled yet. Entered dice do not count.",
+            _ => "Fair dice run high or low about one time in twenty.",
+        }),
+    ]);
+    // Turning the pages is no one else's business.
+    let answer = if page > 1 { Answer::private } else { Answer::public };
+    Ok(answer(pages.show(page)))
 }
 
 /// Gives up seeds that came back from a backup, and returns the line that says so.
@@ -85,12 +91,11 @@ fn reveal_seed(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
     tx.reply.say(Line::from("Its hash: ").code(old.hash()));
     tx.reply.say(Line::from("The new seed's hash: ").code(new.hash()));
     tx.reply.say(
-        Line::from("Anyone can now check the dice so far, with ")
-            .code(format!("{EXPORT} json"))
-            .text(" and ")
+        Line::from("Anyone can now check the dice so far, with a JSON export and ")
             .code("volley verify")
             .text("."),
     );
+    tx.reply.buttons.extend(screen::button("Export as JSON", &EXPORT.with("json")));
     Ok(Done::openly(Event::Changed))
 }
 

@@ -6,15 +6,15 @@ use volley_dice::Roll;
 use volley_rules::{Line, Names, Refusal};
 
 use super::roll_text;
+use super::screen::{self, Pages};
 use crate::command::{Answer, Command, Done, Event};
-use crate::completion::one_of;
+use crate::completion::{finish_with, one_of, owned};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::grammar::rolled;
 use crate::names::{ATTACK, MACRO_DELETE, MACRO_LIST, MACRO_SET, ROLL};
 use crate::outcome::Completion;
-use crate::reply::Reply;
-use crate::text::{excerpt, first_word, shortened};
+use crate::text::{excerpt, first_word};
 use crate::view::Write;
 use crate::{keys, stored};
 
@@ -33,12 +33,13 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(MACRO_SET, set, "Save a roll under a name")
             .takes("macro", "[table] NAME EXPR")
+            .completes(complete_roll)
             .example("name and dice, such as: sneak 3d6+4")
             .details(format!(
                 "Use it alone or in arithmetic: {ROLL} sneak+2. Yours work across the server. A \
                  GM adds table to set one for everyone here."
             )),
-        Command::reads(MACRO_LIST, list, "Your saved rolls, and the table's"),
+        Command::reads(MACRO_LIST, list, "Your saved rolls, and the table's").takes_page(),
         Command::writes(MACRO_DELETE, delete, "Forget a saved roll")
             .takes("name", "[table] NAME")
             .completes(complete_name)
@@ -153,19 +154,16 @@ fn delete(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     save(tx, owner, macros.of(owner))
 }
 
-fn list(cx: &Context<'_>, _: &str) -> Result<Answer> {
-    let macros = Macros::load(cx)?;
-    let mut reply = Reply::titled("Saved rolls");
+fn list(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    let (macros, page, mut lines) = (Macros::load(cx)?, screen::page_alone(text)?, Vec::new());
     for (saved, note) in [(&macros.own, ""), (&macros.table, " for this table")] {
-        let line = |(name, dice): (&String, &String)| {
-            Line::new().strong(name).text(" ").code(shortened(dice, 80)).faint(note)
-        };
-        reply.extend(saved.iter().map(line));
+        let line = |(name, dice)| Line::new().strong(name).text(" ").code(dice).faint(note);
+        lines.extend(saved.iter().map(line));
     }
-    if macros.names().next().is_none() {
-        reply.say(Line::from("None yet. Save one with ").code(format!("{MACRO_SET} sneak 3d6+4")));
+    if lines.is_empty() {
+        lines.push(Line::from("None yet. ").code(MACRO_SET).text(" saves a roll under a name."));
     }
-    Ok(Answer::private(reply))
+    Ok(Answer::private(Pages::new("Saved rolls", MACRO_LIST, lines, &cx.viewer()).show(page)))
 }
 
 /// Whose roll the text is about, and the rest of it.
@@ -194,6 +192,13 @@ fn key(cx: &Context<'_>, owner: Owner) -> Result<String> {
         keys::table_macros(place)
     } else {
         keys::member_macros(place, &cx.member()?.id)
+    })
+}
+
+fn complete_roll(_: &Context<'_>, text: &str) -> Vec<Completion> {
+    finish_with(text, |head| match head.split_whitespace().filter(|word| *word != TABLE).count() {
+        1 => owned(&["1d20", "2d6"]),
+        _ => Vec::new(),
     })
 }
 

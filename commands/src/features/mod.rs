@@ -22,6 +22,7 @@ pub(crate) mod offers;
 pub(crate) mod orders;
 mod roll_text;
 pub(crate) mod rolls;
+mod screen;
 mod settings;
 mod setup;
 mod sheets;

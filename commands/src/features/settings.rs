@@ -237,7 +237,10 @@ fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
                 .filter(|(key, _)| *key == typed)
                 .map(|(_, value)| value.clone())
                 .collect(),
-            None => pairs.iter().map(|(key, value)| format!("{key}={value}")).collect(),
+            None => {
+                let unset = pairs.iter().filter(|(key, _)| !head.contains(&format!("{key}=")));
+                unset.map(|(key, value)| format!("{key}={value}")).collect()
+            }
         }
     })
 }

@@ -3,6 +3,7 @@
 use volley_rules::{Fit, Library, Line, Names, Refusal, Unit, fold};
 
 use super::actor;
+use super::screen::{self, Pages};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{any_unit, one_of};
 use crate::context::{Context, Transaction};
@@ -10,7 +11,6 @@ use crate::error::{Result, refuse};
 use crate::grammar::{Words, spelling};
 use crate::names::{JOIN, SHEET_DELETE, SHEET_LIST, SHEET_SAVE};
 use crate::outcome::Completion;
-use crate::reply::Reply;
 use crate::saved_sheets::SavedSheets;
 
 const MAX_SHEETS: usize = 25;
@@ -25,7 +25,7 @@ pub(super) fn commands() -> Vec<Command> {
                 "It keeps its wounds, charges and loot. Bring it to a table with {JOIN} and its \
                  name, and save it again afterwards."
             )),
-        Command::reads(SHEET_LIST, list, "Your saved units"),
+        Command::reads(SHEET_LIST, list, "Your saved units").takes_page(),
         Command::writes(SHEET_DELETE, delete, "Forget a saved unit")
             .takes("name", "NAME")
             .completes(complete_name)
@@ -43,7 +43,7 @@ fn save(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     }
     let unit = unit.travelling(unit.id(), &[], &tx.packs.built_in)?;
     let mut sheets = all(tx)?;
-    sheets.retain(|old| fold(old.name()) != fold(unit.name()));
+    let replaced = sheets.extract_if(.., |old| fold(old.name()) == fold(unit.name())).last();
     if sheets.len() >= MAX_SHEETS {
         return Err(Refusal::new(format!("You can keep {MAX_SHEETS} sheets: delete one first."))
             .with_example(SHEET_LIST)
@@ -53,6 +53,9 @@ fn save(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.reply.say(unit.summary());
     tx.reply
         .say(Line::from("In any channel here: ").code(format!("{JOIN} {}", spelling::name(&unit))));
+    if let Some(old) = replaced {
+        tx.reply.small_print(Line::new().faint("It replaces the sheet of ").then(old.summary()));
+    }
     sheets.push(unit);
     store(tx, &sheets)
 }
@@ -67,17 +70,15 @@ fn delete(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     store(tx, &sheets)
 }
 
-fn list(cx: &Context<'_>, _: &str) -> Result<Answer> {
-    let sheets = all(cx)?;
-    let mut reply = Reply::titled("Your sheets");
-    reply
-        .extend(sheets.iter().map(|unit| unit.summary().faint(format!(" · {}", unit.system_id()))));
-    if sheets.is_empty() {
-        reply.say(
+fn list(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    let line = |unit: &Unit| unit.summary().faint(format!(" · {}", unit.system_id()));
+    let (page, mut lines) = (screen::page_alone(text)?, Vec::from_iter(all(cx)?.iter().map(line)));
+    if lines.is_empty() {
+        lines.push(
             Line::from("None yet. ").code(SHEET_SAVE).text(" keeps the unit that you play here."),
         );
     }
-    Ok(Answer::private(reply))
+    Ok(Answer::private(Pages::new("Your sheets", SHEET_LIST, lines, &cx.viewer()).show(page)))
 }
 
 /// The member's sheet that `typed` names, unless a template fits it better.
@@ -113,5 +114,5 @@ fn store(tx: &mut Transaction<'_>, sheets: &[Unit]) -> Result<Done> {
 }
 
 fn complete_name(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    one_of(text, || all(cx).unwrap_or_default().iter().map(|unit| unit.name().to_owned()).collect())
+    one_of(text, || all(cx).unwrap_or_default().iter().map(spelling::name).collect())
 }

@@ -2,12 +2,12 @@
 
 use volley_rules::{Line, MemberId, Span, Unit};
 
+use super::screen::{self, Pages};
 use super::tracker;
 use crate::command::{Answer, Command};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
 use crate::names::WAITING;
-use crate::reply::Reply;
 use crate::request::Place;
 use crate::table::Table;
 use crate::text::shortened;
@@ -17,11 +17,14 @@ use crate::{keys, stored};
 const MOST_TABLES: usize = 50;
 
 pub(super) fn commands() -> Vec<Command> {
-    vec![Command::reads(WAITING, waiting, "Every table in this server that waits on you")]
+    vec![
+        Command::reads(WAITING, waiting, "Every table in this server that waits on you")
+            .takes_page(),
+    ]
 }
 
-fn waiting(cx: &Context<'_>, _: &str) -> Result<Answer> {
-    let member = &cx.member()?.id;
+fn waiting(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    let (member, page) = (&cx.member()?.id, screen::page_alone(text)?);
     let listed = |whom| {
         stored::read_all::<Place>(
             cx.store,
@@ -49,13 +52,8 @@ fn waiting(cx: &Context<'_>, _: &str) -> Result<Answer> {
         let link = Line::from(Span::Channel(place.channel)).text(" ");
         lines.extend((!reasons.is_empty()).then(|| link.then(Line::join(reasons, " · "))));
     }
-    let mut reply = Reply::titled(if lines.is_empty() {
-        "No table is waiting on you"
-    } else {
-        "Waiting on you"
-    });
-    reply.extend(lines);
-    Ok(Answer::private(reply))
+    let title = if lines.is_empty() { "No table is waiting on you" } else { "Waiting on you" };
+    Ok(Answer::private(Pages::new(title, WAITING, lines, &cx.viewer()).show(page)))
 }
 
 /// Lists the table under each member that it now waits on, and under no other.

@@ -6,7 +6,7 @@ use super::entry;
 use crate::command::{Amendment, Event, Logged, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
-use crate::features::{clock, luck, offers, tallies, tracker, waiting};
+use crate::features::{clock, corrections, luck, offers, tallies, tracker, waiting};
 use crate::keys;
 use crate::outcome::Outcome;
 use crate::reply::Card;
@@ -107,6 +107,7 @@ fn write_up(
         outcome.reply = tx.reply.private_message(&tx.viewer(), &footer);
     }
     outcome.posts.extend(tx.reply.message(&Viewer::Public, &footer));
+    corrections::way_back::offer(tx, &finished.event, outcome);
     tallies::update(tx, before, &footer, outcome);
     // Whether the tracker is edited must not tell the channel that something secret has changed.
     let is_due = is_public && (has_moved || tx.request.member.is_none())

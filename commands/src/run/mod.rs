@@ -5,6 +5,7 @@ mod commit;
 mod complete;
 mod entry;
 mod refusals;
+mod rehearse;
 
 use std::cell::OnceCell;
 

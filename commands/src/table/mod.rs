@@ -27,6 +27,7 @@ pub(crate) use self::orders::{Guard, Order, Orders};
 pub(crate) use self::profile::{Luck, Profile};
 pub(crate) use self::seeds::{Seed, Seeds};
 pub(crate) use self::storage::{StoredTable, Tables, Update};
+pub(crate) use self::undoable::Redoable;
 pub(crate) use self::vote::{Choice, Vote};
 use crate::request::{Member, Request};
 use crate::stored::is_default;
@@ -57,6 +58,8 @@ pub(crate) struct Record {
     /// Those of them that only carried on the play of the one before, and are undone with it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) continuations: Vec<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) redoable: Option<Redoable>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) clock: Clock,
     /// The entry with which the live tracker began.
@@ -149,6 +152,7 @@ impl Table {
             system_choice: None,
             undoable: Vec::new(),
             continuations: Vec::new(),
+            redoable: None,
             clock: Clock::default(),
             tracker: None,
             due: None,

@@ -1,100 +1,154 @@
-//! Finishing a unit's action with what is legal now.
+//! Finishing a unit's action, whether it is to be taken now or is part of another command's text.
 
-use volley_rules::{Aim, Unit};
+use volley_dice::Expr;
+use volley_rules::internal::{Budget, Total};
+use volley_rules::{Action, Aim, Dice, Refusal, Role, Unit, UnitId};
 
-use crate::completion::{
-    MAX_COMPLETIONS, completion_of, finish_with, ids, one_of, owned, unit_words,
-};
+use crate::completion::{MAX_COMPLETIONS, finish_with, ids, one_of, owned, unit_words};
 use crate::context::Context;
 use crate::features::{actor, setup};
 use crate::grammar::action::Phrase;
 use crate::grammar::spelling;
-use crate::names::{ATTACK, CHECK, CommandName, LOOT, MOVE, USE};
+use crate::names::{ATTACK, CHECK, CommandName, DONE, LOOT, MOVE, REST, USE};
 use crate::outcome::Completion;
+use crate::text::first_word;
 
-/// The most lines that are tried against the rules for one answer.
-const TRIED: usize = 120;
+/// The most lines that are checked against the rules at once.
+const CHECKED: usize = 150;
 
-pub(crate) fn attack(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    if setup::would_add_foe(cx) {
+/// The most lines of one kind of action, in a list of every kind.
+const OF_EACH_KIND: usize = 12;
+
+/// Finishes the text of an action that is to be taken now.
+pub(crate) fn now(cx: &Context<'_>, command: CommandName, text: &str) -> Vec<Completion> {
+    if command == ATTACK && setup::would_add_foe(cx) {
         return first_attack(cx, text);
     }
-    if setup::is_newcomer(cx) {
+    if command == ATTACK && setup::is_newcomer(cx) {
         let Ok(library) = cx.library() else { return Vec::new() };
-        return finish_with(text, |_| {
-            [library.default_arms(cx.game().rules().id()), unit_words(cx)].concat()
+        return finish_with(text, |head| match head {
+            "" => [library.default_arms(cx.game().rules().id()), unit_words(cx)].concat(),
+            _ => unit_words(cx),
         });
     }
-    legal(cx, ATTACK, text, finish_with(text, |head| attack_words(cx, text, head)))
+    let unit = acting_unit(cx, text);
+    let lines = finish_with(text, |head| words(cx, command, unit, head, text.is_empty()));
+    // A check is much cheaper than the rehearsal that is to come.
+    sift(lines, |line| actor::check_line(cx, command, line).is_ok())
 }
 
-/// What may follow `head` in an attack, whether or not it is legal now.
-pub(crate) fn attack_words(cx: &Context<'_>, text: &str, head: &str) -> Vec<String> {
-    let Some(unit) = acting_unit(cx, text) else {
-        return clause_words(cx, None, head);
+/// Finishes a whole line for `unit`, from its command's name on, with those that `could_be` played.
+pub(crate) fn whole_line(
+    cx: &Context<'_>,
+    unit: Option<&Unit>,
+    text: &str,
+    could_be: impl Fn(&str) -> bool,
+) -> Vec<Completion> {
+    let of_kind = |command: CommandName| {
+        let mut texts = words(cx, command, unit, "", text.is_empty());
+        texts.retain(|text| !text.starts_with("as ") && !CommandName::starts_action(text));
+        // A bare attack would be at whoever is left by then.
+        let bare = (command != ATTACK).then(String::new);
+        let line = move |text: String| format!("{} {text}", command.as_str()).trim().to_owned();
+        let most = if text.is_empty() { OF_EACH_KIND } else { usize::MAX };
+        bare.into_iter().chain(texts).map(line).take(most)
     };
+    let lines = finish_with(text, |head| match CommandName::split(head) {
+        _ if head.is_empty() => {
+            let kinds = CommandName::actions().filter(|it| ![CHECK, LOOT, REST].contains(it));
+            kinds.flat_map(of_kind).collect()
+        }
+        Some((command, rest)) if command.is_action() => {
+            let rest = if rest.is_empty() { "" } else { head.trim_start() };
+            words(cx, command, unit, rest, first_word(text).1.is_empty())
+        }
+        _ => Vec::new(),
+    });
+    sift(lines, could_be)
+}
+
+/// Whether the rules would allow an attack on a fresh turn, which is how they weigh its odds.
+pub(crate) fn could_attack(cx: &Context<'_>, unit: UnitId, attack: &Action) -> bool {
+    let (mut dice, nothing) = (NoDice::default(), Budget::for_odds().share(usize::MAX));
+    cx.game().attack_odds_within(unit, attack, cx.settings(), &mut dice, nothing).is_ok()
+        || dice.was_asked
+}
+
+/// The unit that `text` would act for, if the member may know what it carries.
+pub(crate) fn acting_unit<'c>(cx: &'c Context<'_>, text: &str) -> Option<&'c Unit> {
+    let named =
+        Phrase::new(ATTACK, text, cx.game(), &cx.viewer()).ok().and_then(|phrase| phrase.actor);
+    actor::choose(cx, named, "", &cx.viewer()).ok().filter(|unit| unit.is_known_to(&cx.viewer()))
+}
+
+fn sift(lines: Vec<Completion>, passes: impl Fn(&str) -> bool) -> Vec<Completion> {
+    let mut seen = std::collections::HashSet::new();
+    let lines = lines.into_iter().filter(|line| seen.insert(line.text.clone())).take(CHECKED);
+    lines.filter(|line| passes(&line.text)).take(MAX_COMPLETIONS).collect()
+}
+
+/// What may follow `head` in an action's text, whether or not it is legal.
+fn words(
+    cx: &Context<'_>,
+    command: CommandName,
+    unit: Option<&Unit>,
+    head: &str,
+    is_untyped: bool,
+) -> Vec<String> {
+    let (game, clauses) = (cx.game(), || clause_words(cx, command, unit, head));
+    match (command, unit, head) {
+        (ATTACK, Some(unit), _) => attack_words(cx, unit, head, is_untyped),
+        (USE, Some(unit), "") => ids(&game.usable_names(unit)),
+        (USE, ..) => [clauses(), unit_words(cx)].concat(),
+        (CHECK, _, "") => {
+            let stats = ids(&game.rules().setting_names());
+            stats.into_iter().flat_map(|stat| [format!("{stat} 10"), stat]).collect()
+        }
+        (CHECK, ..) => [owned(&["10", "+1", "-1"]), clauses()].concat(),
+        (LOOT, Some(unit), "") => {
+            let gear = ids(&game.gear_names(unit));
+            let with_gear = |reward: String| {
+                let fitted: Vec<String> =
+                    gear.iter().map(|it| format!("{reward} on {it}")).collect();
+                [reward].into_iter().chain(fitted)
+            };
+            ids(&game.reward_names(unit)).into_iter().flat_map(with_gear).collect()
+        }
+        (MOVE, _, "") => {
+            let ways = |name: &String| [format!("toward {name}"), format!("away {name}")];
+            unit_words(cx)
+                .iter()
+                .flat_map(ways)
+                .take(CHECKED - 1)
+                .chain(["0,0".to_owned()])
+                .collect()
+        }
+        _ => clauses(),
+    }
+}
+
+fn attack_words(cx: &Context<'_>, unit: &Unit, head: &str, is_untyped: bool) -> Vec<String> {
     let (arms, foes) = (cx.game().arms(unit), cx.game().foes(unit));
     let foes: Vec<String> = foes.into_iter().map(spelling::name).collect();
-    let mut words: Vec<String> = Vec::new();
-    for arm in &arms {
-        match arm.aim {
-            Aim::Foe => words
-                .extend(foes.iter().take(MAX_COMPLETIONS).map(|foe| format!("{} {foe}", arm.id))),
-            _ => words.push(arm.id.clone()),
-        }
+    let typed = head.to_lowercase();
+    let arms: Vec<_> =
+        arms.iter().filter(|arm| !typed.split([' ', ',']).any(|word| word == arm.id)).collect();
+    // Each weapon has its turn before any has a second target.
+    let aimed = foes.iter().take(MAX_COMPLETIONS).flat_map(|foe| {
+        let at_foes = arms.iter().filter(|arm| arm.aim == Aim::Foe);
+        at_foes.map(move |arm| format!("{} {foe}", arm.id))
+    });
+    let others = arms.iter().filter(|arm| arm.aim != Aim::Foe).map(|arm| arm.id.clone());
+    let attacks: Vec<String> = aimed.chain(others).collect();
+    let clauses = || clause_words(cx, ATTACK, Some(unit), head);
+    if head.is_empty() {
+        if is_untyped && !attacks.is_empty() { attacks } else { [attacks, foes].concat() }
+    } else if foes.iter().any(|foe| typed.contains(&foe.to_lowercase())) || typed.contains("using ")
+    {
+        clauses()
+    } else {
+        [foes, attacks, clauses()].concat()
     }
-    let names_target = foes.iter().any(|foe| head.contains(foe.as_str()));
-    match (head.is_empty() && !arms.is_empty() && text.is_empty(), names_target) {
-        (true, _) => words,
-        (_, true) => clause_words(cx, Some(unit), head),
-        _ if head.is_empty() => [words, foes].concat(),
-        _ => [foes, words, clause_words(cx, Some(unit), head)].concat(),
-    }
-}
-
-pub(crate) fn clauses(cx: &Context<'_>, command: CommandName, text: &str) -> Vec<Completion> {
-    legal(
-        cx,
-        command,
-        text,
-        finish_with(text, |head| clause_words(cx, acting_unit(cx, text), head)),
-    )
-}
-
-pub(crate) fn usage(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let things =
-        acting_unit(cx, text).map(|unit| ids(&cx.game().usable_names(unit))).unwrap_or_default();
-    legal(
-        cx,
-        USE,
-        text,
-        finish_with(text, |head| if head.is_empty() { things.clone() } else { unit_words(cx) }),
-    )
-}
-
-pub(crate) fn check(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let passes = |stat: &String| {
-        ["", " 10"]
-            .iter()
-            .any(|number| actor::check_line(cx, CHECK, &format!("{stat}{number}")).is_ok())
-    };
-    one_of(text, || ids(&cx.game().rules().setting_names()).into_iter().filter(passes).collect())
-}
-
-pub(crate) fn loot(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let Some(unit) = acting_unit(cx, text) else { return Vec::new() };
-    let (rewards, gear) = (ids(&cx.game().reward_names(unit)), ids(&cx.game().gear_names(unit)));
-    let fitted = rewards
-        .iter()
-        .flat_map(|reward| gear.iter().map(move |gear| format!("{reward} on {gear}")));
-    legal(cx, LOOT, text, one_of(text, || rewards.iter().cloned().chain(fitted.clone()).collect()))
-}
-
-pub(crate) fn heading(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let ways = |way: &str| {
-        unit_words(cx).iter().map(|name| format!("{way} {name}")).collect::<Vec<String>>()
-    };
-    legal(cx, MOVE, text, one_of(text, || [ways("toward"), ways("away")].concat()))
 }
 
 /// Attacks that would set a fight up.
@@ -118,39 +172,43 @@ fn first_attack(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     one_of(text, || words.clone())
 }
 
-fn clause_words(cx: &Context<'_>, unit: Option<&Unit>, head: &str) -> Vec<String> {
+fn clause_words(
+    cx: &Context<'_>,
+    command: CommandName,
+    unit: Option<&Unit>,
+    head: &str,
+) -> Vec<String> {
     let things = unit.map(|unit| ids(&cx.game().usable_names(unit))).unwrap_or_default();
     if head.contains("using ") && (head.ends_with("using ") || head.trim_end().ends_with(',')) {
         return things;
     }
+    let has = |word: &str| head.split(' ').any(|typed| typed.eq_ignore_ascii_case(word));
     let mut words: Vec<String> = things.iter().map(|thing| format!("using {thing}")).collect();
-    words.extend(
-        owned(&["done", "behind", "lead"]).into_iter().filter(|word| !head.contains(word.as_str())),
-    );
-    if cx.is_gm() || cx.own_units().len() > 1 {
+    let keywords: &[&str] = match command {
+        ATTACK => &["done", "behind", "lead"],
+        DONE | REST | LOOT => &[],
+        _ => &["done"],
+    };
+    words.extend(owned(keywords).into_iter().filter(|word| !has(word)));
+    if (cx.is_gm() || cx.own_units().len() > 1) && !has("as") {
         words.extend(unit_words(cx).iter().map(|name| format!("as {name}")));
     }
     words
 }
 
-/// The unit that `text` would act for, if the member may know what it carries.
-fn acting_unit<'c>(cx: &'c Context<'_>, text: &str) -> Option<&'c Unit> {
-    let named =
-        Phrase::new(ATTACK, text, cx.game(), &cx.viewer()).ok().and_then(|phrase| phrase.actor);
-    actor::choose(cx, named, "", &cx.viewer()).ok().filter(|unit| unit.is_known_to(&cx.viewer()))
+/// Dice that stop an attack at its first roll, by when the rules have allowed it.
+#[derive(Default)]
+struct NoDice {
+    was_asked: bool,
 }
 
-/// Those of `lines` that are legal now, after the text itself if it is.
-fn legal(
-    cx: &Context<'_>,
-    command: CommandName,
-    text: &str,
-    lines: Vec<Completion>,
-) -> Vec<Completion> {
-    let whole = (text.trim().contains(' ')).then(|| completion_of(text.to_owned()));
-    let lines = whole.into_iter().chain(lines).take(TRIED);
-    lines
-        .filter(|line| actor::check_line(cx, command, &line.text).is_ok())
-        .take(MAX_COMPLETIONS)
-        .collect()
+impl Dice for NoDice {
+    fn die(&mut self, _: Role, _: u32) -> Result<u32, Refusal> {
+        self.was_asked = true;
+        Err(Refusal::new("There are no dice."))
+    }
+
+    fn expression(&mut self, role: Role, expression: &Expr) -> Result<Total, Refusal> {
+        Total::roll(self, role, expression)
+    }
 }

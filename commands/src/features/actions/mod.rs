@@ -23,7 +23,7 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::rolls(ATTACK, attack, "Attack, starting a fight if there is none")
             .takes("line", "[WEAPON …] [TARGET] [+N] [behind] [using A, B] [lead] [as UNIT] [done]")
-            .completes(complete::attack)
+            .completes(|cx, text| complete::now(cx, ATTACK, text))
             .example("weapon and target, such as: turbolaser stompa")
             .details(
                 "Without a weapon you use your first, and a lone target may be left out. A \
@@ -36,7 +36,7 @@ pub(super) fn commands() -> Vec<Command> {
             "Titan Quest: try to restore your shields",
         )
         .takes("line", "[as UNIT] [done]")
-        .completes(|cx, text| complete::clauses(cx, SHIELDS, text))
+        .completes(|cx, text| complete::now(cx, SHIELDS, text))
         .example("done to end your turn too, such as: done"),
         Command::rolls(
             SUPPORT,
@@ -44,15 +44,15 @@ pub(super) fn commands() -> Vec<Command> {
             "DestinyQuest: back up another hero this round",
         )
         .takes("line", "[using A on UNIT, B] [as UNIT]")
-        .completes(|cx, text| complete::clauses(cx, SUPPORT, text))
+        .completes(|cx, text| complete::now(cx, SUPPORT, text))
         .example("ability to lend, such as: using heal"),
         Command::rolls(USE, |tx, text| act(tx, USE, text), "Use an item or a healing ability")
             .takes("thing", "THING [TARGET] [as UNIT] [done]")
-            .completes(complete::usage)
+            .completes(|cx, text| complete::now(cx, USE, text))
             .example("item or ability, such as: potion"),
         Command::rolls(CHECK, |tx, text| act(tx, CHECK, text), "Test a stat, in or out of a fight")
             .takes("test", "STAT [N] [+N] [as UNIT]")
-            .completes(complete::check)
+            .completes(|cx, text| complete::now(cx, CHECK, text))
             .example("stat and the number to reach, such as: speed 9")
             .details(
                 "DestinyQuest adds 2d6 to the stat, against N. Drakensang rolls a d20 under one \
@@ -64,16 +64,16 @@ pub(super) fn commands() -> Vec<Command> {
             "DestinyQuest: take a reward from a beaten monster",
         )
         .takes("reward", "[REWARD] [on GEAR] [as UNIT]")
-        .completes(complete::loot)
+        .completes(|cx, text| complete::now(cx, LOOT, text))
         .hint("reward to take, such as: cindermaul"),
         Command::rolls(REST, rest, "Recover fully, between fights")
             .takes("line", "[as UNIT]")
-            .completes(|cx, text| complete::clauses(cx, REST, text))
+            .completes(|cx, text| complete::now(cx, REST, text))
             .hint("who rests, such as: as warhound")
             .details("A GM with no unit rests the players' whole side."),
         Command::rolls(MOVE, |tx, text| act(tx, MOVE, text), "Move, in metres")
             .takes("where", "X,Y or toward UNIT [DISTANCE] or away UNIT [DISTANCE]")
-            .completes(complete::heading)
+            .completes(|cx, text| complete::now(cx, MOVE, text))
             .example("a point, or toward a unit, such as: 3,4")
             .details(
                 "Without a distance you go as far as you can, stopping within reach. Range is \
@@ -81,7 +81,7 @@ pub(super) fn commands() -> Vec<Command> {
             ),
         Command::rolls(DONE, done, "End your unit's turn")
             .takes("line", "[as UNIT]")
-            .completes(|cx, text| complete::clauses(cx, DONE, text))
+            .completes(|cx, text| complete::now(cx, DONE, text))
             .hint("whose turn ends, such as: as warhound"),
     ]
 }

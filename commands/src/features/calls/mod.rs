@@ -10,9 +10,10 @@ use volley_dice::Roll;
 use volley_rules::{Line, Refusal, Viewer};
 
 use self::counting::{Faces, Sides};
+use super::actions::complete::{acting_unit, whole_line};
 use super::roll_text;
 use crate::command::{Act, Command, Done, Event};
-use crate::completion::{finish_with, owned};
+use crate::completion::{finish_from, finish_with, owned};
 use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::{Result, refuse};
@@ -89,7 +90,12 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     Ok(Done::openly(Event::Changed))
 }
 
-fn complete(_: &Context<'_>, text: &str) -> Vec<Completion> {
+fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    if let Some(at) = text.find(" for ") {
+        let unit = planned::shared_unit(cx).or_else(|| acting_unit(cx, ""));
+        let could_be = |line: &str| planned::is_playable(cx, line, unit.map(|it| it.id()));
+        return finish_from(text, at + " for".len(), |line| whole_line(cx, unit, line, could_be));
+    }
     finish_with(text, |head| match head.split_whitespace().count() {
         0 => owned(&["1d20", "2d20", "1d100"]),
         1 => owned(&["first", "best of 3", "median of 3"]),

@@ -22,6 +22,13 @@ pub(crate) fn read(
     Ok((PlannedAction { unit: unit.id(), line: parsed.with_ids }, parsed.action))
 }
 
+/// Whether `text` is an action that could be played now.
+pub(crate) fn is_playable(cx: &Context<'_>, text: &str, unit: Option<UnitId>) -> bool {
+    read(cx, text, unit).is_ok_and(|(planned, action)| {
+        cx.game().check(planned.unit, &action, cx.settings()).is_ok()
+    })
+}
+
 /// The shared unit that a vote or a call would be for: the one that is up, or the only one.
 pub(crate) fn shared_unit<'c>(cx: &'c Context<'_>) -> Option<&'c Unit> {
     let mut shared = cx.game().units();

@@ -1,7 +1,12 @@
 //! `/undo` and `/amend`. Neither touches the seeds or the counters, so no roll can be foreseen.
 
 mod amend;
+mod complete;
+mod redo;
 mod undo;
+pub(crate) mod way_back;
+
+use volley_rules::{Game, Line, Unit, Viewer};
 
 pub(crate) use self::amend::finish_amendment;
 use crate::command::Command;
@@ -14,15 +19,23 @@ use crate::table::log::Entry;
 use crate::table::{State, SystemChoice};
 use crate::view::Write;
 
+/// `/undo only #14` takes back the latest change, provided that it is that entry.
+const ONLY: &str = "only";
+
+/// `/undo redo #15` puts back what that undo took.
+const REDO: &str = "redo";
+
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(UNDO, undo::undo, "Take back the last changes, or one entry's damage")
             .access(Access::Gm)
-            .takes("what", "[N or #ENTRY]")
+            .takes("what", "[N or #ENTRY or only #ENTRY or redo]")
+            .completes(complete::undo)
             .hint("how many changes, or an entry with its #, such as: 2")
             .details(format!(
                 "The last 50 changes can be taken back. {UNDO} #14 reverses only that entry's \
-                 damage, healing and effects. The log keeps what was undone."
+                 damage, healing and effects. Until the next change, {UNDO} redo puts back \
+                 what an undo took. The log keeps what was undone."
             )),
         Command::writes(
             AMEND,
@@ -31,6 +44,7 @@ pub(super) fn commands() -> Vec<Command> {
         )
         .access(Access::Gm)
         .takes("line", "LINE")
+        .completes(complete::amendment)
         .example("the action as it should have been, such as: attack vulcan stompa"),
     ]
 }
@@ -41,6 +55,16 @@ fn state_before(cx: &Context<'_>, number: u64) -> Result<State> {
         Some(state) => Ok(state),
         None => refuse!("Entry #{number} is too old to take back."),
     }
+}
+
+/// A unit's summary, for those who would read a different one than in the game `before`.
+fn summary_if_changed(unit: &Unit, before: &Game) -> Option<Line> {
+    let (was, now) =
+        (before.unit(unit.id()).map(Unit::summary).unwrap_or_default(), unit.summary());
+    if was.show(&Viewer::Public) != now.show(&Viewer::Public) {
+        return Some(now);
+    }
+    (was != now).then(|| Line::new().secret(unit.owner(), now, Line::new()))
 }
 
 /// Marks an entry as undone by the one now being made, or as standing.

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use volley_rules::{Game, Line, MemberId, Unit, Viewer, counted};
+use volley_rules::{Line, MemberId, Refusal, counted};
 
-use super::{mark, mark_change, state_before, unlist_system_choices};
+use super::{
+    ONLY, REDO, mark, mark_change, redo, state_before, summary_if_changed, unlist_system_choices,
+};
 use crate::command::{Done, Event};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::features::{history, settings};
-use crate::keys;
-use crate::names::{ORDERS, UNDO, VOTE_CAST};
+use crate::names::{LOG, ORDERS, UNDO, VOTE_CAST};
 use crate::table::log::Entry;
 use crate::table::{State, log};
-use crate::view::Write;
+use crate::text::first_word;
 
 /// What a member did in private, and would not otherwise know was taken back.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,25 +27,31 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if let Some(number) = log::number(text) {
         return reverse(tx, number);
     }
+    let (word, rest) = first_word(text);
+    if word.eq_ignore_ascii_case(REDO) {
+        return redo::redo(tx, rest);
+    }
     let count = match text.parse::<usize>() {
         _ if text.is_empty() => 1,
+        _ if word.eq_ignore_ascii_case(ONLY) => require_latest(tx, rest).map(|()| 1)?,
         Ok(count @ 1..) => count,
         _ => refuse!("{UNDO} takes a number of changes, such as 2, or an entry, such as #14."),
     };
     unlist_system_choices(tx, count)?;
     let changes: Vec<u64> = tx.table.record.changes().collect();
-    let numbers = match changes.len() {
+    let first = match changes.len() {
         0 => refuse!("There is nothing to undo."),
         few if few < count => refuse!(
             "Only the last {} can be undone. For entry {count}, type {UNDO} #{count}.",
             counted(few, "change")
         ),
-        all => tx.table.record.unlist_from(changes[all - count]),
+        all => changes[all - count],
     };
+    let numbers = redo::keep_way_back(tx, first);
     let game_before = tx.game().clone();
     tx.reply.heading(format!("{} undone", counted(count, "change")));
     let mut private: BTreeSet<(MemberId, PrivateChange)> = BTreeSet::new();
-    let (first, mut later) = (changes[changes.len() - count], None);
+    let mut later = None;
     for &number in numbers.iter().rev() {
         if changes.contains(&number) {
             let entry = tx.entry(number)?;
@@ -55,7 +62,6 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
                 mark_change(tx, replaced, false)?;
             }
         }
-        tx.writes.push(Write::Delete(keys::state_before(&tx.request.place, number)));
         mark(tx, number, true)?;
         later = Some(number);
     }
@@ -76,17 +82,28 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             PrivateChange::Ballot => notice.text(", your latest ballot was taken back."),
         });
     }
+    if text.is_empty() {
+        let note = "With no number, the latest change is taken back whole.";
+        tx.reply.small_print(Line::new().faint(note));
+    }
     Ok(Done::openly(Event::Undone))
 }
 
-/// A unit's summary, for those who would read a different one than in the game `before`.
-fn summary_if_changed(unit: &Unit, before: &Game) -> Option<Line> {
-    let (was, now) =
-        (before.unit(unit.id()).map(Unit::summary).unwrap_or_default(), unit.summary());
-    if was.show(&Viewer::Public) != now.show(&Viewer::Public) {
-        return Some(now);
-    }
-    (was != now).then(|| Line::new().secret(unit.owner(), now, Line::new()))
+/// Refuses `/undo only #14` unless that entry is the very change that an undo would take back.
+fn require_latest(cx: &Context<'_>, typed: &str) -> Result<()> {
+    let Some(number) = log::number(typed) else {
+        refuse!("“{ONLY}” is followed by an entry, such as #14.");
+    };
+    let reason = match (cx.entry(number)?.undone_by, cx.table.record.changes().next_back()) {
+        (None, Some(latest)) if latest == number => return Ok(()),
+        (Some(by), _) => format!("Entry #{number} was already undone, by #{by}."),
+        (None, Some(latest)) if latest > number => format!(
+            "It is too late to take back only #{number}: the table has changed since, in \
+             #{latest}. Nothing was undone."
+        ),
+        (None, _) => format!("Entry #{number} is not a change that can be taken back."),
+    };
+    Err(Refusal::new(reason).with_example(LOG).into())
 }
 
 /// What an entry's own member changed in private. `later` is the next entry that can be undone.

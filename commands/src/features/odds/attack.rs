@@ -11,6 +11,7 @@ use super::figures::{decimal, percent, with_chart};
 use crate::command::Answer;
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
+use crate::features::actions::complete::could_attack;
 use crate::features::{actor, setup};
 use crate::grammar::action::{Phrase, Timing};
 use crate::names::{ATTACK, ODDS};
@@ -20,31 +21,67 @@ use crate::table::sight;
 const MOST_WEAPONS: usize = 6;
 
 pub(super) fn odds(cx: &Context<'_>, text: &str, sampler: Fair) -> Result<Answer> {
+    in_a_fight(cx, text, |cx, text| compare(cx, text, Sampler(sampler)))
+}
+
+/// Refuses an attack that has no odds.
+pub(super) fn check(cx: &Context<'_>, text: &str) -> Result<()> {
+    in_a_fight(cx, text, |cx, text| {
+        let Question { unit, target, action, .. } = Question::read(cx, text)?;
+        let choices = choices(cx, unit.id(), target, action)?;
+        if !choices.iter().any(|(_, action)| could_attack(cx, unit.id(), action)) {
+            refuse!("There is no attack to weigh.");
+        }
+        Ok(())
+    })
+}
+
+fn in_a_fight<T>(
+    cx: &Context<'_>,
+    text: &str,
+    weigh: impl FnOnce(&Context<'_>, &str) -> Result<T>,
+) -> Result<T> {
     if cx.knows_of_foes() || !setup::would_add_foe(cx) {
-        return compare(cx, text, Sampler(sampler));
+        return weigh(cx, text);
     }
     // With no one to attack, they are the odds in the fight that this attack would set up.
     let mut rehearsal = Transaction::rehearsal(cx);
     let text = setup::for_attack(&mut rehearsal, text)?;
-    compare(&rehearsal, &text, Sampler(sampler))
+    weigh(&rehearsal, &text)
+}
+
+/// An attack whose odds the member may know.
+struct Question<'c> {
+    unit: &'c Unit,
+    target: UnitId,
+    action: Action,
+    is_secret: bool,
+}
+
+impl<'c> Question<'c> {
+    fn read(cx: &'c Context<'_>, text: &str) -> Result<Self> {
+        let phrase = Phrase::new(ATTACK, text, cx.game(), &cx.viewer())?;
+        let line = format!("{} {}", ODDS.as_str(), phrase.line());
+        let unit = actor::choose(cx, phrase.actor, &line, &cx.viewer())?;
+        let action = phrase.resolve(cx.game(), unit, Timing::Now)?.action;
+        let (id, targets, mut is_secret) = (unit.id(), action.targets(), false);
+        for involved in targets.iter().chain([&id]) {
+            let involved = cx.game().unit(*involved)?;
+            if !involved.is_known_to(&cx.viewer()) {
+                refuse!("{} is hidden, and the odds would give its numbers away.", involved.name());
+            }
+            is_secret |= !involved.is_known_to(&Viewer::Public);
+        }
+        let Some(&target) = targets.iter().find(|target| **target != id) else {
+            refuse!("Odds are for an attack on a target.")
+        };
+        Ok(Self { unit, target, action, is_secret })
+    }
 }
 
 fn compare(cx: &Context<'_>, text: &str, mut sampler: Sampler) -> Result<Answer> {
-    let phrase = Phrase::new(ATTACK, text, cx.game(), &cx.viewer())?;
-    let line = format!("{} {}", ODDS.as_str(), phrase.line());
-    let unit = actor::choose(cx, phrase.actor, &line, &cx.viewer())?;
-    let action = phrase.resolve(cx.game(), unit, Timing::Now)?.action;
-    let (id, targets, mut is_secret) = (unit.id(), action.targets(), false);
-    for involved in targets.iter().chain([&id]) {
-        let involved = cx.game().unit(*involved)?;
-        if !involved.is_known_to(&cx.viewer()) {
-            refuse!("{} is hidden, and the odds would give its numbers away.", involved.name());
-        }
-        is_secret |= !involved.is_known_to(&Viewer::Public);
-    }
-    let Some(&target) = targets.iter().find(|target| **target != id) else {
-        refuse!("Odds are for an attack on a target.")
-    };
+    let Question { unit, target, action, mut is_secret } = Question::read(cx, text)?;
+    let id = unit.id();
     let title = format!("Odds: {} against {}", unit.name(), cx.game().unit(target)?.name());
     // Another hero's declared attack may bear on the odds, and that hero may be hidden.
     let is_hidden = |unit: &&Unit| !unit.is_known_to(&Viewer::Public);

@@ -8,9 +8,9 @@ use volley_rules::Line;
 
 use self::figures::{percent, with_chart};
 use super::macros::Macros;
-use super::{actions, roll_text, rolls};
+use super::{actions, roll_text, rolls, setup};
 use crate::command::{Answer, Command};
-use crate::completion::{finish_with, owned};
+use crate::completion::{finish_from, one_of, owned};
 use crate::context::Context;
 use crate::error::Result;
 use crate::names::{ATTACK, CommandName, ODDS};
@@ -25,6 +25,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::reads(ODDS, odds, "The exact odds of a roll or an attack")
             .takes("dice", "EXPR, or attack [WEAPON …] [TARGET]")
             .completes(complete)
+            .checked_by(check)
             .example("dice or an attack, such as: 4d6k3")
             .details(
                 "Add dc N or vs EXPR for the chance of success. An attack with no weapon named \
@@ -68,15 +69,23 @@ fn odds(cx: &Context<'_>, text: &str) -> Result<Answer> {
     Ok(with_chart(answer, first.distribution(), title, "total", threshold))
 }
 
-fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    if !ATTACK.as_str().starts_with(first_word(text).0) {
-        return rolls::complete(cx, text);
+/// Refuses what [`odds`] would, short of working anything out.
+fn check(cx: &Context<'_>, text: &str) -> Result<()> {
+    if let Some((ATTACK, text)) = CommandName::split(text) {
+        return attack::check(cx, text);
     }
-    let attacks = finish_with(text, |head| match head.split_once(' ') {
-        Some((verb, rest)) if verb == ATTACK.as_str() => {
-            actions::complete::attack_words(cx, "", rest)
-        }
-        _ => owned(&[ATTACK.as_str()]),
-    });
-    [attacks, if text.is_empty() { rolls::complete(cx, text) } else { Vec::new() }].concat()
+    Macros::load(cx)?.parse(text)?;
+    Ok(())
+}
+
+fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    let (word, verb) = (first_word(text).0.to_lowercase(), ATTACK.as_str());
+    if word != verb {
+        return [one_of(text, || owned(&[verb])), rolls::complete(cx, text)].concat();
+    }
+    if setup::would_add_foe(cx) {
+        return finish_from(text, verb.len(), |text| actions::complete::now(cx, ATTACK, text));
+    }
+    let unit = actions::complete::acting_unit(cx, text);
+    actions::complete::whole_line(cx, unit, text, |line| !line.ends_with(" done"))
 }

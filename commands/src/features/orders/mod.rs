@@ -1,20 +1,19 @@
 //! Orders: private lines that a unit carries out when it comes up, or when its time runs out.
 
+mod complete;
 mod guards;
 mod running;
 
 use volley_rules::{Line, Refusal, UnitId};
 
 pub(crate) use self::running::{carry_out, stand_in};
-use super::{actions, actor};
+use super::actor;
 use crate::command::{Answer, Command, Done, Event};
-use crate::completion::{finish_with, owned};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::grammar::action::{Phrase, Timing};
 use crate::grammar::spelling;
-use crate::names::{ATTACK, CommandName, DONE, ORDERS};
-use crate::outcome::Completion;
+use crate::names::{DONE, ORDERS};
 use crate::reply::Reply;
 use crate::table::{Guard, Order};
 use crate::text::first_word;
@@ -27,7 +26,7 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(ORDERS, orders, "Leave private orders for your next turn")
             .takes("orders", "[default] [LINE; LINE … or clear]")
-            .completes(complete)
+            .completes(complete::complete)
             .example("what to do on your turn, such as: if hull < 3: shields; attack 2d20")
             .details(
                 "They run once, when your unit comes up, and end its turn. Default orders run \
@@ -130,21 +129,4 @@ fn listing(cx: &Context<'_>, id: UnitId) -> Result<Reply, Refusal> {
         reply.say(format!("{} is up now: they wait for the turn after this one.", unit.name()));
     }
     Ok(reply)
-}
-
-fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let verbs = || CommandName::actions().map(|name| name.as_str().to_owned());
-    finish_with(text, |head| {
-        let order = head.rsplit([';', ':']).next().unwrap_or(head).trim_start();
-        let order =
-            order.strip_prefix(DEFAULT).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(order);
-        match order.split_once(' ') {
-            Some((verb, rest)) if verb == ATTACK.as_str() => {
-                actions::complete::attack_words(cx, "", rest)
-            }
-            None if head.is_empty() => verbs().chain(owned(&[DEFAULT, CLEAR])).collect(),
-            None if order.is_empty() => verbs().collect(),
-            _ => Vec::new(),
-        }
-    })
 }

@@ -25,7 +25,7 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::rolls(ROLL, roll, "Roll dice")
             .takes("dice", "[secret] EXPR")
-            .completes(complete)
+            .completes(complete::roll)
             .example("dice, such as: 1d20+5 dc 12")
             .details(format!(
                 "Reads the notation of Avrae, Roll20, Foundry and Dice Maiden. With secret, \

@@ -254,7 +254,9 @@ fn complete_join(cx: &Context<'_>, text: &str) -> Vec<Completion> {
         if head.is_empty() {
             [sheets.clone(), templates(cx)].concat()
         } else {
-            stats::words(cx, head)
+            let name = cx.member().ok().filter(|_| head.ends_with(' ') && !head.contains("as "));
+            let name = name.map(|member| format!("as {}", member.name));
+            name.into_iter().chain(setting_words(cx, head)).collect()
         }
     })
 }
@@ -263,10 +265,33 @@ fn complete_add(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     finish_with(text, |head| match head {
         "" => templates(cx),
         _ if head.ends_with(' ') => {
-            [owned(&["x2"]), owned(&FLAGS), stats::words(cx, head)].concat()
+            let mut words = [owned(&["x2"]), owned(&FLAGS)].concat();
+            let typed = Words::new(head);
+            words.retain(|word| {
+                !typed.iter().any(|it| it.is(word) || word == "x2" && it.copies().is_some())
+            });
+            [words, setting_words(cx, head)].concat()
         }
-        _ => stats::words(cx, head),
+        _ => setting_words(cx, head),
     })
+}
+
+/// The settings that may follow `head`, as its template has them, or else the default unit.
+fn setting_words(cx: &Context<'_>, head: &str) -> Vec<String> {
+    let model = || -> Result<Unit> {
+        let (library, mut words) = (cx.library()?, Words::new(head));
+        let (system, template) =
+            match template(cx, &library, words.take(name_length(cx, &words)).text()) {
+                Ok(found) => found,
+                Err(_) => {
+                    let system = cx.fight_system()?;
+                    let template = library.default_template(system.id())?.to_owned();
+                    (system, template)
+                }
+            };
+        Ok(library.recruit(system.id(), &template, UnitId::new(0), &[])?)
+    };
+    model().map(|unit| stats::words(cx, &unit, head)).unwrap_or_default()
 }
 
 /// The templates of the fight's system, or with no fight of every system, the table's first.

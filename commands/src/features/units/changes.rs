@@ -5,7 +5,7 @@ use volley_rules::{Effect, Fit, Play, Refusal, Setting, Unit, UnitId};
 
 use super::stats;
 use crate::command::{Command, Done, Event, Secrecy};
-use crate::completion::{any_unit, finish_with, ids, unit_words};
+use crate::completion::{any_unit, finish_with, ids, owned, unit_words};
 use crate::context::{Context, Transaction};
 use crate::description::{Access, Amendable};
 use crate::error::{Result, refuse};
@@ -26,7 +26,9 @@ pub(super) fn commands() -> Vec<Command> {
         Command::rolls(SET, set, "Correct anything about a unit")
             .access(Access::Gm)
             .takes("changes", "UNIT stat=value …")
-            .completes(|cx, text| after_unit(cx, text, |_, head| stats::words(cx, head)))
+            .completes(|cx, text| {
+                after_unit(cx, text, |unit, _, head| stats::words(cx, unit, head))
+            })
             .example("unit and what to change, such as: stompa hp=3")
             .details(
                 "hull=3 changes what is left, and max_hull=8 the maximum. Also takes name, \
@@ -46,13 +48,13 @@ pub(super) fn commands() -> Vec<Command> {
         Command::rolls(DAMAGE, damage, "Deal damage, through shields and armour unless direct")
             .access(Access::Gm)
             .takes("damage", "UNIT EXPR [direct]")
-            .completes(any_unit)
+            .completes(|cx, text| complete_amount(cx, text, &["direct"]))
             .example("unit and how much, such as: stompa 2d6")
             .amendable(Amendable::Change),
         Command::rolls(HEAL, heal, "Restore health")
             .access(Access::Gm)
             .takes("healing", "UNIT EXPR")
-            .completes(any_unit)
+            .completes(|cx, text| complete_amount(cx, text, &[]))
             .example("unit and how much, such as: stompa 5")
             .amendable(Amendable::Change),
         Command::rolls(EFFECT, effect, "Put a condition on a unit, or take it off")
@@ -186,37 +188,57 @@ fn unit_and_amount(tx: &mut Transaction<'_>, text: &str) -> Result<(UnitId, Expr
 }
 
 fn complete_give(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    after_unit(cx, text, |unit, head| {
+    after_unit(cx, text, |unit, said, head| {
+        let gear = ids(&cx.game().gear_names(unit));
         if head.ends_with(" on ") {
-            return ids(&cx.game().gear_names(unit));
+            return gear;
+        }
+        if said > 0 {
+            return gear.iter().map(|id| format!("on {id}")).chain(["off".to_owned()]).collect();
         }
         let gifts = cx
             .library()
             .map(|library| ids(&library.gift_names(unit.system_id())))
             .unwrap_or_default();
         let taken = ids(&unit.belonging_names()).into_iter().map(|id| format!("{id} off"));
-        gifts.into_iter().chain(taken).collect()
+        // A unit whose hands are full is refused every gift, and can still give something up.
+        let (first, rest) = gifts.split_at(gifts.len().min(3));
+        first.iter().cloned().chain(taken).chain(rest.iter().cloned()).collect()
     })
 }
 
 fn complete_effect(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    after_unit(cx, text, |unit, head| match head.trim().eq_ignore_ascii_case(unit.name()) {
-        true => ids(&unit.effect_names()).into_iter().map(|name| format!("{name} off")).collect(),
-        false => {
-            let lengths = (1..=3).map(|rounds| format!("{ROUNDS}={rounds}"));
-            lengths.chain([format!("{}=1d4", key::DAMAGE)]).collect()
+    after_unit(cx, text, |unit, said, head| {
+        if said == 0 {
+            let lifted = ids(&unit.effect_names()).into_iter().map(|name| format!("{name} off"));
+            return lifted.chain(owned(&["stunned", "burning", "prone"])).collect();
         }
+        let lengths = (1..=3).map(|rounds| (ROUNDS, rounds.to_string()));
+        let settings = lengths.chain([(key::DAMAGE, "1d4".to_owned())]);
+        let words = settings.filter_map(|(key, value)| match head.strip_suffix('=') {
+            Some(head) => head.ends_with(key).then_some(value),
+            None => (!head.contains(key)).then(|| format!("{key}={value}")),
+        });
+        words.collect()
     })
 }
 
+fn complete_amount(cx: &Context<'_>, text: &str, endings: &[&str]) -> Vec<Completion> {
+    after_unit(cx, text, |_, said, _| owned(if said == 0 { &["1", "1d6", "2d6"] } else { endings }))
+}
+
+/// Finishes a text that starts with a unit. `words` is told how many words follow its name so far.
 fn after_unit(
     cx: &Context<'_>,
     text: &str,
-    words: impl Fn(&Unit, &str) -> Vec<String>,
+    words: impl Fn(&Unit, usize, &str) -> Vec<String>,
 ) -> Vec<Completion> {
-    finish_with(text, |head| match Words::new(head).name(&cx.unit_names(), 0) {
-        _ if head.is_empty() => unit_words(cx),
-        Ok((unit, _)) => cx.game().unit(unit).map(|unit| words(unit, head)).unwrap_or_default(),
-        Err(_) => Vec::new(),
+    finish_with(text, |head| {
+        if head.is_empty() {
+            return unit_words(cx);
+        }
+        let mut rest = Words::new(head);
+        let unit = rest.name(&cx.unit_names(), 0).and_then(|(unit, _)| cx.game().unit(unit));
+        unit.map(|unit| words(unit, rest.len(), head)).unwrap_or_default()
     })
 }

@@ -1,8 +1,8 @@
 //! The settings of a unit, as `/join`, `/add` and `/set` all take them.
 
-use volley_rules::Setting;
+use volley_rules::{Setting, Unit};
 
-use crate::completion::{any_member, ids};
+use crate::completion::{ids, member_words, owned};
 use crate::context::Context;
 use crate::error::Result;
 use volley_rules::internal::keys as setting_keys;
@@ -17,19 +17,27 @@ pub(super) fn with_owner(cx: &Context<'_>, mut settings: Vec<Setting>) -> Result
     Ok(settings)
 }
 
-/// The keys of settings, or after `key=` its values.
-pub(super) fn words(cx: &Context<'_>, head: &str) -> Vec<String> {
-    let (system, last) = (cx.game().rules().id(), head.rsplit(' ').next().unwrap_or_default());
-    match last.split_once('=') {
-        Some((setting_keys::OWNER, _)) => {
-            any_member(cx, "").into_iter().map(|member| member.text).collect()
+/// The keys of settings, or after `key=` its values. A number is offered as `unit` has it.
+pub(super) fn words(cx: &Context<'_>, unit: &Unit, head: &str) -> Vec<String> {
+    let system = unit.system_id();
+    match head.rsplit(' ').next().unwrap_or_default().split_once('=') {
+        Some((setting_keys::OWNER, _)) => member_words(cx),
+        Some(("pos", "")) => owned(&["0,0"]),
+        Some((key, _)) => match unit.number_named(key) {
+            Some(number) => vec![number.to_string()],
+            None => cx.library().map(|it| it.setting_values(system, key)).unwrap_or_default(),
+        },
+        None => {
+            let keys = cx
+                .packs
+                .built_in
+                .system(system)
+                .map(|it| ids(&it.setting_names()))
+                .unwrap_or_default();
+            keys.into_iter()
+                .map(|key| format!("{key}="))
+                .filter(|key| !head.contains(key))
+                .collect()
         }
-        Some((key, _)) => {
-            cx.library().map(|library| library.setting_values(system, key)).unwrap_or_default()
-        }
-        None => ids(&cx.game().rules().setting_names())
-            .into_iter()
-            .map(|key| format!("{key}="))
-            .collect(),
     }
 }

@@ -2,15 +2,14 @@
 
 use volley_rules::{Fit, Names, Refusal, UnitId, Viewer, fold};
 
-use crate::completion::{completion_of, labelled};
 use crate::context::Context;
 use crate::error::refuse;
 use crate::features::actor;
 use crate::features::calls::planned;
 use crate::grammar::{Words, spelling};
 use crate::names::CommandName;
-use crate::outcome::Completion;
 use crate::table::{Choice, Vote, sight};
+use crate::text::shortened;
 
 pub(super) const MOST: usize = 20;
 const MAX_LENGTH: usize = 100;
@@ -20,14 +19,22 @@ pub(super) fn label(index: usize, choice: &Choice) -> String {
     format!("{}. {}", index + 1, choice.label)
 }
 
-/// The index of the choice numbered `typed`, or `None` if that is no number.
+/// The same, as autocomplete has room for it.
+pub(super) fn short_label(index: usize, choice: &Choice) -> String {
+    shortened(&label(index, choice), MAX_LENGTH)
+}
+
+/// The index of the choice that `typed` gives by its number, alone or before its words.
 pub(super) fn numbered(vote: &Vote, typed: &str) -> Result<Option<usize>, Refusal> {
     match typed.trim_start_matches('#').trim_end_matches(['.', ')']).parse::<i128>() {
         Ok(number) => match usize::try_from(number - 1) {
             Ok(index) if index < vote.choices.len() => Ok(Some(index)),
             _ => refuse!("The choices are numbered 1 to {}.", vote.choices.len()),
         },
-        Err(_) => Ok(None),
+        Err(_) => Ok(vote.choices.iter().enumerate().position(|(index, choice)| {
+            let labels = [label(index, choice), short_label(index, choice)];
+            labels.iter().any(|label| fold(label) == fold(typed))
+        })),
     }
 }
 
@@ -105,15 +112,4 @@ pub(super) fn split(text: &str) -> Vec<String> {
         (!words.is_empty()).then(|| words.text().to_owned())
     };
     parts.into_iter().zip(1..).filter_map(label).collect()
-}
-
-pub(super) fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let choices = cx.table.state.vote.iter().flat_map(|vote| vote.choices.iter().enumerate());
-    let choices = choices.map(|(index, choice)| Completion {
-        label: label(index, choice),
-        text: (index + 1).to_string(),
-    });
-    let is_written_in = !text.is_empty() && !text.starts_with(char::is_numeric);
-    let written = is_written_in.then(|| completion_of(text.to_owned()));
-    labelled(text, choices.collect()).into_iter().chain(written).collect()
 }

@@ -1,6 +1,7 @@
 //! Votes: opening one, ballots, closing it, and ties.
 
 mod choices;
+mod complete;
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,6 @@ use volley_rules::{Line, Refusal, Span, Unit, counted};
 use super::calls::planned;
 use super::{calls, gms};
 use crate::command::{Act, Command, Done, Event, Secrecy};
-use crate::completion::{one_of, owned};
 use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::{Result, refuse};
@@ -24,13 +24,13 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::rolls(VOTE_CAST, cast, "Vote, or change your vote")
             .takes("choice", "NUMBER [x5], or a choice of your own")
-            .completes(choices::complete)
+            .completes(complete::choice)
             .example("number of your choice, such as: 1")
             .details("A GM adds x5 to enter five votes from elsewhere."),
         Command::writes(VOTE_OPEN, open, "Ask the channel to vote")
             .access(Access::Gm)
             .takes("choices", "[DURATION] [CHOICE | CHOICE …]")
-            .completes(|_, text| one_of(text, || owned(&["12h", "24h", "2 days"])))
+            .completes(complete::opening)
             .example("time to vote, and the choices, such as: 12h attack 2d20 stompa | shields")
             .details(
                 "A winner that is a unit's action is rolled for and played. With no choices, it \
@@ -40,7 +40,7 @@ pub(super) fn commands() -> Vec<Command> {
             .access(Access::Gm)
             .takes("choice", "[NUMBER]")
             .hint("number of the choice that wins, such as: 1")
-            .completes(choices::complete),
+            .completes(complete::choice),
     ]
 }
 
