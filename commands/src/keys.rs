@@ -29,6 +29,11 @@ pub(crate) fn state(place: &Place) -> String {
     in_table(place, "state")
 }
 
+/// Present while a table's clock waits for posts to work. It spares the host loading the table.
+pub(crate) fn silence(place: &Place) -> String {
+    in_table(place, "silence")
+}
+
 /// The state as it was before an entry.
 pub(crate) fn state_before(place: &Place, entry: u64) -> String {
     numbered(place, "image/", entry)

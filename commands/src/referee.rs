@@ -105,3 +105,8 @@ impl Request {
 pub fn due(store: &dyn View, limit: usize) -> Result<Vec<(Timestamp, Place)>, ViewError> {
     stored::read_all(store, keys::DUE, limit)
 }
+
+/// Whether a table's clock is stopped because posting there was [hindered](crate::Posting).
+pub fn waits_for_posts(store: &dyn View, place: &Place) -> Result<bool, ViewError> {
+    Ok(store.get(&keys::silence(place))?.is_some())
+}

@@ -21,6 +21,7 @@ pub struct Request {
     pub(crate) file: Option<Attachment>,
     pub(crate) mentions_by_name: bool,
     pub(crate) posts: PostAccess,
+    pub(crate) posting: Posting,
     pub(crate) restore: Option<u32>,
 }
 
@@ -36,6 +37,19 @@ pub(crate) struct Attachment {
 pub(crate) enum PostAccess {
     Seen,
     Unseen { advice: &'static str },
+}
+
+/// Whether the front end can post at a place unasked, as a reminder needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Posting {
+    /// It can, as far as it knows.
+    Works,
+    /// Not until someone does what this sentence says. The table's clock stops, and starts afresh
+    /// at the first [`Request::due`] for which posting works.
+    Hindered(String),
+    /// It is there only as a member's own app, and can do no more than answer.
+    Impossible,
 }
 
 impl Request {
@@ -62,6 +76,7 @@ impl Request {
             file: None,
             mentions_by_name: false,
             posts: PostAccess::Unseen { advice: "" },
+            posting: Posting::Works,
             restore: None,
         }
     }
@@ -99,6 +114,13 @@ impl Request {
     #[must_use]
     pub fn with_posts_unseen(mut self, advice: &'static str) -> Self {
         self.posts = PostAccess::Unseen { advice };
+        self
+    }
+
+    /// Says whether the front end can post at the request's place. The default is that it can.
+    #[must_use]
+    pub fn with_posting(mut self, posting: Posting) -> Self {
+        self.posting = posting;
         self
     }
 

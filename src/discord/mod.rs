@@ -5,6 +5,7 @@
 //! stored `outbox` to the channel. The `scheduler` asks on behalf of timers.
 
 mod backoff;
+mod channels;
 mod doctor;
 mod error;
 mod events;
@@ -12,6 +13,7 @@ mod gateway;
 mod intake;
 mod outbox;
 mod queues;
+mod recent;
 mod registration;
 mod render;
 mod rest;
@@ -27,6 +29,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::time::{sleep, timeout};
 use volley_commands::{Timestamp, Write};
 
+use self::channels::Channels;
 pub use self::doctor::doctor;
 pub use self::error::Error;
 use self::events::Event;
@@ -47,6 +50,7 @@ struct Bot {
     workers: Workers,
     rest: Rest,
     outbox: Outbox,
+    channels: Channels,
     /// Each member's imports and exports.
     file_queues: Queues,
     clock_offset: i64,
@@ -61,6 +65,7 @@ pub fn serve(config: &Config, engine: Engine) -> Result<(), Error> {
         workers,
         rest,
         outbox,
+        channels: Channels::default(),
         file_queues: Queues::default(),
         clock_offset: config.clock_offset,
     });

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 use volley_commands::{Place, Request, ViewError};
 
-use super::outbox::{Delivery, FirstPage, Trigger};
+use super::outbox::{self, Delivery, FirstPage, Trigger};
 use super::{Bot, backoff};
 use crate::engine::{self, Account, Answer, Timers};
 
@@ -25,6 +25,9 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(10);
 
 /// How long a table's fruitless runs are remembered, once it may run again.
 const FORGET_AFTER: Duration = Duration::from_secs(60);
+
+/// A timer's post that Discord took this long to accept has cost its readers their time.
+const LATE: Duration = Duration::from_secs(300);
 
 struct Scheduler {
     bot: Arc<Bot>,
@@ -86,11 +89,14 @@ impl Scheduler {
         })?;
         self.under_way = under_way;
         for (_, place) in due.timers {
-            let request = Request::due(place.clone(), now, engine::entropy());
+            let posting = outbox::posting(&self.bot, &place, None);
+            let request = Request::due(place.clone(), now, engine::entropy()).with_posting(posting);
             let (delivery, answer) =
                 Delivery::submit(&self.bot, request, Account::Timers, Trigger::Timer);
             // A task of its own, which a stop does not cancel with the scheduler.
-            let task = tokio::spawn(async { deliver(delivery, answer.await.ok()).await });
+            let bot = Arc::clone(&self.bot);
+            let task =
+                tokio::spawn(async move { deliver(&bot, delivery, answer.await.ok()).await });
             self.tasks.spawn(async { (place, task.await.unwrap_or(Ran::Refused)) });
         }
         let until_next = due.next.map(|next| Duration::from_secs(next.seconds() - now.seconds()));
@@ -116,10 +122,16 @@ impl Scheduler {
     }
 }
 
-async fn deliver(delivery: Delivery, answer: Option<Answer>) -> Ran {
+async fn deliver(bot: &Arc<Bot>, delivery: Delivery, answer: Option<Answer>) -> Ran {
     match answer {
         Some(Answer::Done(outcome)) if !outcome.is_refusal() => {
+            let (place, started) = (delivery.place().clone(), Instant::now());
             delivery.deliver(&outcome, FirstPage::Unsent).await;
+            if started.elapsed() > LATE {
+                Box::pin(outbox::restart(bot, &place)).await;
+            } else {
+                Box::pin(outbox::after_timer(bot, &place)).await;
+            }
             if outcome.posts().is_empty() { Ran::Silently } else { Ran::Posted }
         }
         _ => {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use volley_rules::internal::Budget;
 use volley_rules::{Line, Refusal, Span, Timestamp, Unit};
 
-use super::{offers, orders, votes};
+use super::{offers, orders, silence, votes};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{one_of, owned};
 use crate::context::Transaction;
@@ -14,6 +14,7 @@ use crate::error::{Result, refuse};
 use crate::grammar::duration;
 use crate::names::{AWAY, FIGHT_PAUSE, FIGHT_RESUME};
 use crate::reply::Reply;
+use crate::request::Posting;
 use crate::table::{Pause, State, Table, Timer};
 use crate::view::Write;
 use crate::{keys, stored};
@@ -117,8 +118,11 @@ pub(crate) fn run_due(tx: &mut Transaction<'_>) -> Result<Done> {
         tx.reply.heading("The fight carries on");
         return Ok(Done::openly(Event::CarriedOn));
     }
-    if tx.table.record.clock.stopped.is_some() {
+    if tx.table.record.clock.stopped.is_some() || tx.request.posting != Posting::Works {
         return Ok(Done::openly(Event::Changed));
+    }
+    if tx.table.record.clock.silence.is_some() {
+        return end_silence(tx);
     }
     let vote_closes = tx.table.record.clock.vote.take_if(|closes| *closes <= now).is_some();
     let act = if vote_closes { votes::count(tx)? } else { None };
@@ -175,6 +179,9 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
         clock.timers =
             bound.map(|unit| (unit.id(), old.remove(&unit.id()).unwrap_or(new))).collect();
     }
+    silence::withhold_timers(tx)?;
+    let (state, record) = (&tx.cx.table.state, &mut tx.cx.table.record);
+    let clock = &mut record.clock;
     let has_times = clock.times().next().is_some();
     clock.stored_at = has_times.then_some(now);
 
@@ -189,13 +196,36 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
     Ok(())
 }
 
+/// Starts the timers afresh, and tells those whom they bind.
+fn end_silence(tx: &mut Transaction<'_>) -> Result<Done> {
+    schedule(tx, false)?;
+    tx.reply.heading("The clock is running again");
+    tx.reply.small_print(Line::new().faint("It was stopped while Volley could not post here."));
+    for unit in tx.game().up().into_iter().cloned().collect::<Vec<Unit>>() {
+        if let Some(deadline) = tx.table.record.clock.deadline(unit.id()) {
+            let line = whose_turn(tx, &unit, deadline);
+            tx.reply.say(Line::new().strong(unit.name()).text(" is up. ").then(line));
+        }
+    }
+    if let Some(closes) = tx.table.record.clock.vote {
+        tx.reply.say(Line::from("The vote closes ").span(Span::Time(closes)).text("."));
+    }
+    tx.reply.buttons.extend(offers::next_commands(&tx.cx, None));
+    Ok(Done::openly(Event::Changed))
+}
+
 fn remind(tx: &mut Transaction<'_>, unit: &Unit, deadline: Timestamp) {
     tx.reply.heading(format!("Reminder: {} is up", unit.name()));
+    let line = whose_turn(tx, unit, deadline);
+    tx.reply.say(line);
+    tx.reply.buttons.extend(offers::next_commands(&tx.cx, None));
+}
+
+fn whose_turn(tx: &mut Transaction<'_>, unit: &Unit, deadline: Timestamp) -> Line {
     let owner = unit.owner().filter(|_| !unit.is_shared());
     let whose =
         owner.map_or(Line::from("Its"), |owner| Line::from(tx.reply.ping(owner)).text(", your"));
-    tx.reply.say(whose.text(" turn · due ").span(Span::Time(deadline)).text("."));
-    tx.reply.buttons.extend(offers::next_commands(&tx.cx, None));
+    whose.text(" turn · due ").span(Span::Time(deadline)).text(".")
 }
 
 fn miss(tx: &mut Transaction<'_>, unit: &Unit) -> Result<(), Refusal> {

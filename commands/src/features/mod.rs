@@ -26,6 +26,7 @@ mod screen;
 mod settings;
 mod setup;
 mod sheets;
+mod silence;
 mod status;
 pub(crate) mod tallies;
 pub(crate) mod tracker;

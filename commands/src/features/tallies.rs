@@ -31,7 +31,7 @@ pub(crate) fn update(cx: &Context<'_>, before: &State, footer: &str, outcome: &m
             }
         }
     };
-    if before.vote != state.vote {
+    if before.vote != state.vote || super::silence::is_over(cx) {
         let tally = |vote: &Vote| Tally {
             opened: vote.opened,
             reply: votes::tally(cx, vote),

@@ -95,6 +95,7 @@ pub(crate) fn timing(table: &Table) -> Line {
     let deadlines = table.state.game.up().into_iter().map(Unit::id);
     match deadlines.filter_map(|unit| table.record.clock.deadline(unit)).min() {
         _ if table.state.pause.is_some() => Line::from(" · paused"),
+        _ if table.record.clock.silence.is_some() => Line::from(" · clock stopped"),
         Some(deadline) => Line::from(" · due ").span(Span::Time(deadline)),
         None => Line::new(),
     }

@@ -18,6 +18,9 @@ pub(crate) struct Clock {
     pub(crate) vote: Option<Timestamp>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) stopped: Option<Timestamp>,
+    /// While it is set there are no timers, for want of a way to remind anyone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) silence: Option<Silence>,
     /// The last round in which a person gave a command.
     pub(crate) attended: u32,
     #[serde(skip_serializing_if = "is_default")]
@@ -35,6 +38,14 @@ pub(crate) struct Timer {
     /// `None` once the reminder has been given.
     pub(crate) reminder: Option<Timestamp>,
     pub(crate) deadline: Timestamp,
+}
+
+/// A time in which nothing can be posted at the table.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Silence {
+    since: Timestamp,
+    /// When the table next falls due, so that its front end tries to post again.
+    retry: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +69,23 @@ pub(crate) struct Unfinished {
     pub(crate) thought: u64,
     /// How many entries have carried it on so far.
     pub(crate) continuations: u32,
+}
+
+impl Silence {
+    /// The shortest and the longest wait for a retry, in seconds. Between them it doubles.
+    const WAITS: (u64, u64) = (60, 6 * 3_600);
+
+    /// After this many seconds the channel may well be gone, and only a command brings a retry.
+    const LONGEST: u64 = 30 * 86_400;
+
+    /// The silence that `was`, or a new one, as it stands `now`.
+    pub(crate) fn at(now: Timestamp, was: Option<Self>) -> Self {
+        let since = was.map_or(now, |it| it.since);
+        let lasted = now.seconds().saturating_sub(since.seconds());
+        let next = now.plus(lasted.clamp(Self::WAITS.0, Self::WAITS.1));
+        let planned = was.and_then(|it| it.retry).filter(|retry| *retry > now);
+        Self { since, retry: planned.or((lasted < Self::LONGEST).then_some(next)) }
+    }
 }
 
 impl Clock {
@@ -84,12 +112,16 @@ impl Clock {
     pub(crate) fn times(&mut self) -> impl Iterator<Item = &mut Timestamp> {
         let turns = self.timers.values_mut();
         let turns = turns.flat_map(|timer| timer.reminder.iter_mut().chain([&mut timer.deadline]));
-        turns.chain(&mut self.vote).chain(&mut self.stopped).chain(self.away.values_mut().flatten())
+        let silence =
+            self.silence.iter_mut().flat_map(|it| it.retry.iter_mut().chain([&mut it.since]));
+        let stops = self.stopped.iter_mut().chain(silence);
+        turns.chain(&mut self.vote).chain(stops).chain(self.away.values_mut().flatten())
     }
 
     pub(crate) fn next_due(&self) -> Option<Timestamp> {
         let turns = self.timers.values().map(|timer| timer.reminder.unwrap_or(timer.deadline));
         let running = turns.chain(self.vote).filter(|_| self.stopped.is_none());
-        running.chain(self.away.values().flatten().copied()).min()
+        let retry = self.silence.and_then(|silence| silence.retry);
+        running.chain(retry).chain(self.away.values().flatten().copied()).min()
     }
 }

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use volley_rules::{Game, Library, MemberId, Refusal, Timestamp, Unit, UnitId, Viewer};
 
 pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction};
-pub(crate) use self::clock::{Clock, Pause, Timer, Unfinished};
+pub(crate) use self::clock::{Clock, Pause, Silence, Timer, Unfinished};
 pub(crate) use self::config::{Config, SystemChoice};
 pub(crate) use self::orders::{Guard, Order, Orders};
 pub(crate) use self::profile::{Luck, Profile};

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::timeout;
-use volley_commands::{MAX_FILE, Outcome};
+use volley_commands::{MAX_FILE, Outcome, Posting};
 
 use super::age::{self, Life};
 use super::invocation::Invocation;
 use super::rate_limit::Permit;
 use super::responder::Responder;
 use crate::discord::Bot;
-use crate::discord::outbox::{Delivery, FirstPage, Trigger};
+use crate::discord::channels::Access;
+use crate::discord::outbox::{self, Delivery, FirstPage, Trigger};
 use crate::discord::queues::Ticket;
 use crate::discord::render::{self, Page};
 use crate::discord::rest::{Address, Callback};
@@ -25,6 +26,8 @@ const DEFER_AFTER: Duration = Duration::from_millis(1_500);
 struct Submitted {
     delivery: Delivery,
     answer: Answer,
+    /// What was known of the channel until now.
+    before: Access,
     /// The member's next import or export waits for this, so that one of their files is in memory.
     file_ticket: Option<Ticket>,
 }
@@ -52,13 +55,15 @@ pub(super) async fn run(
         Err(_) => tokio::join!(responder.defer(), work).1,
     };
     match result {
-        Ok(Submitted { delivery, answer: Answer::Done(outcome), mut file_ticket }) => {
+        Ok(Submitted { delivery, answer: Answer::Done(outcome), before, mut file_ticket }) => {
             let first_page = answer(&mut responder, &outcome).await;
             if let Some(warning) = bot.engine.quota_warning(delivery.place(), &outcome) {
                 responder.privately(&Page::board(&warning)).await;
             }
             file_ticket.take_if(|_| outcome.posts().iter().all(|post| post.files().is_empty()));
+            let place = delivery.place().clone();
             delivery.deliver(&outcome, first_page).await;
+            outbox::after_command(&bot, &place, before).await;
         }
         // The first time had the answer, or else the outbox has it.
         Ok(Submitted { delivery, answer: Answer::Repeat, .. }) => {
@@ -74,7 +79,10 @@ pub(super) async fn run(
 /// Offers ways to finish a line: none, if they take too long.
 pub(super) async fn complete(bot: Arc<Bot>, invocation: Invocation, sees_posts: bool) {
     let Invocation { address, author, input, .. } = invocation;
-    let request = author.request(&bot, input, sees_posts);
+    let mut request = author.request(&bot, input, sees_posts);
+    if author.access.is_guest {
+        request = request.with_posting(Posting::Impossible);
+    }
     let found = timeout(DEFER_AFTER, bot.workers.complete(request, author.account()));
     let choices = found.await.ok().and_then(Result::ok).unwrap_or_default();
     drop(Responder::new(&bot.rest, &address).respond(Callback::Choices(&choices)).await);
@@ -94,6 +102,10 @@ async fn submit(
     let Invocation { address, author, input, file, .. } = invocation;
     let mut request =
         author.request(bot, input, sees_posts).with_event(address.interaction.to_string());
+    let before =
+        bot.learn(request.place(), author.access, author.in_private_thread, &address).await;
+    let posting = outbox::posting(bot, request.place(), Some(before));
+    request = request.with_posting(posting);
     let (mut account, mut file_ticket) = (author.account(), None);
     if request.moves_file() {
         account = Account::Files;
@@ -108,7 +120,7 @@ async fn submit(
     }
     let (delivery, answer) = Delivery::submit(bot, request, account, Trigger::Interaction(address));
     let stopped = |_| Answer::Done(Outcome::refusal("Volley is restarting. Try again shortly."));
-    Ok(Submitted { delivery, answer: answer.await.unwrap_or_else(stopped), file_ticket })
+    Ok(Submitted { delivery, answer: answer.await.unwrap_or_else(stopped), before, file_ticket })
 }
 
 /// A public response shows everyone what was typed, so with a private reply there is none.

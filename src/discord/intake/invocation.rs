@@ -41,7 +41,7 @@ impl TryFrom<Interaction> for Invocation {
     type Error = Incomplete;
 
     fn try_from(mut it: Interaction) -> Result<Self, Incomplete> {
-        let address = Address::new(it.application_id, it.id, std::mem::take(&mut it.token));
+        let mut address = Address::new(it.application_id, it.id, std::mem::take(&mut it.token));
         let read = Author::of_interaction(&mut it).and_then(|author| match it.kind {
             Interaction::COMMAND | Interaction::AUTOCOMPLETE => Ok((author, typed(&it.data)?)),
             Interaction::COMPONENT => Ok((author, picked(&mut it.data)?)),
@@ -51,6 +51,7 @@ impl TryFrom<Interaction> for Invocation {
             Ok(read) => read,
             Err(field) => return Err(Incomplete { address, field }),
         };
+        address.is_guest = author.access.is_guest;
         let files = it.data.resolved.and_then(|resolved| resolved.attachments);
         let file = files.and_then(|files| files.into_values().next());
         let pressed = it.message.map(|source| Pressed {

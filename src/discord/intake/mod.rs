@@ -6,7 +6,6 @@ mod interactions;
 mod invocation;
 mod posts;
 mod rate_limit;
-mod recent;
 mod responder;
 
 use std::hash::{BuildHasher, RandomState};
@@ -19,9 +18,9 @@ use self::age::{Ages, Life};
 use self::invocation::{Incomplete, Invocation};
 use self::posts::{Parents, Post};
 use self::rate_limit::RateLimit;
-use self::recent::Recent;
 use super::Bot;
 use super::events::{Event, Interaction};
+use super::recent::Recent;
 use crate::store::locked;
 
 const UNREADABLE: &str = "Volley could not read what Discord sent, so nothing happened. \

@@ -7,8 +7,8 @@ use volley_commands::Input;
 
 use super::author::Author;
 use super::rate_limit::Permit;
-use super::recent::Recent;
-use crate::discord::outbox::{Delivery, FirstPage, Trigger};
+use crate::discord::outbox::{self, Delivery, FirstPage, Trigger};
+use crate::discord::recent::Recent;
 use crate::discord::{Bot, events};
 use crate::engine::Answer;
 use crate::store::locked;
@@ -41,6 +41,8 @@ pub(super) async fn roll(bot: Arc<Bot>, parents: Parents, post: Post, _permit: P
     }
     let input = Input::Post { id: id.to_string(), text, asked: false };
     let request = author.request(&bot, input, true).with_event(id.to_string());
+    let posting = outbox::posting(&bot, request.place(), None);
+    let request = request.with_posting(posting);
     let (delivery, answer) = Delivery::submit(&bot, request, author.account(), Trigger::Post(id));
     let Ok(Answer::Done(outcome)) = answer.await else { return delivery.cancel().await };
     match outcome.reply() {

@@ -11,7 +11,7 @@ use volley_commands::{Board, Place, Timestamp, Write};
 
 use super::item::Item;
 use super::send::{self, Obstacle};
-use super::{json, load};
+use super::{clocks, json, load};
 use crate::discord::Bot;
 use crate::discord::render::Page;
 use crate::discord::rest::Address;
@@ -41,15 +41,28 @@ pub(super) fn check(bot: &Bot, place: &Place) -> Result<(), Obstacle> {
         .map_or(Ok(()), |backlog: Backlog| Err(Obstacle(backlog.obstacle)))
 }
 
-/// Moves an item out of the outbox, and holds it. Of a live board, only the newest state is held.
-pub(super) async fn keep(bot: &Bot, item: Item<'_>, Obstacle(obstacle): Obstacle) {
-    let key = item.place.host_key(KEY);
-    let mut backlog = load(bot, &key).unwrap_or_else(|| {
-        tracing::warn!(channel = item.place.channel(), obstacle, "holding a channel's posts");
+/// Moves an item out of the outbox, and holds it.
+pub(super) async fn keep(bot: &Arc<Bot>, item: Item<'_>, obstacle: Obstacle) {
+    let place = item.place.clone();
+    keep_all(bot, &place, vec![item], obstacle).await;
+}
+
+/// Of a live board, only the newest state is held.
+async fn keep_all(
+    bot: &Arc<Bot>,
+    place: &Place,
+    items: Vec<Item<'_>>,
+    Obstacle(obstacle): Obstacle,
+) {
+    let key = place.host_key(KEY);
+    let held: Option<Backlog> = load(bot, &key);
+    let is_first = held.is_none();
+    let mut backlog = held.unwrap_or_else(|| {
+        tracing::warn!(channel = place.channel(), obstacle, "holding a channel's posts");
         Backlog { obstacle, since: bot.now(), items: Vec::new() }
     });
-    let delete = item.delete();
-    backlog.items.push(item);
+    let mut writes: Vec<Write> = items.iter().map(Item::delete).collect();
+    backlog.items.extend(items);
     backlog.items.sort_by_key(|item| Reverse(item.id));
     let mut boards = HashSet::new();
     let is_current = |board: &Board, boards: &mut HashSet<String>| {
@@ -64,7 +77,11 @@ pub(super) async fn keep(bot: &Bot, item: Item<'_>, Obstacle(obstacle): Obstacle
     let kept = backlog.items.iter().take(MOST_ITEMS).take_while(fits).count();
     backlog.items.truncate(kept.max(1));
     backlog.items.reverse();
-    bot.store(vec![delete, Write::Put(key, json(&backlog))]).await;
+    writes.push(Write::Put(key, json(&backlog)));
+    bot.store(writes).await;
+    if is_first {
+        clocks::stop(bot, place);
+    }
 }
 
 /// At a GM's command, tells them what is held and why, and tries it all again.
@@ -84,8 +101,19 @@ pub(super) async fn retry(bot: &Arc<Bot>, place: &Place, command: &Address, is_b
     } else if bot.now().seconds().abs_diff(backlog.since.seconds()) < RETRY_AFTER_SECONDS {
         return;
     }
+    release(bot, place).await;
+}
+
+/// Sends what is held, until the channel refuses it again.
+pub(super) async fn release(bot: &Arc<Bot>, place: &Place) {
+    let key = place.host_key(KEY);
+    let Some(backlog): Option<Backlog> = load(bot, &key) else { return };
     bot.store(backlog.items.iter().map(Item::put).chain([Write::Delete(key)]).collect()).await;
-    for item in backlog.items {
+    let mut items = backlog.items.into_iter();
+    while let Some(item) = items.next() {
         send::deliver(bot, item, true).await;
+        if let Err(obstacle) = check(bot, place) {
+            return keep_all(bot, place, items.collect(), obstacle).await;
+        }
     }
 }

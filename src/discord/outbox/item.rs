@@ -47,6 +47,19 @@ pub(super) struct Posts<'a> {
     pub answering: Option<Address>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub in_reply_to: Option<MessageId>,
+    /// Where the bot is a guest: the interaction whose follow-ups the pages are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub following: Option<Address>,
+}
+
+/// How messages can reach a place.
+#[derive(Clone)]
+pub(super) enum Way {
+    Channel,
+    /// As follow-ups, and so with no board.
+    Token(Address),
+    /// The bot is a guest there, and has had no interaction since it started.
+    None,
 }
 
 /// Where a request's items go, which is known before it runs.
@@ -54,6 +67,7 @@ pub(super) struct Posts<'a> {
 pub(super) struct Destination {
     pub number: u64,
     pub place: Place,
+    pub way: Way,
     pub answering: Option<Address>,
     pub in_reply_to: Option<MessageId>,
 }
@@ -61,15 +75,21 @@ pub(super) struct Destination {
 impl Destination {
     /// The public part of an outcome: its posts in one item, and then an item for each board.
     pub fn items<'a>(&self, outcome: &'a Outcome) -> Vec<Item<'a>> {
+        let (following, boards) = match &self.way {
+            Way::Channel => (None, outcome.boards()),
+            Way::Token(address) => (Some(address.clone()), &[][..]),
+            Way::None => return Vec::new(),
+        };
         let posts = (!outcome.posts().is_empty()).then(|| {
             Content::Posts(Posts {
                 messages: outcome.posts().into(),
                 pages_sent: 0,
                 answering: self.answering.clone().filter(|_| outcome.reply().is_none()),
                 in_reply_to: self.in_reply_to,
+                following,
             })
         });
-        let boards = outcome.boards().iter().map(Cow::Borrowed).map(Content::Board);
+        let boards = boards.iter().map(Cow::Borrowed).map(Content::Board);
         posts.into_iter().chain(boards).enumerate().map(|(at, it)| self.item(at, it)).collect()
     }
 

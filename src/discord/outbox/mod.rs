@@ -5,6 +5,8 @@
 
 mod blocked;
 mod boards;
+mod clocks;
+mod guest;
 mod item;
 mod send;
 
@@ -19,7 +21,8 @@ use tokio::sync::oneshot;
 use volley_commands::{Message, Outcome, Place, Request, ViewError};
 
 use self::boards::Boards;
-use self::item::{BoardRef, Content, Destination, Item, Posts};
+pub(super) use self::clocks::{after_command, after_timer, posting, restart};
+use self::item::{BoardRef, Content, Destination, Item, Posts, Way};
 use super::Bot;
 use super::queues::{Queues, Ticket};
 use super::rest::Address;
@@ -121,7 +124,14 @@ impl Delivery {
         };
         let (number, place) = (bot.outbox.next_number(), request.place().clone());
         let ticket = bot.outbox.channels.join(place.channel());
-        let destination = Destination { number, place, answering, in_reply_to };
+        let way = match &answering {
+            Some(address) if address.is_guest => Way::Token(address.clone()),
+            None if in_reply_to.is_none() && bot.access(&place).is_guest => {
+                bot.latest_address(&place).map_or(Way::None, Way::Token)
+            }
+            _ => Way::Channel,
+        };
+        let destination = Destination { number, place, way, answering, in_reply_to };
         let may_be_stored = !request.is_read_only();
         let delivery =
             Self { bot: Arc::clone(bot), destination: destination.clone(), ticket, may_be_stored };
@@ -137,7 +147,7 @@ impl Delivery {
     /// Posts what is public of `outcome` and not yet shown, after all earlier posts in the channel.
     pub async fn deliver(mut self, outcome: &Outcome, first_page: FirstPage) {
         self.ticket.wait().await;
-        if let Some(address) = &self.destination.answering {
+        if let Some(address) = self.destination.answering.as_ref().filter(|it| !it.is_guest) {
             blocked::retry(&self.bot, &self.destination.place, address, outcome.is_by_gm()).await;
         }
         for mut item in self.destination.items(outcome) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serenity::all::{ChannelId, MessageId};
 
 use super::item::{Content, Item, Posts};
-use super::{blocked, boards};
+use super::{blocked, boards, guest};
 use crate::discord::render::{self, Page};
 use crate::discord::rest::{PostOptions, with_retries};
 use crate::discord::{Bot, id};
@@ -61,6 +61,10 @@ async fn post_pages(
     item: &Item<'_>,
     posts: &mut Posts<'_>,
 ) -> Result<(), Obstacle> {
+    if let Some(address) = &posts.following {
+        Box::pin(guest::deliver(bot, address, posts)).await;
+        return Ok(());
+    }
     let Some(channel) = id(item.place.channel()) else { return Ok(()) };
     if let Some(address) = posts.answering.take() {
         let board = posts.messages.first().and_then(|first| first.board());

@@ -4,29 +4,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use serenity::all::{
-    ApplicationId, ChannelId, CreateCommand, InteractionId, MessageFlags, MessageId,
-};
+use serenity::all::{ApplicationId, ChannelId, CreateCommand, MessageFlags, MessageId};
 use serenity::http::{LightMethod, Multipart, MultipartUpload, Request, Route};
 use volley_commands::Completion;
 
-use super::{Failure, Rest, decode};
+use super::{Address, Failure, Rest, decode};
 use crate::discord::events::Channel;
 use crate::discord::render::Page;
 
-/// What answering an interaction takes. It has no `Debug`, so that the token reaches no log.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Address {
-    pub application: ApplicationId,
-    pub interaction: InteractionId,
-    pub token: String,
-}
-
-impl Address {
-    pub fn new(application: ApplicationId, interaction: InteractionId, token: String) -> Self {
-        Self { application, interaction, token }
-    }
-}
+/// What stands in for a page whose file Discord refused.
+const NO_FILES: &str = "Volley could not attach the file. Give it the Attach Files permission in \
+                        this channel's settings, and ask again.";
 
 /// The first response to an interaction.
 #[derive(Clone, Copy)]
@@ -137,15 +125,27 @@ impl Rest {
 
     /// Fills in a deferred response.
     pub async fn finish_deferred(&self, to: &Address, page: &Page) -> Result<(), Failure> {
-        self.write(LightMethod::Patch, original(to), page, Some(page)).await.map(drop)
+        self.write_page(LightMethod::Patch, original(to), page, json!({})).await.map(drop)
     }
 
     /// Adds a private page to an interaction that has had its response.
     pub async fn follow_up_privately(&self, to: &Address, page: &Page) -> Result<(), Failure> {
+        self.follow_up_with(to, page, private()).await
+    }
+
+    /// Adds a page that everyone sees to an interaction that has had its response.
+    pub async fn follow_up(&self, to: &Address, page: &Page) -> Result<(), Failure> {
+        self.follow_up_with(to, page, json!({})).await
+    }
+
+    async fn follow_up_with(&self, to: &Address, page: &Page, more: Value) -> Result<(), Failure> {
+        if to.follow_ups_left() == 0 {
+            let message = "The interaction has no follow-ups left".to_owned();
+            return Err(Failure::Answered { status: 400, code: 40_094, message });
+        }
         let route =
             Route::WebhookFollowupMessages { application_id: to.application, token: &to.token };
-        let body = Body { page, more: private() };
-        self.write(LightMethod::Post, route, &body, Some(page)).await.map(drop)
+        self.write_page(LightMethod::Post, route, page, more).await.map(|_| to.count_follow_up())
     }
 
     /// The message that answered an interaction in public, if Discord knows of one.
@@ -171,7 +171,7 @@ impl Rest {
             more["message_reference"] = json!({"message_id": post, "fail_if_not_exists": false});
         }
         let route = Route::ChannelMessages { channel_id };
-        let answer = self.write(LightMethod::Post, route, &Body { page, more }, Some(page)).await?;
+        let answer = self.write_page(LightMethod::Post, route, page, more).await?;
         decode(&answer).map(|sent: Sent| sent.id)
     }
 
@@ -202,6 +202,24 @@ impl Rest {
     /// The type and the parent of a channel.
     pub async fn channel(&self, channel_id: ChannelId) -> Result<Channel, Failure> {
         self.get(Route::Channel { channel_id }).await
+    }
+
+    /// Sends a page, or else says that its file was not allowed.
+    async fn write_page(
+        &self,
+        method: LightMethod,
+        route: Route<'_>,
+        page: &Page,
+        more: Value,
+    ) -> Result<Vec<u8>, Failure> {
+        let body = Body { page, more };
+        match self.write(method, route, &body, Some(page)).await {
+            Err(failure) if page.file().is_some() && failure.has_code(Failure::NO_PERMISSION) => {
+                let notice = Body { page: &Page::notice(NO_FILES), more: body.more };
+                Box::pin(self.write(method, route, &notice, None)).await
+            }
+            result => result,
+        }
     }
 
     /// Sends `body` as JSON, or as a form if `page` has a file.

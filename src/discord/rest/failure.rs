@@ -49,6 +49,7 @@ impl ErrorBody {
 impl Failure {
     pub const UNKNOWN_MESSAGE: u32 = 10_008;
     pub const ALREADY_ANSWERED: u32 = 40_060;
+    pub const NO_PERMISSION: u32 = 50_013;
     pub const THREAD_ARCHIVED: u32 = 50_083;
 
     /// Describes an error by its first cause, which names no address.
@@ -90,7 +91,11 @@ impl Failure {
             (50_007 | 50_278, _) => Some("Discord did not let it send direct messages"),
             _ if self.is_about_content() => None,
             (_, 401) => Some("Discord did not accept its token"),
-            (50_001 | 50_013, _) | (_, 403 | 404) => Some(
+            (50_001, _) => Some(
+                "it lacked access. It needs the View Channel permission, and in a private thread \
+                 someone must @mention it",
+            ),
+            (Self::NO_PERMISSION, _) | (_, 403 | 404) => Some(
                 "it lacked a permission. It needs View Channel, Send Messages, \
                  Send Messages in Threads and Embed Links",
             ),

@@ -3,6 +3,7 @@
 //! Routes and requests are serenity's, but its rate limiter is not used: that one ignores a proxy
 //! and retries without end, and without it serenity drops the headers that say how long to wait.
 
+mod address;
 mod calls;
 mod failure;
 mod pace;
@@ -15,7 +16,8 @@ use serenity::http::{LightMethod, Request, Route};
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
-pub use self::calls::{Address, Callback, GatewayPlan, PostOptions};
+pub use self::address::Address;
+pub use self::calls::{Callback, GatewayPlan, PostOptions};
 use self::failure::ErrorBody;
 pub use self::failure::Failure;
 use self::pace::Pace;

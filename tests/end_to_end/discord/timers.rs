@@ -4,10 +4,10 @@ use super::commands::FIGHT;
 use super::scene::{ANN, GM, POSTS, Scene};
 use super::stand_in::{Effect, Message, Reply};
 
-const HOUR: u64 = 3_600;
+pub const HOUR: u64 = 3_600;
 
 /// A fight in which Ann has 24 hours to act.
-fn slow_fight() -> Scene {
+pub fn slow_fight() -> Scene {
     let scene = Scene::running();
     scene.play(&[(GM, "/config deadline=24h")]);
     scene.play(&FIGHT);
@@ -18,7 +18,7 @@ fn is_reminder(message: &Message) -> bool {
     message.interaction.is_none() && message.body["content"] == "<@8>"
 }
 
-fn restart_after(scene: &mut Scene, seconds: u64) {
+pub fn restart_after(scene: &mut Scene, seconds: u64) {
     scene.set("VOLLEY_CLOCK_OFFSET", seconds);
     scene.start();
 }

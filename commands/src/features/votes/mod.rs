@@ -209,5 +209,6 @@ pub(super) fn tally(cx: &Context<'_>, vote: &Vote) -> Reply {
         None => Line::new(),
     };
     reply.say(closes.code(VOTE_CAST).text(" also takes a choice of your own."));
+    reply.extend(super::silence::note_on_vote(cx, vote));
     reply
 }

@@ -36,6 +36,7 @@ impl Message {
     }
 
     /// The value of the first option of a menu whose label holds `label`.
+    #[allow(dead_code, reason = "for tests that play by menus")]
     pub fn option(&self, label: &str) -> Option<&str> {
         let is_wanted = |it: &&Value| it["label"].as_str().is_some_and(|it| it.contains(label));
         self.components().flat_map(|it| items(&it["options"])).find(is_wanted)?["value"].as_str()

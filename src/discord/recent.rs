@@ -23,6 +23,14 @@ impl<Key: Eq + Hash, Value> Recent<Key, Value> {
         self.newer.get(key).or_else(|| self.older.get(key))
     }
 
+    /// The value of a key, which then counts as newly inserted.
+    pub fn get_or_insert_with(&mut self, key: Key, make: impl FnOnce() -> Value) -> &mut Value {
+        if self.newer.len() >= GENERATION {
+            self.older = std::mem::take(&mut self.newer);
+        }
+        self.newer.entry(key).or_insert_with_key(|key| self.older.remove(key).unwrap_or_else(make))
+    }
+
     /// Says whether the key is new.
     pub fn insert(&mut self, key: Key, value: Value) -> bool {
         let is_new = self.get(&key).is_none();
