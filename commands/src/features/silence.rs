@@ -3,7 +3,7 @@
 use volley_rules::{Line, Refusal};
 
 use crate::context::{Context, Transaction};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::names::{STATUS, VOTE_CLOSE};
 use crate::reply::Card;
 use crate::request::Posting;
@@ -84,10 +84,11 @@ fn tell_of_limits(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
         && deadline.is_some()
         && deadline != before.and_then(|it| it.record.config.deadline)
     {
-        refuse!(
+        let reason = format!(
             "{GUEST}, so it cannot keep a deadline or a tracker. For those, play in a server \
              that has added Volley, or in a direct message with it."
         );
+        return Err(Refusal::new(reason).with_example(STATUS));
     }
     let then = before.map(|it| &it.state.game);
     let has_opened = tx.game().has_fight() && !then.is_some_and(|it| it.has_fight());

@@ -126,7 +126,7 @@ async fn submit(
 /// A public response shows everyone what was typed, so with a private reply there is none.
 async fn answer(responder: &mut Responder<'_>, outcome: &Outcome) -> FirstPage {
     if let Some(reply) = outcome.reply() {
-        for page in render::pages(reply) {
+        for page in outbox::fit_reply(render::pages(reply), responder.address()) {
             responder.privately(&page).await;
         }
         return FirstPage::Unsent;

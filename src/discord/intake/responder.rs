@@ -34,6 +34,10 @@ impl<'a> Responder<'a> {
         Self { rest, address, stage: Stage::Fresh }
     }
 
+    pub fn address(&self) -> &Address {
+        self.address
+    }
+
     pub fn is_deferred(&self) -> bool {
         self.stage == Stage::Deferred
     }

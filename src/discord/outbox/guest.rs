@@ -29,6 +29,11 @@ pub(super) async fn deliver(bot: &Bot, to: &Address, posts: &Posts<'_>) {
     }
 }
 
+/// As much of a private reply as `to` can take, with room left for one page of a public part.
+pub fn fit_reply(pages: Vec<Page>, to: &Address) -> Vec<Page> {
+    fit(pages, to.follow_ups_left(), || Page::notice(CUT_SHORT))
+}
+
 /// Puts a notice in place of those that there is no room for. The last has the buttons, and stays.
 fn fit<T>(mut pages: Vec<T>, room: usize, notice: impl FnOnce() -> T) -> Vec<T> {
     if pages.len() > room {

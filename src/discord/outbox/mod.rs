@@ -22,6 +22,7 @@ use volley_commands::{Message, Outcome, Place, Request, ViewError};
 
 use self::boards::Boards;
 pub(super) use self::clocks::{after_command, after_timer, posting, restart};
+pub(super) use self::guest::fit_reply;
 use self::item::{BoardRef, Content, Destination, Item, Posts, Way};
 use super::Bot;
 use super::queues::{Queues, Ticket};

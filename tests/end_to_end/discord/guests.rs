@@ -35,15 +35,18 @@ fn a_fight_is_played_by_answers_alone_and_says_what_it_cannot_keep() {
 }
 
 #[test]
-fn further_pages_are_follow_ups_and_no_more_than_discord_allows() {
+fn further_pages_are_follow_ups() {
     let scene = Scene::running();
     let secret = scene.say(ANN, "/roll secret 1d6");
     scene.find("its public part", |it| it.interaction == secret.interaction && !it.is_private);
 
-    let roll = scene.discord.send(&ANN.command("/roll 100x 10d100"));
-    let last = scene.find("the last page", |it| it.text().ends_with("#2"));
-    assert!(last.interaction == Some(roll) && !last.is_private);
-    assert!(scene.discord.world().exchanges[&roll].follow_ups > 0);
+    scene.play(&[(ANN, "/fight start titan")]);
+    for name in ["A_b_c_d_e_f_g_h_i_j", "K_l_m_n_o_p_q_r_s_t", "Z_y_x_w_v_u_t_s_r_q"] {
+        scene.play(&[(ANN, &format!("/add stompa x20 as {name}"))]);
+    }
+    let first = scene.say(BOB, "/status");
+    let last = scene.find("the last page", |it| it.id > first.id && it.text().contains("r_q 20"));
+    assert!(last.interaction == first.interaction && !last.is_private);
 }
 
 #[test]
