@@ -125,3 +125,19 @@ impl Clock {
         running.chain(retry).chain(self.away.values().flatten().copied()).min()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_silence_is_retried_ever_more_slowly_and_not_for_ever() {
+        let first = Silence::at(Timestamp::from_seconds(0), None);
+        let next = |it: &Silence| Some(Silence::at(it.retry?, Some(*it)));
+        let all = std::iter::successors(Some(first), next).take(1_000);
+        let times: Vec<u64> = all.filter_map(|it| Some(it.retry?.seconds())).collect();
+        assert_eq!(times[..4], [60, 120, 240, 480]);
+        assert_eq!(times.last().map(|last| last / 86_400), Some(30));
+        assert_eq!(Silence::at(Timestamp::from_seconds(59), Some(first)), first);
+    }
+}

@@ -235,8 +235,10 @@ impl Shard {
             "RESUMED" => return self.note_online("resumed"),
             _ => Event::read(name, frame, self.online_since.is_none()),
         };
-        // Nothing is listening once the bot is stopping.
-        drop(event.map(|event| self.shared.events.send(event)));
+        if let Some(event) = event {
+            // Nothing is listening once the bot is stopping.
+            drop(self.shared.events.send(event));
+        }
     }
 
     fn note_online(&mut self, how: &str) {

@@ -101,3 +101,12 @@ fn a_file_that_may_not_be_attached_is_said_to_be_so_and_holds_up_nothing() {
     scene.flush();
     assert!(scene.calls(POSTS).len() > posts && !scene.output().contains("holding"));
 }
+
+#[test]
+fn a_timed_vote_does_not_close_unseen() {
+    let mut scene = Scene::running();
+    deny(&scene, SEND_MESSAGES);
+    assert!(scene.say(GM, "/vote open 2h left | right").text().contains("cannot post here"));
+    try_at(&mut scene, 5);
+    assert!(scene.say(ANN, "/vote cast 1").text().contains("Vote cast"));
+}
