@@ -102,7 +102,9 @@ fn tell_of_limits(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
 
 /// A command that the channel hears nothing of must not show by a warning.
 fn add(tx: &mut Transaction<'_>, card: Card) {
-    if tx.request.member.is_some() && tx.reply.is_public() {
+    // A table's first entry is answered with its seed's hash, and a tally would come too late.
+    let opens_with_vote = tx.stored.is_none() && tx.table.state.vote.is_some();
+    if tx.request.member.is_some() && (tx.reply.is_public() || opens_with_vote) {
         tx.reply.add_epilogue(card);
     }
 }
