@@ -15,3 +15,4 @@ mod replays;
 mod scene;
 mod stand_in;
 mod timers;
+mod typing;
