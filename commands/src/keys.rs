@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use volley_rules::{MemberId, Timestamp};
 
 use crate::request::Place;
+use crate::view::{View, ViewError};
 
 /// The prefix of every due time. The keys sort by time.
 pub(crate) const DUE: &str = "due/";
@@ -85,6 +86,11 @@ pub(crate) fn table_macros(place: &Place) -> String {
 }
 
 impl Place {
+    /// Whether this is a member's direct messages, whose server is named `dm-` and their id.
+    pub(crate) fn is_direct_with(&self, member: &MemberId) -> bool {
+        self.server.strip_prefix("dm-") == Some(member.as_str())
+    }
+
     /// A store key for the host's own data on this table. Erasing the table erases it too.
     pub fn host_key(&self, name: &str) -> String {
         format!("{}host/{name}", table(self))
@@ -102,6 +108,45 @@ pub(crate) fn sheets(place: &Place, member: &MemberId) -> String {
 /// The prefix of the parts of a member's sheets.
 pub(crate) fn sheet_parts(place: &Place, member: &MemberId) -> String {
     sheets(place, member) + "/"
+}
+
+/// The prefix of the erasures of members that are under way.
+pub(crate) fn erasures(place: &Place) -> String {
+    server(place) + "erasing/"
+}
+
+/// It is erased as a prefix, so no other key starts with it.
+pub(crate) fn erasure(place: &Place, member: &MemberId) -> String {
+    format!("{}{}/job", erasures(place), escaped(member.as_str()))
+}
+
+/// The first server that has stored anything, or the next after the one given.
+pub(crate) fn next_server(
+    store: &dyn View,
+    after: Option<&str>,
+) -> Result<Option<String>, ViewError> {
+    next_folder(store, "s/", after)
+}
+
+/// The same among a server's channels.
+pub(crate) fn next_channel(
+    store: &dyn View,
+    place: &Place,
+    after: Option<&str>,
+) -> Result<Option<String>, ViewError> {
+    next_folder(store, &(server(place) + "t/"), after)
+}
+
+fn next_folder(
+    store: &dyn View,
+    prefix: &str,
+    after: Option<&str>,
+) -> Result<Option<String>, ViewError> {
+    let past =
+        after.map_or(prefix.to_owned(), |id| format!("{prefix}{}/{}", escaped(id), char::MAX));
+    let key = store.key_after(prefix, &past)?;
+    let id = key.as_ref().and_then(|key| key.strip_prefix(prefix)?.split('/').next());
+    Ok(id.map(|id| id.replace("%2F", "/").replace("%25", "%")))
 }
 
 /// The names of a server's packs, in the order that they are layered.

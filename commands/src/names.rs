@@ -68,6 +68,7 @@ names! {
     MACRO_LIST = "macro list", Units;
     MACRO_DELETE = "macro delete", Units;
     EXPORT = "export", Verbatim;
+    ERASE_ME = "erase me", Units;
     RULES = "rules", Units;
     HELP = "help", Units;
     FIGHT_START = "fight start", Units;

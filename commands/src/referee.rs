@@ -1,15 +1,16 @@
 //! The one entry point.
 
-use volley_rules::{PackError, Timestamp};
+use volley_rules::{MemberId, PackError, Timestamp};
 
 use crate::command::Handler;
 use crate::context::{Context, Resources};
-use crate::error::FileError;
+use crate::error::{Failure, FileError};
+use crate::features::erase;
 use crate::outcome::{Completion, Outcome};
 use crate::packs::Packs;
 use crate::request::{Place, Request};
 use crate::snapshot::Snapshot;
-use crate::table::Tables;
+use crate::table::{Profile, Tables};
 use crate::view::{View, ViewError, Write};
 use crate::{catalogue, run};
 use crate::{keys, pack_file, stored};
@@ -34,13 +35,37 @@ impl Referee {
     /// Runs one request. Requests that may write must be run one at a time, each seeing the last.
     pub fn run(&self, request: &Request, store: &dyn View) -> Outcome {
         let outcome = run::run(request, store, &self.resources, catalogue::commands());
-        for write in &outcome.writes {
-            if let Write::Erase(prefix) = write {
-                self.resources.tables.forget(prefix);
-                self.resources.packs.forget(prefix);
-            }
-        }
+        self.forget_erased(&outcome.writes);
         outcome
+    }
+
+    /// The writes of `/erase server`, for a host that erases a server by itself.
+    pub fn erase_server(&self, server: &str, store: &dyn View) -> Result<Vec<Write>, ViewError> {
+        erase::whole_server(&Place::new(server, ""), store).inspect(|it| self.forget_erased(it))
+    }
+
+    /// The writes of `/erase me`, for a host that erases a member by itself.
+    pub fn erase_member(
+        &self,
+        server: &str,
+        member: &MemberId,
+        now: Timestamp,
+        store: &dyn View,
+    ) -> Result<Vec<Write>, ViewError> {
+        self.in_server(server, now, store, |cx| Ok(erase::start_member(cx, member, None)?.0))
+    }
+
+    /// The next step of erasing a member from `server`, or no writes if no one is being erased.
+    ///
+    /// A long log is more than one command may rewrite. So after any [`Write::Erase`], and when it
+    /// starts, a host stores these as it would a command's, until there are none.
+    pub fn continue_erasure(
+        &self,
+        server: &str,
+        store: &dyn View,
+    ) -> Result<Vec<Write>, ViewError> {
+        // A job keeps the time at which it was asked for.
+        self.in_server(server, Timestamp::from_seconds(0), store, erase::next_step)
     }
 
     /// At most 25 ways to finish the request's line, with what is legal now.
@@ -85,6 +110,30 @@ impl Referee {
         };
         files.into_iter().map(check).collect()
     }
+
+    fn in_server(
+        &self,
+        server: &str,
+        now: Timestamp,
+        store: &dyn View,
+        work: impl FnOnce(&Context<'_>) -> Result<Vec<Write>, Failure>,
+    ) -> Result<Vec<Write>, ViewError> {
+        let request = Request::due(Place::new(server, ""), now, [0; 32]);
+        match Context::open(&request, store, &self.resources).and_then(|cx| work(&cx)) {
+            Ok(writes) => Ok(writes).inspect(|it| self.forget_erased(it)),
+            Err(Failure::Refused(refusal)) => Err(ViewError::new(refusal)),
+            Err(Failure::Store(error)) => Err(error),
+        }
+    }
+
+    fn forget_erased(&self, writes: &[Write]) {
+        for write in writes {
+            if let Write::Erase(prefix) = write {
+                self.resources.tables.forget(prefix);
+                self.resources.packs.forget(prefix);
+            }
+        }
+    }
 }
 
 impl Request {
@@ -109,4 +158,54 @@ pub fn due(store: &dyn View, limit: usize) -> Result<Vec<(Timestamp, Place)>, Vi
 /// Whether a table's clock is stopped because posting there was [hindered](crate::Posting).
 pub fn waits_for_posts(store: &dyn View, place: &Place) -> Result<bool, ViewError> {
     Ok(store.get(&keys::silence(place))?.is_some())
+}
+
+/// Every server that has stored anything.
+pub fn servers(store: &dyn View) -> Result<Vec<String>, ViewError> {
+    let mut servers: Vec<String> = Vec::new();
+    while let Some(next) = keys::next_server(store, servers.last().map(String::as_str))? {
+        servers.push(next);
+    }
+    Ok(servers)
+}
+
+/// The name under which a member last played at a table.
+pub fn member_name(
+    store: &dyn View,
+    place: &Place,
+    member: &MemberId,
+) -> Result<Option<String>, ViewError> {
+    Ok(stored::read::<Profile>(store, &keys::profile(place, member))?.map(|it| it.name))
+}
+
+/// The servers in which [`Referee::continue_erasure`] has something to do.
+pub fn servers_erasing(store: &dyn View) -> Result<Vec<String>, ViewError> {
+    let mut erasing = Vec::new();
+    for server in servers(store)? {
+        if !store.scan(&keys::erasures(&Place::new(&server, "")), 1)?.is_empty() {
+            erasing.push(server);
+        }
+    }
+    Ok(erasing)
+}
+
+/// Whether a server has stored a member's id anywhere. It may read all that the server has.
+pub fn has_member(store: &dyn View, server: &str, member: &MemberId) -> Result<bool, ViewError> {
+    let (place, id) = (Place::new(server, ""), member.as_str());
+    if place.is_direct_with(member) {
+        return Ok(true);
+    }
+    let (prefix, forms) =
+        (keys::server(&place), [format!("\"{id}\""), format!("@{id}>"), format!("@!{id}>")]);
+    let own = [keys::sheets(&place, member), keys::member_macros(&place, member)];
+    let mut after = prefix.clone();
+    while let Some(key) = store.key_after(&prefix, &after)? {
+        let value = store.get(&key)?.unwrap_or_default();
+        let text = String::from_utf8_lossy(&value);
+        if own.contains(&key) || forms.iter().any(|form| text.contains(form)) {
+            return Ok(true);
+        }
+        after = key;
+    }
+    Ok(false)
 }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
 /// A read-only view of the store. Values are JSON.
 ///
@@ -12,6 +13,15 @@ pub trait View {
 
     /// The first `limit` pairs, in key order, whose keys start with `prefix`.
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Vec<u8>)>, ViewError>;
+
+    /// The first key that starts with `prefix` and comes after `after`, which starts with it too.
+    ///
+    /// Only the erasure of a member asks. The default reads all under `prefix`, so a large store
+    /// should do better.
+    fn key_after(&self, prefix: &str, after: &str) -> Result<Option<String>, ViewError> {
+        let mut keys = self.scan(prefix, usize::MAX)?.into_iter().map(|(key, _)| key);
+        Ok(keys.find(|key| key.as_str() > after))
+    }
 }
 
 /// A view that counts what is read, for a search that must stop before it has cost too much.
@@ -88,5 +98,10 @@ impl View for BTreeMap<String, Vec<u8>> {
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Vec<u8>)>, ViewError> {
         let pairs = self.range(prefix.to_owned()..).take_while(|(key, _)| key.starts_with(prefix));
         Ok(pairs.take(limit).map(|(key, value)| (key.clone(), value.clone())).collect())
+    }
+
+    fn key_after(&self, prefix: &str, after: &str) -> Result<Option<String>, ViewError> {
+        let mut later = self.range::<str, _>((Bound::Excluded(after), Bound::Unbounded));
+        Ok(later.next().map(|(key, _)| key).filter(|key| key.starts_with(prefix)).cloned())
     }
 }

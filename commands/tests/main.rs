@@ -6,6 +6,7 @@ mod caches;
 mod campaign;
 mod cards;
 mod completion;
+mod erasure;
 mod examples;
 mod exports;
 mod layers;

@@ -23,7 +23,6 @@ use crate::request::{Place, Request};
 use crate::table::log::{Entry, Subjects};
 use crate::table::{StoredTable, Table, Tables, sight};
 use crate::view::{View, Write};
-use crate::{keys, stored};
 
 /// What outlasts a request.
 #[derive(Debug)]
@@ -66,6 +65,21 @@ impl<'a> Context<'a> {
         resources: &'a Resources,
     ) -> Result<Self> {
         let Resources { packs, tables, descriptions } = resources;
+        Self::load(request, store, packs, tables, descriptions)
+    }
+
+    /// The context of another request, which may be for another table.
+    pub(crate) fn elsewhere(&self, request: &'a Request, store: &'a dyn View) -> Result<Self> {
+        Self::load(request, store, self.packs, self.tables, self.descriptions)
+    }
+
+    fn load(
+        request: &'a Request,
+        store: &'a dyn View,
+        packs: &'a Packs,
+        tables: &'a Tables,
+        descriptions: &'a [Description],
+    ) -> Result<Self> {
         let stored = tables.load(&request.place, store)?;
         let table = match (&stored, &request.place.parent) {
             (Some(stored), _) => stored.table.clone(),
@@ -137,7 +151,7 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn entry(&self, number: u64) -> Result<Entry> {
-        match Entry::read(&self.request.place, self.store, number)? {
+        match Entry::read(&self.request.place, self.store, &self.table.record, number)? {
             Some(entry) => Ok(entry),
             None => refuse!("This table's log has no entry #{number}."),
         }
@@ -145,7 +159,7 @@ impl<'a> Context<'a> {
 
     /// Whom and what an entry is about, if there is such an entry.
     pub(crate) fn entry_subjects(&self, number: u64) -> Result<Option<Subjects>> {
-        Ok(stored::read(self.store, &keys::entry(&self.request.place, number))?)
+        Ok(Subjects::read(&self.request.place, self.store, &self.table.record, number)?)
     }
 
     /// The names of the units that the member knows of.

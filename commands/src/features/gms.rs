@@ -8,6 +8,7 @@ use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::{Result, refuse};
 use crate::names::{GM_ADD, GM_CLAIM, GM_REMOVE};
+use crate::table::traces::former_member;
 
 const MAX_GMS: usize = 25;
 
@@ -56,6 +57,11 @@ fn claim(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
 pub(crate) fn listing(cx: &Context<'_>) -> Line {
     match cx.table.record.gms.as_slice() {
         [] => Line::from("This table has no GM: whoever starts a fight becomes one."),
+        _ if cx.table.record.living_gms().next().is_none() => {
+            Line::from("This table's GM has left. Someone with Manage Server can use ")
+                .code(GM_CLAIM)
+                .text(".")
+        }
         gms => Line::from("GMs: ")
             .then(Line::join(gms.iter().map(|gm| Span::Mention(gm.clone()).into()), ", ")),
     }
@@ -63,22 +69,24 @@ pub(crate) fn listing(cx: &Context<'_>) -> Line {
 
 /// Makes the member GM of a table that has none, and says so.
 pub(crate) fn claim_if_unclaimed(tx: &mut Transaction<'_>) -> Result<Option<Line>, Refusal> {
-    if !tx.table.record.gms.is_empty() {
+    if !tx.may_start() || tx.table.record.living_gms().next().is_some() {
         return Ok(None);
     }
     let member = tx.member()?;
-    tx.table.record.gms.push(member.id.clone());
+    tx.table.record.gms = vec![member.id.clone()];
     Ok(Some(Line::new().strong(&member.name).text(" is this table's GM.")))
 }
 
 /// Mentions and pings every GM, as the subject of a sentence.
 pub(crate) fn ping_all(tx: &mut Transaction<'_>) -> Line {
-    let gms: Vec<Line> = tx.cx.table.record.gms.iter().map(|gm| tx.reply.ping(gm).into()).collect();
+    let gms: Vec<Line> =
+        tx.cx.table.record.living_gms().map(|gm| tx.reply.ping(gm).into()).collect();
     if gms.is_empty() { Line::from("A GM") } else { Line::join(gms, " or ") }
 }
 
 fn appoint(tx: &mut Transaction<'_>, member: MemberId, heading: &str) -> Result<Done> {
     let gms = &mut tx.table.record.gms;
+    gms.retain(|gm| *gm != former_member());
     if !gms.contains(&member) {
         if gms.len() >= MAX_GMS {
             refuse!("A table has at most {MAX_GMS} GMs.");

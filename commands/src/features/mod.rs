@@ -7,7 +7,7 @@ pub(crate) mod actor;
 mod calls;
 pub(crate) mod clock;
 pub(crate) mod corrections;
-mod erase;
+pub(crate) mod erase;
 pub(crate) mod examples;
 pub(crate) mod export;
 mod fights;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use volley_rules::{Change, Line, MemberId, Timestamp, UnitId, Viewer};
 
+use super::Record;
 pub(crate) use super::die::{Die, DieSource, Phase, Purpose};
 pub(crate) use super::logged_dice::LoggedDice;
 use crate::keys;
@@ -60,15 +61,26 @@ pub(crate) struct Subjects {
     pub(crate) units: Vec<UnitId>,
 }
 
+impl Subjects {
+    pub(crate) fn read(
+        place: &Place,
+        store: &dyn View,
+        record: &Record,
+        number: u64,
+    ) -> Result<Option<Self>, ViewError> {
+        read_bytes(place, store, record, number)?.map(|bytes| stored::decode(&bytes)).transpose()
+    }
+}
+
 impl Entry {
     pub(crate) fn read(
         place: &Place,
         store: &dyn View,
+        record: &Record,
         number: u64,
     ) -> Result<Option<Self>, ViewError> {
-        let Some(entry) = stored::read::<Self>(store, &keys::entry(place, number))? else {
-            return Ok(None);
-        };
+        let Some(bytes) = read_bytes(place, store, record, number)? else { return Ok(None) };
+        let entry: Self = stored::decode(&bytes)?;
         let mark = stored::read(store, &keys::undone(place, number))?;
         Ok(Some(Self { undone_by: mark.unwrap_or(entry.undone_by), ..entry }))
     }
@@ -107,6 +119,22 @@ impl Entry {
     pub(crate) fn command(&self) -> Option<CommandName> {
         CommandName::split(&plain(&self.typed.show(&Viewer::Gm))).map(|(name, _)| name)
     }
+}
+
+/// A stored entry, without the members whose erasure has yet to reach it.
+fn read_bytes(
+    place: &Place,
+    store: &dyn View,
+    record: &Record,
+    number: u64,
+) -> Result<Option<Vec<u8>>, ViewError> {
+    let Some(mut bytes) = store.get(&keys::entry(place, number))? else { return Ok(None) };
+    for traces in record.erasures_of(number) {
+        if traces.may_be_in(&bytes) {
+            bytes = traces.remove_from_entry(&bytes)?.unwrap_or(bytes);
+        }
+    }
+    Ok(Some(bytes))
 }
 
 fn no_changes() -> Option<Vec<Change>> {

@@ -12,6 +12,7 @@ mod profile;
 mod seeds;
 pub(crate) mod sight;
 mod storage;
+pub(crate) mod traces;
 mod undoable;
 mod vote;
 
@@ -71,6 +72,9 @@ pub(crate) struct Record {
     /// Under whom the table is listed as waiting. `None` stands for anyone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) waiting: Vec<Option<MemberId>>,
+    /// The members who are being erased, and whom entries and images must already be read without.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) erasing: Vec<traces::Traces>,
     #[serde(default)]
     parts: PartCount,
 }
@@ -140,7 +144,7 @@ impl Table {
         let (mut gms, mut config) = (Vec::new(), Config::default());
         if let Some(parent) = parent {
             state.game = library.new_game(parent.system())?;
-            gms.clone_from(&parent.record.gms);
+            gms.extend(parent.record.living_gms().cloned());
             config = Config { next_system: None, ..parent.record.config.clone() };
         }
         let record = Record {
@@ -157,6 +161,7 @@ impl Table {
             tracker: None,
             due: None,
             waiting: Vec::new(),
+            erasing: Vec::new(),
             parts: PartCount::default(),
         };
         Ok(Self { record, state })
@@ -167,9 +172,10 @@ impl Table {
         self.record.config.next_system.as_deref().unwrap_or(self.state.game.rules().id())
     }
 
-    /// Until a table has a GM, Manage Server counts as one.
+    /// While a table has no GM, Manage Server counts as one.
     pub(crate) fn is_gm(&self, member: &Member) -> bool {
-        self.record.gms.contains(&member.id) || self.record.gms.is_empty() && member.manages_server
+        self.record.gms.contains(&member.id)
+            || member.manages_server && self.record.living_gms().next().is_none()
     }
 
     pub(crate) fn viewer(&self, member: Option<&Member>) -> Viewer {

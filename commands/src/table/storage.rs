@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use volley_rules::Library;
+use volley_rules::{Library, MemberId};
 
+use super::traces::Traces;
 use super::{Record, State, Table, head};
 use crate::cache::Cache;
 use crate::error::Result;
@@ -82,7 +83,54 @@ impl Tables {
     ) -> Result<Option<State>, ViewError> {
         let decode =
             |bytes: Vec<u8>| head::decode(&bytes, &self.library, &self.parts(place, store));
-        store.get(&keys::state_before(place, entry))?.map(decode).transpose()
+        let mut image = store.get(&keys::state_before(place, entry))?.map(decode).transpose()?;
+        if let Some((state, stored)) = image.as_mut().zip(self.load(place, store)?) {
+            stored.table.record.erasures_of(entry).for_each(|it| it.remove_from_state(state));
+        }
+        Ok(image)
+    }
+
+    /// Adds the writes that take a member out of the state before an entry.
+    pub(crate) fn rewrite_image(
+        &self,
+        place: &Place,
+        store: &dyn View,
+        entry: u64,
+        traces: &Traces,
+        writes: &mut Vec<Write>,
+    ) -> Result<(), ViewError> {
+        let (key, mut parts) = (keys::state_before(place, entry), self.parts(place, store));
+        let Some(bytes) = store.get(&key)? else { return Ok(()) };
+        let old = head::decode(&bytes, &self.library, &parts)?;
+        let mut new = old.clone();
+        traces.remove_from_state(&mut new);
+        if new != old {
+            let known = head::is_head(&bytes).then_some(&old);
+            writes.push(Write::Put(key, head::encode(&new, known, &mut parts)?));
+            writes.extend(parts.into_writes());
+        }
+        Ok(())
+    }
+
+    /// Deletes the parts that a member's erasure left unused, and with the last of them its note.
+    ///
+    /// Says whether that is done.
+    pub(crate) fn finish_erasure(
+        &self,
+        place: &Place,
+        store: &dyn View,
+        member: &MemberId,
+        writes: &mut Vec<Write>,
+    ) -> Result<bool, ViewError> {
+        let Some(stored) = self.load(place, store)? else { return Ok(true) };
+        let mut record = stored.table.record.clone();
+        let heads = [&stored.state_bytes].into_iter();
+        if !sweep(place, store, &mut record, &self.parts(place, store), heads, writes)? {
+            return Ok(false);
+        }
+        record.erasing.retain(|traces| traces.member != *member);
+        writes.push(stored::put(keys::record(place), &record)?);
+        Ok(true)
     }
 
     /// Adds the writes that store a table, and an image if it lists a new entry as undoable.
@@ -121,8 +169,12 @@ impl Tables {
             Some(stored) => Some(stored.state_bytes.clone()),
             None => Some(head::encode(&before.state, None, &mut parts)?),
         };
-        let heads = [&state_bytes].into_iter().chain(&image);
-        sweep_if_due(place, store, record, &parts, heads, writes)?;
+        // A sweep reads them all, so it waits until there are half as many again as the last left.
+        record.parts.added += parts.added();
+        if record.parts.added >= SWEEP_AFTER.max(record.parts.swept / 2) {
+            let heads = [&state_bytes].into_iter().chain(&image);
+            sweep(place, store, record, &parts, heads, writes)?;
+        }
         writes.extend(image.map(|image| Write::Put(keys::state_before(place, entry), image)));
         writes.extend(parts.into_writes());
 
@@ -150,27 +202,20 @@ impl Tables {
     }
 }
 
-/// Deletes the parts that neither the new `heads` nor any image has a use for.
-///
-/// A sweep reads them all, so it waits until there are half as many again as the last one left.
-fn sweep_if_due<'h>(
+/// Deletes parts that neither `heads` nor any image has a use for. Says whether that was all of them.
+fn sweep<'h>(
     place: &Place,
     store: &dyn View,
     record: &mut Record,
     parts: &Parts<'_>,
     heads: impl Iterator<Item = &'h Vec<u8>>,
     writes: &mut Vec<Write>,
-) -> Result<(), ViewError> {
-    let count = &mut record.parts;
-    count.added += parts.added();
-    if count.added < SWEEP_AFTER.max(count.swept / 2) {
-        return Ok(());
-    }
+) -> Result<bool, ViewError> {
     let image = |entry: &u64| store.get(&keys::state_before(place, *entry)).transpose();
     let roots = heads.cloned().map(Ok).chain(record.undoable.iter().filter_map(image));
     let swept = parts.sweep(roots, writes)?;
     if swept.is_complete {
-        (count.swept, count.added) = (swept.live, 0);
+        (record.parts.swept, record.parts.added) = (swept.live, 0);
     }
-    Ok(())
+    Ok(swept.is_complete)
 }

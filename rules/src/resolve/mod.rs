@@ -10,6 +10,7 @@ pub(crate) mod game;
 pub(crate) mod items;
 pub(crate) mod movement;
 mod order;
+mod owners;
 mod pools;
 mod roster;
 pub(crate) mod system;
