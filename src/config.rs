@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fmt};
 
 use tracing::level_filters::LevelFilter;
@@ -16,16 +17,28 @@ const DATA: &str = "VOLLEY_DATA";
 const MESSAGE_CONTENT: &str = "VOLLEY_MESSAGE_CONTENT";
 const BACKUPS: &str = "VOLLEY_BACKUPS";
 const QUOTA: &str = "VOLLEY_QUOTA_MB";
+const ERASE_AFTER: &str = "VOLLEY_ERASE_AFTER";
 const LOG: &str = "VOLLEY_LOG";
 const LOG_FORMAT: &str = "VOLLEY_LOG_FORMAT";
 const CLOCK_OFFSET: &str = "VOLLEY_CLOCK_OFFSET";
 
 /// Every setting. A test holds `.env.example` and the manual to this list.
-const NAMES: [&str; 9] =
-    [TOKEN, API_URL, DATA, MESSAGE_CONTENT, BACKUPS, QUOTA, LOG, LOG_FORMAT, CLOCK_OFFSET];
+const NAMES: [&str; 10] = [
+    TOKEN,
+    API_URL,
+    DATA,
+    MESSAGE_CONTENT,
+    BACKUPS,
+    QUOTA,
+    ERASE_AFTER,
+    LOG,
+    LOG_FORMAT,
+    CLOCK_OFFSET,
+];
 
 const DEFAULT_BACKUPS: usize = 7;
 const DEFAULT_QUOTA_MEGABYTES: u64 = 250;
+const DEFAULT_ERASE_AFTER: Duration = Duration::from_secs(30 * 86_400);
 const LARGEST_ENV_FILE: u64 = 1 << 20;
 
 /// All that the host can set.
@@ -42,6 +55,8 @@ pub struct Config {
     pub backups: usize,
     /// How much each server may store, unless the host set no limit.
     pub quota_megabytes: Option<u64>,
+    /// How long the bot must have run outside a server for its data to be erased, if ever.
+    pub erase_after: Option<Duration>,
     /// The least important events to log, if the host chose.
     pub log: Option<LevelFilter>,
     /// Whether each event is logged as a line of JSON.
@@ -138,6 +153,9 @@ impl Config {
                 .get(BACKUPS, "a whole number, such as 7", |text| text.parse().ok())?
                 .unwrap_or(DEFAULT_BACKUPS),
             quota_megabytes: Some(quota.unwrap_or(DEFAULT_QUOTA_MEGABYTES)).filter(|it| *it > 0),
+            erase_after: values
+                .get(ERASE_AFTER, "a duration with its unit, such as 30d, or off", erase_after)?
+                .unwrap_or(Some(DEFAULT_ERASE_AFTER)),
             log: values.get(LOG, level, |text| text.parse().ok())?,
             log_as_json: values.get(LOG_FORMAT, "text or json", is_json)?.unwrap_or(false),
             clock_offset: values
@@ -207,6 +225,14 @@ fn choice(text: &str, no: &[&str], yes: &[&str]) -> Option<bool> {
     (is_among(no) || is_among(yes)).then(|| is_among(yes))
 }
 
+/// `0` turns other settings off, so neither it nor `0d` may mean "at once".
+fn erase_after(text: &str) -> Option<Option<Duration>> {
+    if choice(text, &["off", "never", "false", "no", "0"], &[]).is_some() {
+        return Some(None);
+    }
+    volley_commands::parse_duration(text).map(|it| (it > 0).then(|| Duration::from_secs(it)))
+}
+
 fn api_url(text: &str) -> Option<String> {
     let (scheme, rest) = text.split_once("://")?;
     let (scheme, rest) = (scheme.to_ascii_lowercase(), rest.trim_end_matches('/'));
@@ -248,11 +274,24 @@ mod tests {
 
     #[test]
     fn a_bad_value_names_its_setting() {
-        for name in [API_URL, MESSAGE_CONTENT, BACKUPS, QUOTA, LOG, LOG_FORMAT, CLOCK_OFFSET] {
+        for name in
+            [API_URL, MESSAGE_CONTENT, BACKUPS, QUOTA, ERASE_AFTER, LOG, LOG_FORMAT, CLOCK_OFFSET]
+        {
             let error = from_file(&format!("{name}=serenity=debug")).unwrap_err().to_string();
             assert!(error.starts_with(&format!("{name} must be")), "{error}");
         }
         assert!(Config::from_sources(|_| None, b"VOLLEY_DATA=caf\xE9").is_err());
+    }
+
+    #[test]
+    fn the_time_until_a_server_is_erased_needs_a_unit_and_is_never_zero() {
+        let days = |value: &str| {
+            let config = from_file(&format!("{ERASE_AFTER}={value}")).ok()?;
+            Some(config.erase_after.map(|it| it.as_secs() / 86_400))
+        };
+        assert_eq!(["", "2 weeks"].map(days), [Some(Some(30)), Some(Some(14))]);
+        assert_eq!(["OFF", "0", "0d"].map(days), [Some(None); 3]);
+        assert_eq!(["30", "-1d"].map(days), [None; 2]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod config;
 mod discord;
 mod engine;
 mod env_file;
+mod erase;
 mod logging;
 mod packs;
 mod store;
@@ -85,6 +86,8 @@ enum Command {
         #[arg(long)]
         force: bool,
     },
+    /// Erase a server's data or a member's, for good, while Volley is stopped
+    Erase(erase::Erasure),
     /// Check the token, the registered commands, the intents and the data folder
     Doctor,
     /// Print a completion script for a shell
@@ -119,6 +122,7 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Restore { file, only, force }) => {
             restore(&file, only, if force { Existing::Replace } else { Existing::Keep })
         }
+        Some(Command::Erase(erasure)) => erase::erase(&configure(LevelFilter::WARN)?, erasure),
         Some(Command::Doctor) => Ok(discord::doctor(&configure(LevelFilter::WARN)?)?),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -145,7 +149,11 @@ fn serve_or_play() -> Result<(), Failure> {
 
 fn play(config: &Config, style: Style) -> Result<(), Failure> {
     let folder = StoreKind::Terminal.folder(&config.data);
-    with_engine(config, StoreKind::Terminal, |engine| terminal::play(engine, &folder, style))
+    with_engine(config, StoreKind::Terminal, |engine| {
+        terminal::play(engine.clone(), &folder, style)?;
+        // Unlike the bot, it may never be started again.
+        Ok(engine.finish_erasures()?)
+    })
 }
 
 fn back_up(file: &Path, only: Option<StoreKind>, damage: Damage) -> Result<(), Failure> {

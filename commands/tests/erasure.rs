@@ -5,7 +5,7 @@ use volley_commands::{Input, Member, MemberId, Outcome, Place, Request, Write, v
 use crate::table::{REFEREE, Server, speaker};
 
 const ID: &str = "731904628815532104";
-const NAMES: [&str; 2] = ["Zebediah", "Quillon \"Q\" Vex"];
+const NAMES: [&str; 2] = ["Zebediah", "Quorrin \"Q\" Vex"];
 
 /// A server in which `zeb` speaks as a member of Discord's, who may change their name.
 struct Guild {
@@ -75,7 +75,7 @@ impl Guild {
 
     #[track_caller]
     fn assert_no_trace(&self) {
-        assert_eq!(self.keys_with(&[ID, "zebediah", "quillon"]), [""; 0]);
+        assert_eq!(self.keys_with(&[ID, "zebediah", "quorrin"]), [""; 0]);
     }
 
     fn export(&mut self) -> String {
@@ -193,13 +193,13 @@ fn a_long_log_reads_as_erased_at_once_and_is_rewritten_in_bounded_steps() {
     assert!(guild.play(&["zeb: /erase me confirm"]).contains("background"));
     assert!(!guild.keys_with(&[ID]).is_empty());
     let shown = guild.export() + &guild.play(&["/undo"]) + &guild.play(&["/log 20"]);
-    assert!(![ID, "Zebediah", "Quillon"].iter().any(|it| shown.contains(it)));
+    assert!(![ID, "Zebediah", "Quorrin"].iter().any(|it| shown.contains(it)));
 
     // What they do from now on is theirs again.
     guild.name = "Newcomer";
     guild.play(&["zeb: /roll 1d4"]);
     assert!(guild.finish() > 2);
-    assert_eq!(guild.keys_with(&["zebediah", "quillon"]), [""; 0]);
+    assert_eq!(guild.keys_with(&["zebediah", "quorrin"]), [""; 0]);
     assert_eq!(guild.keys_with(&[ID]).len(), 2, "their profile and one entry");
 }
 
@@ -235,6 +235,29 @@ fn a_unit_that_is_up_then_waits_on_the_gm() {
     assert!(guild.play(&["/waiting"]).contains("Fang"));
     assert!(guild.try_say("zeb: /done").is_refusal());
     guild.play(&["/done as Fang"]);
+}
+
+#[test]
+fn a_unit_loses_its_players_earlier_name_and_even_a_common_one() {
+    let mut guild = Guild::new(NAMES[0]);
+    guild.play(&["/fight start titan", "zeb: /join warhound name=Zebediah", "/damage Zebediah 1"]);
+    guild.play(&[
+        "/add Quorrin hull=3 side=players owner=@zeb",
+        "/add warhound name=Hull owner=@zeb",
+    ]);
+    for name in ["Quorrin", "Hull"] {
+        guild.name = name;
+        guild.play(&["zeb: /roll 1d6"]);
+    }
+    guild.play(&["/damage Zebediah 1", "/undo"]);
+    guild.erase();
+    guild.play(&["/undo redo"]);
+    guild.assert_no_trace();
+    let table = guild.server.table("gm");
+    let mut names: Vec<_> =
+        table["units"].as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["Someone", "Someone 2", "Someone 3"]);
 }
 
 #[test]

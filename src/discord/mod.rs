@@ -6,6 +6,7 @@
 
 mod backoff;
 mod channels;
+mod departures;
 mod doctor;
 mod error;
 mod events;
@@ -30,6 +31,8 @@ use tokio::time::{sleep, timeout};
 use volley_commands::{Timestamp, Write};
 
 use self::channels::Channels;
+use self::departures::Departures;
+pub use self::departures::{erase_server, posts_naming};
 pub use self::doctor::doctor;
 pub use self::error::Error;
 use self::events::Event;
@@ -69,36 +72,46 @@ pub fn serve(config: &Config, engine: Engine) -> Result<(), Error> {
         file_queues: Queues::default(),
         clock_offset: config.clock_offset,
     });
-    let result = runtime.block_on(run(Arc::clone(&bot), config.message_content));
+    let result = runtime.block_on(run(Arc::clone(&bot), config));
     runtime.shutdown_background();
     bot.workers.shutdown();
     result
 }
 
-async fn run(bot: Arc<Bot>, sees_posts: bool) -> Result<(), Error> {
+async fn run(bot: Arc<Bot>, config: &Config) -> Result<(), Error> {
+    let sees_posts = config.message_content;
     let stop = stop_signal()?;
     let (sender, events) = unbounded_channel();
     let gateway = Gateway::new(&bot, sees_posts, sender);
     outbox::resume(&bot)?;
     let timers = Timers::new(bot.engine.clone())?;
+    let departures = Departures::load(&bot, config.erase_after)?;
 
     let result = tokio::select! {
         error = gateway.keep_connected() => Err(error),
-        () = dispatch(&bot, events, sees_posts) => Ok(()),
+        () = dispatch(&bot, events, sees_posts, &departures) => Ok(()),
+        () = departures.run() => Ok(()),
         () = scheduler::run(&bot, timers, gateway.offline()) => Ok(()),
         () = stop => Ok(()),
     };
     bot.workers.stop();
+    departures.store();
     let _ =
         timeout(STOP_TIMEOUT, async { tokio::join!(gateway.close(), bot.outbox.drained()) }).await;
     tracing::info!("stopped");
     result
 }
 
-async fn dispatch(bot: &Arc<Bot>, mut events: UnboundedReceiver<Event>, sees_posts: bool) {
+async fn dispatch(
+    bot: &Arc<Bot>,
+    mut events: UnboundedReceiver<Event>,
+    sees_posts: bool,
+    departures: &Departures,
+) {
     let mut intake = Intake::new(Arc::clone(bot), sees_posts);
     let mut has_registered = false;
     while let Some(event) = events.recv().await {
+        departures.note(&event);
         match event {
             Event::Ready(ready) => {
                 let servers = ready.guilds.as_ref().map(Vec::len);

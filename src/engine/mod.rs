@@ -6,6 +6,7 @@
 //! The bot hands requests to [`Workers`], which share a few threads fairly.
 
 mod committer;
+mod eraser;
 mod events;
 mod fair_queue;
 mod overlay;
@@ -28,10 +29,11 @@ use std::time::SystemTime;
 
 use tokio::sync::oneshot;
 use volley_commands::{
-    Completion, Message, Outcome, Place, Referee, Request, Timestamp, View, Write,
+    Completion, Message, Outcome, Place, Referee, Request, Timestamp, View, ViewError, Write,
 };
 
 use self::committer::Committer;
+use self::eraser::Eraser;
 pub use self::fair_queue::Account;
 use self::overlay::Overlay;
 use self::promise::Promise;
@@ -40,7 +42,7 @@ use self::refusals::{BUSY, FAULT, UNREADABLE, not_stored};
 use self::staging::{Change, Waiter};
 pub use self::timers::Timers;
 pub use self::workers::Workers;
-use crate::store::{Durability, RESTORE_KEY, Reader, Store, StoreError, locked};
+use crate::store::{Durability, RESTORE_KEY, Reader, Snapshot, Store, StoreError, locked};
 
 /// A cheap handle to the running engine. Every receiver that it returns gets an answer.
 #[derive(Clone)]
@@ -72,10 +74,12 @@ struct Shared {
     restore: Option<u32>,
     committer: Arc<Committer>,
     committer_thread: Mutex<Option<JoinHandle<()>>>,
+    eraser: Eraser,
+    eraser_thread: Mutex<Option<JoinHandle<()>>>,
 }
 
 impl Engine {
-    /// Starts the committer's thread. Each server may store `quota` megabytes, if that is given.
+    /// Starts its threads. Each server may store `quota` megabytes, if that is given.
     pub fn start(store: Store, referee: Referee, quota: Option<u64>) -> io::Result<Self> {
         let (reader, quota) = (store.reader(), Quota::new(quota, store.reader()));
         let restore = reader.get(RESTORE_KEY).map_err(io::Error::other)?;
@@ -85,7 +89,23 @@ impl Engine {
         let thread =
             thread::Builder::new().name("committer".into()).spawn(move || for_thread.run());
         let committer_thread = Mutex::new(Some(thread?));
-        Ok(Self(Arc::new(Shared { referee, reader, quota, restore, committer, committer_thread })))
+        let (eraser, eraser_thread) = Default::default();
+        let engine = Self(Arc::new(Shared {
+            referee,
+            reader,
+            quota,
+            restore,
+            committer,
+            committer_thread,
+            eraser,
+            eraser_thread,
+        }));
+        let erasing = engine.clone();
+        let thread = thread::Builder::new()
+            .name("eraser".into())
+            .spawn(move || erasing.0.eraser.run(&erasing));
+        *locked(&engine.0.eraser_thread) = Some(thread.inspect_err(|_| engine.shutdown())?);
+        Ok(engine)
     }
 
     /// Runs a request and stores its change, all on this thread.
@@ -123,6 +143,39 @@ impl Engine {
         self.0.committer.write(writes, Durability::Now)
     }
 
+    /// Changes a server as a command would, but whatever its quota, and waits until that is on disk.
+    ///
+    /// `work` may run more than once. Says whether it had anything to write.
+    pub fn change(
+        &self,
+        server: &str,
+        work: impl Fn(&Referee, &dyn View) -> Result<Vec<Write>, ViewError>,
+    ) -> Result<bool, WriteError> {
+        let (promise, mut stored) = Promise::new(|| Err(WriteError::from(&StoreError::Closed)));
+        loop {
+            let attempt = self.0.committer.staging.begin(server);
+            let view = Overlay::new(
+                self.snapshot().map_err(|it| WriteError::from(&it))?,
+                attempt.take_changes(),
+            );
+            let writes = catch_panic(|| work(&self.0.referee, &view));
+            let writes = writes.ok_or_else(|| WriteError(FAULT.into()))??;
+            if writes.is_empty() {
+                return Ok(false);
+            }
+            let change = Change::of_command(server, writes).map_err(|it| WriteError::from(&it))?;
+            if let Some(mut staged) = attempt.confirm(&view) {
+                staged.push(Some(change), Waiter::Bookkeeping(promise));
+                break;
+            }
+        }
+        self.0.committer.commit_staged();
+        stored
+            .try_recv()
+            .unwrap_or_else(|_| Err(WriteError::from(&StoreError::Closed)))
+            .map(|()| true)
+    }
+
     /// What is stored. Each call on it sees whole commits only.
     pub fn view(&self) -> &(dyn View + Send + Sync) {
         &self.0.reader
@@ -142,6 +195,8 @@ impl Engine {
     ///
     /// It blocks until that is done.
     pub fn shutdown(&self) {
+        self.0.eraser.stop();
+        drop(locked(&self.0.eraser_thread).take().map(JoinHandle::join));
         self.0.committer.staging.close();
         drop(locked(&self.0.committer_thread).take().map(JoinHandle::join));
     }
@@ -161,7 +216,7 @@ impl Engine {
         let request = &self.0.restore.into_iter().fold(request, Request::with_restore);
         loop {
             let attempt = self.0.committer.staging.begin(request.place().server());
-            let snapshot = match self.0.reader.snapshot().or_else(|_| self.0.committer.snapshot()) {
+            let snapshot = match self.snapshot() {
                 Ok(snapshot) => snapshot,
                 Err(error) => return promise.keep(not_stored(&error)),
             };
@@ -171,11 +226,19 @@ impl Engine {
             let Some(mut staged) = attempt.confirm(&view) else { continue };
             // Even a refusal may rest on a change that is not stored yet.
             return if change.is_some() || view.has_changes() {
+                let erases = change.as_ref().is_some_and(Change::erases);
                 staged.push(change, Waiter::Command(promise, answer));
+                if erases {
+                    self.0.eraser.note_command(request.place().server());
+                }
             } else {
                 promise.keep(answer);
             };
         }
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, StoreError> {
+        self.0.reader.snapshot().or_else(|_| self.0.committer.snapshot())
     }
 
     fn execute(
@@ -218,6 +281,12 @@ impl Answer {
 
 impl From<&StoreError> for WriteError {
     fn from(error: &StoreError) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<ViewError> for WriteError {
+    fn from(error: ViewError) -> Self {
         Self(error.to_string())
     }
 }

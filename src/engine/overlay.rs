@@ -21,12 +21,15 @@ pub(super) struct Overlay<Store = Snapshot> {
     changes: Vec<Arc<Writes>>,
     keys_read: RefCell<Vec<String>>,
     prefixes_scanned: RefCell<Vec<String>>,
+    /// Where [`View::key_after`] looked: after the first key, and up to the second.
+    gaps_read: RefCell<Vec<(String, String)>>,
 }
 
 impl<Store> Overlay<Store> {
     pub fn new(store: Store, changes: Vec<Arc<Writes>>) -> Self {
         let keys_read = RefCell::new(Vec::with_capacity(8));
-        Self { store, changes, keys_read, prefixes_scanned: RefCell::default() }
+        let (prefixes_scanned, gaps_read) = Default::default();
+        Self { store, changes, keys_read, prefixes_scanned, gaps_read }
     }
 
     pub fn has_changes(&self) -> bool {
@@ -37,6 +40,7 @@ impl<Store> Overlay<Store> {
     pub fn has_read(&self, write: &Write) -> bool {
         self.keys_read.borrow().iter().any(|key| touches_key(write, key))
             || self.prefixes_scanned.borrow().iter().any(|prefix| touches_prefix(write, prefix))
+            || self.gaps_read.borrow().iter().any(|(after, last)| touches_gap(write, after, last))
     }
 
     fn writes(&self) -> impl DoubleEndedIterator<Item = &Write> {
@@ -67,6 +71,25 @@ impl<Store: View> View for Overlay<Store> {
         writes().for_each(|write| write.clone().apply(&mut pairs));
         Ok(pairs.into_iter().take(limit).collect())
     }
+
+    fn key_after(&self, prefix: &str, after: &str) -> Result<Option<String>, ViewError> {
+        let last_write = |key: &str| self.writes().rfind(|write| touches_key(write, key));
+        let stands = |key: &str| last_write(key).is_none_or(|it| matches!(it, Write::Put(..)));
+        let mut stored = self.store.key_after(prefix, after)?;
+        while let Some(removed) = stored.take_if(|key| !stands(key)) {
+            stored = self.store.key_after(prefix, &removed)?;
+        }
+        let written = self.writes().filter_map(|write| match write {
+            Write::Put(key, _) if key.starts_with(prefix) && **key > *after && stands(key) => {
+                Some(key.clone())
+            }
+            _ => None,
+        });
+        let found = written.chain(stored).min();
+        let last = found.clone().unwrap_or_else(|| format!("{prefix}{}", char::MAX));
+        self.gaps_read.borrow_mut().push((after.to_owned(), last));
+        Ok(found)
+    }
 }
 
 fn touches_key(write: &Write, key: &str) -> bool {
@@ -81,6 +104,14 @@ fn touches_prefix(write: &Write, prefix: &str) -> bool {
     match write {
         Write::Put(written, _) | Write::Delete(written) => written.starts_with(prefix),
         Write::Erase(erased) => erased.starts_with(prefix) || prefix.starts_with(erased),
+    }
+}
+
+/// Whether `write` may change which key comes first after `after`, where that was `last`.
+fn touches_gap(write: &Write, after: &str, last: &str) -> bool {
+    match write {
+        Write::Put(key, _) => after < key.as_str() && key.as_str() < last,
+        Write::Delete(_) | Write::Erase(_) => touches_key(write, last),
     }
 }
 
@@ -117,7 +148,11 @@ mod tests {
 
             let (length, limit) = (random.random_range(0..3), random.random_range(0..9));
             let (key, prefix) = (random_key(random, 3), random_key(random, length));
-            let read = |it: &dyn View| (it.get(&key).unwrap(), it.scan(&prefix, limit).unwrap());
+            let (folder, start) = (random_key(random, length), random_key(random, 1));
+            let read = |it: &dyn View| {
+                let next = it.key_after(&folder, &format!("{folder}{start}")).unwrap();
+                (it.get(&key).unwrap(), it.scan(&prefix, limit).unwrap(), next)
+            };
             assert_eq!(read(&view), read(&after(29)));
             assert!(view.has_read(&writes[29]) || read(&after(30)) == read(&after(29)));
         }

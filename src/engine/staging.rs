@@ -83,6 +83,10 @@ impl Change {
         Ok(Self { commit, durability: Durability::Now, writes })
     }
 
+    pub fn erases(&self) -> bool {
+        self.commit.erases()
+    }
+
     pub fn of_host(writes: &[Write], durability: Durability) -> Result<Self, StoreError> {
         Ok(Self { commit: Commit::new(writes)?, durability, writes: None })
     }

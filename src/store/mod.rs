@@ -311,6 +311,11 @@ impl Drop for Store {
     }
 }
 
+/// Whether the journal of a closed store still has something that was erased.
+pub fn holds_erased_data(folder: &Path) -> Result<bool, StoreError> {
+    Ok(inspect::store(folder)?.is_some_and(|(_, found)| found.has_erasure))
+}
+
 /// Locks a mutex whose data is whole between any two statements, so that a panic spoils nothing.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

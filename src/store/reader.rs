@@ -96,6 +96,10 @@ impl View for Reader {
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
         self.snapshot().map_err(ViewError::new)?.scan(prefix, limit)
     }
+
+    fn key_after(&self, prefix: &str, after: &str) -> Result<Option<String>, ViewError> {
+        self.snapshot().map_err(ViewError::new)?.key_after(prefix, after)
+    }
 }
 
 impl Snapshot {
@@ -155,6 +159,18 @@ impl View for Snapshot {
 
     fn scan(&self, prefix: &str, limit: usize) -> Result<Vec<Pair>, ViewError> {
         self.scan_after(prefix, None, limit).map_err(ViewError::new)
+    }
+
+    fn key_after(&self, prefix: &str, after: &str) -> Result<Option<String>, ViewError> {
+        let (mut after, mut wanted) = (after.to_owned(), 1);
+        loop {
+            let page = self.page(prefix, Some(&after), wanted).map_err(ViewError::new)?;
+            match (page.pairs.into_iter().next(), page.last) {
+                // All of that page has been erased.
+                (None, Some(last)) => (after, wanted) = (last, PAGE),
+                (first, _) => return Ok(first.map(|(key, _)| key)),
+            }
+        }
     }
 }
 

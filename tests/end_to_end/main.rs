@@ -4,6 +4,7 @@
 
 mod backups;
 mod discord;
+mod erase;
 mod faults;
 mod files;
 mod games;

@@ -103,7 +103,10 @@ impl Tables {
         let Some(bytes) = store.get(&key)? else { return Ok(()) };
         let old = head::decode(&bytes, &self.library, &parts)?;
         let mut new = old.clone();
-        traces.remove_from_state(&mut new);
+        match entry <= traces.last_entry {
+            true => traces.remove_from_state(&mut new),
+            false => traces.rename_units(&mut new),
+        }
         if new != old {
             let known = head::is_head(&bytes).then_some(&old);
             writes.push(Write::Put(key, head::encode(&new, known, &mut parts)?));

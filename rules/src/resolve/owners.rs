@@ -18,13 +18,20 @@ impl Game {
         }
     }
 
-    /// Replaces each name and template that `reword` has another for. Names stay distinct.
+    /// Replaces each name that `reword` has another for. Names stay distinct.
+    ///
+    /// `is_private` says whether a template's id must go too.
     #[doc(hidden)]
-    pub fn reword_names(&mut self, reword: impl Fn(&Unit, &str) -> Option<String>) {
+    pub fn reword_names(
+        &mut self,
+        reword: impl Fn(&Unit, &str) -> Option<String>,
+        is_private: impl Fn(&str) -> bool,
+    ) {
         let mut taken: Vec<String> = self.with_bench().map(|it| crate::fold(it.name())).collect();
         for unit in self.units.iter_mut().chain(&mut self.bench) {
-            if let Some(template) = reword(unit, &unit.template) {
-                unit.template = crate::names::id_of(&template);
+            // A unit that was made from stats alone has its first name for a template.
+            if is_private(&unit.template) {
+                unit.template = "unit".into();
             }
             let Some(plain) = reword(unit, &unit.name) else { continue };
             let numbered = (2..).map(|number| format!("{plain} {number}"));

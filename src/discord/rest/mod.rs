@@ -6,6 +6,7 @@
 mod address;
 mod calls;
 mod failure;
+mod membership;
 mod pace;
 
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -20,6 +21,7 @@ pub use self::address::Address;
 pub use self::calls::{Callback, GatewayPlan, PostOptions};
 use self::failure::ErrorBody;
 pub use self::failure::Failure;
+pub use self::membership::Membership;
 use self::pace::Pace;
 use super::{Error, backoff};
 use crate::config::Config;

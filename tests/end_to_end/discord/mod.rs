@@ -6,6 +6,7 @@ mod connection;
 mod delivery;
 mod doctor;
 mod guests;
+mod erasure;
 mod kills;
 mod payloads;
 mod permissions;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::view::{View, ViewError, Write};
 
 /// The work of one step, as bytes read.
-const MOST_WORK: usize = 1 << 20;
+const MOST_WORK: usize = 512 << 10;
 
 /// What a read costs beside its bytes.
 const PER_READ: usize = 128;

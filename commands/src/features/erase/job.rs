@@ -4,7 +4,7 @@
 //! a note there by which the past is read without them. Then it rewrites each table's past.
 
 use serde::{Deserialize, Serialize};
-use volley_rules::{MemberId, Timestamp};
+use volley_rules::{MemberId, Timestamp, Unit};
 
 use super::aliases::Vocabulary;
 use super::draft::Draft;
@@ -62,9 +62,11 @@ enum Stage {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Task {
+    /// The log comes first, because it tells the member's earlier names.
+    Entry(u64),
+    UnitNames,
     /// The first state that an undo could restore, from this entry's on.
     Image(u64),
-    Entry(u64),
     HeldPosts,
     /// The parts that only the old states had a use for.
     Parts,
@@ -159,8 +161,11 @@ impl Job {
         let request = self.request(step, channel);
         let cx = step.open(&request)?;
         cx.profile(&self.member)?.into_iter().for_each(|profile| self.learn(&profile.name));
-        let aliases = step.vocabulary.aliases(&cx, &self.member, &self.names)?;
-        present::remove(cx, &self.member, aliases)
+        let own = cx.game().with_bench().filter(|unit| unit.owner() == Some(&self.member));
+        let units = own.map(Unit::id).collect();
+        let mut traces = Traces { units, ..Traces::new(self.member.clone()) };
+        step.vocabulary.add_aliases(&cx, &mut traces, &self.names)?;
+        present::remove(cx, traces)
     }
 
     fn open_past(&self, step: &Step<'_>, channel: String) -> Result<Stage> {
@@ -168,16 +173,9 @@ impl Job {
         let cx = step.open(&request)?;
         let noted = cx.table.record.erasing.iter().find(|it| it.member == self.member);
         // With no note, the channel had no table when the erasure began. It may have held posts.
-        let mut traces = noted.cloned().unwrap_or_else(|| Traces {
-            member: self.member.clone(),
-            aliases: Vec::new(),
-            last_entry: 0,
-            turns_pass: false,
-        });
-        let mut names = self.names.clone();
-        names.retain(|name| traces.aliases.iter().all(|alias| alias.name != *name));
-        traces.aliases.extend(step.vocabulary.aliases(&cx, &self.member, &names)?);
-        Ok(Stage::Table { channel, traces, next: Task::Image(0) })
+        let mut traces = noted.cloned().unwrap_or_else(|| Traces::new(self.member.clone()));
+        step.vocabulary.add_aliases(&cx, &mut traces, &self.names)?;
+        Ok(Stage::Table { channel, traces, next: Task::Entry(1) })
     }
 
     /// Does one task in a table's past, and gives the next.
@@ -191,16 +189,7 @@ impl Job {
     ) -> Result<Option<Task>> {
         let (place, store, tables) = (&request.place, step.draft, step.cx.tables);
         Ok(match task {
-            Task::Image(from) => {
-                let cx = step.open(request)?;
-                let mut listed = cx.table.record.undoable.iter().copied();
-                let Some(entry) = listed.find(|it| (from..=traces.last_entry).contains(it)) else {
-                    return Ok(Some(Task::Entry(1)));
-                };
-                tables.rewrite_image(place, store, entry, traces, writes)?;
-                Some(Task::Image(entry + 1))
-            }
-            Task::Entry(number) if number > traces.last_entry => Some(Task::HeldPosts),
+            Task::Entry(number) if number > traces.last_entry => Some(Task::UnitNames),
             Task::Entry(number) => {
                 let key = keys::entry(place, number);
                 // With no entry, the table has been erased meanwhile.
@@ -212,6 +201,18 @@ impl Job {
                         .extend(traces.remove_from_entry(&bytes)?.map(|new| Write::Put(key, new)));
                 }
                 Some(Task::Entry(number + 1))
+            }
+            Task::UnitNames => {
+                writes.extend(present::rename_units(step.open(request)?, traces)?);
+                Some(Task::Image(0))
+            }
+            Task::Image(from) => {
+                let cx = step.open(request)?;
+                let Some(&entry) = cx.table.record.undoable.iter().find(|it| **it >= from) else {
+                    return Ok(Some(Task::HeldPosts));
+                };
+                tables.rewrite_image(place, store, entry, traces, writes)?;
+                Some(Task::Image(entry + 1))
             }
             Task::HeldPosts => {
                 for (key, bytes) in store.scan(&place.host_key(""), usize::MAX)? {
@@ -242,12 +243,7 @@ impl Job {
         if traces.aliases.len() >= MOST_NAMES {
             traces.aliases.remove(1);
         }
-        traces.aliases.extend(step.vocabulary.aliases(
-            &step.open(request)?,
-            &self.member,
-            &[name],
-        )?);
-        Ok(())
+        step.vocabulary.add_aliases(&step.open(request)?, traces, &[name])
     }
 
     fn learn(&mut self, name: &str) {

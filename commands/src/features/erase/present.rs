@@ -6,17 +6,14 @@ use volley_rules::{MemberId, Unit};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
 use crate::features::waiting;
-use crate::table::traces::{Alias, Traces, former_member};
+use crate::table::traces::{Traces, former_member};
 use crate::table::{Table, Unfinished, Update};
 use crate::view::Write;
 use crate::{keys, stored};
 
 /// The writes that take the member off the table of `cx`, and hide them in its past meanwhile.
-pub(super) fn remove(
-    cx: Context<'_>,
-    member: &MemberId,
-    aliases: Vec<Alias>,
-) -> Result<Vec<Write>> {
+pub(super) fn remove(cx: Context<'_>, mut traces: Traces) -> Result<Vec<Write>> {
+    let member = &traces.member.clone();
     let Some(stored) = cx.stored.clone() else { return Ok(Vec::new()) };
     let (before, place) = (&stored.table, &cx.request.place);
     let mut tx = Transaction::new(cx);
@@ -27,13 +24,11 @@ pub(super) fn remove(
     if was_gm && record.gms.is_empty() {
         record.gms.push(former_member());
     }
-    let plays = state.game.with_bench().any(|unit| unit.owner() == Some(member));
     let is_other = |owner: &MemberId| owner != member && *owner != former_member();
-    let turns_pass = (was_gm || plays)
+    let turns_pass = (was_gm || !traces.units.is_empty())
         && record.living_gms().next().is_none()
         && state.game.with_bench().filter_map(Unit::owner).any(is_other);
-    let last_entry = record.counters.entries;
-    let traces = Traces { member: member.clone(), aliases, last_entry, turns_pass };
+    (traces.last_entry, traces.turns_pass) = (record.counters.entries, turns_pass);
     traces.remove_from_state(state);
     record.erasing.retain(|earlier| earlier.member != *member);
     record.erasing.push(traces);
@@ -58,6 +53,19 @@ pub(super) fn remove(
     let update =
         Update { table, before, stored: Some(&stored), has_changed, brings_definitions: false };
     tables.save(place, store, update, &mut writes)?;
+    Ok(writes)
+}
+
+/// The writes that rename the member's units, now that the log has told their earlier names.
+pub(super) fn rename_units(cx: Context<'_>, traces: &Traces) -> Result<Vec<Write>> {
+    let Context { request, store, tables, mut table, stored, .. } = cx;
+    let mut writes = Vec::new();
+    traces.rename_units(&mut table.state);
+    if let Some(stored) = stored.as_deref().filter(|it| it.table.state != table.state) {
+        let (before, stored) = (&stored.table, Some(stored));
+        let update = Update { table, before, stored, has_changed: true, brings_definitions: false };
+        tables.save(&request.place, store, update, &mut writes)?;
+    }
     Ok(writes)
 }
 

@@ -76,6 +76,9 @@ impl Traces {
                     *value = SOMEONE.into();
                     return;
                 }
+                if let Some(Value::Object(names)) = fields.get_mut("names") {
+                    names.remove(self.member.as_str());
+                }
                 // With no keeper, a secret is the GMs' alone.
                 if fields.get("keeper").is_some_and(is_member) {
                     fields.insert("keeper".into(), Value::Null);

@@ -4,7 +4,7 @@ mod json;
 mod words;
 
 use serde::{Deserialize, Serialize};
-use volley_rules::{MemberId, Side, Unit, Viewer};
+use volley_rules::{MemberId, Side, Unit, UnitId, Viewer, fold};
 
 pub(crate) use self::words::{Alias, has_phrase};
 use super::{Record, State};
@@ -25,6 +25,8 @@ pub(crate) fn former_member() -> MemberId {
 pub(crate) struct Traces {
     pub(crate) member: MemberId,
     pub(crate) aliases: Vec<Alias>,
+    /// The units that were theirs when the erasure began.
+    pub(crate) units: Vec<UnitId>,
     /// The last entry before the erasure. What the member does later is theirs again.
     pub(crate) last_entry: u64,
     /// Whether the table has other players and no GM left, so that turns with no player must pass.
@@ -32,11 +34,43 @@ pub(crate) struct Traces {
 }
 
 impl Traces {
+    /// Of a member who has left nothing but their id.
+    pub(crate) fn new(member: MemberId) -> Self {
+        Self { member, aliases: Vec::new(), units: Vec::new(), last_entry: 0, turns_pass: false }
+    }
+
+    /// Takes the member's names off the units that were theirs, in a state from after the erasure.
+    pub(crate) fn rename_units(&self, state: &mut State) {
+        state.game.reword_names(
+            |unit, name| self.reword_own(name).filter(|_| self.units.contains(&unit.id())),
+            |id| self.is_in_id(id),
+        );
+    }
+
+    fn is_in_id(&self, id: &str) -> bool {
+        self.reword(&id.replace('-', " ")).is_some()
+    }
+
+    /// A unit that is called just as its player is loses even a common name.
+    fn reword_own(&self, name: &str) -> Option<String> {
+        let is_theirs = self.aliases.iter().any(|alias| fold(&alias.name) == fold(name));
+        is_theirs
+            .then(|| SOMEONE.to_owned())
+            .or_else(|| self.reword(name))
+            .filter(|new| new != name)
+    }
+
     /// Takes the member out of a state: the present one, or one that an undo would restore.
     pub(crate) fn remove_from_state(&self, state: &mut State) {
         let (member, reword) = (&self.member, |text: &str| self.reword(text));
         let viewer = Viewer::Player(member.clone());
-        state.game.reword_names(|unit, name| reword(name).filter(|_| unit.is_seen_by(&viewer)));
+        state.game.reword_names(
+            |unit, name| match unit.owner() == Some(member) || self.units.contains(&unit.id()) {
+                true => self.reword_own(name),
+                false => reword(name).filter(|_| unit.is_seen_by(&viewer)),
+            },
+            |id| self.is_in_id(id),
+        );
         let is_ours = |unit: &Unit| unit.side() == Side::Players && !unit.is_shared();
         state.game.reassign(|unit| match unit.owner().filter(|owner| *owner != member) {
             None if self.turns_pass && is_ours(unit) => Some(former_member()),

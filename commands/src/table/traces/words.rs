@@ -14,7 +14,7 @@ const BEFORE_A_MEMBER: [&str; 7] =
     ["@", "owner=", "owner=\"", "gm add ", "gm remove ", "played by ", "private of "];
 
 /// What comes after one.
-const AFTER_A_MEMBER: [&str; 8] = [
+const AFTER_A_MEMBER: [&str; 9] = [
     " rolls",
     " rolled in secret",
     " plays ",
@@ -22,6 +22,7 @@ const AFTER_A_MEMBER: [&str; 8] = [
     " is back",
     " claims the table",
     " is this table's GM",
+    " is the GM",
     " [",
 ];
 
@@ -125,8 +126,7 @@ mod tests {
         let aliases = [("Zoë", true), ("Zoë Lee", true), ("hit", false), ("", true)];
         let aliases =
             aliases.map(|(name, is_distinctive)| Alias { name: name.into(), is_distinctive });
-        let (member, aliases) = (MemberId::new("12"), aliases.into());
-        let traces = Traces { member, aliases, last_entry: 0, turns_pass: false };
+        let traces = Traces { aliases: aliases.into(), ..Traces::new(MemberId::new("12")) };
         for (text, expected) in [
             ("zoë's turn, Zoë Lee", Some("Someone's turn, Someone")),
             ("Zoëlle and éZoë", None),
