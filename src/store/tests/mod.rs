@@ -53,6 +53,7 @@ fn random_writes(random: &mut StdRng) -> Vec<Write> {
 fn assert_same(view: &dyn View, model: &dyn View, random: &mut StdRng) {
     let key = format!("s/1/{}", random.random_range(0..300));
     assert_eq!(view.get(&key).unwrap(), model.get(&key).unwrap());
+    assert_eq!(view.key_after("s/1/", &key).unwrap(), model.key_after("s/1/", &key).unwrap());
     let prefix = *["", "s/1/", "s/2/1", "9"].choose(random).unwrap();
     let limit = *[0, 1, 128, 129, usize::MAX].choose(random).unwrap();
     assert!(view.scan(prefix, limit).unwrap() == model.scan(prefix, limit).unwrap());
@@ -110,6 +111,8 @@ fn a_last_frame_torn_anywhere_is_cut_and_the_store_carries_on() {
     let whole = fs::read(&path).unwrap();
     for length in (second..third).step_by(3) {
         fs::write(&path, &whole[..length]).unwrap();
+        // It tells of the last round's journal. A frame that was torn had never been synced.
+        fs::remove_file(folder.path().join("synced")).unwrap();
         commit(&mut Store::open(folder.path()).unwrap(), &[put("d", "1")]).unwrap();
         assert_eq!(keys(&Store::open(folder.path()).unwrap()), ["a", "b", "d"]);
     }
