@@ -73,7 +73,9 @@ pub use features::export::{MAX_EXPORT, verify};
 pub use grammar::duration::parse_duration;
 pub use message::{Board, Button, Card, File, Message};
 pub use outcome::{Completion, OddsSummary, Outcome};
-pub use referee::{Referee, due, has_member, member_name, servers, servers_erasing, waits_for_posts};
+pub use referee::{
+    Referee, due, has_member, member_name, servers, servers_erasing, waits_for_posts,
+};
 pub use request::{Input, MAX_FILE, MAX_LINE, Member, Place, Posting, Request};
 pub use snapshot::Snapshot;
 pub use view::{View, ViewError, Write};
