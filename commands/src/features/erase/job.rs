@@ -63,13 +63,21 @@ enum Stage {
 #[serde(rename_all = "snake_case")]
 enum Task {
     /// The log comes first, because it tells the member's earlier names.
-    Entry(u64),
+    Entry {
+        number: u64,
+        /// Whether it has told one, which the entries before it must then be searched for too.
+        has_new_name: bool,
+    },
     UnitNames,
     /// The first state that an undo could restore, from this entry's on.
     Image(u64),
     HeldPosts,
     /// The parts that only the old states had a use for.
     Parts,
+}
+
+impl Task {
+    const FIRST: Self = Self::Entry { number: 1, has_new_name: false };
 }
 
 /// What one step works with.
@@ -175,7 +183,7 @@ impl Job {
         // With no note, the channel had no table when the erasure began. It may have held posts.
         let mut traces = noted.cloned().unwrap_or_else(|| Traces::new(self.member.clone()));
         step.vocabulary.add_aliases(&cx, &mut traces, &self.names)?;
-        Ok(Stage::Table { channel, traces, next: Task::Entry(1) })
+        Ok(Stage::Table { channel, traces, next: Task::FIRST })
     }
 
     /// Does one task in a table's past, and gives the next.
@@ -189,18 +197,21 @@ impl Job {
     ) -> Result<Option<Task>> {
         let (place, store, tables) = (&request.place, step.draft, step.cx.tables);
         Ok(match task {
-            Task::Entry(number) if number > traces.last_entry => Some(Task::UnitNames),
-            Task::Entry(number) => {
+            // A second pass finds no new name, since no entry is the member's any more.
+            Task::Entry { number, has_new_name } if number > traces.last_entry => {
+                Some(if has_new_name { Task::FIRST } else { Task::UnitNames })
+            }
+            Task::Entry { number, mut has_new_name } => {
                 let key = keys::entry(place, number);
                 // With no entry, the table has been erased meanwhile.
                 let Some(bytes) = store.get(&key)? else { return Ok(Some(Task::HeldPosts)) };
                 if traces.may_be_in(&bytes) {
                     store.spend(REWRITING * bytes.len());
-                    self.learn_from_entry(step, request, traces, &bytes)?;
+                    has_new_name |= self.learn_from_entry(step, request, traces, &bytes)?;
                     writes
                         .extend(traces.remove_from_entry(&bytes)?.map(|new| Write::Put(key, new)));
                 }
-                Some(Task::Entry(number + 1))
+                Some(Task::Entry { number: number + 1, has_new_name })
             }
             Task::UnitNames => {
                 writes.extend(present::rename_units(step.open(request)?, traces)?);
@@ -228,22 +239,22 @@ impl Job {
         })
     }
 
-    /// The log is read oldest first, so an old name is known before any entry that quotes it.
+    /// Notes the name under which the member made an entry, and says whether it is a new one.
     fn learn_from_entry(
         &mut self,
         step: &Step<'_>,
         request: &Request,
         traces: &mut Traces,
         entry: &[u8],
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let actor = stored::decode::<Subjects>(entry)?.actor.filter(|it| it.id == self.member);
         let is_new = |name: &String| traces.aliases.iter().all(|alias| alias.name != *name);
-        let Some(name) = actor.map(|actor| actor.name).filter(is_new) else { return Ok(()) };
+        let Some(name) = actor.map(|actor| actor.name).filter(is_new) else { return Ok(false) };
         self.learn(&name);
         if traces.aliases.len() >= MOST_NAMES {
             traces.aliases.remove(1);
         }
-        step.vocabulary.add_aliases(&step.open(request)?, traces, &[name])
+        step.vocabulary.add_aliases(&step.open(request)?, traces, &[name]).map(|()| true)
     }
 
     fn learn(&mut self, name: &str) {
