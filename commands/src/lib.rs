@@ -29,7 +29,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Plain types | `text`, `view`, `error`, `request`, `message`, `outcome`, `names`, `hints`, `keys` |
+//! | Plain types | `text`, `view`, `error`, `request`, `controls`, `message`, `outcome`, `names`, `hints`, `keys` |
 //! | What is stored | `stored`, `cache`, `packs`, `parts`, `saved_sheets`, `table` |
 //! | Reading and writing | `grammar`, `reply`, `pictures`, `pack_file`, `snapshot` |
 //! | What a handler is given | `description`, `context`, `completion`, `command` |
@@ -41,6 +41,7 @@ mod catalogue;
 mod command;
 mod completion;
 mod context;
+mod controls;
 mod description;
 mod error;
 mod features;
@@ -68,10 +69,11 @@ mod view;
 
 pub use catalogue::{commands, find, reference};
 pub use command::{Command, TextOption};
+pub use controls::{Button, ButtonStyle, Menu, MenuChoice};
 pub use error::FileError;
 pub use features::export::{MAX_EXPORT, verify};
 pub use grammar::duration::parse_duration;
-pub use message::{Board, Button, Card, File, Message};
+pub use message::{Board, Card, File, Message};
 pub use outcome::{Completion, OddsSummary, Outcome};
 pub use referee::{
     Referee, due, has_member, member_name, servers, servers_erasing, waits_for_posts,

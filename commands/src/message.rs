@@ -1,10 +1,12 @@
 //! A message as its readers may see it, with its cards, buttons and files.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use volley_rules::{MemberId, Span, Tone};
 
+use crate::controls::{Button, Menu};
 use crate::stored::is_default;
 use crate::text::plain;
 
@@ -18,8 +20,19 @@ pub struct Message {
     pub(crate) lines: Vec<Vec<Span>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) cards: Vec<CardOutline>,
+    /// Where among the lines are those that call on people.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) alerts: Range<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) names: BTreeMap<MemberId, String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) menus: Vec<Menu>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) buttons: Vec<Button>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) spends_buttons: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) is_plain: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) pings: Vec<MemberId>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,17 +67,56 @@ impl Message {
         &self.lines
     }
 
-    /// The title and the body as cards, for a front end that lays them out in its own way.
+    /// The title and the body as cards, for a front end that has buttons and notifications.
+    ///
+    /// They leave out the [`alerts`](Message::alerts), and any line that only spells a button.
     pub fn cards(&self) -> impl Iterator<Item = Card<'_>> {
         // A notice, or a message that was stored with no outlines, is one card.
         let end = self.lines.len();
-        let whole = self.cards.is_empty().then_some(CardOutline {
+        let whole = (self.cards.is_empty() && self.alerts.is_empty()).then_some(CardOutline {
             tone: self.tone,
             headline: Some(Headline::Title),
             lines: 0..end,
             small_print: end..end,
         });
         self.cards.iter().cloned().chain(whole).map(|outline| Card { message: self, outline })
+    }
+
+    /// The card whose headline is the line at this index, if it is one.
+    pub fn card_headed_by(&self, line: usize) -> Option<Card<'_>> {
+        self.cards().find(|card| card.outline.headline == Some(Headline::Line(line)))
+    }
+
+    /// The buttons and then each choice of each menu, for a front end that lists them as lines.
+    pub fn controls(&self) -> impl Iterator<Item = &Button> {
+        let choices = self.menus.iter().flat_map(|menu| &menu.choices);
+        self.buttons.iter().chain(choices.map(|choice| &choice.button))
+    }
+
+    /// The lines that say who must act, in words that make sense in a notification.
+    pub fn alerts(&self) -> &[Vec<Span>] {
+        self.lines.get(self.alerts.clone()).unwrap_or_default()
+    }
+
+    /// The name of a member whom a card mentions, if the table knows it.
+    pub fn name_of(&self, member: &MemberId) -> Option<&str> {
+        self.names.get(member).map(String::as_str)
+    }
+
+    /// Whether the table wants its cards as ordinary text.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    /// Whether earlier messages' buttons are now of no use, but for those that
+    /// [last](Button::is_lasting).
+    pub fn spends_buttons(&self) -> bool {
+        self.spends_buttons
+    }
+
+    /// At most four menus, which come before the buttons. With any, there are at most five of those.
+    pub fn menus(&self) -> &[Menu] {
+        &self.menus
     }
 
     /// The likely next commands: at most 25, each with an id of its own.
@@ -154,6 +206,8 @@ pub struct Board {
     pub(crate) key: String,
     pub(crate) pinned: bool,
     pub(crate) finished: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) has_result: bool,
 }
 
 impl Board {
@@ -171,30 +225,10 @@ impl Board {
     pub fn is_finished(&self) -> bool {
         self.finished
     }
-}
 
-/// A command that one press runs. All that it needs is in its id, so it outlives a restart.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Button {
-    pub(crate) label: String,
-    pub(crate) id: String,
-    pub(crate) typed: String,
-}
-
-impl Button {
-    /// Plain text of at most 80 characters.
-    pub fn label(&self) -> &str {
-        &self.label
-    }
-
-    /// What to hand back in [`Input::Button`](crate::Input::Button): at most 100 characters.
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-
-    /// The line that does the same.
-    pub fn typed(&self) -> &str {
-        &self.typed
+    /// Whether the first post of the same outcome tells what came of it, and is worth a link.
+    pub fn has_result(&self) -> bool {
+        self.has_result
     }
 }
 

@@ -52,6 +52,7 @@ names! {
     REST = "rest", Action;
     MOVE = "move", Action;
     DONE = "done", Action;
+    TURN = "turn", Units;
     STATUS = "status", Units;
     MAP = "map", Units;
     ORDERS = "orders", Units;

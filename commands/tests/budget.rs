@@ -22,7 +22,7 @@ fn units(server: &mut Server) -> Value {
 fn is_ann_up_in_round(server: &mut Server, round: u32) -> bool {
     let status = server.say("/status");
     let status = server.text(&status);
-    status.contains(&format!("round {round}")) && status.contains("Up: Ann")
+    status.contains(&format!("Round {round} · Ann is up"))
 }
 
 #[test]
@@ -35,9 +35,13 @@ fn a_turn_ends_whatever_it_sets_off() {
     let later = server.wait(0);
     assert_eq!(later.len(), 2);
     assert!(is_ann_up_in_round(&mut server, 2));
-    let told: String = [ended].iter().chain(&later).map(|it| server.text(it)).collect();
+    let export = server.say("/export");
+    let file = &export.reply().or(export.posts().first()).unwrap().files()[0];
+    let told = String::from_utf8_lossy(file.bytes());
     for ogre in 1..=30 {
-        assert_eq!(told.matches(&format!("Ogre {ogre} attacks")).count(), 1, "{told}");
+        let verdicts = [" hits", " misses", "'s attack"]
+            .map(|verb| told.matches(&format!("Ogre {ogre}{verb}")).count());
+        assert_eq!(verdicts.iter().sum::<usize>(), 1, "{told}");
     }
     assert_eq!(later[1].posts()[0].pings().len(), 1);
 }

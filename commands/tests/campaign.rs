@@ -54,13 +54,7 @@ fn a_fight_runs_for_three_weeks_though_a_player_vanishes() {
         server.text(&log).split_whitespace().find(|it| it.starts_with('#')).unwrap().to_owned();
     let pages = (1..=5).map(|page| server.say(&format!("dan: /log {entry} page {page}")));
     let pages: Vec<_> = pages.collect();
-    assert!(
-        pages
-            .iter()
-            .map(|it| server.text(it))
-            .collect::<String>()
-            .contains("Dirk fires on Gargant")
-    );
+    assert!(pages.iter().map(|it| server.text(it)).collect::<String>().contains("Turbolaser"));
     server = server.with(&["dan: /away off", "/damage gargant 9999"]);
     assert_eq!(server.table("gm")["round"], 0);
 }

@@ -23,14 +23,15 @@ fn each_units_action_is_a_card_that_outlasts_the_outbox() {
     let cards: Vec<_> = message.cards().collect();
 
     let headlines: Vec<String> = cards.iter().map(|card| card.headline()).collect();
-    assert_eq!(headlines, ["Ada attacks Ogre", "Ogre attacks Ada", ""]);
+    assert_eq!(headlines, ["💨 Ada misses Ogre", "💨 Ogre misses Ada", ""]);
     assert_eq!(cards[0].tone(), Tone::Failure);
-    assert_eq!(words(cards[1].small_print()), ["Dice entered by the GM: 2 19"]);
-    assert!(words(cards[2].lines())[0].contains("Up: Ada"));
-    let in_cards: usize =
-        cards.iter().map(|card| card.lines().len() + card.small_print().len()).sum();
-    // All but the second headline and the two blank lines between the cards.
-    assert_eq!(in_cards + 3, message.lines().len());
+    assert_eq!(words(cards[0].lines())[0], "Sword 5 vs defence 19");
+    assert_eq!(
+        words(cards[0].small_print()),
+        ["Sword d20 [2] +2 attack +1 large · defence d20 [19]"]
+    );
+    assert_eq!(words(cards[2].small_print()), ["Dice entered by the GM: 2 19"]);
+    assert_eq!(words(message.alerts()), [" your turn, Ada · 500/500 hp"]);
 }
 
 #[test]

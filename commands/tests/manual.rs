@@ -82,7 +82,7 @@ fn replayed(page: &str) -> String {
                 );
                 server.text(&outcome)
             } else {
-                Played::new(&mut server, input).text
+                Played::new(&mut server, input).unwrap().text
             };
             format!("> {input}\n{said}").trim_end().to_owned()
         };

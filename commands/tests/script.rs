@@ -1,7 +1,7 @@
 //! Runs `scripts/*.txt`. `SCRIPT=titan` picks the files and cases whose name has that text.
 //!
 //! `# Title` starts a case, on a new server, and `//` a comment. An input is `/command`,
-//! `ann: /command`, `ann: a post`, `ann: press LABEL` (the newest such button), `ann: press old
+//! `ann: /command`, `ann: a post`, `ann: press LABEL` or `pick LABEL` (the newest such button, or row of a menu), `ann: press old
 //! LABEL` (the oldest), `ann: complete /text`, `wait 5h`, `downtime 5h` (nothing fires until its
 //! end), `clock-back 5h`, `channel NAME` or `thread NAME`. It must be accepted unless `refused`
 //! follows. The indented lines after an input check it: see [`Played::check`]. Words are compared
@@ -44,7 +44,7 @@ fn play(lines: &[(usize, &str)]) -> Result<(), String> {
     let mut server = Server::new(1);
     for step in lines.chunk_by(|_, next| next.1.starts_with(' ')) {
         let (number, input) = step[0];
-        let played = Played::new(&mut server, input);
+        let played = Played::new(&mut server, input).map_err(|why| format!("{number}: {why}"))?;
         let expects_refusal = step.iter().any(|(_, check)| check.trim() == "refused");
         if played.outcomes.iter().any(Outcome::is_refusal) != expects_refusal {
             return Err(format!(
@@ -73,7 +73,7 @@ pub struct Played {
 }
 
 impl Played {
-    pub fn new(server: &mut Server, line: &str) -> Self {
+    pub fn new(server: &mut Server, line: &str) -> Result<Self, String> {
         let (who, text) = speaker(line);
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
         let mut offered = None;
@@ -94,14 +94,17 @@ impl Played {
                 server.place = if word == "thread" { place.in_parent(parent) } else { place };
                 Vec::new()
             }
-            "press" => {
+            "press" | "pick" => {
                 let mut buttons = server
                     .buttons
                     .iter()
                     .filter(|it| it.label() == rest.trim_start_matches("old "));
                 let button =
                     if rest.starts_with("old ") { buttons.next() } else { buttons.next_back() };
-                let id = button.unwrap_or_else(|| panic!("{line}: no such button")).id().to_owned();
+                let labels = || server.buttons.iter().rev().take(12).map(|it| it.label());
+                let Some(id) = button.map(|button| button.id().to_owned()) else {
+                    return Err(format!("no such button among {:?}", labels().collect::<Vec<_>>()));
+                };
                 let request = server.request(who, Input::Button(id));
                 vec![server.run(&request)]
             }
@@ -116,7 +119,7 @@ impl Played {
         };
         let said =
             || outcomes.iter().map(|outcome| server.text(outcome)).collect::<Vec<_>>().join("\n\n");
-        Self { text: offered.unwrap_or_else(said), table: server.table(who), outcomes }
+        Ok(Self { text: offered.unwrap_or_else(said), table: server.table(who), outcomes })
     }
 
     /// The table is as the speaker may see it. `Goblin 2.hp = 7` checks a stat.
@@ -151,8 +154,17 @@ impl Played {
                     == argument
             }
             "button" => all()
-                .flat_map(Message::buttons)
+                .flat_map(Message::controls)
                 .any(|it| it.label() == argument || it.typed() == argument),
+            "no-button" => all()
+                .flat_map(Message::controls)
+                .all(|it| it.label() != argument && !it.typed().starts_with(argument)),
+            "headline" => all().flat_map(Message::cards).any(|card| has(&card.headline())),
+            "tones" => {
+                let cards = all().flat_map(Message::cards).filter(|it| !it.headline().is_empty());
+                list(cards.map(|card| format!("{:?}", card.tone()).to_lowercase()).collect())
+                    == argument
+            }
             "file" => all()
                 .flat_map(Message::files)
                 .any(|it| has(it.name()) || has(&String::from_utf8_lossy(it.bytes()))),
@@ -191,7 +203,7 @@ impl Played {
     }
 
     fn details(&self) -> String {
-        let buttons = self.outcomes.iter().flat_map(messages).flat_map(Message::buttons);
+        let buttons = self.outcomes.iter().flat_map(messages).flat_map(Message::controls);
         let buttons: Vec<String> =
             buttons.map(|it| format!("{} ({})", it.label(), it.typed())).collect();
         format!("buttons: {buttons:?}\nodds: {}\ntable: {}", self.odds(), self.table)

@@ -78,7 +78,7 @@ impl Server {
         let writes = outcome.take_writes();
         assert!(writes.is_empty() || !outcome.is_refusal() && !request.is_read_only());
         writes.into_iter().for_each(|write| write.apply(&mut self.store));
-        self.buttons.extend(messages(&outcome).flat_map(Message::buttons).cloned());
+        self.buttons.extend(messages(&outcome).flat_map(Message::controls).cloned());
         outcome
     }
 

@@ -47,7 +47,7 @@ impl Play<'_> {
     pub fn finish(self) -> Report {
         let (tone, story) = (self.story.tone(), self.story);
         let (mut lines, mut headings) = (Vec::new(), Vec::new());
-        for card in story.cards {
+        for card in story.cards.into_iter().filter(|card| card.shown != narrate::Shown::InMessage) {
             if !card.headline.is_empty() {
                 headings.push(lines.len());
                 lines.push(card.headline);

@@ -8,7 +8,10 @@ pub use crate::dice::Total;
 pub use crate::ids::PartId;
 use crate::model::event::Reversible;
 pub use crate::model::event::Verdict;
-pub use crate::narrate::{Card, Story};
+use crate::model::field::Category;
+use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
+pub use crate::narrate::{Card, Shown, Story, listed};
+pub use crate::position::about;
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;
 pub use crate::storage::parts::{List, PartStore, Piece};
@@ -50,6 +53,19 @@ impl Game {
         self.check_action(unit, action).is_ok()
     }
 
+    /// Melee reach, in metres.
+    pub fn reach(&self) -> f64 {
+        self.schema().reach
+    }
+
+    /// Whether the thing of `unit`'s with this id is an item that restores health.
+    pub fn is_healing_item(&self, unit: &Unit, id: &str) -> bool {
+        unit.sheet.thing(Category::Item, id).is_some_and(|item| {
+            let pool = item.props.text(ITEM_POOL).map(|name| self.schema().stat(name));
+            item.props.has(ITEM_HEALS) && pool.is_none_or(|pool| pool == Some(self.schema().health))
+        })
+    }
+
     /// Its system's house rules: each name, the value in force, and what it does.
     pub fn house_rules(&self, settings: &Settings) -> Vec<(&str, String, &str)> {
         let schema = self.schema();
@@ -66,6 +82,11 @@ impl Unit {
     /// The id of its rule system.
     pub fn system_id(&self) -> &str {
         &self.schema().id
+    }
+
+    /// `typed` as a unit's name, if it can be one.
+    pub fn clean_name(typed: &str) -> Result<String, Refusal> {
+        crate::names::clean_name(typed).map(String::from)
     }
 
     /// A copy with another id, which is cheaper than making the unit again.

@@ -223,7 +223,8 @@ impl<'a> Play<'a> {
     ) -> Result<(), Refusal> {
         let outcome = step(&mut self.resolver);
         let Resolver { game, events, .. } = &mut self.resolver;
-        narrate::tell(events.drain(..), game, &mut self.story);
+        narrate::tell(events, game, &mut self.story);
+        events.clear();
         game.in_words(outcome)
     }
 }

@@ -70,9 +70,19 @@ pub(crate) fn within(distance: f64, limit: f64) -> bool {
     distance <= limit + SLACK
 }
 
-/// A distance as it is shown: `1.5 m`.
+/// A distance to the centimetre: `1.55 m`.
 pub(crate) fn metres(distance: f64) -> String {
     format!("{} m", rounded(distance))
+}
+
+/// A distance as a person would say it: `4.6 m`, `835 m` or `12.5 km`.
+pub fn about(distance: f64) -> String {
+    match distance {
+        ..0.1 => metres(distance),
+        ..10.0 => format!("{} m", (distance * 10.0).round() / 10.0),
+        ..10_000.0 => format!("{} m", distance.round()),
+        _ => format!("{} km", (distance / 100.0).round() / 10.0),
+    }
 }
 
 /// A typed number of metres, with or without its unit.

@@ -85,7 +85,11 @@ fn one_round(library: &Library, viewer: &Viewer) -> (Game, String) {
     play.add(library.recruit("brawl", "brute", BRUTE, &[]).unwrap()).unwrap();
     play.act(HERO, &Action::attack(None, BRUTE)).unwrap();
     play.enemies().unwrap();
-    let lines = play.into_story().cards.into_iter().flat_map(|card| card.lines);
+    let lines = play
+        .into_story()
+        .cards
+        .into_iter()
+        .flat_map(|card| [vec![card.headline], card.lines, card.small_print].concat());
     let spans: Vec<Span> = lines.flat_map(|line| line.show(viewer)).collect();
     (game, spans.iter().filter_map(Span::words).collect())
 }

@@ -12,6 +12,7 @@ use volley_commands::{Place, Write};
 
 use super::queues::Queues;
 use super::recent::Recent;
+use super::render::Look;
 use super::rest::Address;
 use super::{Bot, id};
 use crate::store::locked;
@@ -118,10 +119,9 @@ impl Bot {
         self.with_known(place, |known| known.access)
     }
 
-    /// Whether embeds would be shown at `place`, as far as is known.
-    #[allow(dead_code, reason = "for rendering plain messages")]
-    pub(super) fn may_embed(&self, place: &Place) -> bool {
-        !self.access(place).lacks_embeds
+    /// How cards can be shown at `place`, as far as is known.
+    pub(super) fn look(&self, place: &Place) -> Look {
+        if self.access(place).lacks_embeds { Look::Plain } else { Look::Cards }
     }
 
     /// The token by which a timer may still reach a place where the bot is a guest.

@@ -31,7 +31,7 @@ pub fn line(exchange: &Exchange, table: Option<Snapshot>) -> serde_json::Result<
         totals: exchange.totals.as_deref(),
         odds: exchange.odds.as_ref(),
         table,
-        buttons: here.flat_map(|shown| shown.message.buttons()).map(Button::typed).collect(),
+        buttons: here.flat_map(|shown| shown.message.controls()).map(Button::typed).collect(),
         files: messages().flat_map(|shown| &shown.files).collect(),
     })?;
     // JSON lets a string hold some characters that a terminal obeys, or that split a line.

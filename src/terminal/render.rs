@@ -44,7 +44,7 @@ pub fn transcript(exchange: &Exchange, colour: Colour) -> String {
     let mut text = Text::new(colour);
     for shown in &exchange.messages {
         text.message(shown, true);
-        for button in shown.message.buttons() {
+        for button in shown.message.controls() {
             text.push(FAINT, "  ›");
             text.push(Style::new(), " ");
             text.line(CODE, button.typed());
@@ -123,13 +123,7 @@ impl Text {
 
     fn message(&mut self, shown: &Shown, marks_private: bool) {
         let Shown { message, audience, files, sent } = shown;
-        let tone = match message.tone() {
-            Tone::Success => GOOD,
-            Tone::Failure | Tone::Fumble => BAD,
-            Tone::Crit => AnsiColor::BrightGreen.on_default(),
-            Tone::Refusal => AnsiColor::Yellow.on_default(),
-            _ => Style::new(),
-        };
+        let tone = style_of(message.cards().next().map(|card| card.tone()).unwrap_or_default());
         let is_refusal = message.tone() == Tone::Refusal;
         let ordinary = if is_refusal { tone } else { Style::new() };
 
@@ -141,8 +135,10 @@ impl Text {
         if !message.title().is_empty() {
             self.line(tone.bold(), message.title());
         }
-        for line in message.lines() {
-            line.iter().for_each(|span| self.span(span, ordinary, *sent));
+        for (index, line) in message.lines().iter().enumerate() {
+            let headed = (self.colour == Colour::On).then(|| message.card_headed_by(index));
+            let style = headed.flatten().map_or(ordinary, |card| style_of(card.tone()));
+            line.iter().for_each(|span| self.span(span, style, *sent));
             self.written.push('\n');
         }
         for name in files {
@@ -168,6 +164,16 @@ impl Text {
             Span::Time(time) => self.push(ordinary, &relative(*time, now)),
             other => self.push(ordinary, other.words().unwrap_or_default()),
         }
+    }
+}
+
+fn style_of(tone: Tone) -> Style {
+    match tone {
+        Tone::Success => GOOD,
+        Tone::Harm | Tone::Fumble => BAD,
+        Tone::Crit => AnsiColor::BrightYellow.on_default(),
+        Tone::Refusal => AnsiColor::Yellow.on_default(),
+        _ => Style::new(),
     }
 }
 

@@ -52,7 +52,8 @@ fn a_wait_delivers_each_tables_timers_in_order_and_lasts() {
     assert_eq!(text(&home.play("wait 2h")[0]), "");
 
     let answer = &home.play("wait 7h")[0];
-    let posts: Vec<_> = text(answer).split("\n\n").filter(|it| it.contains("@ann")).collect();
+    let posts: Vec<_> =
+        text(answer).split_inclusive("\n\n").filter(|it| it.contains("Reminder")).collect();
     let is_elsewhere = |post: &&str| post.starts_with("In #ruins:");
     assert!(posts.first().is_some_and(is_elsewhere), "{answer}");
     assert!(!posts.last().is_some_and(is_elsewhere), "{answer}");

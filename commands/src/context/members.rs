@@ -82,6 +82,14 @@ impl<'a> Context<'a> {
         Ok(stored::read(self.store, &keys::profile(&self.request.place, member))?)
     }
 
+    /// What a member is called, if they have played at this table.
+    pub(crate) fn name_of(&self, member: &MemberId) -> Option<String> {
+        match self.request.member.as_ref().filter(|own| own.id == *member) {
+            Some(own) => Some(own.name.clone()),
+            None => Some(self.profile(member).ok()??.name),
+        }
+    }
+
     /// The member whom `typed` mentions, or names as one who has played here.
     pub(crate) fn mentioned(&self, typed: &str) -> Result<MemberId> {
         let is_id =

@@ -12,14 +12,14 @@ use volley_rules::{Game, Library, MemberId, Names, Refusal, Settings, Unit, Unit
 
 pub(crate) use self::dice::TableDice;
 pub(crate) use self::transaction::Transaction;
+use crate::controls::Button;
 use crate::description::Description;
 use crate::error::{Result, refuse};
 use crate::grammar::spelling;
-use crate::message::Button;
 use crate::names::CommandName;
 use crate::packs::{Packs, ServerLibrary};
 use crate::reply::ValidFor;
-use crate::request::{Place, Request};
+use crate::request::{Input, Place, Request};
 use crate::table::log::{Entry, Subjects};
 use crate::table::{StoredTable, Table, Tables, sight};
 use crate::view::{View, Write};
@@ -189,6 +189,14 @@ impl<'a> Context<'a> {
         viewer: &Viewer,
     ) -> Option<Button> {
         valid_for.button(label, line, &spelling::with_names(line, self.game(), viewer)?)
+    }
+
+    /// For how long the button works that made the request, if one did.
+    pub(crate) fn pressed(&self) -> Option<ValidFor> {
+        match &self.request.input {
+            Input::Button(id) => ValidFor::read(id).map(|(valid_for, _)| valid_for),
+            _ => None,
+        }
     }
 
     pub(crate) fn this_turn(&self) -> ValidFor {

@@ -33,6 +33,13 @@ pub(crate) struct Progress {
     pub(crate) involved: Vec<UnitId>,
     /// The units whose turns began.
     pub(crate) turns_begun: Vec<UnitId>,
+    /// The units that fell.
+    pub(crate) fallen: Vec<UnitId>,
+    /// The line that a press came to, which an amendment can play again.
+    pub(crate) pressed_line: Option<String>,
+    /// What came of the vote, and of the call, that closed.
+    pub(crate) vote_result: Option<String>,
+    pub(crate) call_result: Option<String>,
     /// The units whose orders are yet to be looked at.
     pub(crate) orders_due: Vec<UnitId>,
     /// The round in which a GM has asked for the enemies to be played.
@@ -107,8 +114,9 @@ impl<'a> Transaction<'a> {
             .within(self.progress.budget);
         change(&mut play)?;
         self.progress.budget = play.budget();
-        let Story { cards, mut changes, came_up } = play.into_story();
+        let Story { cards, mut changes, came_up, mut fell } = play.into_story();
         self.progress.changes.append(&mut changes);
+        self.progress.fallen.append(&mut fell);
         self.progress.turns_begun.extend(&came_up);
         self.progress.orders_due.extend(came_up);
         Ok(cards.into_iter().map(Card::from).collect())

@@ -15,6 +15,14 @@ pub(crate) fn resolve(
     timing: Timing,
 ) -> Result<(UnitId, Parsed), Refusal> {
     let unit = choose(cx, phrase.actor, &phrase.line(), &cx.viewer())?;
+    check_control(cx, unit)?;
+    let parsed = phrase.resolve(cx.game(), unit, timing)?;
+    check_trust(cx, &parsed.action)?;
+    Ok((unit.id(), parsed))
+}
+
+/// Refuses a member who may not act for `unit`.
+pub(crate) fn check_control(cx: &Context<'_>, unit: &Unit) -> Result<(), Refusal> {
     if !cx.is_gm() {
         if unit.is_shared() {
             let reason = format!("{} is shared: it acts only by vote, or by a GM.", unit.name());
@@ -30,9 +38,7 @@ pub(crate) fn resolve(
             }));
         }
     }
-    let parsed = phrase.resolve(cx.game(), unit, timing)?;
-    check_trust(cx, &parsed.action)?;
-    Ok((unit.id(), parsed))
+    Ok(())
 }
 
 pub(crate) fn check_trust(cx: &Context<'_>, action: &Action) -> Result<(), Refusal> {

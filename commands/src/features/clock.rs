@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use volley_rules::internal::Budget;
 use volley_rules::{Line, Refusal, Span, Timestamp, Unit};
 
-use super::{offers, orders, silence, votes};
+use super::{alerts, offers, orders, silence, votes};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{one_of, owned};
 use crate::context::Transaction;
@@ -203,8 +203,7 @@ fn end_silence(tx: &mut Transaction<'_>) -> Result<Done> {
     tx.reply.small_print(Line::new().faint("It was stopped while Volley could not post here."));
     for unit in tx.game().up().into_iter().cloned().collect::<Vec<Unit>>() {
         if let Some(deadline) = tx.table.record.clock.deadline(unit.id()) {
-            let line = whose_turn(tx, &unit, deadline);
-            tx.reply.say(Line::new().strong(unit.name()).text(" is up. ").then(line));
+            call_on(tx, &unit, deadline);
         }
     }
     if let Some(closes) = tx.table.record.clock.vote {
@@ -216,16 +215,18 @@ fn end_silence(tx: &mut Transaction<'_>) -> Result<Done> {
 
 fn remind(tx: &mut Transaction<'_>, unit: &Unit, deadline: Timestamp) {
     tx.reply.heading(format!("Reminder: {} is up", unit.name()));
-    let line = whose_turn(tx, unit, deadline);
-    tx.reply.say(line);
+    call_on(tx, unit, deadline);
     tx.reply.buttons.extend(offers::next_commands(&tx.cx, None));
 }
 
-fn whose_turn(tx: &mut Transaction<'_>, unit: &Unit, deadline: Timestamp) -> Line {
-    let owner = unit.owner().filter(|_| !unit.is_shared());
-    let whose =
-        owner.map_or(Line::from("Its"), |owner| Line::from(tx.reply.ping(owner)).text(", your"));
-    whose.text(" turn · due ").span(Span::Time(deadline)).text(".")
+/// Says when a unit's turn is due, and pings its player.
+fn call_on(tx: &mut Transaction<'_>, unit: &Unit, deadline: Timestamp) {
+    let line = Line::from("The turn of ").strong(unit.name()).text(" is due ");
+    tx.reply.say(line.span(Span::Time(deadline)).text("."));
+    if let Some(owner) = unit.owner().filter(|_| !unit.is_shared()) {
+        let line = alerts::your_turn(tx.reply.ping(owner), unit);
+        tx.reply.alert(line);
+    }
 }
 
 fn miss(tx: &mut Transaction<'_>, unit: &Unit) -> Result<(), Refusal> {

@@ -2,7 +2,7 @@
 
 use volley_rules::{Line, Play, Refusal, Unit, UnitId, Viewer, fold};
 
-use super::{gms, offers, setup, tracker, units};
+use super::{gms, setup, status, units};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::completion_of;
 use crate::context::{Context, Transaction};
@@ -102,9 +102,7 @@ fn initiative(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         return units::join(tx, "");
     }
     if tx.game().is_running() {
-        let mut reply = tracker::of(&tx.table);
-        reply.buttons = offers::next_commands(tx, None);
-        return Ok(Answer::public(reply).into());
+        return Ok(Answer::public(status::overview(tx)).into());
     }
     tx.require_trust("begin the fight")?;
     if joins {
@@ -114,7 +112,8 @@ fn initiative(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let has_foes = |unit: &&Unit| !tx.game().foes(unit).is_empty();
     if tx.table.state.auto_setup && !sight::units(tx.game(), &Viewer::Public).iter().any(has_foes) {
         let example = ATTACK.with(tx.library()?.first_attack(tx.game().rules().id()));
-        tx.reply.say(Line::from("No foes yet. The GM's attack adds one: ").code(example));
+        tx.reply.say("No foes yet. A GM adds one, or attacks one by name.");
+        tx.reply.spell_buttons(Line::from("For example: ").code(example));
     }
     Ok(Done::openly(Event::Changed))
 }

@@ -7,9 +7,9 @@ use super::{offers, tracker};
 use crate::command::{Answer, Command};
 use crate::completion::{any_member, any_unit};
 use crate::context::Context;
+use crate::controls::Button;
 use crate::error::{Failure, Result, refuse};
 use crate::grammar::{Words, spelling};
-use crate::message::Button;
 use crate::names::{LOG, RECAP, STATUS};
 use crate::reply::Reply;
 use crate::table::log;
@@ -155,11 +155,13 @@ fn tell_present(cx: &Context<'_>, reply: &mut Reply) {
         let own = cx.own_units().into_iter().find(|unit| unit.is_seen_by(&viewer));
         let up = game.up().into_iter().map(|unit| Line::new().strong(unit.name()));
         let up = Some(Line::join(up, ", ")).filter(|names| !names.is_empty());
-        let up = up.map(|names| Line::from("Up: ").then(names).then(tracker::timing(&cx.table)));
+        let up =
+            up.map(|names| Line::from("Up: ").then(names).then(tracker::and_timing(&cx.table)));
         let brief = own.map(|unit| unit.summary()).into_iter().chain(up);
         lines = brief.map(|line| screen::clipped(&line, &viewer, BRIEF_ROWS + 1)).collect();
     }
-    reply.extend([Line::new(), Line::new().strong(tracker::title(game))].into_iter().chain(lines));
+    let title = if is_long { &tracker::title(game) } else { shown.title() };
+    reply.extend([Line::new(), Line::new().strong(title)].into_iter().chain(lines));
     offers::tell_member(cx, reply);
     reply.buttons.extend(screen::button("Status", &STATUS.with("")).filter(|_| is_long));
 }

@@ -4,6 +4,7 @@
 
 mod actions;
 pub(crate) mod actor;
+pub(crate) mod alerts;
 mod calls;
 pub(crate) mod clock;
 pub(crate) mod corrections;
@@ -19,7 +20,9 @@ pub(crate) mod luck;
 mod macros;
 mod odds;
 pub(crate) mod offers;
+pub(crate) mod options;
 pub(crate) mod orders;
+mod panel;
 mod roll_text;
 pub(crate) mod rolls;
 mod screen;
@@ -54,6 +57,7 @@ pub(crate) fn commands() -> Vec<Command> {
         macros::commands,
         odds::commands,
         orders::commands,
+        panel::commands,
         rolls::commands,
         settings::commands,
         sheets::commands,

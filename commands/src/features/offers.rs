@@ -1,110 +1,65 @@
-//! The likely next commands, as buttons.
+//! The likely next commands, as buttons. All readers see the same ones.
 
-use volley_rules::{Action, Game, Heading, Line, Side, Unit, UnitId, Verb, Viewer};
+use volley_rules::{Action, Game, Line, Side, Unit, UnitId, Viewer};
 
-use super::examples;
+use super::options::{self, Offer};
+use super::{actor, examples};
 use crate::command::Act;
 use crate::context::Context;
-use crate::grammar::spelling;
-use crate::message::Button;
+use crate::controls::{Button, ButtonStyle};
 use crate::names::{
-    ADD, ATTACK, CommandName, DONE, ENEMIES, FIGHT_RESUME, FIGHT_RETRY, INITIATIVE, JOIN, LOOT,
-    MOVE, NEXT, ORDERS, REST, SHIELDS, SUPPORT, VOTE_OPEN,
+    ADD, ATTACK, CommandName, DONE, ENEMIES, FIGHT_RESUME, FIGHT_RETRY, INITIATIVE, JOIN, NEXT,
+    ORDERS, REST, TURN, VOTE_OPEN,
 };
 use crate::reply::{Reply, ValidFor};
 use crate::table::sight;
 
-/// With Done, as many as fit one row.
-const MOST: usize = 4;
+/// The most attacks that have a button. The rest are in the panel.
+const MOST_ATTACKS: usize = 3;
 
-/// A command that a button could run.
-pub(crate) struct Offer {
-    label: String,
-    pub(crate) command: CommandName,
-    /// It names units by id.
-    text: String,
-    actor: Option<UnitId>,
-}
+/// The most foes that are looked at for them, nearest first.
+const MOST_FOES: usize = 8;
 
-impl Offer {
-    fn new(label: impl Into<String>, command: CommandName) -> Self {
-        Self::with_text(label, command, String::new())
-    }
-
-    fn with_text(label: impl Into<String>, command: CommandName, text: String) -> Self {
-        Self { label: label.into(), command, text, actor: None }
-    }
-
-    fn button(&self, cx: &Context<'_>, viewer: &Viewer) -> Option<Button> {
-        let valid_for = if self.command == JOIN { ValidFor::Always } else { cx.this_turn() };
-        let (mut line, mut typed) = (self.command.with(&self.text), self.typed(cx, viewer)?);
-        if let Some(actor) = self.actor {
-            line = [&line, " as ", &actor.to_string()].concat();
-            typed =
-                [&typed, " as ", &spelling::name(sight::unit(cx.game(), actor, viewer)?)].concat();
-        }
-        valid_for.button(&self.label, &line, &typed)
-    }
-
-    /// The line as its unit's own player would type it, if `viewer` knows of the units in it.
-    pub(crate) fn typed(&self, cx: &Context<'_>, viewer: &Viewer) -> Option<String> {
-        Some(self.command.with(spelling::ids_as_names(&self.text, cx.game(), viewer)?))
-    }
-}
+pub(crate) const END_TURN: &str = "End turn";
 
 /// The buttons for the whole channel, after `act` if a unit has just acted.
 pub(crate) fn next_commands(cx: &Context<'_>, act: Option<Act>) -> Vec<Button> {
-    public_buttons(cx, for_table(cx, act))
+    buttons(cx, for_table(cx, act), &Viewer::Public)
 }
 
-/// What `unit` could do now, as a player would most likely want it. `target` comes first.
+/// What `unit` would most likely do now, the likeliest first. So does `target` come first.
 pub(crate) fn for_unit(cx: &Context<'_>, unit: &Unit, target: Option<UnitId>) -> Vec<Offer> {
-    let is_legal = |action: &Action| cx.game().allows(unit, action);
-    let mut foes = cx.game().foes(unit);
-    foes.sort_by_key(|foe| Some(foe.id()) != target);
-    let mut offers: Vec<Offer> = Vec::new();
-    for foe in foes.iter().take(MOST) {
-        let legal = cx.game().attacks(unit, foe).into_iter().filter(|(_, action)| is_legal(action));
-        // With one foe there is room for each weapon, and with several for the best at each.
-        offers.extend(legal.take(if foes.len() == 1 { MOST } else { 1 }).map(|(label, action)| {
-            let label = if foes.len() == 1 { label } else { format!("{label}: {}", foe.name()) };
-            Offer::with_text(label, ATTACK, spelling::attack(&action))
-        }));
+    let game = cx.game();
+    let foes = options::foes(game, unit, target);
+    // With one foe there is room for each weapon, and with several for the best at each.
+    let each = if foes.len() == 1 { MOST_ATTACKS } else { 1 };
+    let attacks = foes.iter().take(MOST_FOES).flat_map(|foe| {
+        let offer =
+            move |(name, action): (String, Action)| Offer::attack(aimed(&name, foe), &action);
+        options::attacks(game, unit, foe).take(each).map(offer)
+    });
+    let mut offers: Vec<Offer> = attacks.take(MOST_ATTACKS).collect();
+    if offers.is_empty() {
+        offers.extend(foes.first().and_then(|foe| options::approach(game, unit, foe)));
     }
-    let mut others: Vec<Offer> = Vec::new();
-    for (verb, label, command) in
-        [(Verb::Shields, "Shields", SHIELDS), (Verb::Support, "Support", SUPPORT)]
-    {
-        others.extend(is_legal(&Action::new(verb)).then(|| Offer::new(label, command)));
-    }
-    if let Some(foe) = foes.first().filter(|_| offers.is_empty())
-        && is_legal(&Action::new(Verb::Move(Heading::Toward(foe.id(), None))))
-    {
-        others.push(Offer::with_text(
-            format!("Move toward {}", foe.name()),
-            MOVE,
-            format!("toward {}", foe.id()),
-        ));
-    }
-    offers.truncate(MOST - others.len());
-    offers.append(&mut others);
-    offers.extend(cx.game().is_running().then(|| Offer::new("Done", DONE)));
-    offers.iter_mut().for_each(|offer| offer.actor = Some(unit.id()));
-    offers
+    offers.extend(options::stances(game, unit).chain(options::remedy(game, unit)));
+    offers.into_iter().map(|offer| offer.by(unit)).collect()
+}
+
+/// `Sword → Ogre`.
+pub(crate) fn aimed(attack: &str, foe: &Unit) -> String {
+    [attack, " → ", foe.name()].concat()
 }
 
 /// Tells the member what they can do now, with buttons.
 pub(crate) fn tell_member(cx: &Context<'_>, reply: &mut Reply) {
     let (own, viewer) = (cx.own_units(), cx.viewer());
     if let Some(unit) = own.iter().find(|unit| unit.is_up() && !unit.is_shared()) {
-        let offers = for_unit(cx, unit, None);
-
-        let lines = offers
-            .iter()
-            .filter_map(|offer| offer.typed(cx, &viewer))
-            .map(|line| Line::new().code(line));
-        reply.say(Line::new().strong("It is your turn: ").then(Line::join(lines, " · ")));
-        reply.buttons.extend(offers.iter().filter_map(|offer| offer.button(cx, &viewer)));
+        let offers = for_turn(cx, unit, None);
+        reply.say(Line::new().strong("It is your turn."));
+        let lines = offers.iter().filter_map(|offer| offer.typed(cx, &viewer));
+        reply.spell_buttons(Line::join(lines.map(|line| Line::new().code(line)), " · "));
+        reply.buttons.extend(buttons(cx, offers, &viewer));
     } else if own.iter().any(|unit| unit.is_active()) && cx.game().is_running() {
         reply.say(
             Line::from("You will be pinged on your turn. ")
@@ -121,12 +76,41 @@ pub(crate) fn tell_member(cx: &Context<'_>, reply: &mut Reply) {
             offers.extend(for_table(cx, None));
             offers.retain(|offer| own.is_empty() || offer.command != JOIN);
         }
-        reply.buttons.extend(public_buttons(cx, offers));
+        reply.buttons.extend(buttons(cx, offers, &Viewer::Public));
     }
 }
 
-fn public_buttons(cx: &Context<'_>, offers: Vec<Offer>) -> Vec<Button> {
-    offers.iter().filter_map(|offer| offer.button(cx, &Viewer::Public)).collect()
+/// What only a GM can do for the units that are up.
+pub(crate) fn for_gm(cx: &Context<'_>) -> Vec<Offer> {
+    let (state, up, mut offers) = (&cx.table.state, cx.game().up(), Vec::new());
+    if state.pause.is_some() {
+        offers.push(Offer::new("Resume", FIGHT_RESUME));
+    }
+    if up.iter().any(|unit| unit.is_automatic()) {
+        offers.push(Offer::new("Play enemies", ENEMIES));
+    }
+    if up.iter().any(|unit| unit.is_shared()) && state.vote.is_none() && state.call.is_none() {
+        offers.push(Offer::new("Open a vote", VOTE_OPEN));
+    }
+    offers
+}
+
+/// The first is the likeliest, and stands out, unless it would give the turn away.
+fn buttons(cx: &Context<'_>, mut offers: Vec<Offer>, viewer: &Viewer) -> Vec<Button> {
+    if let Some(first) =
+        offers.first_mut().filter(|it| it.style == ButtonStyle::Ordinary && it.command != NEXT)
+    {
+        first.style = ButtonStyle::Primary;
+    }
+    let button = |offer: &Offer| {
+        let valid_for = match offer.command {
+            JOIN => ValidFor::Always,
+            ATTACK if offer.is_for_anyone() => ValidFor::Party(cx.table.record.counters.turns),
+            _ => cx.this_turn(),
+        };
+        offer.button(cx, valid_for, viewer)
+    };
+    offers.iter().filter_map(button).collect()
 }
 
 fn for_table(cx: &Context<'_>, act: Option<Act>) -> Vec<Offer> {
@@ -144,37 +128,61 @@ fn for_table(cx: &Context<'_>, act: Option<Act>) -> Vec<Offer> {
 }
 
 fn during_a_fight(cx: &Context<'_>, act: Option<Act>) -> Vec<Offer> {
-    let (state, up) = (&cx.table.state, cx.game().up());
-    let is_open = |unit: &&Unit| {
-        !unit.is_automatic() && !unit.is_shared() && unit.is_known_to(&Viewer::Public)
-    };
-    let players: Vec<&Unit> = up.iter().copied().filter(is_open).collect();
-    let actor = players.iter().find(|unit| Some(unit.id()) == act.map(|act| act.unit));
+    let mut players = cx.game().up();
+    players.retain(|unit| !unit.is_automatic() && !unit.is_shared());
     let target = act.and_then(|act| act.target);
-    let mut offers = match (actor, players.as_slice()) {
-        (Some(unit), _) | (None, [unit]) => for_unit(cx, unit, target),
-        (None, []) => Vec::new(),
-        (None, several) => {
-            let first = |unit: &&Unit| {
-                let offer = for_unit(cx, unit, target).into_iter().next()?;
-                Some(Offer { label: format!("{} · {}", unit.name(), offer.label), ..offer })
-            };
-            several.iter().take(MOST).filter_map(first).chain([Offer::new("Done", DONE)]).collect()
-        }
-    };
-    if up.iter().any(|unit| unit.is_automatic()) {
-        offers.push(Offer::new("Play enemies", ENEMIES));
+    match players[..] {
+        // A GM's button would not work for a player whom the prompt pings, so it is in their panel.
+        [] => [for_gm(cx), vec![more(), Offer::new("Next", NEXT)]].concat(),
+        [only] if only.is_known_to(&Viewer::Public) => for_turn(cx, only, target),
+        // Any button of a hidden unit's own would tell what it has.
+        [only] => vec![more(), Offer::new(END_TURN, DONE).by(only)],
+        _ => for_party(cx, &players, target),
     }
-    if up.iter().any(|unit| unit.is_shared()) && state.vote.is_none() && state.call.is_none() {
-        offers.push(Offer::new("Open a vote", VOTE_OPEN));
-    }
-    if players.is_empty() {
-        offers.push(Offer::new("Next", NEXT));
-    }
-    if state.pause.is_some() {
-        offers.insert(0, Offer::new("Resume", FIGHT_RESUME));
-    }
+}
+
+fn for_turn(cx: &Context<'_>, unit: &Unit, target: Option<UnitId>) -> Vec<Offer> {
+    let mut offers = for_unit(cx, unit, target);
+    offers.extend([more(), Offer::new(END_TURN, DONE).by(unit)]);
     offers
+}
+
+/// Buttons that act for whoever presses them, or else open their panel.
+fn for_party(cx: &Context<'_>, units: &[&Unit], target: Option<UnitId>) -> Vec<Offer> {
+    let game = cx.game();
+    // Whether a hidden unit can attack is its own secret.
+    let can_attack = |foe: &&Unit| {
+        let is_able = |unit: &&Unit| options::attacks(game, unit, foe).next().is_some();
+        units.iter().any(|unit| !unit.is_known_to(&Viewer::Public) || is_able(unit))
+    };
+    let foes = options::foes(game, units[0], target);
+    let attack = |foe: &Unit| {
+        Offer::with_text(format!("Attack {}", foe.name()), ATTACK, foe.id().to_string())
+    };
+    let in_reach = foes.iter().copied().take(MOST_FOES).filter(can_attack);
+    let mut offers: Vec<Offer> = in_reach.take(MOST_ATTACKS).map(attack).collect();
+    if let Some(foe) = foes.first().filter(|_| offers.is_empty()) {
+        let each = units.iter().map(|unit| options::approach(game, unit, foe));
+        offers.extend(each.collect::<Option<Vec<Offer>>>().and_then(|mut all| all.pop()));
+    }
+    offers.extend([more(), Offer::new(END_TURN, DONE)]);
+    offers
+}
+
+/// What a party's button for the attack in `line` comes to for the member who pressed it.
+pub(crate) fn attack_of_presser(cx: &Context<'_>, line: &str) -> String {
+    let (game, target) = (cx.game(), CommandName::split(line).map_or("", |(_, text)| text));
+    let likeliest = || {
+        let unit = actor::choose(cx, None, "", &cx.viewer()).ok().filter(|unit| unit.is_up())?;
+        let foe = game.unit(cx.unit_names().pick(target).ok()?).ok()?;
+        let (_, action) = options::attacks(game, unit, foe).next()?;
+        Some(ATTACK.with(Offer::attack("", &action).by(unit).whole_text()))
+    };
+    likeliest().unwrap_or_else(|| TURN.with(target))
+}
+
+fn more() -> Offer {
+    Offer::new("More…", TURN)
 }
 
 fn before_a_fight(game: &Game) -> Vec<Offer> {
@@ -188,7 +196,7 @@ fn after_a_fight(game: &Game) -> Vec<Offer> {
     let players = sight::side(game, Side::Players, &Viewer::Public);
     let mut offers: Vec<Offer> = Vec::new();
     if players.iter().any(|unit| game.reward_names(unit).iter().next().is_some()) {
-        offers.push(Offer::new("Loot", LOOT));
+        offers.push(Offer::new("Loot", TURN));
     }
     if players.iter().map(|unit| unit.health()).any(|(left, most)| left < most) {
         offers.push(Offer::new("Rest", REST));

@@ -5,8 +5,8 @@
 
 use volley_rules::{Line, Refusal, Span, Viewer};
 
+use crate::controls::Button;
 use crate::error::refuse;
-use crate::message::Button;
 use crate::reply::{Reply, ValidFor};
 
 /// The rows for a card's title, its lines and its buttons, once Discord has had its share.
@@ -21,7 +21,7 @@ const WIDTH: usize = 200;
 /// The padding of a button, and the gap to the next.
 const BUTTON_MARGIN: usize = 24;
 
-const PAGE: &str = "page";
+pub(crate) const PAGE: &str = "page";
 
 /// A long reply, as groups of lines that are best kept together.
 pub(crate) struct Pages<'a> {

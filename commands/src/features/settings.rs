@@ -33,7 +33,7 @@ struct Typed<'a> {
     text: &'a str,
 }
 
-const KEYS: [Key; 7] = [
+const KEYS: [Key; 8] = [
     Key {
         name: SYSTEM,
         values: &[],
@@ -84,6 +84,16 @@ const KEYS: [Key; 7] = [
         about: "on rolls [[dice]] in ordinary posts",
         show: |table| either(table.record.config.inline, "on", "off"),
         change: change_inline,
+    },
+    Key {
+        name: "style",
+        values: &["cards", "plain"],
+        about: "plain suits readers who turn link previews off",
+        show: |table| either(table.record.config.is_plain, "plain", "cards"),
+        change: |tx, typed| {
+            tx.table.record.config.is_plain = typed.is("plain")?;
+            Ok(())
+        },
     },
     Key {
         name: "trust",

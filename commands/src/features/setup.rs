@@ -16,6 +16,7 @@ use crate::names::{ATTACK, FIGHT_START, STATUS};
 use crate::reply::Card;
 use crate::table::log::Phase;
 use crate::table::sight;
+use crate::text::shortened;
 use volley_rules::internal::keys as setting_keys;
 
 /// Notes that this command has started a fight.
@@ -39,13 +40,12 @@ pub(crate) fn ensure_fight(tx: &mut Transaction<'_>, system: &str) -> Result<()>
     let library = tx.library()?;
     tx.play_quietly(|play| play.start_fight(system, &[], &library))?;
     note_fight_start(tx, true);
-    let automatic =
-        if tx.table.enemies_play_themselves() { " Its enemies play themselves." } else { "" };
-    let started = Line::from("Set up a fight: ")
-        .strong(tx.game().rules().title())
-        .text(format!(".{automatic}"));
-    let claimed = gms::claim_if_unclaimed(tx)?;
-    tx.reply.tell_setup([Line::join([started].into_iter().chain(claimed), " ")]);
+    let automatic = if tx.table.enemies_play_themselves() { ", enemies on auto" } else { "" };
+    let title = tx.cx.game().rules().title();
+    tx.reply.note_setup(Line::new().faint(format!("Set up: {title}{automatic}")));
+    if gms::claim_if_unclaimed(tx)?.is_some() {
+        tx.reply.note_setup(Line::new().faint(format!("{} is the GM", tx.cx.member()?.name)));
+    }
     Ok(())
 }
 
@@ -83,8 +83,8 @@ pub(crate) fn join_default(tx: &mut Transaction<'_>, weapons: &[String]) -> Resu
     }
     enlist(tx, unit)?;
     let name = tx.game().unit(id)?.name();
-    let line = Line::new().strong(&tx.member()?.name).text(" plays ").strong(name).text(".");
-    tx.reply.tell_setup([line]);
+    let line = Line::new().faint(format!("{} plays {name}", tx.member()?.name));
+    tx.reply.note_setup(line);
     Ok(id)
 }
 
@@ -131,7 +131,10 @@ pub(crate) fn for_attack(tx: &mut Transaction<'_>, text: &str) -> Result<String>
     if !tx.game().is_running() && tx.game().order_needs_dice() {
         tx.require_trust("begin the fight")?;
         let cards = play_setup(tx, |play| play.begin())?;
-        tx.reply.tell_setup(cards.into_iter().flat_map(Card::into_lines));
+        let seen = sight::units(tx.game(), &Viewer::Public).into_iter().map(Unit::name);
+        let order = shortened(&seen.collect::<Vec<&str>>().join(", "), 80);
+        tx.reply.note_setup(Line::new().faint(format!("order: {order}")));
+        tx.reply.log_only(cards.into_iter().flat_map(Card::into_lines));
     }
     Ok(text)
 }
@@ -148,7 +151,9 @@ fn add_foes(tx: &mut Transaction<'_>, text: &str, reading: Reading<String>) -> R
             None => {
                 let id = tx.table.new_unit_id();
                 enlist(tx, library.recruit(tx.game().rules().id(), &template, id, &[])?)?;
-                tx.reply.tell_setup([Line::from("Added ").then(tx.game().unit(id)?.summary())]);
+                let unit = tx.cx.game().unit(id)?;
+                tx.reply
+                    .note_setup(unit.if_seen(Line::new().faint(format!("added {}", unit.name()))));
                 added.insert(template, id);
                 id
             }
@@ -163,10 +168,10 @@ fn add_foes(tx: &mut Transaction<'_>, text: &str, reading: Reading<String>) -> R
     Ok(text)
 }
 
-/// Puts a unit on the field as part of the set-up, and tells only of its place in the order.
+/// Puts a unit on the field as part of the set-up, and logs only its place in the order.
 fn enlist(tx: &mut Transaction<'_>, unit: Unit) -> Result<(), Refusal> {
     let cards = play_setup(tx, |play| play.add_unannounced(unit))?;
-    tx.reply.tell_setup(cards.into_iter().flat_map(Card::into_lines));
+    tx.reply.log_only(cards.into_iter().flat_map(Card::into_lines));
     Ok(())
 }
 

@@ -1,23 +1,30 @@
 //! `/status` and `/map`.
 
-use volley_rules::{Aim, Line, Refusal, Side, Unit, Viewer};
+use volley_rules::{Aim, Fit, Line, Refusal, Side, Unit, Viewer};
 
-use super::{offers, tracker};
+use super::{offers, screen, tracker};
 use crate::command::{Answer, Command};
 use crate::completion::any_unit;
 use crate::context::Context;
+use crate::controls::ButtonStyle;
 use crate::error::Result;
 use crate::grammar::Words;
-use crate::names::{HELP, MAP, MOVE, STATUS};
+use crate::names::{HELP, MAP, MOVE, STATUS, TURN};
 
 use crate::pictures::{self, Battlefield, Health, Marker};
-use crate::reply::{Card, Reply};
+use crate::reply::{Card, Reply, ValidFor};
 use crate::table::sight;
+
+/// After a unit's name, this asks for its whole sheet.
+const FULL: &str = "full";
+
+/// The rows that a sheet's title and its button leave.
+const SHEET_ROWS: usize = screen::ROWS - 2 - screen::BUTTON_ROWS;
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::reads(STATUS, status, "The tracker, or one unit's sheet")
-            .takes("unit", "[UNIT]")
+            .takes("unit", "[UNIT [full] or all]")
             .completes(any_unit)
             .hint("unit whose sheet to show, such as: stompa"),
         Command::reads(MAP, map, "A picture of the field"),
@@ -25,21 +32,63 @@ pub(super) fn commands() -> Vec<Command> {
 }
 
 fn status(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    let names = cx.unit_names();
+    let is_name = |text: &str| names.best(text).is_some_and(|(fit, _)| fit == Fit::Exact);
     if text.is_empty() {
-        let mut reply = tracker::of(&cx.table);
-        if !cx.game().has_fight() && sight::units(cx.game(), &Viewer::Public).is_empty() {
-            reply.say(Line::new().code(HELP).text(" shows how to start."));
-        }
-        reply.buttons = offers::next_commands(cx, None);
-        return Ok(Answer::public(reply));
+        return Ok(Answer::public(overview(cx)));
     }
-    let unit = match (text.eq_ignore_ascii_case("me"), cx.own_units().first()) {
+    if text.eq_ignore_ascii_case(tracker::ALL) && !is_name(text) {
+        return Ok(Answer::private(tracker::in_full(&cx.table)));
+    }
+    let mut words = Words::new(text);
+    let is_full = words.len() > 1 && !is_name(words.text()) && words.eat_last(&[FULL]);
+    let unit = match (words.text().eq_ignore_ascii_case("me"), cx.own_units().first()) {
         (true, Some(own)) => own,
-        _ => cx.game().unit(cx.unit_names().pick(Words::new(text).text())?)?,
+        _ => cx.game().unit(names.pick(words.text())?)?,
     };
     let (mut reply, headline) = (Reply::default(), unit.if_seen(Line::new().strong(unit.name())));
-    reply.add(Card { headline: Some(headline), lines: unit.sheet(), ..Card::default() });
+    let mut lines = if is_full { unit.sheet() } else { unit.sheet_front() };
+    let is_cut = !is_full && cut_to_screen(&mut lines, &cx.viewer());
+    reply.add(Card { headline: Some(headline), lines, ..Card::default() });
+    if is_full {
+        return Ok(Answer::private(reply));
+    }
+    if unit.is_known_to(&cx.viewer()) && unit.has_formulas() || is_cut {
+        let label = if is_cut { "Full sheet" } else { "Formulas" };
+        let line = format!("{STATUS} {} {FULL}", unit.id());
+        reply.buttons.extend(cx.button(ValidFor::Always, label, &line, &cx.viewer()));
+    }
     Ok(Answer::public(reply))
+}
+
+/// The tracker, with the likeliest next command and the tracker's own buttons.
+pub(super) fn overview(cx: &Context<'_>) -> Reply {
+    let mut reply = tracker::of(&cx.table);
+    if !cx.game().has_fight() && sight::units(cx.game(), &Viewer::Public).is_empty() {
+        reply.say(Line::new().code(HELP).text(" shows how to start."));
+    }
+    let mut buttons = offers::next_commands(cx, None);
+    if cx.game().is_running() {
+        buttons.truncate(1);
+        buttons.retain(|button| button.typed != TURN.with(""));
+        let style = if buttons.is_empty() { ButtonStyle::Primary } else { ButtonStyle::Ordinary };
+        let mut own = tracker::buttons();
+        buttons.extend(own.next().map(|turn| turn.styled(style)).into_iter().chain(own));
+    }
+    reply.buttons.splice(..0, buttons);
+    reply
+}
+
+/// Leaves out what would not fit a phone's screen for this reader, and says whether it did.
+fn cut_to_screen(lines: &mut Vec<Line>, viewer: &Viewer) -> bool {
+    let (count, mut rows) = (lines.len(), 0);
+    lines.retain(|line| {
+        let height = screen::height(std::slice::from_ref(line), viewer);
+        let fits = rows + height <= SHEET_ROWS;
+        rows += if fits { height } else { 0 };
+        fits
+    });
+    lines.len() < count
 }
 
 /// The map is the same for everyone: it is drawn from what the channel may see.

@@ -1,65 +1,32 @@
-//! Who is up: the line that ends a result, the tracker of `/status`, and its live copy.
+//! The tracker of `/status`, and its live copy.
 
-use volley_rules::{Game, Line, Span, Unit, Viewer};
+use volley_rules::internal::{about, listed};
+use volley_rules::{Game, Line, Side, Span, Unit, Viewer};
 
-use crate::context::Transaction;
+use super::screen;
+use crate::controls::{Button, ButtonStyle};
 use crate::message::{Board, Message};
-use crate::names::{ROLL, VOTE_CAST};
-use crate::reply::{Card, Reply};
+use crate::names::{CommandName, MAP, RECAP, STATUS, TURN};
+use crate::reply::{Reply, ValidFor};
 use crate::table::{Table, sight};
 
-/// Ends the reply with who is up, and pings the owner of each unit whose turn has just begun.
-pub(crate) fn announce_who_is_up(tx: &mut Transaction<'_>, before: &Game) {
-    let (game, mut names) = (tx.cx.game(), Vec::new());
-    for unit in game.up() {
-        let mut name = Line::new().strong(unit.name());
-        let is_news = tx.progress.turns_begun.contains(&unit.id()) && !unit.is_shared();
-        if let Some(owner) = unit.owner().filter(|_| is_news) {
-            name = name.text(" ").span(tx.reply.ping(owner));
-        }
-        names.push(name);
-    }
-    if names.is_empty() {
-        return;
-    }
-    let round = match game.round() == before.round() {
-        true => String::new(),
-        false => format!("Round {} · ", game.round()),
-    };
-    let line = Line::from(format!("{round}Up: ")).then(Line::join(names, ", "));
-    tx.reply.add_epilogue(Card { lines: vec![line.then(timing(&tx.table))], ..Card::default() });
+/// After `/status`, this asks for every unit, however many.
+pub(crate) const ALL: &str = "all";
+
+/// The rows of a phone's screen that are left for units.
+const ROWS: usize = 18;
+
+/// The most reserves that have a line each. Only their keepers see them.
+const MOST_RESERVES: usize = 4;
+
+/// The order, the pools, the effects, who is up and by when. It fits one screen.
+pub(crate) fn of(table: &Table) -> Reply {
+    within(table, ROWS)
 }
 
-/// The order, the pools, the effects, who is up and by when.
-pub(crate) fn of(table: &Table) -> Reply {
-    let game = &table.state.game;
-    let mut reply = Reply::titled(title(game));
-    for unit in game.units() {
-        let mark = if unit.is_up() {
-            "▶ "
-        } else if unit.is_done() && !unit.is_out() {
-            "✓ "
-        } else {
-            ""
-        };
-        let away = unit.owner().is_some_and(|owner| table.record.clock.is_away(owner));
-        let line = Line::from(mark).then(unit.summary()).faint(if away { " · away" } else { "" });
-        reply.say(unit.if_seen(line));
-    }
-    let up: Vec<Line> = game.up().into_iter().map(|unit| Line::new().strong(unit.name())).collect();
-    if !up.is_empty() {
-        reply.paragraph();
-        reply.say(Line::from("Up: ").then(Line::join(up, ", ")).then(timing(table)));
-    } else if sight::units(game, &Viewer::Public).is_empty() {
-        reply.say("No one is on the field yet.");
-    }
-    if table.state.vote.is_some() {
-        reply.say(Line::from("A vote is on: ").code(VOTE_CAST));
-    }
-    if let Some(call) = &table.state.call {
-        reply.say(Line::from("A call is open: ").code(format!("{ROLL} {}", call.dice)));
-    }
-    reply
+/// The same, with every unit.
+pub(crate) fn in_full(table: &Table) -> Reply {
+    within(table, usize::MAX)
 }
 
 pub(crate) fn title(game: &Game) -> String {
@@ -70,9 +37,19 @@ pub(crate) fn title(game: &Game) -> String {
     }
 }
 
+/// The buttons that are of use at any time in a fight.
+pub(crate) fn buttons() -> impl Iterator<Item = Button> {
+    let button = |label: &str, name: CommandName| {
+        ValidFor::Always.button(label, name.as_str(), name.as_str())
+    };
+    let turn = button("My turn", TURN).map(|button| button.styled(ButtonStyle::Primary));
+    [turn, button("Map", MAP), button("Recap", RECAP)].into_iter().flatten()
+}
+
 /// Whether the channel would see any difference between the trackers of two tables.
 pub(crate) fn differs(then: &Table, now: &Table) -> bool {
-    of(then).message(&Viewer::Public, "") != of(now).message(&Viewer::Public, "")
+    then.record.config.is_plain != now.record.config.is_plain
+        || of(then).message(&Viewer::Public, "") != of(now).message(&Viewer::Public, "")
 }
 
 /// The live tracker, if there is one and it `has_changed`. It lasts from round 1 to the
@@ -83,20 +60,185 @@ pub(crate) fn board(table: &mut Table, has_changed: bool) -> Option<Message> {
         table.record.tracker.get_or_insert(entry);
     }
     let key = format!("tracker-{}", table.record.tracker.filter(|_| has_changed)?);
+    let mut reply = of(table);
     if finished {
         table.record.tracker = None;
+        reply.buttons.clear();
+    } else {
+        reply.buttons.splice(..0, buttons());
     }
-    let message = of(table).message(&Viewer::Public, "")?;
-    Some(Message { board: Some(Board { key, pinned: true, finished }), ..message })
+    let board = Some(Board { key, pinned: true, finished, has_result: false });
+    Some(Message { board, ..reply.message(&Viewer::Public, "")? })
+}
+
+/// [`timing`], to end a line with.
+pub(crate) fn and_timing(table: &Table) -> Line {
+    timing(table).map(|timing| Line::from(" · ").then(timing)).unwrap_or_default()
 }
 
 /// When the first of those who are up runs out of time, or that the clock is stopped.
-pub(crate) fn timing(table: &Table) -> Line {
-    let deadlines = table.state.game.up().into_iter().map(Unit::id);
-    match deadlines.filter_map(|unit| table.record.clock.deadline(unit)).min() {
-        _ if table.state.pause.is_some() => Line::from(" · paused"),
-        _ if table.record.clock.silence.is_some() => Line::from(" · clock stopped"),
-        Some(deadline) => Line::from(" · due ").span(Span::Time(deadline)),
-        None => Line::new(),
+fn timing(table: &Table) -> Option<Line> {
+    if table.state.pause.is_some() {
+        return Some("paused".into());
     }
+    if table.record.clock.silence.is_some() {
+        return Some("clock stopped".into());
+    }
+    let up = table.state.game.up().into_iter();
+    let deadline = up.filter_map(|unit| table.record.clock.deadline(unit.id())).min()?;
+    Some(Line::from("due ").span(Span::Time(deadline)))
+}
+
+fn within(table: &Table, rows: usize) -> Reply {
+    let game = &table.state.game;
+    let (up, seen) = (game.up(), sight::units(game, &Viewer::Public));
+    let mut reply = Reply::titled(match up.len() {
+        0 => title(game),
+        count => {
+            let (names, is) = (names(&up), if count == 1 { "is" } else { "are" });
+            format!("Round {} · {names} {is} up", game.round())
+        }
+    });
+    let (standing, out): (Vec<&Unit>, Vec<&Unit>) = seen.iter().partition(|unit| !unit.is_out());
+    let (lines, is_whole) = roster(table, &standing, rows);
+    reply.extend(lines);
+    if let Some(first) = out.first() {
+        reply.say(Line::new().text("💀 ").text(names(&out)).text(": ").text(first.health_word()));
+    }
+    let reserves = game.arrivals().iter().filter(|unit| !unit.is_seen_by(&Viewer::Public));
+    let most = if rows == ROWS { MOST_RESERVES } else { rows };
+    reply.extend(reserves.clone().take(most).map(Unit::summary));
+    if let rest @ [_, ..] = &reserves.skip(most).collect::<Vec<&Unit>>()[..] {
+        let line = Line::from(format!("Also in reserve: {}", names(rest)));
+        reply.say(Line::new().secret(None, line, Line::new()));
+    }
+    if seen.is_empty() {
+        reply.say("No one is on the field yet.");
+    }
+    if table.state.vote.is_some() {
+        reply.say("A vote is on.");
+    }
+    if let Some(call) = &table.state.call {
+        reply.say(format!("A call for {} is open.", call.dice));
+    }
+    if !up.is_empty() {
+        reply.small_print(Line::new().faint(game.rules().title()));
+        timing(table).into_iter().for_each(|timing| reply.small_print(timing));
+    }
+    if !is_whole {
+        let line = STATUS.with(ALL);
+        reply.buttons.extend(ValidFor::Always.button("Every unit", &line, &line));
+    }
+    reply
+}
+
+/// The units' lines in about so many rows, and whether each unit has its own.
+///
+/// Only what the channel sees decides what is left out.
+fn roster(table: &Table, standing: &[&Unit], rows: usize) -> (Vec<Line>, bool) {
+    let is_by_sides = standing.is_sorted_by_key(|unit| unit.side());
+    let list = |folds: bool| {
+        let (mut lines, mut used, mut side) = (Vec::new(), 0, None);
+        for (units, shown) in groups(standing, folds).iter().zip(0..) {
+            let mut own: Vec<Line> = Vec::new();
+            if is_by_sides && side.replace(units[0].side()) != Some(units[0].side()) {
+                own.push(Line::new().faint(if units[0].side() == Side::Players {
+                    "Players"
+                } else {
+                    "Enemies"
+                }));
+            }
+            match units[..] {
+                [only] => own.extend(unit_lines(table, only, standing)),
+                _ => own.push(group_line(units)),
+            }
+            // A short roster fits however its lines wrap, and measuring them is not cheap.
+            if standing.len() * 5 > rows
+                || units.iter().any(|unit| unit.conditions().next().is_some())
+            {
+                used += screen::height(&own, &Viewer::Public);
+            }
+            if used > rows && shown > 0 {
+                return (lines, Some(shown));
+            }
+            lines.append(&mut own);
+        }
+        (lines, None)
+    };
+    if let (lines, None) = list(false) {
+        return (lines, true);
+    }
+    let (mut lines, shown) = list(true);
+    if let Some(shown) = shown {
+        let rest: Vec<&Unit> = groups(standing, true).split_off(shown).concat();
+        lines.push(Line::new().faint(format!("… and {}", names(&rest))));
+    }
+    (lines, false)
+}
+
+/// Each unit alone, or where it `folds`, the GM's copies of a template together.
+fn groups<'u>(units: &[&'u Unit], folds: bool) -> Vec<Vec<&'u Unit>> {
+    let mut groups: Vec<Vec<&Unit>> = Vec::with_capacity(units.len());
+    let kind = |unit: &'u Unit| unit.name().trim_end_matches(|last: char| last.is_ascii_digit());
+    for unit in units {
+        let is_alike =
+            |group: &&mut Vec<&'u Unit>| group[0].is_automatic() && kind(group[0]) == kind(unit);
+        match (folds && unit.is_automatic()).then(|| groups.iter_mut().find(is_alike)).flatten() {
+            Some(group) => group.push(unit),
+            None => groups.push(vec![unit]),
+        }
+    }
+    groups
+}
+
+fn unit_lines(table: &Table, unit: &Unit, standing: &[&Unit]) -> Vec<Line> {
+    let mut lines = unit.gauges();
+    if let Some(first) = lines.first_mut() {
+        *first = Line::from(mark(&[unit])).then(std::mem::take(first));
+    }
+    let mut notes: Vec<Line> =
+        gap(unit, standing).map(|gap| about(gap).into()).into_iter().collect();
+    notes.extend(unit.conditions());
+    if unit.owner().is_some_and(|owner| table.record.clock.is_away(owner)) {
+        notes.push(Line::new().faint("away"));
+    }
+    // A hidden unit's later lines are secret, and its conditions are not.
+    let last = if unit.is_known_to(&Viewer::Public) { lines.last_mut() } else { lines.first_mut() };
+    if let Some(last) = last.filter(|_| !notes.is_empty()) {
+        let notes = Line::join(notes, " · ");
+        match [last.clone().text(" · ").then(notes.clone())] {
+            both if screen::height(&both, &Viewer::Public) == 1 => [*last] = both,
+            _ => lines.push(notes),
+        }
+    }
+    lines
+}
+
+fn group_line(units: &[&Unit]) -> Line {
+    let line = Line::from(mark(units)).strong(names(units));
+    match units.iter().filter(|unit| unit.health().0 < unit.health().1).count() {
+        0 => line.text(" · unhurt"),
+        hurt => line.text(format_args!(" · {hurt} hurt")),
+    }
+}
+
+fn mark(units: &[&Unit]) -> &'static str {
+    if units.iter().any(|unit| unit.is_up()) {
+        "▶ "
+    } else if units.iter().all(|unit| unit.is_done()) {
+        "✓ "
+    } else {
+        ""
+    }
+}
+
+/// How far an enemy is from the nearest of the players' units.
+fn gap(unit: &Unit, standing: &[&Unit]) -> Option<f64> {
+    let players =
+        standing.iter().filter(|it| unit.side() == Side::Enemies && it.side() == Side::Players);
+    players.filter_map(|player| unit.distance(player)).min_by(f64::total_cmp)
+}
+
+fn names(units: &[&Unit]) -> String {
+    listed(units.iter().map(|unit| unit.name()))
 }

@@ -126,7 +126,7 @@ impl Reason<'_> {
         match self {
             Self::Up(names) => Line::from("Up: ")
                 .strong(shortened(&names.join(", "), 80))
-                .then(tracker::timing(table)),
+                .then(tracker::and_timing(table)),
             Self::Paused => "the fight is paused".into(),
             Self::NoFoe => "no foe is on the field: add one, or bring in a reserve".into(),
             Self::Tie => "a tied vote needs your choice".into(),

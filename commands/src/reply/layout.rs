@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use volley_rules::{Line, Tone, Viewer};
+use volley_rules::internal::Shown;
+use volley_rules::{Line, MemberId, Span, Tone, Viewer};
 
 use super::{Card, Reply};
-use crate::message::{Button, CardOutline, Headline, Message};
+use crate::controls::Button;
+use crate::message::{CardOutline, Headline, Message};
 use crate::text::plain;
 
 const MAX_BUTTONS: usize = 25;
+const AND_THEN: &str = " · ";
 
 /// One line of a reply, in the order of reading.
 #[derive(Clone, Copy)]
@@ -30,17 +33,27 @@ enum Part {
 impl Reply {
     /// The message that `viewer` may read, unless that is nothing.
     pub(crate) fn message(&self, viewer: &Viewer, footer: &str) -> Option<Message> {
-        let message = lay_out(self.rows(), viewer, footer, &self.buttons)?;
-        let tone = message.tone.max(self.tone);
-        Some(Message { tone, pings: self.pings.clone(), files: self.files.clone(), ..message })
+        let mut page = Page::new(viewer, &self.pings);
+        self.rows().for_each(|row| page.add(row));
+        page.alerts.extend(self.alerts.iter().map(|line| line.show(viewer)));
+        let message = page.finish(&self.spelt_buttons, footer, &self.buttons)?;
+        Some(Message {
+            tone: message.tone.max(self.tone),
+            menus: self.menus.clone(),
+            spends_buttons: self.spends_buttons,
+            pings: self.pings.clone(),
+            files: self.files.clone(),
+            ..message
+        })
     }
 
     /// Only the title, and the lines in which `viewer` reads more than the channel does.
     pub(crate) fn private_message(&self, viewer: &Viewer, footer: &str) -> Option<Message> {
-        let mut rows = self.rows();
+        let (mut page, mut rows) = (Page::new(viewer, &[]), self.rows());
         let first = rows.next();
         let rows = first.into_iter().chain(rows.filter(|row| row.has_secret_for(viewer)));
-        lay_out(rows, viewer, footer, &self.private_buttons)
+        rows.for_each(|row| page.add(row));
+        page.finish(&[], footer, &self.private_buttons)
     }
 
     /// Whether `viewer` would read anything that the channel would not.
@@ -55,35 +68,40 @@ impl Reply {
 
     /// Its lines, for the log.
     pub(crate) fn into_log(mut self) -> Vec<Line> {
+        self.cards.retain(|card| card.shown != Shown::InMessage);
         let title = self.cards.first_mut().and_then(|card| card.headline.take());
         let cards = self.cards.into_iter().flat_map(Card::into_lines);
-        let lines = title.into_iter().chain(self.setup).chain(cards).chain(self.log_only);
-        lines.filter(|line| !line.is_empty()).collect()
+        let setup = Line::join(self.setup, AND_THEN);
+        let lines = title.into_iter().chain(self.preface).chain(cards).chain([setup]);
+        lines.chain(self.log_only).filter(|line| !line.is_empty()).collect()
     }
 
-    /// The title, then what was set up, and then the rest of the cards.
+    /// The cards, with the preface under the title, and then the set-up and the epilogue.
     fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let mut cards = self
-            .cards
-            .iter()
-            .chain(&self.epilogue)
-            .zip(1..)
-            .flat_map(|(card, number)| {
-                let row =
-                    move |part: Part| move |line| Row { card: number, tone: card.tone, part, line };
-                let headline = card.headline.iter().map(row(Part::Headline));
-                let lines = card.lines.iter().map(row(Part::Line));
-                headline.chain(lines).chain(card.small_print.iter().map(row(Part::SmallPrint)))
-            })
-            .peekable();
+        let shown = self.cards.iter().filter(|card| card.shown != Shown::InLog);
+        let mut cards = shown.zip(0..).flat_map(|(card, number)| card.rows(number)).peekable();
         let title = cards.next_if(|row| row.part == Part::Headline);
-        let setup = self.setup.iter().map(|line| Row {
-            card: 0,
+        let (tone, after) = (title.map(|row| row.tone).unwrap_or_default(), self.cards.len() + 1);
+        let preface =
+            self.preface.iter().map(move |line| Row { card: 0, tone, part: Part::Line, line });
+        let setup = self.setup.iter().map(move |line| Row {
+            card: after,
             tone: Tone::Neutral,
-            part: Part::Line,
+            part: Part::SmallPrint,
             line,
         });
-        title.into_iter().chain(setup).chain(cards)
+        let epilogue =
+            self.epilogue.iter().zip(after + 1..).flat_map(|(card, number)| card.rows(number));
+        title.into_iter().chain(preface).chain(cards).chain(setup).chain(epilogue)
+    }
+}
+
+impl Card {
+    fn rows(&self, number: usize) -> impl Iterator<Item = Row<'_>> {
+        let row = move |part: Part| move |line| Row { card: number, tone: self.tone, part, line };
+        let headline = self.headline.iter().map(row(Part::Headline));
+        let lines = self.lines.iter().map(row(Part::Line));
+        headline.chain(lines).chain(self.small_print.iter().map(row(Part::SmallPrint)))
     }
 }
 
@@ -93,68 +111,109 @@ impl Row<'_> {
     }
 }
 
-/// Cards are parted by blank lines, and the first that has a tone gives it to the message.
-fn lay_out<'a>(
-    rows: impl Iterator<Item = Row<'a>>,
-    viewer: &Viewer,
-    footer: &str,
-    buttons: &[Button],
-) -> Option<Message> {
-    let mut message = Message::default();
-    // The number of each card in `message.cards`, of the one being read, and of one that is secret.
-    let (mut shown, mut current, mut secret): (Vec<usize>, _, _) = (Vec::new(), None, None);
-    for row in rows {
-        let spans = row.line.show(viewer);
-        let is_blank = row.line.is_empty();
-        if spans.is_empty() && !is_blank {
-            secret = if row.part == Part::Headline { Some(row.card) } else { secret };
-            continue;
+/// A message that is being laid out for one reader.
+struct Page<'a> {
+    viewer: &'a Viewer,
+    pings: &'a [MemberId],
+    message: Message,
+    alerts: Vec<Vec<Span>>,
+    /// The number of the last card of which anything is shown.
+    current: Option<usize>,
+    /// The number of the last card whose headline is kept from the reader.
+    secret: Option<usize>,
+}
+
+impl<'a> Page<'a> {
+    fn new(viewer: &'a Viewer, pings: &'a [MemberId]) -> Self {
+        let (message, alerts) = (Message::default(), Vec::new());
+        Self { viewer, pings, message, alerts, current: None, secret: None }
+    }
+
+    fn add(&mut self, row: Row<'_>) {
+        let spans = row.line.show(self.viewer);
+        if row.line.is_empty() {
+            return self.end_paragraph();
         }
-        let starts_card = current.replace(row.card) != Some(row.card);
-        if (starts_card || is_blank) && message.lines.last().is_some_and(|last| !last.is_empty()) {
-            message.lines.push(Vec::new());
+        if spans.is_empty() {
+            self.secret = if row.part == Part::Headline { Some(row.card) } else { self.secret };
+            return;
         }
-        if is_blank {
-            continue;
+        if spans.iter().any(|span| matches!(span, Span::Mention(it) if self.pings.contains(it))) {
+            return self.alerts.push(spans);
         }
-        let position = shown.iter().rposition(|card| *card == row.card).unwrap_or_else(|| {
-            // The colour of a secret roll would tell how it went.
-            let tone = if secret == Some(row.card) { Tone::Neutral } else { row.tone };
-            message.cards.push(CardOutline { tone, ..CardOutline::default() });
-            shown.push(row.card);
-            shown.len() - 1
-        });
-        let (outline, index) = (&mut message.cards[position], message.lines.len());
-        match row.part {
-            Part::Headline if position == 0 => {
-                (outline.headline, message.title) = (Some(Headline::Title), plain(&spans));
-                continue;
+        if self.current.replace(row.card) != Some(row.card) {
+            // Small print by itself is a footnote to the card before.
+            if row.part != Part::SmallPrint {
+                self.end_paragraph();
             }
-            Part::Headline => outline.headline = Some(Headline::Line(index)),
-            Part::Line => extend_to(&mut outline.lines, index),
-            Part::SmallPrint => extend_to(&mut outline.small_print, index),
+            // The colour of a secret roll would tell how it went.
+            let tone = if self.secret == Some(row.card) { Tone::Neutral } else { row.tone };
+            self.message.cards.push(CardOutline { tone, ..CardOutline::default() });
         }
-        message.lines.push(spans);
+        let Message { title, lines, cards, .. } = &mut self.message;
+        let (is_first, index) = (cards.len() == 1, lines.len());
+        let Some(outline) = cards.last_mut() else { return };
+        match (row.part, lines.last_mut()) {
+            (Part::Headline, _) if is_first => {
+                return (outline.headline, *title) = (Some(Headline::Title), plain(&spans));
+            }
+            (Part::Headline, _) => outline.headline = Some(Headline::Line(index)),
+            (Part::Line, _) => extend_to(&mut outline.lines, index),
+            (Part::SmallPrint, Some(last))
+                if !outline.small_print.is_empty() && is_phrase(last) && is_phrase(&spans) =>
+            {
+                return run_on(last, spans);
+            }
+            (Part::SmallPrint, _) => extend_to(&mut outline.small_print, index),
+        }
+        lines.push(spans);
     }
-    if shown.is_empty() {
-        return None;
-    }
-    message.lines.pop_if(|last| last.is_empty());
-    message.footer = footer.to_owned();
-    message.tone = message
-        .cards
-        .iter()
-        .map(|card| card.tone)
-        .find(|tone| *tone != Tone::Neutral)
-        .unwrap_or_default();
-    for button in buttons {
-        if message.buttons.len() < MAX_BUTTONS
-            && message.buttons.iter().all(|other| other.id != button.id)
-        {
-            message.buttons.push(button.clone());
+
+    fn end_paragraph(&mut self) {
+        if self.message.lines.last().is_some_and(|last| !last.is_empty()) {
+            self.message.lines.push(Vec::new());
         }
     }
-    Some(message)
+
+    /// The first card that has a tone gives it to the message.
+    fn finish(mut self, spelt: &[Line], footer: &str, buttons: &[Button]) -> Option<Message> {
+        if self.message.cards.is_empty() && self.alerts.is_empty() {
+            return None;
+        }
+        self.message.lines.extend(spelt.iter().map(|line| line.show(self.viewer)));
+        self.end_paragraph();
+        let Self { mut message, mut alerts, .. } = self;
+        if !alerts.is_empty() {
+            message.alerts = message.lines.len()..message.lines.len() + alerts.len();
+            message.lines.append(&mut alerts);
+        }
+        message.lines.pop_if(|last| last.is_empty());
+        message.footer = footer.to_owned();
+        let mut tones = message.cards.iter().map(|card| card.tone);
+        message.tone = tones.find(|tone| *tone != Tone::Neutral).unwrap_or_default();
+        for button in buttons {
+            if message.buttons.len() < MAX_BUTTONS
+                && message.buttons.iter().all(|other| other.id != button.id)
+            {
+                message.buttons.push(button.clone());
+            }
+        }
+        Some(message)
+    }
+}
+
+/// Phrases of small print share a line, and a sentence has one of its own.
+fn is_phrase(spans: &[Span]) -> bool {
+    !spans.last().and_then(Span::words).is_some_and(|words| words.ends_with('.'))
+}
+
+fn run_on(line: &mut Vec<Span>, more: Vec<Span>) {
+    for span in [Span::Faint(AND_THEN.to_owned())].into_iter().chain(more) {
+        match (line.last_mut(), span) {
+            (Some(Span::Faint(last)), Span::Faint(words)) => last.push_str(&words),
+            (_, span) => line.push(span),
+        }
+    }
 }
 
 fn extend_to(lines: &mut Range<usize>, index: usize) {

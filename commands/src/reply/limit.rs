@@ -11,7 +11,7 @@ const START: usize = 52 << 10;
 const END: usize = 4 << 10;
 
 /// The stored bytes of secrets that are kept. They count apart, or the cut would tell of them.
-const SECRETS: usize = 48 << 10;
+const SECRETS: usize = 72 << 10;
 
 impl Reply {
     /// Leaves out the middle of a reply that is too long, and says how much that was.

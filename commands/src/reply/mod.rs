@@ -6,24 +6,35 @@ mod limit;
 
 use std::fmt;
 
-use volley_rules::{Line, MemberId, Span, Tone, internal};
+use volley_rules::internal::{self, Shown};
+use volley_rules::{Line, MemberId, Span, Tone};
 
 pub(crate) use self::buttons::ValidFor;
+use crate::controls::{Button, Menu};
 use crate::hints;
-use crate::message::{Button, File};
+use crate::message::File;
 
 #[derive(Default)]
 pub(crate) struct Reply {
     cards: Vec<Card>,
     /// The most striking tone of the first stretch of play that had any, such as a hit that won.
     tone: Tone,
-    /// What had to be set up or taken back before the command could run.
+    /// What had to be taken back before the command could run.
+    preface: Vec<Line>,
+    /// What had to be set up for it, in phrases that make one line.
     setup: Vec<Line>,
-    /// What is posted after the result and is not logged, such as who is up.
+    /// What is posted after the result and is not logged.
     epilogue: Vec<Card>,
+    /// Lines that spell buttons, for a front end that has none.
+    spelt_buttons: Vec<Line>,
+    /// Who must act. They are not logged.
+    alerts: Vec<Line>,
     /// Lines for the log alone, where the channel gets a board that says the same.
     log_only: Vec<Line>,
     pub(crate) buttons: Vec<Button>,
+    pub(crate) menus: Vec<Menu>,
+    /// Whether the buttons under earlier messages are spent.
+    pub(crate) spends_buttons: bool,
     /// Buttons for the private part of a reply that holds a secret.
     pub(crate) private_buttons: Vec<Button>,
     pings: Vec<MemberId>,
@@ -37,14 +48,20 @@ pub(crate) struct Card {
     pub(crate) headline: Option<Line>,
     pub(crate) lines: Vec<Line>,
     pub(crate) small_print: Vec<Line>,
+    pub(crate) shown: Shown,
 }
 
 impl From<internal::Card> for Card {
     fn from(card: internal::Card) -> Self {
-        let tone = card.tone();
-        let internal::Card { headline, mut lines, small_print, hints, .. } = card;
+        let internal::Card { tone, headline, mut lines, small_print, hints, shown, .. } = card;
         lines.extend(hints.iter().map(hints::sentence));
-        Self { tone, headline: (!headline.is_empty()).then_some(headline), lines, small_print }
+        Self {
+            tone,
+            headline: (!headline.is_empty()).then_some(headline),
+            lines,
+            small_print,
+            shown,
+        }
     }
 }
 
@@ -116,8 +133,55 @@ impl Reply {
         card.tone = card.tone.max(tone);
     }
 
+    /// Adds lines that come before all others, under the title.
     pub(crate) fn tell_setup(&mut self, lines: impl IntoIterator<Item = Line>) {
-        self.setup.extend(lines);
+        self.preface.extend(lines);
+    }
+
+    /// Adds a phrase to the line that says what was set up.
+    pub(crate) fn note_setup(&mut self, phrase: impl Into<Line>) {
+        self.setup.push(phrase.into());
+    }
+
+    /// Adds a line that only a reader with no buttons needs.
+    pub(crate) fn spell_buttons(&mut self, line: Line) {
+        self.spelt_buttons.push(line);
+    }
+
+    /// Says who must act.
+    pub(crate) fn alert(&mut self, line: Line) {
+        self.alerts.push(line);
+    }
+
+    /// Adds small print that is posted and not logged.
+    pub(crate) fn add_footnote(&mut self, line: Line) {
+        self.add_epilogue(Card { small_print: vec![line], ..Card::default() });
+    }
+
+    /// The place of the next card to be added.
+    pub(crate) fn next_card(&self) -> usize {
+        self.cards.len()
+    }
+
+    /// Adds a line to the card at this place, if there is one.
+    pub(crate) fn say_on(&mut self, card: usize, line: Line) {
+        self.cards.get_mut(card).map(|card| card.lines.push(line)).unwrap_or_default();
+    }
+
+    /// Makes a card that is only a headline into small print on the next, whose verdict matters more.
+    pub(crate) fn demote(&mut self, card: usize, to: Line) {
+        if let Some([bare, next]) = self.cards.get_mut(card..card + 2)
+            && bare.lines.is_empty()
+            && next.headline.is_some()
+        {
+            next.small_print.insert(0, to);
+            self.cards.remove(card);
+        }
+    }
+
+    /// Whether the log has cards that the message only sums up.
+    pub(crate) fn is_folded(&self) -> bool {
+        self.cards.iter().any(|card| card.shown == Shown::InLog)
     }
 
     pub(crate) fn add_epilogue(&mut self, card: Card) {
@@ -128,7 +192,12 @@ impl Reply {
         self.log_only.extend(lines);
     }
 
-    /// A mention that pings.
+    /// Has the member's mentions ping no one: they have just been here.
+    pub(crate) fn spare(&mut self, member: &MemberId) {
+        self.pings.retain(|pinged| pinged != member);
+    }
+
+    /// A mention that pings. Its line is shown with the alerts, so it must make sense by itself.
     pub(crate) fn ping(&mut self, member: &MemberId) -> Span {
         if !self.pings.contains(member) {
             self.pings.push(member.clone());
@@ -152,7 +221,7 @@ impl Reply {
     }
 
     fn current(&mut self) -> &mut Card {
-        if self.cards.is_empty() {
+        if self.cards.last().is_none_or(|card| card.shown != Shown::Everywhere) {
             self.paragraph();
         }
         let last = self.cards.len() - 1;

@@ -2,14 +2,15 @@
 
 use volley_rules::{Game, Line, Unit, UnitId, Viewer};
 
-use super::entry;
+use super::{entry, presentation};
 use crate::command::{Amendment, Event, Logged, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
-use crate::features::{clock, corrections, luck, offers, tallies, tracker, waiting};
+use crate::features::{alerts, clock, corrections, luck, offers, tallies, tracker, waiting};
 use crate::keys;
+use crate::names::LOG;
 use crate::outcome::Outcome;
-use crate::reply::Card;
+use crate::reply::ValidFor;
 use crate::table::log::{DieSource, EntryKind};
 use crate::table::{State, Table, Update};
 use crate::text::shortened;
@@ -59,6 +60,7 @@ pub(super) fn commit(mut tx: Transaction<'_>, finished: Finished<'_>) -> Result<
     } else {
         write_up(&mut tx, &finished, &mut outcome)?
     };
+    presentation::apply(&tx, &mut outcome);
     outcome.writes = store_table(tx, &finished, kind)?;
     if let Event::Rolled { totals, .. } | Event::RolledInSecret { totals } = finished.event {
         outcome.totals = Some(totals);
@@ -91,17 +93,26 @@ fn write_up(
     if is_public && has_moved {
         say_what_is_next(tx, finished);
     }
+    tx.reply.spends_buttons = are_buttons_spent(tx, finished.before, has_moved);
+    if let Some(member) = &tx.cx.request.member {
+        tx.reply.spare(&member.id);
+    }
+    if tx.reply.is_folded() {
+        let line = format!("{LOG} #{number}");
+        tx.reply.buttons.extend(ValidFor::Always.button("Each roll", &line, &line));
+    }
     if tx.stored.is_none() {
         let hash = tx.table.record.seeds.public.hash();
-        let line = Line::new().faint("To check the dice later, the seed hash: ").code(hash);
-        tx.reply.add_epilogue(Card { small_print: vec![line], ..Card::default() });
+        let line = Line::new().faint("Seed hash, to check the dice: ").code(hash);
+        tx.reply.add_footnote(line);
     }
     if is_public && let Some(line) = luck::replace_restored_seeds(tx)? {
-        tx.reply.add_epilogue(Card { small_print: vec![line], ..Card::default() });
+        tx.reply.add_footnote(line);
     }
-    let footer = match entry::round(tx, finished) {
+    // It is read last, so it gives the round that the fight is now in.
+    let footer = match tx.game().round() {
         0 => format!("#{number}"),
-        round => format!("round {round} · #{number}"),
+        round => format!("Round {round} · #{number}"),
     };
     if finished.secrecy == Secrecy::Secret {
         outcome.reply = tx.reply.private_message(&tx.viewer(), &footer);
@@ -122,14 +133,25 @@ fn write_up(
 
 fn say_what_is_next(tx: &mut Transaction<'_>, finished: &Finished<'_>) {
     let carries_on = tx.table.state.unfinished.is_some();
+    alerts::tell_of_falls(tx);
     if !carries_on || !tx.game().up().into_iter().all(Unit::is_automatic) {
-        tracker::announce_who_is_up(tx, &finished.before.state.game);
+        alerts::tell_who_is_up(tx);
         tx.reply.buttons.extend(offers::next_commands(&tx.cx, finished.event.act()));
     }
     if carries_on {
         let line = Line::new().faint("The fight carries on in the next message.");
-        tx.reply.add_epilogue(Card { small_print: vec![line], ..Card::default() });
+        tx.reply.add_footnote(line);
     }
+}
+
+/// Whether the buttons under earlier messages have had their use.
+fn are_buttons_spent(cx: &Context<'_>, before: &Table, has_moved: bool) -> bool {
+    let is_tied = |table: &Table| table.state.vote.as_ref().is_some_and(|vote| vote.tied);
+    // While several players are up, the prompt that pinged them all must go on working.
+    let was_for_one =
+        || before.state.game.up().into_iter().filter(|it| !it.is_automatic()).count() < 2;
+    let has_passed = cx.table.record.counters.turns != before.record.counters.turns;
+    !is_tied(&cx.table) && (has_passed || is_tied(before) || has_moved && was_for_one())
 }
 
 /// Says which dice were not rolled for this entry.
@@ -139,18 +161,23 @@ fn note_given_dice(tx: &mut Transaction<'_>) {
         let faces: Vec<String> = dice.map(|die| die.face.to_string()).collect();
         (!faces.is_empty()).then(|| shortened(&faces.join(" "), 200))
     };
+    let mut notes: Vec<Line> = Vec::new();
     if let Some(entered) = faces(DieSource::Entered) {
-        tx.reply.small_print(Line::new().faint(format!("Dice entered by the GM: {entered}")));
+        notes.push(Line::new().faint(format!("Dice entered by the GM: {entered}")));
     }
     if let Some(kept) = faces(DieSource::Kept) {
-        tx.reply.small_print(Line::new().faint(format!("Dice kept: {kept}")));
+        notes.push(Line::new().faint(format!("Dice kept: {kept}")));
     }
     if let Some(withheld) = faces(DieSource::Withheld) {
         let secret = Line::new().faint(format!("Secret dice entered or kept: {withheld}"));
         // That the dice were kept would tell the channel that there are secret dice at all.
         let is_news = tx.dice.has_entered_secrets && !tx.dice.in_secret;
         let cover = if is_news { "Secret dice were entered." } else { "" };
-        tx.reply.small_print(Line::new().secret(None, secret, Line::new().faint(cover)));
+        notes.push(Line::new().secret(None, secret, Line::new().faint(cover)));
+    }
+    if !notes.is_empty() {
+        tx.reply.paragraph();
+        notes.into_iter().for_each(|note| tx.reply.small_print(note));
     }
 }
 

@@ -13,7 +13,7 @@ use crate::table::log::{Actor, Die, DieSource, Entry, EntryKind, LoggedDice, Pha
 use crate::table::{Profile, sight};
 
 /// The round that the entry belongs to.
-pub(super) fn round(cx: &Context<'_>, finished: &Finished<'_>) -> u32 {
+fn round(cx: &Context<'_>, finished: &Finished<'_>) -> u32 {
     match (finished.before.state.game.round(), cx.game().round()) {
         (_, now) if matches!(finished.event, Event::Undone) => now,
         (0, now) => now.min(1),
@@ -91,13 +91,13 @@ fn counts_as_luck(die: &Die, event: &Event) -> bool {
 
 /// The line as it was typed, or as a pressed button would be.
 fn typed(tx: &Transaction<'_>, finished: &Finished<'_>) -> Line {
-    let line = match (&tx.request.input, super::line_of(&tx.request.input)) {
-        (_, None) => String::new(),
-        (Input::Button(_), Some(line)) => {
+    let line = match (&tx.progress.pressed_line, &tx.request.input) {
+        (Some(line), _) => {
             let spelt = spelling::with_names(line, &finished.before.state.game, &tx.viewer());
-            format!("/{}", spelt.as_deref().unwrap_or(line))
+            format!("/{}", spelt.as_ref().unwrap_or(line).trim_start_matches('/'))
         }
-        (_, Some(line)) => format!("/{}", line.trim().trim_start_matches('/')),
+        (_, Input::Line(line)) => format!("/{}", line.trim().trim_start_matches('/')),
+        _ => String::new(),
     };
     let (line, keeper) =
         (Line::new().code(line), tx.request.member.as_ref().map(|member| &member.id));

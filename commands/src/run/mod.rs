@@ -4,6 +4,7 @@ mod autoplay;
 mod commit;
 mod complete;
 mod entry;
+mod presentation;
 mod refusals;
 mod rehearse;
 
@@ -17,8 +18,8 @@ use crate::command::{Answer, Audience, Command, Done, Handler};
 use crate::context::{Context, Resources, Transaction};
 use crate::description::Description;
 use crate::error::{Failure, Result, refuse};
-use crate::features::{clock, corrections, rolls};
-use crate::names::{CommandName, STATUS};
+use crate::features::{clock, corrections, offers, rolls};
+use crate::names::{CommandName, TURN};
 use crate::outcome::Outcome;
 use crate::reply::ValidFor;
 use crate::request::{Input, MAX_LINE, Request};
@@ -78,7 +79,8 @@ fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
         Input::Line(line) => dispatch(&mut tx, commands, line)?,
         Input::Button(id) => {
             let line = pressed_line(&tx, id)?;
-            dispatch(&mut tx, commands, line)?
+            tx.progress.pressed_line = Some(line.clone());
+            dispatch(&mut tx, commands, &line)?
         }
         Input::Post { id, text, asked } => rolls::roll_post(&mut tx, id, text, *asked)?,
         Input::Due => clock::run_due(&mut tx)?,
@@ -142,17 +144,23 @@ fn deliver(tx: &Transaction<'_>, answer: Answer, writes: Vec<Write>) -> Result<O
     } else {
         outcome.reply = reply.message(&viewer, "");
     }
+    presentation::apply(tx, &mut outcome);
     Ok(outcome)
 }
 
 /// The line of a button, unless what it was made for has passed.
-fn pressed_line<'a>(cx: &Context<'_>, id: &'a str) -> Result<&'a str, Refusal> {
-    let stale = |what: &str| {
-        Err(Refusal::new(format!("That button is stale: {what}.")).with_example(STATUS))
-    };
+fn pressed_line(cx: &Context<'_>, id: &str) -> Result<String, Refusal> {
+    let stale =
+        |what: &str| Err(Refusal::new(format!("That button is stale: {what}.")).with_example(TURN));
     match ValidFor::read(id) {
         None => stale("Volley did not make it"),
-        Some((turn @ ValidFor::Turn(_), _)) if turn != cx.this_turn() => {
+        // A panel shows how things stand, whenever it is opened.
+        Some((_, line)) if matches!(CommandName::split(line), Some((TURN, _))) => {
+            Ok(line.to_owned())
+        }
+        Some((ValidFor::Turn(turn) | ValidFor::Party(turn), _))
+            if ValidFor::Turn(turn) != cx.this_turn() =>
+        {
             stale("it was for an earlier turn")
         }
         Some((ValidFor::Vote(opened), _))
@@ -160,6 +168,7 @@ fn pressed_line<'a>(cx: &Context<'_>, id: &'a str) -> Result<&'a str, Refusal> {
         {
             stale("its vote has closed")
         }
-        Some((_, line)) => Ok(line),
+        Some((ValidFor::Party(_), line)) => Ok(offers::attack_of_presser(cx, line)),
+        Some((_, line)) => Ok(line.to_owned()),
     }
 }

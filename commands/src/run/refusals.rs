@@ -2,15 +2,19 @@
 
 use volley_rules::{Line, Names, Refusal, Tone};
 
+use super::presentation;
 use crate::context::Context;
+use crate::controls::Button;
 use crate::features::{actor, examples, offers};
-use crate::grammar::spelling;
+use crate::grammar::{Words, spelling};
 use crate::hints;
-use crate::message::Button;
-use crate::names::{CommandName, HELP};
+use crate::names::{CALL, CommandName, HELP, ODDS, ORDERS, TURN, VOTE_CAST, VOTE_OPEN};
 use crate::outcome::Outcome;
 use crate::reply::Reply;
 use crate::text::first_word;
+
+/// With more, a refusal would be taller than a screen.
+const MOST_BUTTONS: usize = 8;
 
 /// `cx` is as it was before the command.
 pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
@@ -20,38 +24,80 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
     let mut reply = Reply::default();
     reply.raise_tone(Tone::Refusal);
     reply.say(refusal.reason().clone());
-    reply.buttons = mended_lines(cx, line, refusal);
+    let mended = mended_lines(cx, line, refusal);
 
-    let mut spelt: Vec<String> = Vec::new();
-    for example in hints::lines(refusal) {
-        if CommandName::split(&example).and_then(|(name, _)| permitted(name)).is_some()
+    // A button runs the command that was refused, mended. Any other is only named.
+    let mut others: Vec<String> = Vec::new();
+    let examples = hints::lines(refusal).filter_map(|example| in_place_of(line, example));
+    let likely = name.filter(|_| mended.is_empty() && hints::lines(refusal).next().is_none());
+    for example in examples.chain(likely.and_then(|name| likely_action(cx, name))) {
+        if let Some((its, _)) =
+            CommandName::split(&example).filter(|(its, _)| permitted(*its).is_some())
             && let Some(typed) = spelling::with_names(&example, cx.game(), &viewer)
         {
-            reply.buttons.extend(cx.this_turn().button(&typed, &example, &typed));
-            spelt.push(typed);
+            let is_same = name.is_none_or(|name| name == its) && !line.is_empty();
+            match is_same.then(|| cx.this_turn().button(&typed, &example, &typed)).flatten() {
+                Some(button) => reply.buttons.push(button),
+                None => others.push(typed),
+            }
         }
     }
-    if spelt.is_empty() {
-        let mended = reply.buttons.first().map(|button| button.typed.clone());
-        spelt.extend(mended.or_else(|| likely_action(cx, name?)));
-    }
+    reply.buttons.extend(mended);
+    reply.buttons.truncate(MOST_BUTTONS);
+    let suggest = |lines: &mut dyn Iterator<Item = &String>| {
+        Line::from("Try ").then(Line::join(lines.take(3).map(|it| Line::new().code(it)), " or "))
+    };
     // A stock example of an action would name what this fight does not have.
     let usual =
         name.filter(|name| !(cx.game().has_fight() && name.is_action())).and_then(permitted);
-    if !spelt.is_empty() {
-        let lines = spelt.iter().take(3).map(|typed| Line::new().code(typed));
-        reply.say(Line::from("Try ").then(Line::join(lines, " or ")));
+    if !reply.buttons.is_empty() {
+        let line = suggest(&mut reply.buttons.iter().map(|button| &button.typed));
+        reply.spell_buttons(line);
+    }
+    if !others.is_empty() {
+        reply.say(suggest(&mut others.iter()));
+    } else if !reply.buttons.is_empty() {
     } else if let Some(command) = usual.filter(|command| !command.example.is_empty()) {
         reply.say(Line::new().faint("For example: ").code(examples::of(cx, command)));
     } else if !line.is_empty() {
         reply.say(Line::new().code(HELP).faint(" shows what you can do here now."));
     }
-    Outcome {
-        refused: true,
-        by_gm: cx.is_gm(),
-        reply: reply.message(&viewer, ""),
-        ..Outcome::default()
+    let reply = reply.message(&viewer, "");
+    let mut outcome = Outcome { refused: true, by_gm: cx.is_gm(), reply, ..Outcome::default() };
+    presentation::apply(cx, &mut outcome);
+    outcome
+}
+
+/// An example as it would stand in for the refused `line`.
+///
+/// Orders, votes, calls and odds hold actions. One that is offered for them goes where theirs
+/// stood, for by itself it would be taken at once, in public.
+fn in_place_of(line: &str, example: String) -> Option<String> {
+    let (Some((name, text)), Some((its, mended))) =
+        (CommandName::split(line), CommandName::split(&example))
+    else {
+        return Some(example);
+    };
+    if !its.is_action() || ![ORDERS, VOTE_OPEN, VOTE_CAST, CALL, ODDS, TURN].contains(&name) {
+        return Some(example);
     }
+    let words = Words::new(text);
+    let action = words.iter().filter(|word| word.is(its.as_str())).find_map(|verb| {
+        let rest = &text[verb.span.end..];
+        let length = [";", "|", " then "].iter().filter_map(|end| rest.find(end)).min();
+        let own = &rest[..length.unwrap_or(rest.len())];
+        own.split_whitespace()
+            .all(|word| mended.contains(word))
+            .then_some(verb.span.start..verb.span.end + own.trim_end().len())
+    });
+    Some(name.with(match (action, format!(" {mended}").rsplit_once(" as ")) {
+        (Some(span), _) => {
+            [&text[..span.start], example.trim_start_matches('/'), &text[span.end..]].concat()
+        }
+        (None, _) if name == TURN => mended.to_owned(),
+        (None, Some((_, unit))) => format!("{text} as {unit}").trim_start().to_owned(),
+        (None, None) => return None,
+    }))
 }
 
 /// The refusal for a line that calls no command.
@@ -117,5 +163,5 @@ fn likely_action(cx: &Context<'_>, refused: CommandName) -> Option<String> {
     }
     let offers = offers::for_unit(cx, unit, None);
     let offer = offers.iter().find(|offer| offer.command == refused).or(offers.first())?;
-    offer.typed(cx, &viewer)
+    Some(offer.command.with(&offer.text))
 }

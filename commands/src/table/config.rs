@@ -22,6 +22,9 @@ pub(crate) struct Config {
     pub(crate) call: CallRule,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) inline: bool,
+    /// Whether cards are posted as ordinary text.
+    #[serde(rename = "plain", skip_serializing_if = "is_default")]
+    pub(crate) is_plain: bool,
     /// Whether modifiers, stats, late joins and rests are left to a GM.
     #[serde(rename = "wary", skip_serializing_if = "is_default")]
     pub(crate) trust_off: bool,

@@ -81,7 +81,7 @@ fn a_fight_gives_posts_boards_buttons_and_timers() {
     let board = outcome.boards()[0].board().unwrap();
     assert!(board.is_pinned() && !board.is_finished());
 
-    let button = post.buttons().iter().find(|it| it.typed().starts_with("/attack")).unwrap();
+    let button = post.buttons().iter().rfind(|it| it.typed().starts_with("/attack")).unwrap();
     assert!(!button.label().is_empty());
     let pressed = request(place(), Input::Button(button.id().into()));
     assert!(!pressed.is_read_only() && typed("/status").is_read_only());

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::action::Heading;
 use super::effect::Effect;
 use super::field::Slot;
 use super::number::{Number, Sources, Term};
@@ -73,6 +74,7 @@ pub(crate) enum Event {
         effect: Option<Effect>,
     },
     Pools(PoolChanges),
+    Fell(UnitId),
     Moved(Move),
     /// An enemy chose whom to attack. It comes before the scene of what it then does.
     Chose {
@@ -222,6 +224,8 @@ pub(crate) struct PoolChanges {
     pub(crate) pools: Vec<PoolChange>,
     /// Its health now, if anything tried to change that, even in vain.
     pub(crate) health: Option<Health>,
+    /// What is left of its health, and the maximum.
+    pub(crate) left: (i64, i64),
 }
 
 #[derive(Clone, Debug)]
@@ -237,6 +241,7 @@ pub(crate) struct Move {
     /// `None` for a unit that was not placed.
     pub(crate) from: Option<Position>,
     pub(crate) to: Position,
+    pub(crate) heading: Heading,
     /// The nearest foe afterwards, and how far it is.
     pub(crate) nearest: Option<(UnitId, f64)>,
 }

@@ -55,6 +55,11 @@ pub(crate) trait Formulas:
     ///
     /// It may read any plain stat, and the derived ones that come before this one.
     fn work_out(&self, sheet: &Sheet, stat: Slot, working: Working) -> Option<Working>;
+
+    /// The number that an attack with `weapon` rolls against, by name, where it is derived.
+    fn attack_value(&self, _sheet: &Sheet, _weapon: &Thing) -> Option<(&'static str, i64)> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -50,6 +50,10 @@ impl Side {
             Self::Enemies => "enemies",
         }
     }
+
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Players { Self::Enemies } else { Self::Players }
+    }
 }
 
 /// Anything that fights. Copies share their sheet until one of them changes it.
@@ -358,7 +362,8 @@ impl Unit {
     }
 
     /// How far away `other` is, where both are placed.
-    pub(crate) fn distance(&self, other: &Self) -> Option<f64> {
+    #[doc(hidden)]
+    pub fn distance(&self, other: &Self) -> Option<f64> {
         Some(self.position?.distance(other.position?))
     }
 }

@@ -16,26 +16,45 @@ impl Damage {
 }
 
 impl Voice<'_> {
+    /// Damage that no headline gives, with its cause.
     pub(super) fn damage(&self, damage: &Damage) -> Line {
-        let Damage { force, amount, protection, .. } = damage;
         let (cause, separator) = self.cause(damage);
-        let dice = match damage.dice.is_unshown() {
-            true => Line::new(),
-            false => Line::from(separator).then(self.dice(&damage.dice)),
+        let dealt = Line::from(AND_THEN).then(points(damage.amount, "damage"));
+        let dealt = match (&damage.cause, damage.on) {
+            (Cause::Abilities(_), on) => {
+                dealt.text(" to ").text(on.map_or("every foe", |on| self.name(on)))
+            }
+            _ => dealt,
         };
+        self.sum(cause, separator, damage, dealt)
+    }
+
+    /// How the damage in a headline is reached.
+    pub(super) fn damage_working(&self, damage: &Damage) -> Line {
+        let (cause, separator) = match &damage.cause {
+            Cause::Roll => {
+                let ignored = ignored(&damage.protection, "");
+                return self.hide(damage.amount.sources, ignored);
+            }
+            Cause::Step(_) | Cause::Abilities(_) => self.cause(damage),
+            _ => (Line::new(), ""),
+        };
+        let dealt = match damage.protection {
+            Protection::Layers(_) => format!(", leaving {}", damage.amount.value),
+            _ => format!(" = {}", damage.amount.value),
+        };
+        self.sum(cause, separator, damage, dealt.into())
+    }
+
+    /// After `cause`: the dice, what was added and what was stopped, and then `dealt`.
+    fn sum(&self, cause: Line, separator: &str, damage: &Damage, dealt: Line) -> Line {
+        let Damage { force, amount, protection, .. } = damage;
         let times = match damage.times {
             (1, _) => String::new(),
             (times, None) => format!(", ×{times}"),
             (times, Some(_)) => format!(", ×{times} crit"),
         };
-        let line = cause.then(self.hide(damage.dice.total.sources, dice));
-        let mut added = self.terms(&damage.added).text(times);
-        // With no dice before it, a term would read as part of the verdict.
-        if damage.dice.is_unshown() && separator == AND_THEN && !added.is_empty() {
-            added = Line::from(format!("{AND_THEN}{}", damage.dice.total.value)).then(added);
-        }
-        let line = line.then(self.hide(force.sources, added));
-
+        let added = self.terms(&damage.added).text(times);
         let stopped = match protection {
             Protection::Less(terms) => {
                 self.terms(&terms.iter().map(|it| -it.clone()).collect::<Vec<Term>>())
@@ -43,15 +62,18 @@ impl Voice<'_> {
             Protection::Layers(layers) => self.layers(layers),
             Protection::None | Protection::Ignored(..) => Line::new(),
         };
-        let is_first = line.is_empty() && stopped.is_empty() && !damage.is_bare();
-        let mut dealt =
-            stopped.text(if is_first { "" } else { AND_THEN }).then(points(*amount, "damage"));
-        if let (Cause::Abilities(_), on) = (&damage.cause, damage.on) {
-            dealt = dealt.text(" to ").text(on.map_or("every foe", |on| self.name(on)));
-        }
-        if let Protection::Ignored(stat, abilities) = protection {
-            dealt = dealt.text(format_args!(", ignoring {stat}")).then(credits(abilities));
-        }
+        // Terms need something to be added to.
+        let has_terms = !damage.added.is_empty() || matches!(protection, Protection::Less(_));
+        let dice = match damage.dice.is_unshown() {
+            false => Line::from(separator).then(self.dice(&damage.dice)),
+            true if has_terms || cause.is_empty() && stopped.is_empty() => {
+                format!("{separator}{}", damage.dice.total.value).into()
+            }
+            true => Line::new(),
+        };
+        let line = cause.then(self.hide(damage.dice.total.sources, dice));
+        let line = line.then(self.hide(force.sources, added));
+        let dealt = stopped.then(dealt).then(ignored(protection, ", "));
         // Those who may not know what was stopped may still know how hard the blow was.
         let before_protection = || match protection {
             Protection::Less(_) => self.total(*force),
@@ -63,10 +85,13 @@ impl Voice<'_> {
     /// A GM's damage, and what the unit's layers made of it.
     pub(super) fn dealt(&self, on: UnitId, dice: &Throw, absorbed: Option<&[Term]>) -> Line {
         self.unit(on);
-        let line = self.amount(dice, "damage", "");
+        let line = if dice.is_unshown() { Line::new() } else { self.dice(dice).text(" = ") };
+        let line = line.text(format_args!("{} damage", dice.total.value));
         let Some(layers) = absorbed else { return line.text(", direct") };
         let left = dice.total - Term::sum(layers);
         let stopped = match layers {
+            // The headline has said it all.
+            [] if dice.is_unshown() => return Line::new(),
             [] => return line,
             [only] if only.amount.value == 0 => return line,
             [only] => format!("{} absorbs {}", only.name, only.amount.value).into(),
@@ -84,13 +109,21 @@ impl Voice<'_> {
         if let Some((throw, word)) = &healing.amount {
             line = line.then(self.amount(throw, word, if goes_on { AND_THEN } else { "" }));
         }
-        match healing.charges {
-            Some(charges) => line.then(self.number(charges, |left| match left {
-                1.. => format!("{AND_THEN}{} left", counted(left, "charge")).into(),
-                _ => format!("{AND_THEN}used up").into(),
-            })),
-            None => line,
-        }
+        line.then(self.charges(healing, AND_THEN))
+    }
+
+    /// The dice of the healing in a headline, and what is left of its item.
+    pub(super) fn healing_working(&self, healing: &Healing) -> impl Iterator<Item = Line> {
+        let dice = healing.amount.iter().map(|(throw, _)| self.dice(throw));
+        dice.chain([self.charges(healing, "")])
+    }
+
+    fn charges(&self, healing: &Healing, separator: &str) -> Line {
+        let left = |left: i64| match left {
+            1.. => format!("{separator}{} left", counted(left, "charge")).into(),
+            _ => format!("{separator}used up").into(),
+        };
+        healing.charges.map(|charges| self.number(charges, left)).unwrap_or_default()
     }
 
     /// How a line of damage starts, and what parts that from its dice.
@@ -140,6 +173,16 @@ impl Voice<'_> {
     fn layers(&self, layers: &[Term]) -> Line {
         let each = layers.iter().map(|it| Line::from(format!("{} {}", it.name, it.amount.value)));
         self.hide(Term::sum(layers).sources, Line::from("Absorbed: ").then(Line::join(each, ", ")))
+    }
+}
+
+/// The stat that did not count, after `separator`, if there is one.
+fn ignored(protection: &Protection, separator: &str) -> Line {
+    match protection {
+        Protection::Ignored(stat, abilities) => {
+            Line::from(format!("{separator}ignoring {stat}")).then(credits(abilities))
+        }
+        _ => Line::new(),
     }
 }
 

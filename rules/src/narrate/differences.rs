@@ -12,6 +12,11 @@ impl Unit {
         let pairs = before.open_facts().into_iter().zip(self.open_facts());
         let mut lines: Vec<Line> =
             pairs.filter_map(|((name, old), (_, new))| changed(name, old, new)).collect();
+        // Only the new place was typed, and the old one may be wherever a walk ended.
+        if before.position != self.position {
+            let place = self.position.map_or(NONE.to_owned(), |position| position.to_string());
+            lines.push(Line::from(format!("{} → ", unit::POS)).strong(place));
+        }
         if before.owner != self.owner {
             let owner = self.owner.clone().map_or(Span::Plain("the GM".to_owned()), Span::Mention);
             lines.push(Line::from("played by ").span(owner));
@@ -20,21 +25,20 @@ impl Unit {
         let stats = self.schema().stats.iter().filter(|_| self.schema() == before.schema());
         let stats = stats.filter_map(|(stat, _)| self.stat_change(before, stat));
         lines.extend(stats.map(|line| self.veil(line, "")));
-        if before.rough_health() != self.rough_health() {
-            let state = format!("{} is {}", self.name, self.health_word());
-            lines.push(self.veil(if self.is_out() { state.as_str() } else { "" }, state.as_str()));
+        // A fall has a headline of its own.
+        if before.rough_health() != self.rough_health() && !self.is_out() {
+            lines.push(self.veil("", format!("{} is {}", self.name, self.health_word())));
         }
         lines.retain(|line| !line.is_empty());
         lines.into_iter().map(|line| self.if_seen(line)).collect()
     }
 
     /// What anyone who sees the unit may know of it.
-    fn open_facts(&self) -> [(&'static str, Option<String>); 5] {
+    fn open_facts(&self) -> [(&'static str, Option<String>); 4] {
         let flag = |set: bool| Some(Value::Flag(set).to_string());
         [
             (unit::NAME, Some(self.name.to_string())),
             (unit::SIDE, Some(self.side.name().to_owned())),
-            (unit::POS, self.position.map(|position| position.to_string())),
             (unit::HIDDEN, flag(self.hidden)),
             (unit::SHARED, flag(self.shared)),
         ]

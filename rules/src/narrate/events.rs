@@ -1,117 +1,157 @@
-//! A line for each kind of event. Rolls and blows have files of their own.
+//! A line for each kind of event. Rolls, blows and pools have files of their own.
 
-use super::Narrator;
-use super::sheet::{bar, health_word};
+use super::{LastRoll, Narrator};
 use crate::ids::Name;
 use crate::model::effect::Effect;
-use crate::model::event::{Entrant, Event, Miss, Move, PoolChanges, Reason, Why};
+use crate::model::event::{Act, Entrant, Event, Miss, Move, Reason, Scene, Why};
 use crate::model::number::Sources;
 use crate::model::phrase::Phrase;
-use crate::model::unit::{Health, Side, Unit};
-use crate::position::metres;
+use crate::model::roll::{Damage, Healing, Roll, Title};
+use crate::model::unit::{Side, Unit};
+use crate::position::about;
 use crate::refusal::Hint;
 use crate::text::capitalised;
-use crate::{Line, Span, UnitId, Viewer};
+use crate::{Line, UnitId};
 
-impl Narrator<'_> {
-    pub(super) fn tell(&mut self, event: Event) {
-        let voice = &self.voice;
+impl Narrator<'_, '_> {
+    pub(super) fn tell(&mut self, event: &Event) {
+        let voice = self.voice;
         let line = match event {
-            Event::Begins(scene) => return self.begin(scene),
-            Event::Verdict(verdict) => {
-                let card = self.card();
-                return card.verdict = card.verdict.max(Some(verdict));
-            }
-            Event::Blow { .. } => return,
-            Event::Changed(change) => return self.story.changes.push(change),
-            Event::TurnBegins(unit) => return self.story.came_up.push(unit),
+            // The headlines tell of these.
+            Event::Begins(_) | Event::Verdict(_) | Event::Blow { .. } | Event::Fell(_) => return,
+            Event::StandOff | Event::Missed(None) | Event::Won { turns_on: None, .. } => return,
+            Event::Changed(change) => return self.story.changes.push(change.clone()),
+            Event::TurnBegins(unit) => return self.story.came_up.push(*unit),
 
-            Event::Rolled(roll) => {
-                self.say(voice.roll(&roll));
-                return self.follows_roll = true;
-            }
+            Event::Rolled(roll) => return self.roll(roll),
             Event::Checked(check) => {
-                return voice.check(&check).into_iter().for_each(|line| self.say(line));
+                self.say(voice.check(check));
+                return voice.check_working(check).for_each(|line| self.small_print(line));
             }
             Event::Rerolled { by, ability, faces: [old, new], total } => {
                 let line =
-                    Line::new().strong(ability).text(format_args!(": {} rerolls", voice.name(by)));
+                    Line::new().strong(ability).text(format_args!(": {} rerolls", voice.name(*by)));
                 let faces = format!(" [{}] → [{}]", old.value, new.value);
                 line.then(voice.hide(old.sources.and(new.sources), faces.into()))
-                    .then(voice.total(total))
+                    .then(voice.total(*total))
             }
-            Event::Unused { title, at, face, why } => voice.unused(&title, at, face, &why),
-            Event::Missed(why) => Line::new().bad("Miss").then(match why {
-                Some(Miss::NaturalsCancel) => ": the two cancel out".into(),
-                Some(Miss::Tie(sources)) => {
-                    voice.hide(sources, ": a tie goes to the defender".into())
-                }
-                None => Line::new(),
-            }),
-            Event::Won { winner, turns_on } => self.won(winner, turns_on),
-            Event::StandOff => Line::new().strong("A stand-off").text(": no one strikes."),
+            Event::Unused { title, at, face, why } => voice.unused(title, *at, *face, why),
+            Event::Missed(Some(Miss::NaturalsCancel)) => {
+                return self.go_on(" · the two cancel out".into());
+            }
+            Event::Missed(Some(Miss::Tie(sources))) => {
+                return self.go_on(voice.hide(*sources, " · a tie goes to the defender".into()));
+            }
+            Event::Won { winner, turns_on: Some((victim, why)) } => {
+                let line = Line::from(format!("turns on {}, ", voice.name(*victim)));
+                return self.small_print(line.then(self.why(*winner, *victim, *why)));
+            }
             Event::Paid { what, cost } => {
                 Line::new().strong(what).then(voice.number(cost.amount, |amount| {
                     format!(" · costs {amount} {}", cost.name).into()
                 }))
             }
-            Event::Damage(damage) if damage.is_bare() => return self.go_on(voice.damage(&damage)),
-            Event::Damage(damage) => voice.damage(&damage),
-            Event::Dealt { on, dice, absorbed } => voice.dealt(on, &dice, absorbed.as_deref()),
-            Event::Healing(healing) if self.follows_roll && healing.cause.is_none() => {
-                return self.go_on(voice.healing(&healing, true));
+            Event::Damage(damage) => return self.damage(damage),
+            Event::Dealt { on, dice, absorbed } => {
+                return self.small_print(voice.dealt(*on, dice, absorbed.as_deref()));
             }
-            Event::Healing(healing) => voice.healing(&healing, healing.cause.is_some()),
+            Event::Healing(healing) => return self.healing(healing),
             Event::Routed(rule) => {
                 return self
                     .go_on(Line::from(" · ").good("routed").text(format_args!(" ({rule})")));
             }
-            Event::Effect { on, name, effect } => self.effect(on, &name, effect.as_ref()),
-            Event::Pools(changes) => self.pools(&changes),
-            Event::Moved(movement) => self.movement(&movement),
+            Event::Effect { on, name, effect } => {
+                return self.say_of(*on, self.effect(*on, name, effect.as_ref()));
+            }
+            Event::Pools(changes) => return self.pools(changes),
+            Event::Moved(movement) => return self.movement(movement),
             Event::Chose { unit, target, why } => {
-                let line = Line::from(format!("Target: {}, ", voice.name(target)));
-                return self.choice = Some(voice.finish(line.then(self.why(unit, target, why))));
+                let line = Line::from(["target: ", voice.name(*target), ", "].concat());
+                return self.small_print(line.then(self.why(*unit, *target, *why)));
             }
             Event::Rewarded { heroes, monster, rewards } => {
-                return self.rewards(&heroes, monster, &rewards);
+                return self.rewards(heroes, *monster, rewards);
             }
-            Event::Defeated { entry, turn_to } => return self.defeat(entry, turn_to),
+            Event::Defeated { entry, turn_to } => return self.defeat(*entry, *turn_to),
             Event::Remark { phrase, sources, is_small } => {
-                return self.remark(&phrase, sources, is_small);
+                return self.remark(phrase, *sources, *is_small);
             }
 
-            Event::Order(entrants) => return self.order(&entrants),
-            Event::Sides(units) => return self.sides(&units),
+            Event::Order(entrants) => return self.order(entrants),
+            Event::Sides(units) => return self.sides(units),
             Event::Entered { unit, score } => {
-                let line = Line::new().strong(voice.name(unit)).text(" enters the order");
-                line.then(voice.score(&score, " · "))
+                let line = Line::new().strong(voice.name(*unit)).text(" enters the order");
+                line.then(voice.score(score, " · "))
             }
             Event::InitiativeSet { unit, score } => {
-                voice.unit(unit);
-                voice.number(score, |score| format!("initiative → {score}").into())
+                voice.unit(*unit);
+                voice.number(*score, |score| format!("initiative → {score}").into())
             }
             Event::Stalled => {
                 "No one is left to take a turn, so the fight waits in round 0.".into()
             }
             Event::Reopened => "Both sides stand again, so the fight is open, in round 0.".into(),
             Event::Scenario { name, about } => Line::new().strong(name).text(format!(". {about}")),
-            Event::Stands(unit) => unit.summary(),
+            Event::Stands(unit) => {
+                return unit.standing().into_iter().for_each(|line| self.say(line));
+            }
             Event::Edited(units) => {
-                let [before, after] = &*units;
+                let [before, after] = &**units;
                 return after.differences(before).into_iter().for_each(|line| self.say(line));
             }
         };
         self.say(line);
     }
 
-    fn won(&self, winner: UnitId, turns_on: Option<(UnitId, Why)>) -> Line {
-        let words = format!("{} wins the round", self.voice.name(winner));
-        let is_hero = self.voice.unit(winner).is_some_and(|unit| unit.side == Side::Players);
-        let line = Line::from(if is_hero { Span::Good(words) } else { Span::Bad(words) });
-        let Some((victim, why)) = turns_on else { return line };
-        let line = line.text(format_args!(" and turns on {}, ", self.voice.name(victim)));
-        line.then(self.why(winner, victim, why))
+    /// A roll's result is a line, which opposed rolls share, and its working is small print.
+    fn roll(&mut self, roll: &Roll) {
+        let (voice, side) = (self.voice, self.voice.side(roll.by));
+        match (&roll.result, self.last_roll) {
+            (Some(_), _) => {
+                self.say(voice.roll(roll));
+                self.last_roll = Some(LastRoll::Settled);
+            }
+            // It only leads to the damage.
+            (None, _) if matches!(roll.title, Title::Step(_)) => {}
+            (None, Some(LastRoll::Opposed(first))) => {
+                self.go_on(
+                    Line::from(if first == side { ", " } else { " vs " }).then(voice.roll(roll)),
+                );
+                self.last_roll = (first == side).then_some(LastRoll::Opposed(side));
+            }
+            (None, _) => {
+                self.say(voice.roll(roll));
+                self.last_roll = Some(LastRoll::Opposed(side));
+            }
+        }
+        self.small_print(voice.working(roll, self.passage.rolls > 1));
+    }
+
+    fn damage(&mut self, damage: &Damage) {
+        let voice = self.voice;
+        if !self.passage.headlines(damage) {
+            return self.say(voice.damage(damage));
+        }
+        if damage.is_bare() && self.passage.blows.len() > 1 {
+            self.go_on(
+                voice.number(damage.amount, |amount| format!(" · {amount}\u{a0}damage").into()),
+            );
+        }
+        self.small_print(voice.damage_working(damage));
+    }
+
+    fn healing(&mut self, healing: &Healing) {
+        let voice = self.voice;
+        let is_first = self.passage.healing.is_some_and(|first| std::ptr::eq(first, healing));
+        match self.passage.scene {
+            Some(Scene::Unit(_, act)) if is_first && act.is_for_healing() => {
+                voice.healing_working(healing).for_each(|line| self.small_print(line));
+            }
+            _ if self.last_roll.is_some() && healing.cause.is_none() => {
+                self.go_on(voice.healing(healing, true));
+            }
+            _ => self.say(voice.healing(healing, healing.cause.is_some())),
+        }
     }
 
     /// Why a unit chose its target. That tells of its mind, or of its target's armour.
@@ -130,7 +170,7 @@ impl Narrator<'_> {
             line = line.text(format_args!(" ({})", mind.name()));
         }
         if let Some((sides, face)) = why.die {
-            line = line.text(format_args!(" · 1d{sides} [{face}]"));
+            line = line.text(format_args!(", 1d{sides} [{face}]"));
         }
         let sources = match (why.mind, why.reason) {
             (Some(_), _) => Sources::of(unit),
@@ -148,49 +188,15 @@ impl Narrator<'_> {
         }
     }
 
-    /// Those who may not know the numbers learn the unit's health in a word whenever something
-    /// tried to change it, and nothing of its other pools, or they could tell what those did.
-    fn pools(&self, changes: &PoolChanges) -> Line {
-        let Some(unit) = self.voice.unit(changes.unit) else { return Line::new() };
-        let (schema, name) = (unit.schema(), || Line::new().strong(unit.name()).text(" "));
-        let in_a_word = || match changes.health {
-            Some(health) => name().text("is ").text(health_word(schema, health)),
-            None => Line::new(),
-        };
-        if changes.pools.is_empty() {
-            return if unit.is_known_to(&Viewer::Public) { Line::new() } else { in_a_word() };
-        }
-        let (mut line, mut sources) = (name(), Sources::Nobody);
-        for (index, change) in changes.pools.iter().enumerate() {
-            let (before, after, max) = (change.before, change.after, change.max);
-            sources = sources.and(before.sources).and(after.sources).and(max.sources);
-            let (pool, bar) = (unit.stat_name(change.pool), bar(after.value, max.value));
-            let separator = if index == 0 { "" } else { " · " };
-            line = line
-                .text(format_args!("{separator}{pool} {bar} {} → {}", before.value, after.value));
-        }
-        match changes.pools.iter().find(|change| change.pool == schema.health) {
-            Some(_) if changes.health == Some(Health::Out) => {
-                line = line.text(" · ").bad(&schema.out)
-            }
-            Some(change) if change.before.value == 0 => {
-                line = line.text(" · ").good("stands again")
-            }
-            _ => {}
-        }
-        self.voice.hide_or(sources, line, in_a_word)
-    }
-
-    fn movement(&self, Move { from, to, nearest }: &Move) -> Line {
-        let line = Line::from(match from {
-            Some(from) => format!("{from} → {to} · {}", metres(from.distance(*to))),
-            None => format!("Placed at {to}"),
-        });
-        match nearest {
-            Some((foe, gap)) => {
-                line.text(format!(" · {} from {}", metres(*gap), self.voice.name(*foe)))
-            }
-            None => line,
+    /// A walk that ends in something else is only a phrase on that card.
+    fn movement(&mut self, movement: &Move) {
+        let is_last = |walk: &&super::passage::Walk<'_>| std::ptr::eq(walk.last, movement);
+        let Some(walk) = self.passage.walk.as_ref().filter(is_last) else { return };
+        if !matches!(self.passage.scene, Some(Scene::Unit(_, Act::Move))) {
+            let verb = if walk.is_retreat() { "backed away" } else { "closed" };
+            self.small_print(format!("{verb} {}", about(walk.metres)).into());
+        } else if let Some((foe, gap)) = movement.nearest {
+            self.say(format!("Now {} from {}", about(gap), self.voice.name(foe)).into());
         }
     }
 
@@ -223,13 +229,8 @@ impl Narrator<'_> {
 
     fn remark(&mut self, phrase: &Phrase, sources: Sources, is_small: bool) {
         let (line, within) = self.voice.fill(phrase);
-        let line = if is_small { line.faint_where_plain() } else { line };
         let line = self.voice.hide(sources.and(within), line);
-        if !is_small {
-            return self.say(line);
-        }
-        let line = self.voice.finish(line);
-        self.card().small_print.push(line);
+        if is_small { self.small_print(line) } else { self.say(line) }
     }
 
     fn order(&mut self, entrants: &[Entrant]) {

@@ -5,42 +5,70 @@ mod blows;
 mod card;
 mod differences;
 mod events;
+mod folding;
+mod gauges;
 mod headlines;
+mod lists;
+mod passage;
 mod phrases;
 mod rolls;
 mod secrets;
 mod sheet;
+mod stats;
 
-pub use self::card::{Card, Story};
+pub use self::card::{Card, Shown, Story};
+use self::folding::Turn;
+pub(crate) use self::gauges::health_word;
+pub use self::lists::listed;
+use self::passage::Passage;
 pub(crate) use self::phrases::refusal;
 use self::secrets::Voice;
-pub use self::sheet::StatValue;
-pub(crate) use self::sheet::{describe_boosts, health_word};
-use crate::Line;
+pub(crate) use self::sheet::describe_boosts;
+pub use self::stats::StatValue;
 use crate::model::event::Event;
+use crate::model::unit::Side;
 use crate::resolve::game::Game;
+use crate::{Line, UnitId};
 
 /// Adds some events to a story. `game` is as they left it.
-pub(crate) fn tell(events: impl IntoIterator<Item = Event>, game: &Game, story: &mut Story) {
-    let voice = Voice::new(&game.units);
-    let mut narrator = Narrator { game, voice, story, choice: None, follows_roll: false };
-    events.into_iter().for_each(|event| narrator.tell(event));
+pub(crate) fn tell(events: &[Event], game: &Game, story: &mut Story) {
+    let (voice, mut turns) = (Voice::new(&game.units), Vec::new());
+    for passage in Passage::split(events) {
+        let (passage, voice) = (&passage, &voice);
+        let mut narrator =
+            Narrator { game, voice, passage, story, last_roll: None, aftermath: Vec::new() };
+        narrator.begin();
+        passage.events.iter().for_each(|event| narrator.tell(event));
+        turns.extend(Turn::of(&mut narrator));
+        narrator.tell_falls();
+    }
+    folding::fold(turns, &voice, story);
 }
 
-struct Narrator<'a> {
-    game: &'a Game,
-    voice: Voice<'a>,
+/// Tells one passage.
+struct Narrator<'a, 'g> {
+    game: &'g Game,
+    voice: &'a Voice<'g>,
+    passage: &'a Passage<'a>,
     story: &'a mut Story,
-    /// An enemy's choice of target, which goes at the top of the card that comes next.
-    choice: Option<Line>,
-    /// Whether the last line is a roll's, which its bare result can go on.
-    follows_roll: bool,
+    /// The roll whose line is the last, which more can go on.
+    last_roll: Option<LastRoll>,
+    /// The places among the card's lines of those that say how a unit now stands.
+    aftermath: Vec<(UnitId, usize)>,
 }
 
-impl Narrator<'_> {
+#[derive(Clone, Copy)]
+enum LastRoll {
+    /// It had a goal of its own.
+    Settled,
+    /// A roll of this side's, which waits for the other side's.
+    Opposed(Side),
+}
+
+impl Narrator<'_, '_> {
     /// The card being written. Events that come before any scene get one with no headline.
     fn card(&mut self) -> &mut Card {
-        if self.story.cards.is_empty() {
+        if self.story.cards.last().is_none_or(|card| card.shown != Shown::Everywhere) {
             self.story.cards.push(Card::default());
         }
         let last = self.story.cards.len() - 1;
@@ -49,9 +77,26 @@ impl Narrator<'_> {
 
     fn say(&mut self, line: Line) {
         let line = self.voice.finish(line);
-        self.follows_roll = false;
+        self.last_roll = None;
         if !line.is_empty() {
             self.card().lines.push(line);
+        }
+    }
+
+    /// Says how a unit now stands, which a folded card repeats.
+    fn say_of(&mut self, unit: UnitId, line: Line) {
+        let place = self.card().lines.len();
+        self.voice.unit(unit);
+        self.say(line);
+        if self.passage.choice.is_some() && self.card().lines.len() > place {
+            self.aftermath.push((unit, place));
+        }
+    }
+
+    fn small_print(&mut self, line: Line) {
+        let line = self.voice.finish(line);
+        if !line.is_empty() {
+            self.card().small_print.push(line.faint_where_plain());
         }
     }
 

@@ -4,7 +4,7 @@ use super::secrets::Voice;
 use crate::dice::Faces;
 use crate::ids::Name;
 use crate::model::event::Unused;
-use crate::model::number::{Number, Term};
+use crate::model::number::{Number, Sources, Term};
 use crate::model::roll::{Goal, Natural, Outcome, Roll, RollDice, Score, SkillCheck, Throw, Title};
 use crate::text::capitalised;
 use crate::{Line, Span, UnitId, counted};
@@ -13,61 +13,99 @@ use crate::{Line, Span, UnitId, counted};
 const MOST_FACES: usize = 60;
 
 impl Voice<'_> {
+    /// What a roll came to: `Turbolaser 26 vs DC 10 · 8 degrees of success`.
+    ///
+    /// Those who may not know its total get its dice.
     pub(super) fn roll(&self, roll: &Roll) -> Line {
-        let mut line = self.title(&roll.title, Some(roll.by), roll.at);
-        line = match &roll.dice {
-            RollDice::One { sides: 20, face, natural } => line.then(marked(*face, *natural)),
-            RollDice::One { sides, face, natural } => {
-                line.text(format_args!("d{sides} ")).then(marked(*face, *natural))
-            }
-            RollDice::Many(throw) if throw.is_unshown() => {
-                line.then(self.number(throw.total, |total| Line::new().strong(total)))
-            }
-            RollDice::Many(throw) => line.then(self.dice(throw)),
+        let dice = || match &roll.dice {
+            RollDice::One { face, natural, .. } => marked(*face, *natural),
+            RollDice::Many(throw) => self.number(throw.total, |dice| format!("[{dice}]").into()),
         };
-        if let Some(added) = &roll.added {
-            line = line.then(self.terms(added)).then(self.total(roll.total()));
-        }
-        if let Some(term) = roll.to_hit.as_ref().filter(|term| term.amount.value != 0) {
-            let sources = roll.total().sources.and(term.amount.sources);
-            line = line.then(self.hide(sources, Line::from(",").then(self.term(term))));
-        }
+        let total = roll.total() + Term::sum(&roll.to_hit);
+        let mut line = self.title(&roll.title, Some(roll.by), roll.at).then(match roll.added {
+            Some(_) => self.hide_or(total.sources, Line::new().strong(total.value), dice),
+            None => dice(),
+        });
         if let Some(goal) = &roll.goal {
-            line = line.then(self.goal(" vs ", goal));
+            let (name, total) = (goal.name.unwrap_or_default(), goal.total());
+            let space = if name.is_empty() { "" } else { " " };
+            let known_part = || self.goal(" vs ", goal);
+            let whole = Line::new().text(format_args!(" vs {name}{space}{}", total.value));
+            line = line.then(self.hide_or(total.sources, whole, known_part));
         }
-        match (&roll.result, &roll.dice, &roll.goal) {
-            (Some(outcome), ..) => line.text(" · ").then(self.outcome(outcome)),
-            // A title alone would say nothing.
-            (None, RollDice::Many(throw), None) if matches!(roll.title, Title::Step(_)) => {
-                self.hide(throw.total.sources, line)
-            }
-            _ => line,
+        match &roll.result {
+            Some(outcome) => line.text(" · ").then(self.outcome(outcome)),
+            None => line,
         }
     }
 
-    /// The skill, if there is one, and then each die against its stat.
-    pub(super) fn check(&self, check: &SkillCheck) -> Vec<Line> {
-        let SkillCheck { skill, dice, points, overshoot } = check;
-        let each = dice.iter().map(|(face, Term { name, amount })| {
-            let line = Line::from(format!("[{face}] vs {name} {}", amount.value));
-            match i64::from(*face) - amount.value {
-                over @ 1.. => line.text(format_args!(", {over} over")),
-                _ => line,
+    /// How its total and its goal are reached. It `is_titled` where the card has other rolls.
+    pub(super) fn working(&self, roll: &Roll, is_titled: bool) -> Line {
+        let title = |is_titled: bool| match is_titled {
+            true => Line::from(self.title_words(&roll.title, Some(roll.by))),
+            false => Line::new(),
+        };
+        let Some(added) = &roll.added else {
+            // The line has the dice already.
+            return match (&roll.goal, &roll.dice) {
+                (Some(goal), _) if goal.terms.is_empty() && goal.stat.is_none() => Line::new(),
+                (Some(goal), _) => {
+                    let is_plain =
+                        goal.stat.is_none() && goal.terms.iter().all(|it| it.amount.value == 0);
+                    let working = if is_plain { Line::new() } else { self.goal("", goal) };
+                    self.hide(goal.total().sources, working)
+                }
+                (None, RollDice::Many(throw)) => {
+                    self.number(throw.total, |total| title(true).text(total))
+                }
+                (None, RollDice::One { .. }) => Line::new(),
+            };
+        };
+        let (dice, sources) = match &roll.dice {
+            RollDice::One { sides, face, natural } => {
+                let line = title(is_titled).text(format_args!("d{sides} "));
+                (line.then(marked(*face, *natural)), Sources::Nobody)
             }
+            RollDice::Many(throw) => (title(is_titled).then(self.dice(throw)), throw.total.sources),
+        };
+        let mut line = dice.then(self.terms(added.iter().chain(&roll.to_hit)));
+        if matches!(roll.title, Title::Step(_)) {
+            line = line.then(self.number(roll.total(), |total| format!(" = {total}").into()));
+        }
+        if let Some(Outcome { degrees: 1.., to_degrees: Some(Term { name, amount }), .. }) =
+            &roll.result
+        {
+            line = line.then(self.number(*amount, |amount| match amount {
+                0 => Line::new(),
+                _ => format!(", {amount:+} {name} for degrees").into(),
+            }));
+        }
+        self.hide(sources, line)
+    }
+
+    /// A check's dice, what is left of its skill, and its verdict.
+    pub(super) fn check(&self, check: &SkillCheck) -> Line {
+        let SkillCheck { dice, points, overshoot, .. } = check;
+        let (left, skill) = (*points - *overshoot, points.value);
+        let paid = self.number(left, |left| match left {
+            _ if skill == 0 => Line::new(),
+            0.. => format!(" · {left} of {skill} skill left").into(),
+            _ => format!(" · {} is more than skill {skill}", overshoot.value).into(),
         });
-        let (left, skilled) = (*points - *overshoot, points.value);
-        let paid = (skilled > 0).then(|| match left.value {
-            0.. => format!("{} of {skilled} skill left", left.value).into(),
-            _ => format!("{} is more than skill {skilled}", overshoot.value).into(),
+        let faces = Line::join(dice.iter().map(|(face, _)| marked(*face, None)), " ");
+        faces.then(paid).text(" · ").then(self.outcome(&Outcome::success(left.value >= 0)))
+    }
+
+    /// The skill, if there is one, and then each die against its stat.
+    pub(super) fn check_working(&self, check: &SkillCheck) -> impl Iterator<Item = Line> {
+        let each = check.dice.iter().map(|(face, Term { name, amount })| {
+            self.number(*amount, |limit| match i64::from(*face) - limit {
+                over @ 1.. => format!("[{face}] vs {name} {limit}, {over} over").into(),
+                _ => format!("[{face}] vs {name} {limit}").into(),
+            })
         });
-        let sources =
-            dice.iter().fold(left.sources, |all, (_, limit)| all.and(limit.amount.sources));
-        let faces = || Line::join(dice.iter().map(|(face, _)| marked(*face, None)), " ");
-        let working = self.hide_or(sources, Line::join(each.chain(paid), " · "), faces);
-        let verdict = working.text(" · ").then(self.outcome(&Outcome::success(left.value >= 0)));
-        let skill =
-            skill.iter().map(|skill| self.hide(skill.total().sources, self.goal("Skill ", skill)));
-        skill.chain([verdict]).collect()
+        let skill = check.skill.iter();
+        skill.map(|skill| self.hide(skill.total().sources, self.goal("Skill ", skill))).chain(each)
     }
 
     pub(super) fn unused(
@@ -138,16 +176,20 @@ impl Voice<'_> {
 
     /// A roll's title, with a space after it.
     fn title(&self, title: &Title, by: Option<UnitId>, at: Option<UnitId>) -> Line {
-        let line = match title {
-            Title::None => return Line::new(),
-            Title::Roller => Line::new().strong(by.map_or("", |by| self.name(by))),
-            Title::Thing(name) => Line::new().strong(name),
-            Title::Id(id) => Span::Strong(capitalised(id)).into(),
-            Title::Step(step) => Line::from(*step),
-        };
+        let line = Line::from(self.title_words(title, by));
         match at {
-            Some(target) => line.text(format_args!(" at {} ", self.name(target))),
-            None => line.text(" "),
+            Some(target) => line.text(format_args!("at {} ", self.name(target))),
+            None => line,
+        }
+    }
+
+    fn title_words(&self, title: &Title, by: Option<UnitId>) -> String {
+        match title {
+            Title::None => String::new(),
+            Title::Roller => [by.map_or("", |by| self.name(by)), " "].concat(),
+            Title::Thing(name) => [name, " "].concat(),
+            Title::Id(id) => capitalised(id) + " ",
+            Title::Step(step) => [step, " "].concat(),
         }
     }
 
@@ -172,17 +214,10 @@ impl Voice<'_> {
     }
 
     fn outcome(&self, outcome: &Outcome) -> Line {
-        let word = outcome.word.to_string();
-        let line = Line::from(if outcome.is_good { Span::Good(word) } else { Span::Bad(word) });
-        if outcome.degrees == 0 {
-            return line;
-        }
-        let line = line.text(format_args!(", {} of success", counted(outcome.degrees, "degree")));
-        match outcome.to_degrees.as_ref().filter(|term| term.amount.value != 0) {
-            Some(Term { name, amount }) => {
-                line.then(self.number(*amount, |amount| format!(" ({amount:+} {name})").into()))
-            }
-            None => line,
+        match (outcome.degrees, outcome.is_good) {
+            (0, true) => Line::new().good(&outcome.word),
+            (0, false) => Line::new().bad(&outcome.word),
+            (degrees, _) => Line::from(counted(degrees, "degree") + " of success"),
         }
     }
 }

@@ -1,78 +1,107 @@
-//! Showing a unit: its stats as data, one line for the tracker, and its whole sheet.
-
-use serde::Serialize;
+//! Showing a unit: in a line, on the front of its sheet, and in full.
 
 use super::secrets::bonus;
 use crate::model::effect::Effect;
 use crate::model::field::{Category, Kind, Slot};
-use crate::model::schema::{MAXIMUM, Schema};
-use crate::model::thing::{Belonging, Boosts, ITEM_CHARGES};
-use crate::model::unit::{self, Health, Unit};
+use crate::model::sheet::Sheet;
+use crate::model::thing::{Belonging, Boosts, ITEM_CHARGES, Thing};
+use crate::model::unit::{self, Unit};
 use crate::model::value::Value;
 use crate::model::working::Step;
+use crate::text::capitalised;
 use crate::{Line, Span, counted};
 
-const BAR_CELLS: i64 = 8;
 pub(super) const NONE: &str = "none";
 
-/// The value of a stat. It serialises as a bare number, string or array.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum StatValue {
-    /// A whole number.
-    Number(i64),
-    /// A length.
-    Metres(f64),
-    /// A word, dice, `yes` or `no`.
-    Text(String),
-    /// The ids of things.
-    List(Vec<String>),
-}
-
 impl Unit {
-    /// Every stat, derived ones and each pool's `max_` too. Check [`Unit::is_known_to`] first.
-    pub fn stats(&self) -> Vec<(String, StatValue)> {
-        let mut stats: Vec<(String, StatValue)> = Vec::new();
-        self.visit_stats(&mut |name, value| stats.push((name.to_owned(), value)));
-        stats
-    }
-
-    /// The stat of this name, if it is a whole number. For a pool, that is what is left.
-    pub fn number_named(&self, name: &str) -> Option<i64> {
-        let (schema, key) = (self.schema(), crate::model::field::key(name));
-        let pool = key.strip_prefix(MAXIMUM).and_then(|pool| schema.stats.slot(pool));
-        if let Some(pool) = pool.filter(|pool| schema.stats[*pool].is_pool()) {
-            return Some(self.sheet.number(pool));
-        }
-        match self.stat_value(schema.stat(&key)?)? {
-            StatValue::Number(number) => Some(number),
-            _ => None,
-        }
-    }
-
-    /// Its name, pools, position and effects, on one line.
+    /// Its name, pools and effects, on one line.
     pub fn summary(&self) -> Line {
         let line = Line::new().strong(&self.name).text(" ");
-        let mut line = line.then(match self.is_out() {
+        let line = line.then(match self.is_out() {
             true => Line::new().bad(self.health_word()),
             false => self.veil(Line::join(self.pool_lines(), " · "), self.health_word()),
         });
-        if let Some(position) = self.position.filter(|_| !self.is_out()) {
-            line = line.text(format_args!(" · at {position}"));
-        }
-        for effect in self.sheet.effects.iter().filter(|_| !self.is_out()) {
+        self.if_seen(Line::join([line].into_iter().chain(self.conditions()), " · "))
+    }
+
+    /// Its effects, and whether it is in reserve.
+    #[doc(hidden)]
+    pub fn conditions(&self) -> impl Iterator<Item = Line> {
+        let effects = self.sheet.effects.iter().filter(|_| !self.is_out()).map(|effect| {
             let rounds = effect.rounds.map(|rounds| format!(" ({rounds})")).unwrap_or_default();
-            line = line.text(" · ").faint(&effect.name).then(self.veil(rounds, ""));
-        }
-        if self.reserve {
-            line = line.text(" · ").faint("in reserve");
-        }
-        self.if_seen(line)
+            Line::new().faint(&effect.name).then(self.veil(rounds, ""))
+        });
+        effects.chain(self.reserve.then(|| Line::new().faint("in reserve")))
+    }
+
+    /// Its [`gauges`](Unit::gauges), and under them any conditions.
+    #[doc(hidden)]
+    pub fn standing(&self) -> Vec<Line> {
+        let (mut lines, conditions) = (self.gauges(), Line::join(self.conditions(), " · "));
+        lines.extend((!conditions.is_empty()).then(|| self.if_seen(conditions)));
+        lines
     }
 
     /// Its whole sheet, with the working of each derived value.
     pub fn sheet(&self) -> Vec<Line> {
+        let stats = self.stat_lines().into_iter().map(|line| self.veil(line, ""));
+        let place = self.position.map(|position| Line::from(format!("At {position}")));
+        let lines = [self.state()].into_iter().chain(stats).chain(self.effect_lines());
+        self.seen(lines.chain([self.facts()]).chain(place))
+    }
+
+    /// What play needs of its sheet: pools, attacks and conditions, and then the rest in figures.
+    #[doc(hidden)]
+    pub fn sheet_front(&self) -> Vec<Line> {
+        let veiled = |line: Line| self.veil(line, "");
+        let attacks = self.sheet.things(Category::Weapon).map(|weapon| attack(&self.sheet, weapon));
+        let (mut figures, mut lists) = (Vec::new(), Vec::new());
+        for (stat, field) in self.schema().stats.iter().filter(|(_, field)| !field.is_pool()) {
+            match field.kind {
+                Kind::Things(Category::Weapon) => {}
+                // Such a name is of a step on the way to another value.
+                Kind::Derived if field.name.contains('_') => {}
+                Kind::Things(_) | Kind::Rewards => lists.extend(self.list(stat)),
+                _ => figures.extend(self.figure(stat)),
+            }
+        }
+        let lines = [self.state()].into_iter().chain(self.pool_lines().chain(attacks).map(veiled));
+        let rest = lists.into_iter().chain([Line::join(figures, " · ")]).map(veiled);
+        self.seen(lines.chain(self.effect_lines()).chain(rest).chain([self.facts()]))
+    }
+
+    /// Whether its whole sheet has any formula.
+    #[doc(hidden)]
+    pub fn has_formulas(&self) -> bool {
+        self.schema().formulas.is_some()
+    }
+
+    /// Its pools, its plain stats, each derived value, and what it carries.
+    pub(crate) fn stat_lines(&self) -> Vec<Line> {
+        let (mut plain, mut derived, mut lists) = (Vec::new(), Vec::new(), Vec::new());
+        for (stat, field) in self.schema().stats.iter() {
+            match field.kind {
+                _ if self.sheet.lacks(stat) => {}
+                Kind::Derived | Kind::DerivedPool { .. } => derived.push(self.derivation(stat)),
+                Kind::Pool { .. } => {}
+                Kind::Things(_) | Kind::Rewards => lists.extend(self.list(stat)),
+                _ => plain.extend(self.figure(stat)),
+            }
+        }
+        [self.pool_lines().collect(), vec![Line::join(plain, " · ")], derived, lists].concat()
+    }
+
+    fn seen(&self, lines: impl Iterator<Item = Line>) -> Vec<Line> {
+        lines.filter(|line| !line.is_empty()).map(|line| self.if_seen(line)).collect()
+    }
+
+    /// Its health in a word, for those who get no numbers, and for all if it is out.
+    fn state(&self) -> Line {
+        let word = || capitalised(self.health_word());
+        self.veil(if self.is_out() { word() } else { String::new() }, word())
+    }
+
+    fn facts(&self) -> Line {
         let flags = [
             (self.hidden, unit::HIDDEN),
             (self.shared, unit::SHARED),
@@ -80,59 +109,27 @@ impl Unit {
         ];
         let mut facts = vec![Line::from(format!("Side: {}", self.side.name()))];
         facts.extend(self.owner.clone().map(|it| Line::from("played by ").span(Span::Mention(it))));
-        facts.extend(self.position.map(|position| Line::from(format!("at {position}"))));
         facts.extend(flags.iter().filter(|(set, _)| *set).map(|(_, word)| Line::from(*word)));
+        Line::join(facts, " · ")
+    }
 
-        let mut lines = vec![Line::join(facts, " · ")];
-        lines.push(
-            self.veil(if self.is_out() { self.health_word() } else { "" }, self.health_word()),
-        );
-        lines.extend(self.stat_lines().into_iter().map(|line| self.veil(line, "")));
-        for effect in &self.sheet.effects {
+    fn effect_lines(&self) -> impl Iterator<Item = Line> {
+        self.sheet.effects.iter().map(|effect| {
             let line = Line::new().strong("effect").text(format!(" {}", effect.name));
-            lines.push(line.then(self.veil(effect.details(), "")));
-        }
-        lines.retain(|line| !line.is_empty());
-        lines.into_iter().map(|line| self.if_seen(line)).collect()
+            line.then(self.veil(effect.details(), ""))
+        })
     }
 
-    /// Its health in a word, which is all that players learn of a hidden unit's.
-    #[doc(hidden)]
-    pub fn health_word(&self) -> &str {
-        health_word(self.schema(), self.rough_health())
+    fn figure(&self, stat: Slot) -> Option<Line> {
+        let name = self.stat_name(stat);
+        // A system may have many modifiers that are nearly always nothing.
+        let shown = self.shown(stat).filter(|shown| shown != "0" || !name.contains('_'))?;
+        Some(Line::from(format!("{name}\u{a0}")).strong(shown))
     }
 
-    /// Hands `visit` each of [`Unit::stats`], without building the list.
-    #[doc(hidden)]
-    pub fn visit_stats(&self, visit: &mut dyn FnMut(&str, StatValue)) {
-        for (stat, field) in self.schema().stats.iter() {
-            if field.is_pool() {
-                visit(&[MAXIMUM, &field.name].concat(), StatValue::Number(self.sheet.number(stat)));
-            }
-            if let Some(value) = self.stat_value(stat) {
-                visit(&field.name, value);
-            }
-        }
-    }
-
-    /// Its pools, its plain stats, each derived value, and what it carries.
-    pub(crate) fn stat_lines(&self) -> Vec<Line> {
-        let (mut plain, mut derived, mut lists) = (Vec::new(), Vec::new(), Vec::new());
-        for (stat, field) in self.schema().stats.iter() {
-            let Some(shown) = self.shown(stat) else { continue };
-            match field.kind {
-                Kind::Derived | Kind::DerivedPool { .. } => derived.push(self.derivation(stat)),
-                Kind::Pool { .. } => {}
-                Kind::Things(_) | Kind::Rewards if shown == NONE => {}
-                Kind::Things(_) | Kind::Rewards => {
-                    lists.push(Line::new().strong(&field.name).text(format!(" {shown}")));
-                }
-                // A system may have many modifiers that are nearly always nothing.
-                _ if shown == "0" && field.name.contains('_') => {}
-                _ => plain.push(Line::from(format!("{}\u{a0}", field.name)).strong(shown)),
-            }
-        }
-        [self.pool_lines().collect(), vec![Line::join(plain, " · ")], derived, lists].concat()
+    fn list(&self, stat: Slot) -> Option<Line> {
+        let shown = self.shown(stat).filter(|shown| shown != NONE)?;
+        Some(Line::new().strong(self.stat_name(stat)).text(format!(" {shown}")))
     }
 
     /// A stat in words, if the unit has it.
@@ -152,32 +149,6 @@ impl Unit {
             (Kind::Rewards, _) => listed(sheet.rewards.iter().map(describe).collect()),
             (Kind::Derived, _) | (_, Some(Value::Number(_))) => sheet.number(stat).to_string(),
             (_, value) => value?.to_string(),
-        })
-    }
-
-    fn stat_value(&self, stat: Slot) -> Option<StatValue> {
-        let (sheet, field) = (&self.sheet, &self.schema().stats[stat]);
-        Some(match (&field.kind, sheet.stats.value(stat)) {
-            _ if field.is_pool() => StatValue::Number(self.left(stat).value),
-            _ if sheet.lacks(stat) => return None,
-            (Kind::Derived, _) | (_, Some(Value::Number(_))) => {
-                StatValue::Number(sheet.number(stat))
-            }
-            (Kind::Things(category), _) => {
-                StatValue::List(sheet.things(*category).map(|it| it.id.as_str().into()).collect())
-            }
-            (Kind::Rewards, _) => StatValue::List(
-                sheet.rewards.iter().map(|it| it.thing.id.as_str().into()).collect(),
-            ),
-            (_, Some(Value::Metres(length))) => StatValue::Metres(length),
-            (_, value) => StatValue::Text(value?.to_string()),
-        })
-    }
-
-    fn pool_lines(&self) -> impl Iterator<Item = Line> {
-        self.schema().pools().filter(|pool| self.sheet.number(*pool) > 0).map(|pool| {
-            let (left, max) = (self.left(pool).value, self.sheet.number(pool));
-            Line::from(format!("{} {} {left}/{max}", self.stat_name(pool), bar(left, max)))
         })
     }
 
@@ -219,33 +190,28 @@ impl Effect {
     }
 }
 
-pub(crate) fn health_word(schema: &Schema, health: Health) -> &str {
-    match health {
-        Health::Unhurt => "unhurt",
-        Health::Hurt => "hurt",
-        Health::BadlyHurt => "badly hurt",
-        Health::Failing => "failing",
-        Health::Out => &schema.out,
-    }
-}
-
-/// A pool as a bar. Any loss shows, and so does anything left.
-pub(super) fn bar(left: i64, max: i64) -> impl std::fmt::Display {
-    let cells = max.clamp(0, BAR_CELLS);
-    let full = match left {
-        _ if left <= 0 => 0,
-        _ if left >= max => cells,
-        _ => ((left * cells + max / 2) / max).clamp(1, cells - 1),
-    };
-    // Each cell takes three bytes.
-    let start = 3 * (BAR_CELLS - full) as usize;
-    &"▰▰▰▰▰▰▰▰▱▱▱▱▱▱▱▱"[start..start + 3 * cells as usize]
-}
-
 /// Boosts as they are shown: `+2 brawn, -1 speed`.
 pub(crate) fn describe_boosts(boosts: &Boosts) -> String {
     let each: Vec<String> = boosts.iter().map(|(stat, by)| format!("{by:+} {stat}")).collect();
     each.join(", ")
+}
+
+/// A weapon, with whatever its pack says of it. Where that feeds a formula, the result stands in.
+fn attack(sheet: &Sheet, weapon: &Thing) -> Line {
+    let derived = sheet.schema.formulas.as_ref().and_then(|it| it.attack_value(sheet, weapon));
+    let facts = weapon.props.all_given().filter_map(|(slot, value)| {
+        let field = &weapon.props.fields()[slot];
+        let name = field.name.replace('_', " ");
+        match value {
+            Value::Flag(is_set) => is_set.then_some(name),
+            _ if derived.is_some() && !matches!(field.kind, Kind::Dice | Kind::Metres) => None,
+            _ => Some(format!("{name}\u{a0}{value}")),
+        }
+    });
+    let facts =
+        derived.map(|(name, value)| format!("{name}\u{a0}{value}")).into_iter().chain(facts);
+    let facts = facts.collect::<Vec<String>>().join(", ");
+    Line::new().strong(&weapon.name).text(if facts.is_empty() { "" } else { " " }).text(facts)
 }
 
 fn describe(held: &Belonging) -> String {

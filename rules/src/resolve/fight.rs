@@ -138,12 +138,13 @@ impl Resolver<'_> {
         self.fallen().next().is_some()
     }
 
-    fn fallen(&self) -> impl Iterator<Item = &Unit> {
+    pub(super) fn fallen(&self) -> impl Iterator<Item = &Unit> {
         self.game.units.iter().filter(|unit| unit.is_out() && self.standing.contains(&unit.id))
     }
 
     pub(super) fn note_who_stands(&mut self) {
         self.standing = self.game.ids(|unit| !unit.is_out());
+        self.reported_fallen.clear();
     }
 }
 

@@ -47,6 +47,8 @@ pub(crate) struct Resolver<'a> {
     touched: Vec<Touched>,
     /// Who stood when last seen, so that it is known who has fallen since.
     standing: Ids,
+    /// Those of them whose fall has been emitted.
+    reported_fallen: Ids,
 }
 
 /// Which events are wanted.
@@ -67,7 +69,17 @@ impl<'a> Resolver<'a> {
     ) -> Self {
         let standing = game.ids(|unit| !unit.is_out());
         let (events, touched, budget) = (Vec::new(), Vec::new(), Budget::unending());
-        Self { game, settings, dice, events, budget, detail, touched, standing }
+        Self {
+            game,
+            settings,
+            dice,
+            events,
+            budget,
+            detail,
+            touched,
+            standing,
+            reported_fallen: Ids::new(),
+        }
     }
 
     pub(crate) fn system(&self) -> System {

@@ -77,7 +77,7 @@ pub(super) fn go(play: &mut Resolver<'_>, id: UnitId, heading: Heading) -> Resul
     let gaps = foes.filter_map(|foe| Some((foe.id, unit.distance(foe)?)));
     let nearest = gaps.min_by(|left, right| left.1.total_cmp(&right.1));
     let ends_turn = is_running && play.game.system.rules.move_ends_turn(unit);
-    play.emit(|| Event::Moved(Move { from, to, nearest }));
+    play.emit(|| Event::Moved(Move { from, to, heading, nearest }));
     if ends_turn { play.spend_action(id) } else { Ok(()) }
 }
 

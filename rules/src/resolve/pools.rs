@@ -2,7 +2,7 @@
 
 use volley_dice::Expr;
 
-use super::{Detail, Resolver};
+use super::{Detail, Ids, Resolver};
 use crate::UnitId;
 use crate::dice::Role;
 use crate::ids::Name;
@@ -140,7 +140,7 @@ impl Resolver<'_> {
         self.events.push(Event::Blow { on, damage, is_hit: false });
     }
 
-    /// Emits what has become of the pools that were touched: one event for each unit.
+    /// Emits what has become of the pools that were touched: one event for each unit. Then who fell.
     pub(super) fn report_pools(&mut self) {
         while let Some(&Touched { unit: id, .. }) = self.touched.first() {
             let touched: Vec<Touched> = self.touched.extract_if(.., |it| it.unit == id).collect();
@@ -155,7 +155,19 @@ impl Resolver<'_> {
             };
             let changed = touched.into_iter().map(change);
             let pools = changed.filter(|it| it.before.value != it.after.value).collect();
-            self.events.push(Event::Pools(PoolChanges { unit: id, pools, health }));
+            self.events.push(Event::Pools(PoolChanges {
+                unit: id,
+                pools,
+                health,
+                left: unit.health(),
+            }));
+        }
+        if self.detail == Detail::Full {
+            let fallen =
+                self.fallen().map(Unit::id).filter(|id| !self.reported_fallen.contains(id));
+            let fallen: Ids = fallen.collect();
+            self.events.extend(fallen.iter().copied().map(Event::Fell));
+            self.reported_fallen.extend(fallen);
         }
     }
 

@@ -235,7 +235,7 @@ fn attack(
         ..Roll::new(unit, Title::Thing(title), RollDice::high_d20(face))
     };
     play.emit(|| roll(by, weapon.name.clone(), attack, offence.to_vec()));
-    play.emit(|| roll(at, Name::new_static("Defence"), parry, vec![defence]));
+    play.emit(|| roll(at, Name::new_static("defence"), parry, vec![defence]));
     if (to_defender, to_attacker) == (0, 0) {
         play.emit(|| {
             Event::Missed(match attack == parry && matches!(attack, 1 | 20) {

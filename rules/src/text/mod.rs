@@ -227,13 +227,30 @@ impl Line {
     }
 
     /// This line as an aside: its ordinary text is faint.
-    pub(crate) fn faint_where_plain(mut self) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn faint_where_plain(mut self) -> Self {
+        self.style_plain(Span::Faint);
+        self
+    }
+
+    /// This line as a headline.
+    pub(crate) fn strong_where_plain(mut self) -> Self {
+        self.style_plain(Span::Strong);
+        self
+    }
+
+    fn style_plain(&mut self, style: fn(String) -> Span) {
         for part in &mut self.0 {
-            if let Part::Open(Span::Plain(words)) = part {
-                *part = Part::Open(Span::Faint(std::mem::take(words)));
+            match part {
+                Part::Open(Span::Plain(words)) => *part = Part::Open(style(std::mem::take(words))),
+                Part::Open(_) => {}
+                Part::Secret { secret, cover, .. } => {
+                    secret.style_plain(style);
+                    cover.style_plain(style);
+                }
             }
         }
-        self
     }
 
     /// Strings `items` together with `separator` between them.
@@ -251,7 +268,9 @@ impl Line {
     fn show_into(&self, viewer: &Viewer, spans: &mut Vec<Span>) {
         for part in &self.0 {
             match (part, spans.last_mut()) {
-                (Part::Open(Span::Plain(more)), Some(Span::Plain(last))) => last.push_str(more),
+                (Part::Open(Span::Plain(more)), Some(Span::Plain(last)))
+                | (Part::Open(Span::Strong(more)), Some(Span::Strong(last)))
+                | (Part::Open(Span::Faint(more)), Some(Span::Faint(last))) => last.push_str(more),
                 (Part::Open(span), _) => spans.push(span.clone()),
                 (Part::Secret { keeper, secret, cover }, _) => {
                     let shown = if viewer.shares(keeper.as_ref()) { secret } else { cover };
@@ -297,7 +316,7 @@ impl From<&Rolled> for Line {
     }
 }
 
-/// How a result went, for its colour.
+/// How a result went for the players, for its colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -309,7 +328,9 @@ pub enum Tone {
     Failure,
     /// A hit or a success.
     Success,
-    /// A natural 1.
+    /// Something that hurts the players' side, such as an enemy's hit.
+    Harm,
+    /// A natural 1, or a defeat.
     Fumble,
     /// A natural 20, or a victory.
     Crit,

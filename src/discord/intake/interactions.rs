@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::timeout;
-use volley_commands::{MAX_FILE, Outcome, Posting};
+use volley_commands::{Button, Input, MAX_FILE, Message, Outcome, Posting};
 
 use super::age::{self, Life};
 use super::invocation::Invocation;
@@ -15,7 +15,7 @@ use crate::discord::Bot;
 use crate::discord::channels::Access;
 use crate::discord::outbox::{self, Delivery, FirstPage, Trigger};
 use crate::discord::queues::Ticket;
-use crate::discord::render::{self, Page};
+use crate::discord::render::{self, Look, Page};
 use crate::discord::rest::{Address, Callback};
 use crate::engine::{Account, Answer};
 
@@ -40,7 +40,8 @@ pub(super) async fn run(
     sees_posts: bool,
     _permit: Permit,
 ) {
-    let address = invocation.address.clone();
+    let (address, pressed) = (invocation.address.clone(), invocation.pressed);
+    let is_lasting = matches!(&invocation.input, Input::Button(id) if Button::lasts(id));
     let mut responder = Responder::new(&bot.rest, &address);
     if let Life::Doubtful(doubt) = life {
         // Discord takes a response only while the sender is still waiting for one.
@@ -56,13 +57,27 @@ pub(super) async fn run(
     };
     match result {
         Ok(Submitted { delivery, answer: Answer::Done(outcome), before, mut file_ticket }) => {
-            let first_page = answer(&mut responder, &outcome).await;
+            let (place, is_read) = (delivery.place().clone(), delivery.is_read_only());
+            let (look, on_private) = (bot.look(&place), pressed.is_some_and(|it| it.is_private));
+            let first_page = answer(&mut responder, &outcome, look, on_private && is_read).await;
             if let Some(warning) = bot.engine.quota_warning(delivery.place(), &outcome) {
-                responder.privately(&Page::board(&warning)).await;
+                responder.privately(&Page::board(&warning, look, None)).await;
             }
             file_ticket.take_if(|_| outcome.posts().iter().all(|post| post.files().is_empty()));
-            let place = delivery.place().clone();
+            // The outbox takes the buttons off the prompts that it knows of, and only those.
+            let spent = pressed.filter(|pressed| match pressed.is_private {
+                true => !is_read && !outcome.is_refusal(),
+                false => {
+                    let spends = outcome.posts().iter().any(Message::spends_buttons);
+                    spends && !is_lasting && !outbox::is_prompt(&bot, &place, pressed.message)
+                }
+            });
             delivery.deliver(&outcome, first_page).await;
+            if let Some(spent) = spent
+                && let Err(failure) = bot.rest.clear_pressed(&address, spent.message).await
+            {
+                tracing::debug!(%failure, "could not take spent buttons off");
+            }
             outbox::after_command(&bot, &place, before).await;
         }
         // The first time had the answer, or else the outbox has it.
@@ -72,7 +87,9 @@ pub(super) async fn run(
             }
             delivery.cancel().await;
         }
-        Err(reason) => drop(answer(&mut responder, &Outcome::refusal(reason)).await),
+        Err(reason) => {
+            answer(&mut responder, &Outcome::refusal(reason), Look::Plain, false).await;
+        }
     }
 }
 
@@ -91,7 +108,7 @@ pub(super) async fn complete(bot: Arc<Bot>, invocation: Invocation, sees_posts: 
 /// Refuses an interaction without running it.
 pub(super) async fn refuse(bot: Arc<Bot>, address: Address, reason: impl ToString) {
     let refusal = Outcome::refusal(reason.to_string());
-    answer(&mut Responder::new(&bot.rest, &address), &refusal).await;
+    answer(&mut Responder::new(&bot.rest, &address), &refusal, Look::Plain, false).await;
 }
 
 async fn submit(
@@ -124,21 +141,35 @@ async fn submit(
 }
 
 /// A public response shows everyone what was typed, so with a private reply there is none.
-async fn answer(responder: &mut Responder<'_>, outcome: &Outcome) -> FirstPage {
+///
+/// A panel or a page that `replaces` the one pressed does so, rather than pile up beneath it.
+async fn answer(
+    responder: &mut Responder<'_>,
+    outcome: &Outcome,
+    look: Look,
+    replaces: bool,
+) -> FirstPage {
     if let Some(reply) = outcome.reply() {
-        for page in outbox::fit_reply(render::pages(reply), responder.address()) {
-            responder.privately(&page).await;
+        match &outbox::fit_reply(render::pages(reply, look), responder.address())[..] {
+            [only] if replaces && !outcome.is_refusal() && only.file().is_none() => {
+                responder.in_place(only).await
+            }
+            pages => {
+                for page in pages {
+                    responder.privately(page).await;
+                }
+            }
         }
         return FirstPage::Unsent;
     }
-    let pages: Vec<_> = outcome.posts().iter().flat_map(render::pages).collect();
+    let pages: Vec<Page> =
+        outcome.posts().iter().flat_map(|post| render::pages(post, look)).collect();
     let Some(first) = pages.first() else {
         responder.privately(&Page::notice("Done.")).await;
         return FirstPage::Unsent;
     };
-    let has_board = outcome.posts().iter().any(|post| post.board().is_some());
     match responder.publicly(first).await {
-        FirstPage::Sent if pages.len() == 1 && !has_board => FirstPage::SentAndOnly,
+        FirstPage::Sent(Some(message)) if pages.len() == 1 => FirstPage::SentAndOnly(message),
         other => other,
     }
 }

@@ -20,7 +20,6 @@ pub struct Invocation {
     pub input: Input,
     pub file: Option<Attachment>,
     /// The message whose button or menu was used.
-    #[allow(dead_code, reason = "for panels and spent buttons")]
     pub pressed: Option<Pressed>,
 }
 

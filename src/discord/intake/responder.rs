@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serenity::all::MessageId;
 use tokio::time::timeout;
 
 use crate::discord::outbox::FirstPage;
@@ -66,6 +67,14 @@ impl<'a> Responder<'a> {
         }
     }
 
+    /// Shows a page in place of the private message that was pressed, unless it is too late for that.
+    pub async fn in_place(&mut self, page: &Page) {
+        match self.stage {
+            Stage::Fresh => drop(self.respond(Callback::Update(page)).await),
+            _ => self.privately(page).await,
+        }
+    }
+
     /// Answers with a page that everyone sees, unless it is too late for that.
     pub async fn publicly(&mut self, page: &Page) -> FirstPage {
         self.defer_if_heavy(page).await;
@@ -74,7 +83,7 @@ impl<'a> Responder<'a> {
             return FirstPage::Unsent;
         }
         match self.respond(Callback::Public(page)).await {
-            Ok(()) => FirstPage::Sent,
+            Ok(message) => FirstPage::Sent(message),
             // Either an earlier attempt got through, or one may have.
             Err(failure) if failure.has_code(Failure::ALREADY_ANSWERED) => FirstPage::Unknown,
             Err(failure) if failure.is_transient() => FirstPage::Unknown,
@@ -83,10 +92,11 @@ impl<'a> Responder<'a> {
     }
 
     /// Gives the first response.
-    pub async fn respond(&mut self, callback: Callback<'_>) -> Result<(), Failure> {
+    pub async fn respond(&mut self, callback: Callback<'_>) -> Result<Option<MessageId>, Failure> {
         self.stage = Stage::Answered;
         let result = timeout(GIVE_UP_AFTER, self.rest.respond(self.address, callback)).await;
-        if let (Ok(Err(failure)), Callback::Public(_) | Callback::Private(_)) = (&result, callback)
+        if let (Ok(Err(failure)), Callback::Public(_) | Callback::Private(_) | Callback::Update(_)) =
+            (&result, callback)
             && failure.is_about_content()
         {
             let notice = Page::notice(&format!("Discord would not show the answer: {failure}."));

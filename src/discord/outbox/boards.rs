@@ -34,7 +34,7 @@ const LONGEST_WITH_PERMIT: Duration = Duration::from_secs(5);
 /// The work that is waiting, by the key of each board's record.
 pub(super) struct Boards {
     waiting: Mutex<HashMap<String, VecDeque<Update>>>,
-    callers: Semaphore,
+    pub callers: Semaphore,
 }
 
 enum Update {
@@ -180,7 +180,7 @@ impl BoardTask {
         content: &Message,
         board: &Board,
     ) -> Result<Option<MessageId>, Obstacle> {
-        let page = Page::board(content);
+        let page = Page::board(content, self.bot.look(&self.place), item.result_link().as_deref());
         if let Some(Record { message, .. }) = load(&self.bot, &self.key) {
             match with_retries(|| self.bot.rest.edit(self.channel, message, &page)).await {
                 Ok(()) => return Ok(Some(message)),

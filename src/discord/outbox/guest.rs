@@ -2,14 +2,14 @@
 
 use super::item::Posts;
 use crate::discord::Bot;
-use crate::discord::render::{self, Page};
+use crate::discord::render::{self, Look, Page};
 use crate::discord::rest::{Address, with_retries};
 
 const CUT_SHORT: &str = "Discord lets a member's own app send only a few messages at once, so \
                          some of this is left out. /log has it.";
 
 /// Sends the pages that are left. What the token cannot take is given up: there is no other way.
-pub(super) async fn deliver(bot: &Bot, to: &Address, posts: &Posts<'_>) {
+pub(super) async fn deliver(bot: &Bot, to: &Address, posts: &Posts<'_>, look: Look) {
     let mut sent = posts.pages_sent;
     if sent == 0
         && posts.answering.is_some()
@@ -17,7 +17,8 @@ pub(super) async fn deliver(bot: &Bot, to: &Address, posts: &Posts<'_>) {
     {
         sent = 1;
     }
-    let pages = posts.messages.iter().flat_map(render::pages).skip(sent).collect();
+    let pages =
+        posts.messages.iter().flat_map(|post| render::pages(post, look)).skip(sent).collect();
     for page in fit(pages, to.follow_ups_left(), || Page::notice(CUT_SHORT)) {
         let Err(failure) = with_retries(|| bot.rest.follow_up(to, &page)).await else { continue };
         tracing::warn!(interaction = %to.interaction, %failure, "lost a follow-up");

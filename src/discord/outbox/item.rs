@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serenity::all::MessageId;
 use volley_commands::{Board, Message, Outcome, Place, Write};
 
+use super::FirstPage;
 use crate::discord::rest::{Address, PostOptions};
 
 /// The prefix of every item that is on its way. The keys sort in the order of the requests.
@@ -19,6 +20,9 @@ pub(super) struct Item<'a> {
     pub place: Place,
     #[serde(rename = "cargo")]
     pub content: Content<'a>,
+    /// For a closed board, the message that tells what came of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<MessageId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +54,8 @@ pub(super) struct Posts<'a> {
     /// Where the bot is a guest: the interaction whose follow-ups the pages are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub following: Option<Address>,
+    #[serde(skip)]
+    pub first_page: FirstPage,
 }
 
 /// How messages can reach a place.
@@ -87,6 +93,7 @@ impl Destination {
                 answering: self.answering.clone().filter(|_| outcome.reply().is_none()),
                 in_reply_to: self.in_reply_to,
                 following,
+                first_page: FirstPage::Unknown,
             })
         });
         let boards = boards.iter().map(Cow::Borrowed).map(Content::Board);
@@ -94,7 +101,7 @@ impl Destination {
     }
 
     pub fn item<'a>(&self, index: usize, content: Content<'a>) -> Item<'a> {
-        Item { id: (self.number, index), place: self.place.clone(), content }
+        Item { id: (self.number, index), place: self.place.clone(), content, result: None }
     }
 }
 
@@ -127,6 +134,17 @@ impl Item<'_> {
             _ => None,
         };
         PostOptions { nonce: format!("{:x}-{}-{page}", self.id.0, self.id.1), in_reply_to }
+    }
+
+    /// The address of its result, for a link.
+    pub fn result_link(&self) -> Option<String> {
+        let server = self.place.server();
+        let server = if server.bytes().all(|byte| byte.is_ascii_digit()) { server } else { "@me" };
+        Some(format!(
+            "https://discord.com/channels/{server}/{}/{}",
+            self.place.channel(),
+            self.result?
+        ))
     }
 
     pub fn into_board_ref(self) -> Option<BoardRef> {
@@ -175,7 +193,7 @@ mod tests {
         let posts = Posts { messages: vec![message.clone()].into(), ..Posts::default() };
         let [board, posts] =
             [Content::Board(Cow::Owned(message)), Content::Posts(posts)].map(|content| {
-                let item = Item { id: (26, 1), place: Place::new("1", "2"), content };
+                let item = Item { id: (26, 1), place: Place::new("1", "2"), content, result: None };
                 BoardRef::read(&serde_json::to_vec(&item).unwrap())
             });
         let reference = board.unwrap();

@@ -8,6 +8,7 @@ mod boards;
 mod clocks;
 mod guest;
 mod item;
+mod prompts;
 mod send;
 
 use std::sync::Arc;
@@ -18,12 +19,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serenity::all::MessageId;
 use tokio::sync::oneshot;
-use volley_commands::{Message, Outcome, Place, Request, ViewError};
+use volley_commands::{Board, Message, Outcome, Place, Request, ViewError};
 
 use self::boards::Boards;
 pub(super) use self::clocks::{after_command, after_timer, posting, restart};
 pub(super) use self::guest::fit_reply;
 use self::item::{BoardRef, Content, Destination, Item, Posts, Way};
+use self::prompts::Prompts;
+pub(super) use self::prompts::is_prompt;
 use super::Bot;
 use super::queues::{Queues, Ticket};
 use super::rest::Address;
@@ -35,6 +38,7 @@ pub struct Outbox {
     last_number: AtomicU64,
     channels: Queues,
     boards: Boards,
+    prompts: Prompts,
 }
 
 /// A submitted request's place in its channel's queue. It must be delivered or cancelled.
@@ -54,13 +58,14 @@ pub enum Trigger {
 }
 
 /// Whether the first public page went out as the response to an interaction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FirstPage {
-    /// It did, and the posts need nothing more: they have no other page, and it is no board.
-    SentAndOnly,
-    Sent,
+    /// It did, as this message, and the posts have no other page.
+    SentAndOnly(MessageId),
+    Sent(Option<MessageId>),
     Unsent,
-    /// Discord did not say.
+    /// Discord did not say, or a stop has come between.
+    #[default]
     Unknown,
 }
 
@@ -151,20 +156,21 @@ impl Delivery {
         if let Some(address) = self.destination.answering.as_ref().filter(|it| !it.is_guest) {
             blocked::retry(&self.bot, &self.destination.place, address, outcome.is_by_gm()).await;
         }
+        let mut result: Option<MessageId> = None;
         for mut item in self.destination.items(outcome) {
             if let Content::Posts(posts) = &mut item.content {
-                match first_page {
-                    FirstPage::SentAndOnly => {
-                        posts.answering = None;
-                        posts.messages = Default::default();
-                    }
-                    FirstPage::Sent => posts.pages_sent = 1,
-                    FirstPage::Unsent => posts.answering = None,
-                    FirstPage::Unknown => {}
-                }
+                posts.first_page = first_page;
+            } else if result.is_some() && item.board().is_some_and(Board::has_result) {
+                item.result = result;
+                self.bot.store(vec![item.put()]).await;
             }
-            send::deliver(&self.bot, item, self.may_be_stored).await;
+            result = result.or(send::deliver(&self.bot, item, self.may_be_stored).await);
         }
+    }
+
+    /// Whether the request is one that never changes anything.
+    pub fn is_read_only(&self) -> bool {
+        !self.may_be_stored
     }
 
     /// Posts a refusal that has no private way to go.

@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use volley_commands::Span;
 
 /// The most characters of a span that go into one piece. Escaped, they still fit a page.
-const PIECE: usize = 1_000;
+const PIECE: usize = 900;
 
 /// Shows nothing, and keeps two runs of markers from reading as one.
 const SEPARATOR: char = '\u{200b}';
@@ -38,6 +38,18 @@ impl Line {
         self.text.clear();
         self.ends.clear();
         spans.iter().for_each(|span| self.push_span(span));
+    }
+
+    /// The same in small print, which is faint enough without italics.
+    pub fn set_small(&mut self, spans: &[Span]) {
+        self.set(&[]);
+        self.text.push_str("-# ");
+        for span in spans {
+            match span {
+                Span::Faint(words) => self.push_words(words, Style::Plain),
+                span => self.push_span(span),
+            }
+        }
     }
 
     pub fn text(&self) -> &str {

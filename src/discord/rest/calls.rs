@@ -10,7 +10,7 @@ use volley_commands::Completion;
 
 use super::{Address, Failure, Rest, decode};
 use crate::discord::events::Channel;
-use crate::discord::render::Page;
+use crate::discord::render::{ButtonsLeft, Page};
 
 /// What stands in for a page whose file Discord refused.
 const NO_FILES: &str = "Volley could not attach the file. Give it the Attach Files permission in \
@@ -21,6 +21,8 @@ const NO_FILES: &str = "Volley could not attach the file. Give it the Attach Fil
 pub enum Callback<'a> {
     Public(&'a Page),
     Private(&'a Page),
+    /// In place of the message that was pressed.
+    Update(&'a Page),
     DeferPrivately,
     Choices(&'a [Completion]),
 }
@@ -97,30 +99,62 @@ impl Rest {
         self.write(LightMethod::Put, route, &commands, None).await.map(drop)
     }
 
-    /// Gives an interaction its first response.
-    pub async fn respond(&self, to: &Address, callback: Callback<'_>) -> Result<(), Failure> {
+    /// Gives an interaction its first response. A public one comes back with its message's id.
+    pub async fn respond(
+        &self,
+        to: &Address,
+        callback: Callback<'_>,
+    ) -> Result<Option<MessageId>, Failure> {
         #[derive(Serialize)]
         struct Response<T> {
             r#type: u8,
             data: T,
         }
+        #[derive(Deserialize)]
+        struct Receipt {
+            interaction: Answered,
+        }
+        #[derive(Deserialize)]
+        struct Answered {
+            response_message_id: Option<MessageId>,
+        }
         let route = Route::InteractionResponse { interaction_id: to.interaction, token: &to.token };
-        let (page, more) = match callback {
-            Callback::Public(page) => (page, json!({})),
-            Callback::Private(page) => (page, private()),
+        let (r#type, page, more) = match callback {
+            Callback::Public(page) => {
+                let request = request(
+                    LightMethod::Post,
+                    route,
+                    &Response { r#type: 4, data: page },
+                    Some(page),
+                )?;
+                let answer =
+                    self.call(request.params(Some(vec![("with_response", "true".into())]))).await?;
+                return Ok(decode(&answer)
+                    .ok()
+                    .and_then(|it: Receipt| it.interaction.response_message_id));
+            }
+            Callback::Private(page) => (4, page, private()),
+            Callback::Update(page) => (7, page, json!({})),
             Callback::DeferPrivately => {
                 let response = Response { r#type: 5, data: private() };
-                return self.write(LightMethod::Post, route, &response, None).await.map(drop);
+                return self.write(LightMethod::Post, route, &response, None).await.map(|_| None);
             }
             Callback::Choices(choices) => {
                 let choice = |it: &Completion| json!({"name": it.label(), "value": it.text()});
                 let data = json!({"choices": choices.iter().map(choice).collect::<Vec<_>>()});
                 let response = Response { r#type: 8, data };
-                return self.write(LightMethod::Post, route, &response, None).await.map(drop);
+                return self.write(LightMethod::Post, route, &response, None).await.map(|_| None);
             }
         };
-        let response = Response { r#type: 4, data: Body { page, more } };
-        self.write(LightMethod::Post, route, &response, Some(page)).await.map(drop)
+        let response = Response { r#type, data: Body { page, more } };
+        self.write(LightMethod::Post, route, &response, Some(page)).await.map(|_| None)
+    }
+
+    /// Takes the buttons off a message, with the token of a press on it.
+    pub async fn clear_pressed(&self, to: &Address, message_id: MessageId) -> Result<(), Failure> {
+        let (application_id, token) = (to.application, to.token.as_str());
+        let route = Route::WebhookFollowupMessage { application_id, token, message_id };
+        self.write(LightMethod::Patch, route, &ButtonsLeft::default(), None).await.map(drop)
     }
 
     /// Fills in a deferred response.
@@ -175,15 +209,15 @@ impl Rest {
         decode(&answer).map(|sent: Sent| sent.id)
     }
 
-    /// Replaces one of the bot's messages.
+    /// Replaces what `changes` has of one of the bot's messages.
     pub async fn edit(
         &self,
         channel_id: ChannelId,
         message_id: MessageId,
-        page: &Page,
+        changes: &impl Serialize,
     ) -> Result<(), Failure> {
         let route = Route::ChannelMessage { channel_id, message_id };
-        self.write(LightMethod::Patch, route, page, None).await.map(drop)
+        self.write(LightMethod::Patch, route, changes, None).await.map(drop)
     }
 
     /// Pins or unpins a message.
@@ -222,7 +256,6 @@ impl Rest {
         }
     }
 
-    /// Sends `body` as JSON, or as a form if `page` has a file.
     async fn write(
         &self,
         method: LightMethod,
@@ -230,18 +263,27 @@ impl Rest {
         body: &impl Serialize,
         page: Option<&Page>,
     ) -> Result<Vec<u8>, Failure> {
-        let json = serde_json::to_string(body).map_err(Failure::unanswered)?;
-        let request = Request::new(route, method);
-        let request = match page.and_then(Page::file) {
-            Some(file) => request.multipart(Some(Multipart {
-                upload: MultipartUpload::Attachments(vec![file.clone()]),
-                fields: Vec::new(),
-                payload_json: Some(json),
-            })),
-            None => request.body(Some(json.into_bytes())),
-        };
-        self.call(request).await
+        self.call(request(method, route, body, page)?).await
     }
+}
+
+/// A request with `body` as JSON, or as a form if `page` has a file.
+fn request<'a>(
+    method: LightMethod,
+    route: Route<'a>,
+    body: &impl Serialize,
+    page: Option<&Page>,
+) -> Result<Request<'a>, Failure> {
+    let json = serde_json::to_string(body).map_err(Failure::unanswered)?;
+    let request = Request::new(route, method);
+    Ok(match page.and_then(Page::file) {
+        Some(file) => request.multipart(Some(Multipart {
+            upload: MultipartUpload::Attachments(vec![file.clone()]),
+            fields: Vec::new(),
+            payload_json: Some(json),
+        })),
+        None => request.body(Some(json.into_bytes())),
+    })
 }
 
 fn private() -> Value {

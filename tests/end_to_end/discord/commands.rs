@@ -47,7 +47,7 @@ fn one_command_starts_a_fight_that_outlives_a_kill_along_with_its_buttons() {
 
     scene.start();
     assert!(scene.say(BOB, "/status").text().contains("Stompa"));
-    assert!(!scene.ask(&ANN.press(attack.button("Done").unwrap())).is_private);
+    assert!(!scene.ask(&ANN.press(attack.button("End turn").unwrap())).is_private);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_refusal_is_private_and_has_a_colour_of_its_own() {
 fn only_whoever_comes_up_is_pinged() {
     let scene = Scene::running();
     let begun = scene.play(&FIGHT);
-    assert_eq!(begun.body["content"], "<@8>");
+    assert_eq!(begun.body["content"], "<@8> your turn, **Warhound** · 10/10 hull");
     assert_eq!(begun.body["allowed_mentions"]["users"], json!(["8"]));
 
     let roll = scene.say(BOB, "/roll 1d20 # @everyone <@8> **loud**");
@@ -85,12 +85,9 @@ fn a_secret_is_answered_privately_and_its_public_part_is_posted_apart() {
 fn a_long_result_goes_on_in_further_messages() {
     let scene = Scene::running();
     scene.play(&[(GM, "/fight start titan")]);
-    for name in ["A_b_c_d_e_f_g_h_i_j", "K_l_m_n_o_p_q_r_s_t", "Z_y_x_w_v_u_t_s_r_q"] {
-        scene.play(&[(GM, &format!("/add stompa x20 as {name}"))]);
-    }
-    let first = scene.say(ANN, "/status");
-    assert!(first.text().contains("A_b") && !first.text().contains("r_q 20"));
-    scene.find("the last page", |it| it.id > first.id && it.text().contains("r_q 20"));
+    let first = scene.say(GM, "/add stompa x90 as Z_y_x_w_v_u_t_s_r_q");
+    assert!(first.text().contains("Z_y") && !first.text().contains("r_q 90"));
+    scene.find("the last page", |it| it.id > first.id && it.text().contains("r_q 90"));
 }
 
 #[test]
@@ -133,7 +130,7 @@ fn a_repeated_event_is_answered_once_even_across_a_restart() {
 fn of_two_who_press_one_button_at_once_the_second_finds_it_stale() {
     let scene = Scene::running();
     let begun = scene.play(&FIGHT);
-    let done = begun.button("Done").unwrap();
+    let done = begun.button("End turn").unwrap();
     let presses = [ANN, GM].map(|speaker| scene.discord.send(&speaker.press(done)));
     assert_eq!(presses.map(|press| scene.answer(press).is_private), [false, true]);
 

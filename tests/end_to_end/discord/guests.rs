@@ -41,11 +41,8 @@ fn further_pages_are_follow_ups() {
     scene.find("its public part", |it| it.interaction == secret.interaction && !it.is_private);
 
     scene.play(&[(ANN, "/fight start titan")]);
-    for name in ["A_b_c_d_e_f_g_h_i_j", "K_l_m_n_o_p_q_r_s_t", "Z_y_x_w_v_u_t_s_r_q"] {
-        scene.play(&[(ANN, &format!("/add stompa x20 as {name}"))]);
-    }
-    let first = scene.say(BOB, "/status");
-    let last = scene.find("the last page", |it| it.id > first.id && it.text().contains("r_q 20"));
+    let first = scene.say(ANN, "/add stompa x90 as Z_y_x_w_v_u_t_s_r_q");
+    let last = scene.find("the last page", |it| it.id > first.id && it.text().contains("r_q 90"));
     assert!(last.interaction == first.interaction && !last.is_private);
 }
 

@@ -10,6 +10,7 @@ mod guests;
 mod kills;
 mod payloads;
 mod permissions;
+mod phone;
 mod posts;
 mod quota;
 mod replays;

@@ -15,7 +15,7 @@ pub fn slow_fight() -> Scene {
 }
 
 fn is_reminder(message: &Message) -> bool {
-    message.interaction.is_none() && message.body["content"] == "<@8>"
+    message.interaction.is_none() && message.body["allowed_mentions"]["users"][0] == "8"
 }
 
 pub fn restart_after(scene: &mut Scene, seconds: u64) {
@@ -46,7 +46,9 @@ fn a_reminder_that_discord_failed_to_take_outlives_a_kill() {
     let mut scene = slow_fight();
     scene.discord.misbehave(POSTS, usize::MAX, Effect::Refuse(Reply::error(500, 0)));
     restart_after(&mut scene, 19 * HOUR);
-    scene.wait("an attempt", |world| world.calls.iter().any(|it| it.body["content"] == "<@8>"));
+    scene.wait("an attempt", |world| {
+        world.calls.iter().any(|it| it.body.to_string().contains("Reminder"))
+    });
     scene.kill();
     scene.discord.world().faults.clear();
     scene.start();

@@ -4,11 +4,11 @@ pub(crate) mod complete;
 
 use std::borrow::Cow;
 
-use volley_rules::{Action, Refusal, Side, Unit, UnitId, Verb, Viewer};
+use volley_rules::{Action, Line, Refusal, Side, Unit, UnitId, Verb, Viewer};
 
-use super::{actor, examples, setup};
+use super::{actor, examples, options, setup};
 use crate::command::{Act, Command, Done, Event, Secrecy};
-use crate::context::Transaction;
+use crate::context::{Context, Transaction};
 use crate::error::Result;
 use crate::grammar::action::{Parsed, Phrase, Timing};
 use crate::hints;
@@ -157,7 +157,32 @@ fn take_action(tx: &mut Transaction<'_>, phrase: Phrase<'_>) -> Result<Done, Ref
     // The turn in which it acts is no news to its owner, even if this very action begins it.
     let begins_fight = !tx.game().is_running() && action.begins_fight();
     let known_turns = if begins_fight { usize::MAX } else { tx.progress.turns_begun.len() };
+    let (card, round) = (tx.reply.next_card(), tx.game().round().max(1));
     tx.perform(unit, &action)?;
     tx.progress.forget_turn(unit, known_turns);
+    note_stand_in(tx, unit, card)?;
+    if tx.pressed().is_some() && !action.done && has_nothing_left(tx, unit, round) {
+        tx.progress.pressed_line.iter_mut().for_each(|line| line.push_str(" done"));
+        tx.play(|play| play.end_turn_unannounced(unit))?;
+    }
     Ok(Done::logged(Event::Acted(Act { unit, target: action.targets().pop() }), secrecy))
+}
+
+/// Says on an action's card that a GM took it for a player's unit.
+fn note_stand_in(tx: &mut Transaction<'_>, unit: UnitId, card: usize) -> Result<(), Refusal> {
+    let unit = tx.cx.game().unit(unit)?;
+    if let Some(owner) =
+        unit.owner().filter(|owner| !unit.is_shared() && tx.player() != Some(owner))
+    {
+        let player = tx.name_of(owner).unwrap_or_else(|| "its player".to_owned());
+        let line = Line::new().faint(format!("Played by the GM for {player}"));
+        tx.reply.say_on(card, unit.if_seen(line));
+    }
+    Ok(())
+}
+
+/// Whether a unit is still in its turn of `round`, and can only end that.
+fn has_nothing_left(cx: &Context<'_>, unit: UnitId, round: u32) -> bool {
+    let is_idle = |unit: &Unit| unit.is_up() && !options::has_any(cx.game(), unit);
+    cx.game().round() == round && cx.game().unit(unit).is_ok_and(is_idle)
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use volley_dice::Roll;
-use volley_rules::{Line, Refusal, Viewer};
+use volley_rules::{Line, Refusal, Viewer, counted};
 
 use self::counting::{Faces, Sides};
 use super::actions::complete::{acting_unit, whole_line};
@@ -15,6 +15,7 @@ use super::roll_text;
 use crate::command::{Act, Command, Done, Event};
 use crate::completion::{finish_from, finish_with, owned};
 use crate::context::{Context, Transaction};
+use crate::controls::ButtonStyle;
 use crate::description::Access;
 use crate::error::{Result, refuse};
 use crate::grammar::spelling;
@@ -176,14 +177,18 @@ pub(super) fn close_early(tx: &mut Transaction<'_>) -> Result<Option<Act>, Refus
 }
 
 /// What the channel sees of an open call.
-pub(super) fn tally(call: &Call) -> Reply {
+pub(super) fn tally(call: &Call, is_open: bool) -> Reply {
     let mut reply = Reply::titled(title(call));
     reply.extend(purpose_line(call));
+    if !is_open {
+        return reply;
+    }
     reply.extend(call.rolls.iter().map(roll_line));
     let line = ROLL.with(&call.dice);
-    let progress = format!("{} of {} so far. Anyone can ", call.rolls.len(), call.rule.people());
-    reply.say(Line::from(progress).code(&line).text("."));
-    reply.buttons.extend(ValidFor::Always.button(&format!("Roll {}", call.dice), &line, &line));
+    reply.say(format!("{} of {} so far. Anyone can roll.", call.rolls.len(), call.rule.people()));
+    reply.spell_buttons(Line::new().code(&line));
+    let roll = ValidFor::Always.button(&format!("Roll {}", call.dice), &line, &line);
+    reply.buttons.extend(roll.map(|button| button.styled(ButtonStyle::Primary)));
     reply
 }
 
@@ -206,6 +211,10 @@ fn close(tx: &mut Transaction<'_>) -> Result<Option<Act>, Refusal> {
     let Some(call) = tx.table.state.call.take() else { return Ok(None) };
     let roll = Roll::parse(&call.dice)?;
     let faces = counting::faces_that_count(&call, &roll);
+    let shown: Vec<String> = faces.iter().map(u32::to_string).collect();
+    let rolls = counted(call.rolls.len(), "roll");
+    tx.progress.call_result =
+        Some(format!("Result: [{}], from {rolls}", shortened(&shown.join(", "), 80)));
     tx.reply.heading(format!("The call closes: {}", call.rule));
     if call.rolls.len() > 1 {
         tx.reply.extend(call.rolls.iter().map(roll_line));

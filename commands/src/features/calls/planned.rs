@@ -55,9 +55,9 @@ pub(super) fn play(
             Ok(Some(Act { unit: planned.unit, target: None }))
         }
         Err(why) => {
-            let reason = Line::from("It cannot be played. ").then(why.reason().clone());
+            tx.reply.say(Line::from("It cannot be played. ").then(why.reason().clone()));
             let gms = gms::ping_all(tx);
-            tx.reply.say(reason.text(" ").then(gms).text(" decides what happens."));
+            tx.reply.say(gms.text(" decides what happens: the chosen action cannot be played."));
             Ok(None)
         }
     }

@@ -7,7 +7,7 @@ use volley_rules::{Line, Viewer};
 use super::{ONLY, REDO};
 use crate::command::Event;
 use crate::context::Context;
-use crate::message::Button;
+use crate::controls::Button;
 use crate::names::{CommandName, DONE, FIGHT_END, FIGHT_START, NEXT, REST, UNDO, VOTE_CLOSE};
 use crate::outcome::Outcome;
 use crate::reply::{Reply, ValidFor};

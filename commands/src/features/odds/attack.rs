@@ -114,6 +114,20 @@ fn compare(cx: &Context<'_>, text: &str, mut sampler: Sampler) -> Result<Answer>
     Ok(with_chart(answer, &first.damage(), title, "damage", None))
 }
 
+/// The odds of one attack in a line, for the member alone.
+pub(crate) fn of_attack(cx: &Context<'_>, unit: &Unit, action: &Action) -> Line {
+    let (game, viewer) = (cx.game(), cx.viewer());
+    let mut targets = action.targets().into_iter().filter_map(|target| game.unit(target).ok());
+    if let Some(hidden) = targets.find(|target| !target.is_known_to(&viewer)) {
+        return Line::new().faint(format!("{} is hidden, so there are no odds.", hidden.name()));
+    }
+    let mut sampler = Sampler(Fair::new(&cx.request.entropy, "odds"));
+    match game.attack_odds(unit.id(), action, cx.settings(), &mut sampler) {
+        Ok(odds) => attack_line(&odds),
+        Err(why) => why.reason().clone(),
+    }
+}
+
 /// The attack as it was typed or, where it names no weapon, one with each of the unit's.
 fn choices(
     cx: &Context<'_>,

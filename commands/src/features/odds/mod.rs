@@ -6,6 +6,7 @@ mod figures;
 use volley_dice::Fair;
 use volley_rules::Line;
 
+pub(super) use self::attack::of_attack;
 use self::figures::{percent, with_chart};
 use super::macros::Macros;
 use super::{actions, roll_text, rolls, setup};

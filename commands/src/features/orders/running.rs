@@ -14,9 +14,14 @@ use crate::table::Order;
 pub(crate) fn carry_out(tx: &mut Transaction<'_>, unit: UnitId) -> Result<(), Refusal> {
     let orders = tx.table.state.orders.get_mut(&unit);
     let list = orders.map(|orders| std::mem::take(&mut orders.next)).unwrap_or_default();
-    tx.reply.heading(format!("{} follows orders", tx.game().unit(unit)?.name()));
-    let round = tx.game().round();
-    if run(tx, unit, &list)? {
+    let (card, round, ordered) = (tx.reply.next_card(), tx.game().round(), tx.game().unit(unit)?);
+    let is_gms = |order: &Order| ordered.owner().is_some_and(|owner| *owner != order.by);
+    let whose = if list.iter().any(is_gms) { "the GM's " } else { "" };
+    let words = format!("{} follows {whose}orders", ordered.name());
+    tx.reply.heading(&words);
+    let is_whole = run(tx, unit, &list)?;
+    tx.reply.demote(card, Line::new().faint(words));
+    if is_whole {
         end_turn(tx, unit, round)?;
     }
     Ok(())
@@ -53,7 +58,10 @@ fn run(tx: &mut Transaction<'_>, unit: UnitId, list: &[Order]) -> Result<bool, R
                 };
                 tx.reply.say(
                     Line::from(owner)
-                        .text(", an order was illegal, so the rest are dropped. ")
+                        .text(format_args!(
+                            " an order for {} was illegal, so the rest are dropped. ",
+                            unit.name()
+                        ))
                         .then(reason),
                 );
                 return Ok(false);

@@ -71,9 +71,10 @@ fn roll_in_secret(tx: &mut Transaction<'_>, macros: &Macros, text: &str) -> Resu
     let line = format!("{ROLL} {REVEAL} #{number}");
     tx.reply.private_buttons.extend(ValidFor::Always.button("Reveal", &line, &line));
     if !tx.is_gm() {
-        let notice =
-            Line::new().strong(&member.name).text(" rolled in secret. A GM can read it with ");
-        tx.reply.say(notice.code(format!("{LOG} #{number}")).text("."));
+        let line = format!("{LOG} #{number}");
+        tx.reply.say(Line::new().strong(&member.name).text(" rolled in secret."));
+        tx.reply.spell_buttons(Line::from("A GM can read it with ").code(&line).text("."));
+        tx.reply.buttons.extend(ValidFor::Always.button("Read it, as a GM", &line, &line));
     }
     Ok(Done::secretly(Event::RolledInSecret { totals }))
 }

@@ -4,9 +4,10 @@ use volley_rules::internal::System;
 use volley_rules::{Fit, Library, Line, Refusal, Setting, Unit, UnitId, fold};
 
 use super::stats;
-use crate::command::{Command, Done, Event, Secrecy};
+use crate::command::{Answer, Command, Done, Event, Secrecy};
 use crate::completion::{finish_with, ids, owned};
 use crate::context::{Context, Transaction};
+use crate::controls::ButtonStyle;
 use crate::description::{Access, Amendable};
 use crate::error::{Result, refuse};
 use crate::features::{setup, sheets};
@@ -14,6 +15,7 @@ use crate::grammar::settings::{FLAGS, Keys};
 use crate::grammar::{Words, spelling};
 use crate::names::{ADD, JOIN, REMOVE, STATUS};
 use crate::outcome::Completion;
+use crate::reply::{Reply, ValidFor};
 use crate::text::{excerpt, shortened};
 use volley_rules::internal::keys::{HIDDEN, NAME, OWNER, RESERVE, SHARED, SIDE};
 
@@ -46,7 +48,30 @@ pub(super) fn commands() -> Vec<Command> {
     ]
 }
 
+/// What the Join button asks before it takes a member into a fight that is under way.
+fn confirm_joining(cx: &Context<'_>) -> Result<Answer> {
+    cx.require_trust("bring a unit into a running fight")?;
+    let mut reply = Reply::titled("Join a fight that is under way?");
+    reply.say(format!(
+        "It is round {}. Your unit would enter now, and could be attacked.",
+        cx.game().round()
+    ));
+    let join = cx.this_turn().button("Yes, join now", JOIN.as_str(), JOIN.as_str());
+    reply.buttons.extend(join.map(|button| button.styled(ButtonStyle::Primary)));
+    Ok(Answer::private(reply))
+}
+
+/// The member's display name, where it can be a unit's and no unit has it.
+fn display_name(cx: &Context<'_>) -> Option<Setting> {
+    let name = Unit::clean_name(&shortened(&cx.member().ok()?.name, 40)).ok()?;
+    (!cx.game().has_unit_called(&name)).then(|| (NAME.to_owned(), name))
+}
+
 pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let pressed = tx.pressed().filter(|_| text.is_empty());
+    if pressed == Some(ValidFor::Always) && tx.game().is_running() && tx.own_units().is_empty() {
+        return Ok(confirm_joining(tx)?.into());
+    }
     let (library, mut words) = (tx.library()?, Words::new(text));
     let keys = Keys::new(tx.game().rules(), &[]);
     let is_bare = words.first().is_none_or(|word| word.is("as")) || keys.starts_setting(&words, 0);
@@ -65,7 +90,8 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             _ => why,
         })?,
     };
-    let Particulars { settings, copies, name } = Particulars::read(tx, &system, words)?;
+    let Particulars { mut settings, copies, name } = Particulars::read(tx, &system, words)?;
+    settings.extend(pressed.and_then(|_| display_name(tx)));
     let system = system.id();
     if copies > 1 {
         refuse!("{JOIN} brings one unit. A GM can {ADD} more.");

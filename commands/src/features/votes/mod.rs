@@ -175,7 +175,9 @@ pub(super) fn count(tx: &mut Transaction<'_>) -> Result<Option<Act>, Refusal> {
         gms::ping_all(tx)
     };
     let first = leaders.first().map_or(1, |index| index + 1);
-    tx.reply.say(gms.text(" chooses, as with ").code(format!("{VOTE_CLOSE} {first}")).text("."));
+    tx.reply.say(gms.text(" chooses: the vote has no winner."));
+    tx.reply.spell_buttons(Line::from("For example: ").code(format!("{VOTE_CLOSE} {first}")));
+    tx.progress.vote_result = Some("No winner, so a GM chooses".to_owned());
     tx.table.state.vote = Some(Vote { tied: true, ..vote });
     Ok(None)
 }
@@ -188,6 +190,7 @@ fn enact(
 ) -> Result<Option<Act>, Refusal> {
     let Some(choice) = vote.choices.get(index) else { return Ok(None) };
     tx.table.state.vote = None;
+    tx.progress.vote_result = Some(format!("Winner: {}", choice.label));
     tx.reply.heading(format!("{heading} choice {}", index + 1));
     tx.reply.say(Line::new().strong(&choice.label));
     choice.action.clone().map_or(Ok(None), |action| calls::call_for(tx, action))
@@ -204,11 +207,12 @@ pub(super) fn tally(cx: &Context<'_>, vote: &Vote) -> Reply {
         reply.say(Line::from(format!("{label} · ")).strong(counted(votes, "vote")));
         reply.buttons.extend(ValidFor::Vote(vote.opened).button(&label, &line, &line));
     }
-    let closes = match cx.table.record.clock.vote {
-        Some(time) => Line::from("Closes ").span(Span::Time(time)).text(". "),
-        None => Line::new(),
-    };
-    reply.say(closes.code(VOTE_CAST).text(" also takes a choice of your own."));
-    reply.extend(super::silence::note_on_vote(cx, vote));
+    if cx.table.state.vote.as_ref().is_some_and(|open| open.opened == vote.opened && !open.tied) {
+        reply.extend(
+            cx.table.record.clock.vote.map(|time| Line::from("Closes ").span(Span::Time(time))),
+        );
+        reply.extend(super::silence::note_on_vote(cx, vote));
+        reply.small_print(Line::new().code(VOTE_CAST).faint(" also takes a choice of your own."));
+    }
     reply
 }

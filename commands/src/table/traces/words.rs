@@ -10,8 +10,16 @@ use serde::{Deserialize, Serialize};
 use super::{SOMEONE, Traces};
 
 /// What comes before a member's name, where a line names one.
-const BEFORE_A_MEMBER: [&str; 7] =
-    ["@", "owner=", "owner=\"", "gm add ", "gm remove ", "played by ", "private of "];
+const BEFORE_A_MEMBER: [&str; 8] = [
+    "@",
+    "owner=",
+    "owner=\"",
+    "gm add ",
+    "gm remove ",
+    "played by ",
+    "private of ",
+    "the GM for ",
+];
 
 /// What comes after one.
 const AFTER_A_MEMBER: [&str; 9] = [

@@ -5,6 +5,7 @@ use smol_str::format_smolstr;
 use super::abilities::{self, AURA, LINGERS};
 use crate::UnitId;
 use crate::model::effect::{Effect, Lingering};
+use crate::model::event::Scene;
 use crate::model::number::{Number, Term};
 use crate::model::phrase::Illegal;
 use crate::model::roll::{Cause, Damage, Throw};
@@ -76,6 +77,10 @@ pub(super) fn apply(play: &mut Resolver<'_>) -> Result<(), Illegal> {
         if total.value > 0 {
             harms.push(Damage::new(unit.id, Cause::Passives(causes), Throw::of(total)));
         }
+    }
+    if !harms.is_empty() {
+        let round = play.game.round();
+        play.begin(|| Scene::RoundEnds(round));
     }
     for harm in harms {
         if let Some(on) = harm.on {

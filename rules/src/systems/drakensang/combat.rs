@@ -73,18 +73,14 @@ pub(super) fn attack(
 
 impl Attack<'_> {
     fn roll(&self, play: &mut Resolver<'_>, modifier: i64) -> Result<(u32, bool), Illegal> {
-        let (by, is_missile) = (self.attacker.id, Form::of(self.weapon) == Form::Missile);
+        let (by, name) = (self.attacker.id, Form::of(self.weapon).attack_value_name());
         let base = self.attacker.own(formulas::attack_value(&self.attacker.sheet, self.weapon));
         let terms = self.of_special(special::AT_MOD).into_iter().chain([Term::modifier(modifier)]);
-        let name = Some(if is_missile { "RC" } else { "AT" });
         let goal = Goal { terms: terms.collect(), ..Goal::new(name, base) };
         let (face, succeeds) = roll_under(play, Role::ATTACK.by(by), &goal, true)?;
         play.emit(|| Roll {
             goal: Some(goal),
-            result: Some(Outcome::new(
-                if succeeds { "success" } else { "failure, a miss" },
-                succeeds,
-            )),
+            result: Some(Outcome::success(succeeds)),
             ..Roll::new(by, Title::Thing(self.weapon.name.clone()), RollDice::low_d20(face))
         });
         Ok((face, succeeds))

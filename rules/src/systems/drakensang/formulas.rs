@@ -18,6 +18,10 @@ const POINTS_A_RANK: i64 = 2;
 pub(super) struct DarkEye;
 
 impl Formulas for DarkEye {
+    fn attack_value(&self, sheet: &Sheet, weapon: &Thing) -> Option<(&'static str, i64)> {
+        Some((Form::of(weapon).attack_value_name()?, attack_value(sheet, weapon)))
+    }
+
     fn work_out(&self, sheet: &Sheet, stat: Slot, working: Working) -> Option<Working> {
         let sum = Sum { sheet, working };
         let Sum { working, .. } = match stat {

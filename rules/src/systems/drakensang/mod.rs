@@ -12,10 +12,9 @@ use self::weapons::{Form, REACH, special};
 use crate::UnitId;
 use crate::dice::{Dice, Role};
 use crate::model::action::{Action, Aim, Clause, Means, Verb, VerbKind};
-use crate::model::event::Event;
 use crate::model::field::{Category, Fields};
 use crate::model::number::Term;
-use crate::model::phrase::{Illegal, illegal, phrase};
+use crate::model::phrase::{Illegal, illegal};
 use crate::model::roll::Score;
 use crate::model::schema::{Order, Schema};
 use crate::model::thing::{self, Thing};
@@ -103,9 +102,7 @@ impl Rules for Drakensang {
 
     fn close_round(&self, play: &mut Resolver<'_>) -> Result<(), Illegal> {
         for unit in play.game.ids(Unit::is_active) {
-            if play.adjust(unit, ENDURANCE, 1)? > 0 {
-                play.emit(|| Event::aside(unit, phrase!("{} regains 1 endurance.", unit)));
-            }
+            play.adjust(unit, ENDURANCE, 1)?;
         }
         Ok(())
     }

@@ -81,6 +81,15 @@ pub(crate) enum Form {
 }
 
 impl Form {
+    /// What the value is called that an attack of this form rolls under. A spell has none.
+    pub(super) fn attack_value_name(self) -> Option<&'static str> {
+        match self {
+            Self::Melee => Some("AT"),
+            Self::Missile => Some("RC"),
+            _ => None,
+        }
+    }
+
     pub(super) fn of(weapon: &Thing) -> Self {
         let props = &weapon.props;
         match props.has(CHECK) {

@@ -77,6 +77,7 @@ fn shoot(play: &mut Resolver<'_>, weapon: &Thing, title: Title, aim: &Aim) -> Re
     let target = play.game.get(at)?;
     let (dc, is_infantry) = (target.stat(DC), stats::class(target) == Class::Infantry);
     let bonus = Number::of(by, stats::class_bonus(weapon, target).unwrap_or(0)).chosen_by(at);
+    let against = stats::class(target).against();
     let (to_hit, to_degrees) = (props.number(TO_HIT), props.number(TO_DEGREES));
     let degrees_of = |face: u32| {
         let total = i64::from(face) + bonus.value + aim.modifier;
@@ -88,7 +89,7 @@ fn shoot(play: &mut Resolver<'_>, weapon: &Thing, title: Title, aim: &Aim) -> Re
     let special = props.text(SPECIAL).cloned().unwrap_or(Name::new_static("special"));
     play.emit(|| Roll {
         at: aim.is_split.then_some(at),
-        added: Some(vec![Term::called("", bonus), Term::modifier(aim.modifier)]),
+        added: Some(vec![Term::called(against, bonus), Term::modifier(aim.modifier)]),
         to_hit: Some(Term::new(&special, Number::of(by, to_hit))),
         goal: Some(Goal::new(Some("DC"), dc)),
         result: Some(Outcome {

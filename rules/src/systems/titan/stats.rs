@@ -31,10 +31,10 @@ fields! {
 
 fields! {
     pub(super) fn weapon_fields() {
-        INFANTRY = bonus(Class::Infantry, "bonus against infantry");
-        LIGHT = bonus(Class::Light, "bonus against light vehicles");
-        HEAVY = bonus(Class::Heavy, "bonus against heavy vehicles");
-        TITAN = bonus(Class::Titan, "bonus against titans");
+        INFANTRY = bonus(Class::Infantry);
+        LIGHT = bonus(Class::Light);
+        HEAVY = bonus(Class::Heavy);
+        TITAN = bonus(Class::Titan);
         RANGE = Field::new(thing::RANGE, Kind::Metres, "how far it reaches");
         MELEE = Field::flag("melee", "it takes the last die of a volley");
         SPECIAL = Field::new("special", Kind::Text, "the name of its special rule");
@@ -47,6 +47,18 @@ fields! {
 
 /// A weapon's bonus against each [`Class`], in their order.
 pub(super) const AGAINST: [Slot; 4] = [INFANTRY, LIGHT, HEAVY, TITAN];
+
+impl Class {
+    /// What a weapon's bonus against it is called.
+    pub(super) fn against(self) -> &'static str {
+        match self {
+            Self::Infantry => "against infantry",
+            Self::Light => "against light vehicles",
+            Self::Heavy => "against heavy vehicles",
+            Self::Titan => "against titans",
+        }
+    }
+}
 
 pub(super) fn class(unit: &Unit) -> Class {
     unit.sheet.stats.choice(CLASS)
@@ -65,6 +77,6 @@ pub(super) fn is_imperial_titan(unit: &Unit) -> bool {
     unit.sheet.stats.flag(IMPERIAL) && class(unit) == Class::Titan
 }
 
-fn bonus(against: Class, about: &str) -> Field {
-    Field::new(against.word(), Kind::Optional, about)
+fn bonus(against: Class) -> Field {
+    Field::new(against.word(), Kind::Optional, &format!("bonus {}", against.against()))
 }

@@ -13,6 +13,8 @@ pub struct Call {
     pub method: String,
     /// Without `/api/v10` and without a query.
     pub path: String,
+    /// Whether it asks for the message that a callback makes.
+    pub wants_response: bool,
     /// By lower-case name.
     pub headers: HashMap<String, String>,
     pub body: Value,
@@ -82,6 +84,7 @@ pub fn read_call(stream: &mut BufReader<&TcpStream>) -> Option<Call> {
     let path = request.path?.split('?').next()?.trim_start_matches("/api/v10").to_owned();
     Some(Call {
         method: request.method?.to_owned(),
+        wants_response: request.path?.contains("with_response=true"),
         path,
         headers,
         body,

@@ -21,11 +21,17 @@ pub struct Message {
 }
 
 impl Message {
-    /// The words of its embeds, without emphasis or escapes.
+    /// The words of its content and its embeds, without emphasis or escapes.
     pub fn text(&self) -> String {
         let embeds = items(&self.body["embeds"]).iter();
         let texts = embeds.flat_map(|it| [&it["title"], &it["description"], &it["footer"]["text"]]);
-        let text = texts.filter_map(Value::as_str).collect::<Vec<_>>().join("\n");
+        let content = Some(&self.body["content"]).filter(|it| **it != "");
+        let text = content
+            .into_iter()
+            .chain(texts)
+            .filter_map(Value::as_str)
+            .collect::<Vec<_>>()
+            .join("\n");
         text.replace(['\\', '*', '`', '\u{200b}'], "")
     }
 
@@ -36,7 +42,6 @@ impl Message {
     }
 
     /// The value of the first option of a menu whose label holds `label`.
-    #[allow(dead_code, reason = "for tests that play by menus")]
     pub fn option(&self, label: &str) -> Option<&str> {
         let is_wanted = |it: &&Value| it["label"].as_str().is_some_and(|it| it.contains(label));
         self.components().flat_map(|it| items(&it["options"])).find(is_wanted)?["value"].as_str()

@@ -219,8 +219,12 @@ impl World {
             }
             None => call.body.clone(),
         });
+        let message = exchange.original.map(|id| id.to_string());
         self.exchanges.insert(interaction, exchange);
-        Ok(Reply::EMPTY)
+        Ok(match call.wants_response {
+            true => Reply::json(&json!({"interaction": {"response_message_id": message}})),
+            false => Reply::EMPTY,
+        })
     }
 
     fn use_token(&mut self, call: &Call, interaction: u64, path: &[&str]) -> Result<Reply, String> {

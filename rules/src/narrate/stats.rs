@@ -1,0 +1,77 @@
+//! A unit's stats as data.
+
+use serde::Serialize;
+
+use crate::model::field::{Kind, Slot};
+use crate::model::schema::MAXIMUM;
+use crate::model::unit::Unit;
+use crate::model::value::Value;
+
+/// The value of a stat. It serialises as a bare number, string or array.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum StatValue {
+    /// A whole number.
+    Number(i64),
+    /// A length.
+    Metres(f64),
+    /// A word, dice, `yes` or `no`.
+    Text(String),
+    /// The ids of things.
+    List(Vec<String>),
+}
+
+impl Unit {
+    /// Every stat, derived ones and each pool's `max_` too. Check [`Unit::is_known_to`] first.
+    pub fn stats(&self) -> Vec<(String, StatValue)> {
+        let mut stats: Vec<(String, StatValue)> = Vec::new();
+        self.visit_stats(&mut |name, value| stats.push((name.to_owned(), value)));
+        stats
+    }
+
+    /// The stat of this name, if it is a whole number. For a pool, that is what is left.
+    pub fn number_named(&self, name: &str) -> Option<i64> {
+        let (schema, key) = (self.schema(), crate::model::field::key(name));
+        let pool = key.strip_prefix(MAXIMUM).and_then(|pool| schema.stats.slot(pool));
+        if let Some(pool) = pool.filter(|pool| schema.stats[*pool].is_pool()) {
+            return Some(self.sheet.number(pool));
+        }
+        match self.stat_value(schema.stat(&key)?)? {
+            StatValue::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// Hands `visit` each of [`Unit::stats`], without building the list.
+    #[doc(hidden)]
+    pub fn visit_stats(&self, visit: &mut dyn FnMut(&str, StatValue)) {
+        for (stat, field) in self.schema().stats.iter() {
+            if field.is_pool() {
+                visit(&[MAXIMUM, &field.name].concat(), StatValue::Number(self.sheet.number(stat)));
+            }
+            if let Some(value) = self.stat_value(stat) {
+                visit(&field.name, value);
+            }
+        }
+    }
+
+    fn stat_value(&self, stat: Slot) -> Option<StatValue> {
+        let (sheet, field) = (&self.sheet, &self.schema().stats[stat]);
+        Some(match (&field.kind, sheet.stats.value(stat)) {
+            _ if field.is_pool() => StatValue::Number(self.left(stat).value),
+            _ if sheet.lacks(stat) => return None,
+            (Kind::Derived, _) | (_, Some(Value::Number(_))) => {
+                StatValue::Number(sheet.number(stat))
+            }
+            (Kind::Things(category), _) => {
+                StatValue::List(sheet.things(*category).map(|it| it.id.as_str().into()).collect())
+            }
+            (Kind::Rewards, _) => StatValue::List(
+                sheet.rewards.iter().map(|it| it.thing.id.as_str().into()).collect(),
+            ),
+            (_, Some(Value::Metres(length))) => StatValue::Metres(length),
+            (_, value) => StatValue::Text(value?.to_string()),
+        })
+    }
+}
