@@ -10,7 +10,7 @@ use crate::model::event::Reversible;
 pub use crate::model::event::Verdict;
 use crate::model::field::Category;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
-pub use crate::narrate::{Card, Shown, Story, listed};
+pub use crate::narrate::{Card, MORE, Shown, Story, listed};
 pub use crate::position::about;
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;

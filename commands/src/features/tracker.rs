@@ -1,6 +1,6 @@
 //! The tracker of `/status`, and its live copy.
 
-use volley_rules::internal::{about, listed};
+use volley_rules::internal::{MORE, about, listed};
 use volley_rules::{Game, Line, Side, Span, Unit, Viewer};
 
 use super::screen;
@@ -208,7 +208,7 @@ fn unit_lines(table: &Table, unit: &Unit, standing: &[&Unit]) -> Vec<Line> {
         let notes = Line::join(notes, " · ");
         match [last.clone().text(" · ").then(notes.clone())] {
             both if screen::height(&both, &Viewer::Public) == 1 => [*last] = both,
-            _ => lines.push(notes),
+            _ => lines.push(Line::from(MORE).then(notes)),
         }
     }
     lines

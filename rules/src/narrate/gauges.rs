@@ -14,6 +14,9 @@ const BAR_CELLS: i64 = 8;
 const LONGEST_LABEL: usize = 15;
 const LINE: usize = 35;
 
+/// Starts a line that goes on about the unit of the line before.
+pub const MORE: &str = "└ ";
+
 /// What a pool holds, and its maximum.
 type Level = (Slot, i64, i64);
 
@@ -139,8 +142,8 @@ impl Unit {
             let figures = format!("{}\u{a0}{left}/{max}", self.stat_name(pool));
             used += " · ".chars().count() + figures.chars().count();
             if used > LINE {
-                used = figures.len();
-                lines.push(std::mem::replace(&mut line, figures.into()));
+                used = MORE.len() + figures.len();
+                lines.push(std::mem::replace(&mut line, Line::from(MORE).text(figures)));
             } else {
                 line = line.text(" · ").text(figures);
             }

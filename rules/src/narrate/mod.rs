@@ -18,6 +18,7 @@ mod stats;
 
 pub use self::card::{Card, Shown, Story};
 use self::folding::Turn;
+pub use self::gauges::MORE;
 pub(crate) use self::gauges::health_word;
 pub use self::lists::listed;
 use self::passage::Passage;

@@ -1,5 +1,6 @@
 //! Showing a unit: in a line, on the front of its sheet, and in full.
 
+use super::MORE;
 use super::secrets::bonus;
 use crate::model::effect::Effect;
 use crate::model::field::{Category, Kind, Slot};
@@ -38,7 +39,7 @@ impl Unit {
     #[doc(hidden)]
     pub fn standing(&self) -> Vec<Line> {
         let (mut lines, conditions) = (self.gauges(), Line::join(self.conditions(), " · "));
-        lines.extend((!conditions.is_empty()).then(|| self.if_seen(conditions)));
+        lines.extend((!conditions.is_empty()).then(|| self.if_seen(Line::from(MORE).then(conditions))));
         lines
     }
 
