@@ -11,7 +11,7 @@ pub use crate::model::event::Verdict;
 use crate::model::field::Category;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
 pub use crate::narrate::{Card, MORE, Shown, Story, listed};
-pub use crate::position::about;
+pub use crate::position::{about, at_most};
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;
 pub use crate::storage::parts::{List, PartStore, Piece};
@@ -63,6 +63,18 @@ impl Game {
         unit.sheet.thing(Category::Item, id).is_some_and(|item| {
             let pool = item.props.text(ITEM_POOL).map(|name| self.schema().stat(name));
             item.props.has(ITEM_HEALS) && pool.is_none_or(|pool| pool == Some(self.schema().health))
+        })
+    }
+
+    /// Whether the thing of `unit`'s with this id is an item that could do nothing for `target`.
+    pub fn is_wasted_on(&self, unit: &Unit, id: &str, target: &Unit) -> bool {
+        unit.sheet.thing(Category::Item, id).is_some_and(|item| {
+            let schema = self.schema();
+            let pool =
+                item.props.text(ITEM_POOL).map_or(Some(schema.health), |name| schema.stat(name));
+            item.boosts.is_empty()
+                && item.props.has(ITEM_HEALS)
+                && pool.is_some_and(|pool| target.lost.get(pool) == 0)
         })
     }
 

@@ -85,6 +85,12 @@ pub fn about(distance: f64) -> String {
     }
 }
 
+/// The same, rounded up, so that a unit which is said to be within a range is.
+pub fn at_most(distance: f64) -> String {
+    let steps = if distance < 10.0 { 10.0 } else { 1.0 };
+    about(((distance - SLACK) * steps).ceil().max(0.0) / steps)
+}
+
 /// A typed number of metres, with or without its unit.
 pub(crate) fn decimal(typed: &str) -> Option<f64> {
     let digits = typed.trim().trim_end_matches(['m', 'M']).trim_end().replace(['−', '–'], "-");

@@ -1,7 +1,7 @@
 //! Calling on whoever must act next, in words that make sense in a notification.
 
 use volley_rules::internal::listed;
-use volley_rules::{Line, MemberId, Span, Unit, Viewer};
+use volley_rules::{Line, MemberId, Side, Span, Unit, Viewer};
 
 use super::tracker;
 use crate::context::Transaction;
@@ -27,21 +27,23 @@ pub(crate) fn tell_of_falls(tx: &mut Transaction<'_>) {
 
 /// Says who is up. Each player whose turn has just begun is pinged, and so are the GMs where it
 /// falls to them. Whoever brought it about is here already.
-pub(crate) fn tell_who_is_up(tx: &mut Transaction<'_>) {
+///
+/// Play that `has_carried_on` by itself may have stopped at a unit that has only now lost its player.
+pub(crate) fn tell_who_is_up(tx: &mut Transaction<'_>, has_carried_on: bool) {
     let Transaction { cx, reply, progress, .. } = tx;
     let asker = cx.request.member.as_ref().map(|member| &member.id);
     let (mut players, mut for_gms, mut others): (Vec<(&MemberId, &Unit)>, Vec<&Unit>, Vec<&Unit>) =
         Default::default();
-    let has_gms = cx.table.record.living_gms().next().is_some();
+    let calls_gms = !cx.is_gm() && cx.table.record.living_gms().next().is_some();
     for unit in cx.game().up() {
         let is_news = progress.turns_begun.contains(&unit.id());
         let waits_for_gm = match unit.is_automatic() {
-            true => !cx.table.enemies_play_themselves(),
-            false => !cx.table.state.is_deciding(unit.id()),
+            true => is_news && !cx.table.enemies_play_themselves(),
+            false => (is_news || has_carried_on) && !cx.table.state.is_deciding(unit.id()),
         };
         match unit.owner().filter(|_| !unit.is_shared()) {
             Some(owner) if is_news && Some(owner) != asker => players.push((owner, unit)),
-            None if is_news && waits_for_gm && !cx.is_gm() && has_gms => for_gms.push(unit),
+            None if waits_for_gm && calls_gms => for_gms.push(unit),
             _ => others.push(unit),
         }
     }
@@ -54,12 +56,20 @@ pub(crate) fn tell_who_is_up(tx: &mut Transaction<'_>) {
             lines.push(your_turn(reply.ping(owner), unit));
         }
     }
-    if !for_gms.is_empty() {
+    // The fight goes on past its last foe's fall only while more are to come.
+    let foes = || sight::side(cx.game(), Side::Enemies, &Viewer::Public);
+    let is_field_clear = calls_gms
+        && !progress.fallen.is_empty()
+        && cx.game().is_running()
+        && foes().iter().any(|foe| progress.fallen.contains(&foe.id()))
+        && !foes().into_iter().any(Unit::is_active);
+    if is_field_clear || !for_gms.is_empty() {
         let gms = Line::join(cx.table.record.living_gms().map(|gm| reply.ping(gm).into()), " ");
-        let are_enemies = for_gms.iter().all(|unit| unit.is_automatic());
-        let words =
-            if are_enemies { " the enemies are up: " } else { " the fight waits for you: " };
-        lines.push(gms.text(words).strong(names(&for_gms)));
+        lines.push(match for_gms.iter().all(|unit| unit.is_automatic()) {
+            _ if for_gms.is_empty() => gms.text(" no foe is left on the field"),
+            true => gms.text(" the enemies are up: ").strong(names(&for_gms)),
+            false => gms.text(" the fight waits for you: ").strong(names(&for_gms)),
+        });
     }
     if !others.is_empty() {
         let line = Line::from(if lines.is_empty() { "Up: " } else { "Also up: " });

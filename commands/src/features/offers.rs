@@ -34,8 +34,10 @@ pub(crate) fn for_unit(cx: &Context<'_>, unit: &Unit, target: Option<UnitId>) ->
     // With one foe there is room for each weapon, and with several for the best at each.
     let each = if foes.len() == 1 { MOST_ATTACKS } else { 1 };
     let attacks = foes.iter().take(MOST_FOES).flat_map(|foe| {
-        let offer =
-            move |(name, action): (String, Action)| Offer::attack(aimed(&name, foe), &action);
+        let offer = move |(name, action): (String, Action)| match action.using.is_empty() {
+            true => Offer::attack(aimed(&name, foe), &action),
+            false => Offer::attack(format!("Attack {} using {name}", foe.name()), &action),
+        };
         options::attacks(game, unit, foe).take(each).map(offer)
     });
     let mut offers: Vec<Offer> = attacks.take(MOST_ATTACKS).collect();

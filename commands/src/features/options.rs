@@ -103,7 +103,11 @@ pub(crate) fn uses(game: &Game, unit: &Unit) -> Vec<Offer> {
     let allies = sight::side(game, unit.side(), &Viewer::Public);
     let allies = allies.into_iter().filter(|ally| ally.id() != unit.id());
     for ally in [None].into_iter().chain(allies.map(Some)) {
-        for (id, name, _) in things.iter() {
+        // Whether another's hidden unit lacks anything is its own secret.
+        let known =
+            ally.map_or(Some(unit), |ally| Some(ally).filter(|it| it.is_known_to(&Viewer::Public)));
+        let is_wasted = |id: &str| known.is_some_and(|target| game.is_wasted_on(unit, id, target));
+        for (id, name, _) in things.iter().filter(|(id, ..)| !is_wasted(id)) {
             if game.allows(unit, &Action::new(Verb::Use(Usage::new(id, ally.map(Unit::id))))) {
                 offers.push(match ally {
                     None => Offer::with_text(name, USE, id.clone()),

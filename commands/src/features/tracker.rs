@@ -1,6 +1,6 @@
 //! The tracker of `/status`, and its live copy.
 
-use volley_rules::internal::{MORE, about, listed};
+use volley_rules::internal::{MORE, at_most, listed};
 use volley_rules::{Game, Line, Side, Span, Unit, Viewer};
 
 use super::screen;
@@ -9,12 +9,16 @@ use crate::message::{Board, Message};
 use crate::names::{CommandName, MAP, RECAP, STATUS, TURN};
 use crate::reply::{Reply, ValidFor};
 use crate::table::{Table, sight};
+use crate::text::plain;
 
 /// After `/status`, this asks for every unit, however many.
 pub(crate) const ALL: &str = "all";
 
 /// The rows of a phone's screen that are left for units.
 const ROWS: usize = 18;
+
+/// The characters of a line with a bar and of its notes that fit one row together.
+const BESIDE_A_BAR: usize = 33;
 
 /// The most reserves that have a line each. Only their keepers see them.
 const MOST_RESERVES: usize = 4;
@@ -197,7 +201,7 @@ fn unit_lines(table: &Table, unit: &Unit, standing: &[&Unit]) -> Vec<Line> {
         *first = Line::from(mark(&[unit])).then(std::mem::take(first));
     }
     let mut notes: Vec<Line> =
-        gap(unit, standing).map(|gap| about(gap).into()).into_iter().collect();
+        gap(unit, standing).map(|gap| at_most(gap).into()).into_iter().collect();
     notes.extend(unit.conditions());
     if unit.owner().is_some_and(|owner| table.record.clock.is_away(owner)) {
         notes.push(Line::new().faint("away"));
@@ -206,9 +210,10 @@ fn unit_lines(table: &Table, unit: &Unit, standing: &[&Unit]) -> Vec<Line> {
     let last = if unit.is_known_to(&Viewer::Public) { lines.last_mut() } else { lines.first_mut() };
     if let Some(last) = last.filter(|_| !notes.is_empty()) {
         let notes = Line::join(notes, " · ");
-        match [last.clone().text(" · ").then(notes.clone())] {
-            both if screen::height(&both, &Viewer::Public) == 1 => [*last] = both,
-            _ => lines.push(Line::from(MORE).then(notes)),
+        let length = |line: &Line| plain(&line.show(&Viewer::Public)).chars().count();
+        match length(last) + length(&notes) <= BESIDE_A_BAR {
+            true => *last = std::mem::take(last).text(" · ").then(notes),
+            false => lines.push(Line::from(MORE).then(notes)),
         }
     }
     lines

@@ -135,7 +135,7 @@ fn say_what_is_next(tx: &mut Transaction<'_>, finished: &Finished<'_>) {
     let carries_on = tx.table.state.unfinished.is_some();
     alerts::tell_of_falls(tx);
     if !carries_on || !tx.game().up().into_iter().all(Unit::is_automatic) {
-        alerts::tell_who_is_up(tx);
+        alerts::tell_who_is_up(tx, matches!(finished.event, Event::CarriedOn));
         tx.reply.buttons.extend(offers::next_commands(&tx.cx, finished.event.act()));
     }
     if carries_on {

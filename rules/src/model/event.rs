@@ -242,7 +242,7 @@ pub(crate) struct Move {
     pub(crate) from: Option<Position>,
     pub(crate) to: Position,
     pub(crate) heading: Heading,
-    /// The nearest foe afterwards, and how far it is.
+    /// The unit that it was heading for, or else the nearest foe, and how far that now is.
     pub(crate) nearest: Option<(UnitId, f64)>,
 }
 

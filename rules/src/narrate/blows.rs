@@ -1,7 +1,9 @@
 //! Damage and healing in words.
 
-use super::rolls::credits;
+use super::lists::listed;
+use super::rolls::{UNKNOWN, credits};
 use super::secrets::Voice;
+use crate::ids::Name;
 use crate::model::number::{Number, Term};
 use crate::model::roll::{Cause, Damage, Healing, Protection, Throw};
 use crate::{Line, UnitId, counted};
@@ -74,9 +76,9 @@ impl Voice<'_> {
         let line = cause.then(self.hide(damage.dice.total.sources, dice));
         let line = line.then(self.hide(force.sources, added));
         let dealt = stopped.then(dealt).then(ignored(protection, ", "));
-        // Those who may not know what was stopped may still know how hard the blow was.
+        // Those who may know how hard the blow was, but not what was stopped, learn that it is unknown.
         let before_protection = || match protection {
-            Protection::Less(_) => self.total(*force),
+            Protection::Less(_) => self.number(*force, |_| format!(" {UNKNOWN}").into()),
             _ => Line::new(),
         };
         line.then(self.hide_or(amount.sources, dealt, before_protection))
@@ -114,7 +116,11 @@ impl Voice<'_> {
 
     /// The dice of the healing in a headline, and what is left of its item.
     pub(super) fn healing_working(&self, healing: &Healing) -> impl Iterator<Item = Line> {
-        let dice = healing.amount.iter().map(|(throw, _)| self.dice(throw));
+        let total = |throw: &Throw| {
+            let equals = if throw.is_unshown() { "heals up to" } else { " =" };
+            self.number(throw.total, |total| format!("{equals} {total}").into())
+        };
+        let dice = healing.amount.iter().map(move |(throw, _)| self.dice(throw).then(total(throw)));
         dice.chain([self.charges(healing, "")])
     }
 
@@ -143,15 +149,24 @@ impl Voice<'_> {
                 (Line::new().strong(victim()).text(format_args!(": {name}")), AND_THEN)
             }
             Cause::Passives(passives) => {
-                let each = passives.iter().map(|(Term { name, amount }, from)| {
-                    let from =
-                        from.map(|unit| format!(" from {}", self.name(unit))).unwrap_or_default();
-                    let part = self.number(*amount, |amount| format!(" ({amount})").into());
-                    Line::from(format!("{name}{from}")).then(if passives.len() > 1 {
-                        part
-                    } else {
-                        Line::new()
-                    })
+                // The auras of one name go together, whoever has them.
+                let mut kinds: Vec<(&Name, Number, Vec<&str>)> = Vec::new();
+                for (Term { name, amount }, from) in passives {
+                    let owner = from.map(|unit| self.name(unit));
+                    match kinds.iter_mut().find(|(known, ..)| *known == name) {
+                        Some((_, sum, owners)) => {
+                            *sum = *sum + *amount;
+                            owners.extend(owner);
+                        }
+                        None => kinds.push((name, *amount, Vec::from_iter(owner))),
+                    }
+                }
+                let is_alone = kinds.len() == 1;
+                let each = kinds.into_iter().map(|(name, amount, owners)| {
+                    let from = if owners.is_empty() { "" } else { " from " };
+                    let line = Line::from(format!("{name}{from}{}", listed(owners)));
+                    let part = || self.number(amount, |amount| format!(" ({amount})").into());
+                    if is_alone { line } else { line.then(part()) }
                 });
                 (
                     Line::new().strong(victim()).text(" suffers ").then(Line::join(each, ", ")),

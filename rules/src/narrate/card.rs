@@ -23,6 +23,8 @@ pub struct Card {
     pub hints: Vec<Hint>,
     /// Where it belongs.
     pub shown: Shown,
+    /// Whether it only announces an attack, which is settled later.
+    pub is_declaration: bool,
 }
 
 /// Where a card is read. A long automatic round is posted folded, and logged in full.

@@ -8,7 +8,7 @@ use crate::model::number::Sources;
 use crate::model::phrase::Phrase;
 use crate::model::roll::{Damage, Healing, Roll, Title};
 use crate::model::unit::{Side, Unit};
-use crate::position::about;
+use crate::position::{about, at_most};
 use crate::refusal::Hint;
 use crate::text::capitalised;
 use crate::{Line, UnitId};
@@ -145,7 +145,10 @@ impl Narrator<'_, '_> {
         let is_first = self.passage.healing.is_some_and(|first| std::ptr::eq(first, healing));
         match self.passage.scene {
             Some(Scene::Unit(_, act)) if is_first && act.is_for_healing() => {
-                voice.healing_working(healing).for_each(|line| self.small_print(line));
+                for line in voice.healing_working(healing) {
+                    voice.unit(healing.on);
+                    self.small_print(line);
+                }
             }
             _ if self.last_roll.is_some() && healing.cause.is_none() => {
                 self.go_on(voice.healing(healing, true));
@@ -196,7 +199,7 @@ impl Narrator<'_, '_> {
             let verb = if walk.is_retreat() { "backed away" } else { "closed" };
             self.small_print(format!("{verb} {}", about(walk.metres)).into());
         } else if let Some((foe, gap)) = movement.nearest {
-            self.say(format!("Now {} from {}", about(gap), self.voice.name(foe)).into());
+            self.say(format!("Now {} from {}", at_most(gap), self.voice.name(foe)).into());
         }
     }
 

@@ -21,8 +21,31 @@ impl Narrator<'_, '_> {
         let Some(scene) = self.passage.scene else { return };
         let (headline, tone) = self.headline(scene);
         let headline = self.voice.finish(headline.strong_where_plain());
+        if matches!(scene, Scene::Contest(..)) {
+            self.drop_bare_declaration();
+        }
+        let is_declaration =
+            matches!(scene, Scene::Unit(_, Act::Attack(_))) && self.passage.rolls == 0;
         let (verdict, unit) = (self.passage.verdict, self.passage.unit());
-        self.story.cards.push(Card { verdict, tone, unit, headline, ..Card::default() });
+        self.story.cards.push(Card {
+            verdict,
+            tone,
+            unit,
+            headline,
+            is_declaration,
+            ..Card::default()
+        });
+    }
+
+    /// The contest that follows an attack says all that a card of its headline alone would.
+    fn drop_bare_declaration(&mut self) {
+        let is_open = |unit: UnitId| self.game.get(unit).is_ok_and(|unit| !unit.is_secret());
+        self.story.cards.pop_if(|card| {
+            card.is_declaration
+                && card.lines.is_empty()
+                && card.small_print.is_empty()
+                && card.unit.is_some_and(is_open)
+        });
     }
 
     /// Gives each fall a card. Those of one side that fell together share one.
@@ -184,8 +207,11 @@ impl Narrator<'_, '_> {
         {
             let word =
                 if matches!(act, Act::TakeHealing) { String::new() } else { format!(" {word}") };
-            line = line
-                .then(voice.number(throw.total, |amount| format!(" for {amount}{word}").into()));
+            let (gain, words) =
+                (passage.gain().unwrap_or_default(), |it| format!(" for {it}{word}").into());
+            let restored =
+                voice.hide_or(gain.sources, words(gain.value), || words(throw.total.value));
+            line = line.then(voice.hide(throw.total.sources, restored));
         }
         let tone = match passage.verdict {
             Some(Verdict::Success) => hurting(side.other()),

@@ -72,6 +72,16 @@ impl<'a> Passage<'a> {
         self.blows.iter().map(|blow| blow.amount).sum()
     }
 
+    /// What the healing restored, which may be less than its dice.
+    pub(super) fn gain(&self) -> Option<Number> {
+        let unit = self.healing?.on;
+        let changes = self.events.iter().flat_map(|event| match event {
+            Event::Pools(changes) if changes.unit == unit => changes.pools.as_slice(),
+            _ => &[],
+        });
+        Some(Number::of(unit, changes.map(|it| (it.after.value - it.before.value).max(0)).sum()))
+    }
+
     /// Whether the headline gives this damage, alone or in a sum.
     pub(super) fn headlines(&self, damage: &Damage) -> bool {
         let backfire = self.backfire.filter(|_| self.blows.is_empty());

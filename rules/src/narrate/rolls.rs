@@ -12,6 +12,9 @@ use crate::{Line, Span, UnitId, counted};
 /// The most dice of one roll whose faces are shown.
 const MOST_FACES: usize = 60;
 
+/// Stands in a sum for whatever a hidden number adds or takes.
+pub(super) const UNKNOWN: &str = "±?";
+
 impl Voice<'_> {
     /// What a roll came to: `Turbolaser 26 vs DC 10 · 8 degrees of success`.
     ///
@@ -33,9 +36,13 @@ impl Voice<'_> {
             let whole = Line::new().text(format_args!(" vs {name}{space}{}", total.value));
             line = line.then(self.hide_or(total.sources, whole, known_part));
         }
-        match &roll.result {
-            Some(outcome) => line.text(" · ").then(self.outcome(outcome)),
-            None => line,
+        match (&roll.result, &roll.dice) {
+            (Some(outcome), _) => line.text(" · ").then(self.outcome(outcome)),
+            // Where both sides roll, such a face counts for more than the totals do.
+            (None, RollDice::One { face, natural: Some(_), .. }) => {
+                line.then(self.hide(total.sources, format!(" (natural {face})").into()))
+            }
+            _ => line,
         }
     }
 
@@ -69,6 +76,8 @@ impl Voice<'_> {
             RollDice::Many(throw) => (title(is_titled).then(self.dice(throw)), throw.total.sources),
         };
         let mut line = dice.then(self.terms(added.iter().chain(&roll.to_hit)));
+        let whole = roll.total() + Term::sum(&roll.to_hit);
+        line = line.then(self.hide_or(whole.sources, Line::new(), || format!(" {UNKNOWN}").into()));
         if matches!(roll.title, Title::Step(_)) {
             line = line.then(self.number(roll.total(), |total| format!(" = {total}").into()));
         }
@@ -105,7 +114,7 @@ impl Voice<'_> {
             })
         });
         let skill = check.skill.iter();
-        skill.map(|skill| self.hide(skill.total().sources, self.goal("Skill ", skill))).chain(each)
+        skill.map(|skill| self.goal("Skill ", skill)).chain(each)
     }
 
     pub(super) fn unused(
@@ -199,7 +208,7 @@ impl Voice<'_> {
         let name =
             || Line::from(lead).text(goal.name.map(|it| [it, " "].concat()).unwrap_or_default());
         let known_part = || {
-            let line = name().text(base).then(self.terms(&goal.terms)).text(" ±?");
+            let line = name().text(base).then(self.terms(&goal.terms)).text(" ").text(UNKNOWN);
             self.hide(goal.base.sources, line)
         };
         let line = name();

@@ -39,7 +39,9 @@ impl Unit {
     #[doc(hidden)]
     pub fn standing(&self) -> Vec<Line> {
         let (mut lines, conditions) = (self.gauges(), Line::join(self.conditions(), " · "));
-        lines.extend((!conditions.is_empty()).then(|| self.if_seen(Line::from(MORE).then(conditions))));
+        lines.extend(
+            (!conditions.is_empty()).then(|| self.if_seen(Line::from(MORE).then(conditions))),
+        );
         lines
     }
 

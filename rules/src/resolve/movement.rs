@@ -73,8 +73,11 @@ pub(super) fn go(play: &mut Resolver<'_>, id: UnitId, heading: Heading) -> Resul
     unit.round.moves.extend(is_running.then_some(length));
 
     let unit = play.game.get(id)?;
-    let foes = play.game.foes(unit).into_iter();
-    let gaps = foes.filter_map(|foe| Some((foe.id, unit.distance(foe)?)));
+    let others = match heading {
+        Heading::Toward(other, _) | Heading::Away(other, _) => vec![play.game.get(other)?],
+        Heading::To(_) => play.game.foes(unit),
+    };
+    let gaps = others.into_iter().filter_map(|foe| Some((foe.id, unit.distance(foe)?)));
     let nearest = gaps.min_by(|left, right| left.1.total_cmp(&right.1));
     let ends_turn = is_running && play.game.system.rules.move_ends_turn(unit);
     play.emit(|| Event::Moved(Move { from, to, heading, nearest }));

@@ -13,6 +13,7 @@ use crate::error::{Result, refuse};
 use crate::features::{history, settings};
 use crate::names::{LOG, ORDERS, UNDO, VOTE_CAST};
 use crate::table::log::Entry;
+use crate::table::traces::former_member;
 use crate::table::{State, log};
 use crate::text::first_word;
 
@@ -72,7 +73,9 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let units = tx.cx.game().units().into_iter();
     tx.reply.extend(units.filter_map(|unit| summary_if_changed(unit, &game_before)));
     let caller = &tx.member()?.id;
-    for (member, change) in private.into_iter().filter(|(member, _)| member != caller) {
+    for (member, change) in
+        private.into_iter().filter(|(member, _)| member != caller && *member != former_member())
+    {
         let notice = Line::from(tx.reply.ping(&member));
         tx.reply.say(match change {
             PrivateChange::Orders => notice

@@ -127,7 +127,7 @@ fn ask_member(is_direct: bool) -> Done {
         );
     }
     reply.say("It cannot be undone. Each server, and your direct messages, is erased on its own.");
-    reply.say(Line::from("To go on: ").code(&line));
+    reply.spell_buttons(Line::from("To go on: ").code(&line));
     reply.buttons.extend(ValidFor::Always.button("Erase me for good", &line, &line));
     Answer::private(reply).into()
 }
@@ -145,7 +145,7 @@ fn ask(cx: &Context<'_>, command: CommandName, what: &str, contents: &str) -> Do
     reply.say(format!(
         "This erases {contents}, and cannot be undone. {EXPORT} keeps a copy of a log."
     ));
-    reply.say(Line::from("To go on: ").code(&line));
+    reply.spell_buttons(Line::from("To go on: ").code(&line));
     reply.buttons.extend(cx.this_turn().button("Erase for good", &line, &line));
     Answer::private(reply).into()
 }

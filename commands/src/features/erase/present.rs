@@ -38,7 +38,13 @@ pub(super) fn remove(cx: Context<'_>, mut traces: Traces) -> Result<Vec<Write>> 
     let is_bound = |unit: &Unit| unit.owner().is_some() || unit.is_shared();
     record.clock.timers.retain(|unit, _| state.game.unit(*unit).is_ok_and(is_bound));
     if turns_pass {
-        let_turns_pass(&mut tx)?;
+        record.clock.away.insert(former_member(), None);
+    }
+    // Its turn must now pass, or a GM must hear that it waits for them.
+    let was_up = before.state.game.up().iter().any(|unit| unit.owner() == Some(member));
+    if was_up || turns_pass && state.game.up().iter().any(|it| it.owner() == Some(&former_member()))
+    {
+        carry_on_at_once(&mut tx)?;
     }
     if was_gm
         || tx.table.state != before.state
@@ -69,16 +75,12 @@ pub(super) fn rename_units(cx: Context<'_>, traces: &Traces) -> Result<Vec<Write
     Ok(writes)
 }
 
-/// Marks the former member as away for good, and has the table carry on at once if they are up.
-fn let_turns_pass(tx: &mut Transaction<'_>) -> Result<()> {
+fn carry_on_at_once(tx: &mut Transaction<'_>) -> Result<()> {
     let (request, Table { record, state }) = (tx.cx.request, &mut tx.cx.table);
-    record.clock.away.insert(former_member(), None);
-    if state.game.up().iter().any(|unit| unit.owner() == Some(&former_member())) {
-        let thought = Budget::default().thought();
-        state.unfinished.get_or_insert(Unfinished { thought, ..Unfinished::default() });
-        let (place, now) = (&request.place, request.now);
-        tx.writes.extend(record.due.replace(now).map(|old| Write::Delete(keys::due(place, old))));
-        tx.writes.push(stored::put(keys::due(place, now), &(now, place))?);
-    }
+    let thought = Budget::default().thought();
+    state.unfinished.get_or_insert(Unfinished { thought, ..Unfinished::default() });
+    let (place, now) = (&request.place, request.now);
+    tx.writes.extend(record.due.replace(now).map(|old| Write::Delete(keys::due(place, old))));
+    tx.writes.push(stored::put(keys::due(place, now), &(now, place))?);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The panel's menus.
 
-use volley_rules::internal::about;
+use volley_rules::internal::at_most;
 use volley_rules::{Action, Unit};
 
 use super::draft::{Draft, Variant};
@@ -38,7 +38,7 @@ pub(super) fn of_turn(cx: &Context<'_>, draft: &Draft<'_>, page: usize) -> Vec<M
     if foes.len() > 1 {
         let choice = |foe: &&Unit| {
             let gap =
-                unit.distance(foe).map(|gap| format!(" · {}", about(gap))).unwrap_or_default();
+                unit.distance(foe).map(|gap| format!(" · {}", at_most(gap))).unwrap_or_default();
             let detail = plain(&foe.health_line().show(&cx.viewer())) + &gap;
             let offer = pick(foe.name().to_owned(), &draft.on(game, foe));
             Choice { offer, detail, is_picked: Some(foe.id()) == target }

@@ -136,7 +136,13 @@ fn in_a_fight(cx: &Context<'_>, draft: Draft<'_>, page: usize) -> Reply {
                 offers.push(Offer::attack(label, attack));
             }
             Err(why) => {
-                reply.say(why.reason().clone());
+                let is_any = options::attacks(game, unit, foe).next().is_some();
+                let words = if is_any {
+                    String::new()
+                } else {
+                    format!("No attack on {} is possible now. ", foe.name())
+                };
+                reply.say(Line::from(words).then(why.reason().clone()));
                 offers.extend(options::approach(game, unit, foe));
             }
         }
