@@ -18,7 +18,10 @@ pub fn check(paths: &[PathBuf]) -> Result<(), Failure> {
     for (path, result) in paths.iter().zip(results) {
         match result {
             Ok(summary) => writeln!(io::stdout(), "ok: {}", safe(&summary))?,
-            Err(fault) => faults.push(safe(&format!("{}: {fault}", path.display()))),
+            Err(error) => {
+                let named = |fault: &str| safe(&format!("{}: {fault}", path.display()));
+                faults.extend(error.to_string().lines().map(named));
+            }
         }
     }
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }

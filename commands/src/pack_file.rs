@@ -1,20 +1,45 @@
 //! Reading a pack's file, however an editor or a phone has saved it.
 
-use volley_rules::{Library, Pack};
+use volley_rules::{Library, Pack, PackError, Refusal};
 
 use crate::error::FileError;
 use crate::request::MAX_FILE;
+use crate::text::excerpt;
+
+/// Why a file gives no pack.
+pub(crate) enum Unreadable {
+    File(FileError),
+    Pack(PackError),
+}
+
+impl Unreadable {
+    pub(crate) fn refusal(&self, file_name: &str) -> Refusal {
+        let opening = format!("Nothing was imported. {}", excerpt(file_name));
+        match self {
+            Self::File(error) => Refusal::new(format!("{opening}: {error}")),
+            Self::Pack(error) => {
+                Refusal::new(format!("{opening} needs mending:")).with_details(error.lines())
+            }
+        }
+    }
+}
+
+impl From<Unreadable> for FileError {
+    fn from(error: Unreadable) -> Self {
+        match error {
+            Unreadable::File(error) => error,
+            Unreadable::Pack(error) => Self::new(error.to_string()),
+        }
+    }
+}
 
 /// The pack in `bytes`, and its text as it was understood.
-pub(crate) fn read(bytes: &[u8], base: &Library) -> Result<(Pack, String), FileError> {
+pub(crate) fn read(bytes: &[u8], base: &Library) -> Result<(Pack, String), Unreadable> {
     if bytes.len() > MAX_FILE {
-        return Err(FileError::new("A pack has at most 256 KiB."));
+        return Err(Unreadable::File(FileError::new("A pack has at most 256 KiB.")));
     }
-    let source = straighten(&decode(bytes)?);
-    match Pack::parse(&source, base) {
-        Ok(pack) => Ok((pack, source)),
-        Err(error) => Err(FileError::new(error.to_string())),
-    }
+    let source = straighten(&decode(bytes).map_err(Unreadable::File)?);
+    Ok((Pack::parse(&source, base).map_err(Unreadable::Pack)?, source))
 }
 
 pub(crate) fn summary(pack: &Pack) -> String {

@@ -119,7 +119,7 @@ fn an_error_names_the_line_and_the_field_and_imports_nothing() {
         ),
         ("\"gatler\"", "\"gat\"", "line 19, units.mauler.weapons: There is no weapon “gat”."),
         ("count = 2", "count = 0", "line 22, scenarios.pit.units.count: count cannot be below 1."),
-        ("heavy = -1", "heavy = ", "line 9, heavy: This is not valid TOML"),
+        ("heavy = -1", "heavy = ", "line 9, heavy: The value is missing."),
         ("name = \"forge\"", "", "“name” is missing"),
         (
             "name = \"forge\"",
@@ -167,13 +167,120 @@ fn a_file_from_windows_or_a_phone_reads_as_a_clean_one() {
 }
 
 #[test]
+fn a_pack_typed_without_toml_s_punctuation_reads_as_a_clean_one() {
+    let stored = |text: &str| {
+        let mut server = Server::new(1);
+        let outcome = import(&mut server, "gm", text.as_bytes());
+        assert!(!outcome.is_refusal(), "{text}\n{}", server.text(&outcome));
+        // A list is kept as it was typed.
+        String::from_utf8_lossy(&server.store["s/server/pack/forge"]).replace(", ", ",")
+    };
+    let list = "[\"quake\", \"gatler\"]";
+    for loose in [
+        PACK.replace('"', ""),
+        PACK.replace(" = ", ": "),
+        PACK.replace('"', "").replace(" = ", ":").replace("\n\n", " # note\n// note\n"),
+        PACK.replace("true", "yes").replace("33", "33,").replace("titan = 8", "titan == 8;"),
+        PACK.replace("[weapons.quake]", "[ weapons quake ]").replace("skips_s", "skips s"),
+        PACK.replace(list, "quake, gatler"),
+        PACK.replace(list, "\"quake\", \"gatler\""),
+        PACK.replace(list, "[\n  quake # new\n  gatler\n]"),
+        format!("```toml\n{PACK}```"),
+    ] {
+        assert!(stored(&loose) == stored(PACK), "{loose}");
+    }
+}
+
+const FAULTY: &str = r#"name = faulty
+system = opposed
+My weapons
+
+[weapons.flail
+damage = lots
+magic = maybe
+name = "Flail
+
+[weapon.sling]
+damage = 1d4
+
+[units.thug]
+hp 12
+strr = 2
+size = "enormous"
+weapons = [flail, sling
+hp = 3
+"#;
+
+#[test]
+fn all_errors_come_at_once_with_their_lines_as_they_should_be() {
+    let expected = [
+        (3, "Write: # My weapons"),
+        (5, "Write: [weapons.flail]"),
+        (6, "For example: damage = \"1d6+2\""),
+        (7, "For example: magic = yes"),
+        (8, "Write: name = \"Flail\""),
+        (10, "Write: [weapons.sling]"),
+        (14, "Write: hp = 12"),
+        (15, "Write: str = 2"),
+        (16, "For example: size = \"medium\""),
+        (17, "Write: weapons = [\"flail\",\"sling\"]"),
+    ];
+    let told = REFEREE.check_packs([FAULTY.as_bytes()]).remove(0).unwrap_err().to_string();
+    let mut server = Server::new(1);
+    let outcome = import(&mut server, "gm", FAULTY.as_bytes());
+    let shown = server.text(&outcome).replace('`', "");
+    let lines: Vec<&str> = told.lines().collect();
+    assert!(lines.len() == 11 && lines[10].starts_with("There are more"), "{told}");
+    for ((number, fix), line) in expected.into_iter().zip(lines) {
+        assert!(line.starts_with(&format!("line {number},")) && line.ends_with(fix), "{told}");
+        assert!(shown.lines().any(|line| line == fix), "{fix}\n{shown}");
+    }
+}
+
+#[test]
+fn one_error_sets_off_no_others() {
+    for (right, wrong) in [
+        ("titan = 8", "titan = lots"),
+        ("[weapons.quake]", "[weapon.quake]"),
+        ("[units.mauler]", "units.mauler"),
+        ("like = \"stompa\"", "like = stomper"),
+        ("\"gatler\"]", "\"gatler\""),
+        ("hull = 33", "hull = 33\nhull = 3"),
+        ("[weapons.turbolaser]", "[weapons.quake]"),
+    ] {
+        let told = REFEREE.check_packs([PACK.replace(right, wrong).as_bytes()]).remove(0);
+        let told = told.unwrap_err().to_string();
+        assert_eq!(told.lines().count(), 1, "{told}");
+    }
+}
+
+#[test]
+fn a_pack_that_is_cut_or_has_a_sign_too_many_anywhere_is_read_or_told_its_line() {
+    let pack = PACK.replace("true", "yes");
+    for (at, _) in pack.char_indices() {
+        let (before, after) = pack.split_at(at);
+        let signs = ["\"", "'''", "[", "}", "：", "#", "\n"].map(|it| [before, it, after].concat());
+        for text in signs.iter().map(String::as_str).chain([before]).filter(|it| !it.is_empty()) {
+            if let Err(error) = REFEREE.check_packs([text.as_bytes()]).remove(0) {
+                assert!(error.to_string().starts_with("line "), "{text}\n{error}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_file_that_cannot_be_read_is_told_why() {
     let latin: Vec<u8> = PACK.chars().map(|it| it as u8).collect();
     let huge = vec![b'#'; MAX_FILE * 10];
     let nested = format!("name = {}", "[".repeat(100_000));
     let files = [&latin[..], &huge, b"", b"PK\x03\x04", nested.as_bytes()];
-    let causes =
-        ["line 7: This is not UTF-8", "at most 256 KiB", "empty", "plain text", "not valid TOML"];
+    let causes = [
+        "line 7: This is not UTF-8",
+        "at most 256 KiB",
+        "empty",
+        "plain text",
+        "list cannot be read",
+    ];
     for (result, cause) in REFEREE.check_packs(files).into_iter().zip(causes) {
         assert!(result.as_ref().unwrap_err().to_string().contains(cause), "{result:?}");
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+const MOST_SUGGESTIONS: usize = 3;
+
 /// Why a roll was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
@@ -31,7 +33,8 @@ impl Error {
         self.0.span.clone()
     }
 
-    /// Whole corrected inputs, likeliest first. Each of them parses.
+    /// Whole corrected inputs, likeliest first: at most three, each of which parses, and means
+    /// the same or mends a likely slip.
     pub fn suggestions(&self) -> &[String] {
         &self.0.suggestions
     }
@@ -57,6 +60,14 @@ impl Error {
     /// Offers `text` with `span` replaced.
     pub(crate) fn or_edit(self, text: &str, span: Range<usize>, replacement: &str) -> Self {
         match (text.get(..span.start), text.get(span.end..)) {
+            // Two numbers must never run together into a third.
+            (Some(before), Some(after))
+                if replacement.is_empty()
+                    && before.ends_with(char::is_numeric)
+                    && after.starts_with(char::is_numeric) =>
+            {
+                self
+            }
             (Some(before), Some(after)) => self.or_try([before, replacement, after].concat()),
             _ => self,
         }
@@ -72,6 +83,7 @@ impl Error {
 
     pub(crate) fn keep_suggestions(mut self, works: impl Fn(&str) -> bool) -> Self {
         self.0.suggestions.retain(|suggestion| works(suggestion));
+        self.0.suggestions.truncate(MOST_SUGGESTIONS);
         self
     }
 }

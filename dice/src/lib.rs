@@ -1,8 +1,8 @@
 //! Dice notation, rolling and exact odds.
 //!
-//! The notation is what people type into Avrae, Roll20, Foundry and Dice Maiden. An [`Expr`] is
+//! The notation is the common part of Avrae, Roll20, Foundry and Dice Maiden. An [`Expr`] is
 //! one number, such as `4d6kh3 + 2`. A [`Roll`] is a whole line, with titles, repeats, comments,
-//! `dc` and `vs`. The crate makes no randomness of its own: every die comes from a [`Source`].
+//! `dc`, `under` and `vs`. The crate makes no randomness: every die comes from a [`Source`].
 //!
 //! ```
 //! use volley_dice::{Expr, Fair, Roll};
@@ -30,6 +30,7 @@ mod format;
 mod limits;
 mod line;
 mod misplaced;
+mod note;
 mod odds;
 mod parse;
 mod pool;
@@ -44,6 +45,7 @@ pub use error::Error;
 pub use expr::Expr;
 pub use fair::{Fair, commitment};
 pub use line::Roll;
+pub use note::Note;
 pub use odds::{Contest, Distribution, Odds};
 pub use report::{Report, Row, Verdict, Winner};
 pub use rolled::{Mark, Rolled};

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use crate::format::{self, Dialect};
 use crate::misplaced::MisplacedRule;
+use crate::note::OtherMeaning;
 use crate::pool::{Amount, Pool};
 use crate::roller::Roller;
 use crate::tree::{Node, Operator};
-use crate::{Error, Expr, Odds, Report, Row, Source, Verdict, odds, parse};
+use crate::{Error, Expr, Note, Odds, Report, Row, Source, Verdict, odds, parse};
 
 /// Everything that can follow `/roll`, such as `Stats: 6x 4d6k3; 1d20+5 dc 12 # climb`.
 ///
@@ -19,7 +20,9 @@ use crate::{Error, Expr, Odds, Report, Row, Source, Verdict, odds, parse};
 pub struct Roll {
     pub(crate) parts: Vec<Part>,
     pub(crate) is_doubtful: bool,
+    pub(crate) other: Option<OtherMeaning>,
     pub(crate) misplaced: Option<MisplacedRule>,
+    pub(crate) is_secret: bool,
 }
 
 /// What stands between two semicolons.
@@ -35,6 +38,7 @@ pub(crate) struct Part {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Against {
     Dc(i64),
+    Under(i64),
     Opponent(Expr),
 }
 
@@ -79,6 +83,22 @@ impl Roll {
         self.is_doubtful || self.misplaced.is_some()
     }
 
+    /// The line that a reply should show, if it [is doubtful](Self::is_doubtful).
+    pub fn note(&self) -> Option<Note> {
+        self.is_doubtful().then(|| format::note(&self.parts, self.misplaced, self.other.as_ref()))
+    }
+
+    /// Whether it asks to be kept secret: `secret` opens it, or is the first or last word of a
+    /// title, label or comment, its saved rolls' included. `a secret` and `the secret` do not count.
+    pub fn is_secret(&self) -> bool {
+        self.is_secret
+    }
+
+    /// Whether these words would make a roll [secret](Self::is_secret) as its comment.
+    pub fn says_secret(words: &str) -> bool {
+        parse::says_secret(words)
+    }
+
     /// Whether both lines are the same apart from titles, labels, comments and spelling.
     pub fn same_dice(&self, other: &Roll) -> bool {
         format::line(&self.parts, Dialect::Bare) == format::line(&other.parts, Dialect::Bare)
@@ -96,6 +116,11 @@ impl Roll {
                 let verdict = match &part.against {
                     None => Verdict::None,
                     Some(Against::Dc(dc)) => Verdict::against(rolled.total(), *dc),
+                    Some(Against::Under(target)) => {
+                        let has_d20 = expr.node().sum_over_pools(|pool| pool.is_d20().into()) > 0;
+                        let has_d100 = expr.node().sum_over_pools(|pool| pool.is_d100().into()) > 0;
+                        Verdict::under(rolled.total(), *target, has_d20 && !has_d100)
+                    }
                     Some(Against::Opponent(opponent)) => {
                         Verdict::opposed(rolled.total(), roller.roll(opponent)?)
                     }

@@ -9,6 +9,7 @@ pub(crate) enum MisplacedRule {
     Clamp,
     Against,
     Arithmetic,
+    Modifier,
 }
 
 impl MisplacedRule {
@@ -23,6 +24,20 @@ impl MisplacedRule {
             Self::Arithmetic => {
                 "put the whole sum first, as in 1d20+5 to hit or 1d6[fire] + 2d6[cold]"
             }
+            Self::Modifier => "put a modifier right after its dice, as in 4d6k3 stats",
+        }
+    }
+
+    /// What the words ask for, and an example of it.
+    pub(crate) fn example(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Advantage => ("advantage", "1d20+5 adv"),
+            Self::Selection => ("dropping or keeping", "4d6dl1 or 2d20kh1"),
+            Self::Reroll => ("rerolls or explosions", "2d6ro1 or 2d6!"),
+            Self::Clamp => ("a limit on each die", "2d6min2 or 2d6max5"),
+            Self::Against => ("a target", "1d20 dc 15 or 1d100 under 45"),
+            Self::Arithmetic => ("a sum or more rolls", "1d20+5 to hit; 1d8"),
+            Self::Modifier => ("a modifier", "4d6k3 stats"),
         }
     }
 }

@@ -120,6 +120,10 @@ impl Pool {
         matches!(self.sides, Sides::Numbered(Amount::Fixed(20)))
     }
 
+    pub(crate) fn is_d100(&self) -> bool {
+        matches!(self.sides, Sides::Numbered(Amount::Fixed(100)))
+    }
+
     /// Whether just one d20 is kept, as in an attack roll with or without advantage.
     pub(crate) fn is_single_d20(&self) -> bool {
         let kept = |count: u32| self.modifiers().scoring.kept_count(count.into());

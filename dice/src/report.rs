@@ -7,6 +7,7 @@ use crate::Rolled;
 use crate::line::Part;
 
 const POINTS_PER_DEGREE: u64 = 2;
+const POINTS_PER_PERCENTILE_DEGREE: u64 = 10;
 
 /// The result of a [`Roll`](crate::Roll).
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +50,16 @@ pub enum Verdict {
         winner: Winner,
         /// The difference between the totals.
         margin: u64,
+    },
+    /// It was rolled under a target.
+    #[non_exhaustive]
+    Under {
+        /// The highest total that succeeds.
+        target: i64,
+        /// Whether the total was the target or less.
+        success: bool,
+        /// One for every full 10 below the target, or 2 on a d20, and 0 on a failure.
+        degrees: u64,
     },
 }
 
@@ -119,6 +130,12 @@ impl Verdict {
     pub(crate) fn against(total: i64, dc: i64) -> Self {
         let degrees = total.max(dc).abs_diff(dc) / POINTS_PER_DEGREE;
         Self::Dc { dc, success: total >= dc, degrees }
+    }
+
+    pub(crate) fn under(total: i64, target: i64, is_d20: bool) -> Self {
+        let step = if is_d20 { POINTS_PER_DEGREE } else { POINTS_PER_PERCENTILE_DEGREE };
+        let degrees = total.min(target).abs_diff(target) / step;
+        Self::Under { target, success: total <= target, degrees }
     }
 
     pub(crate) fn opposed(total: i64, opponent: Rolled) -> Self {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
+use crate::tree::Node;
 use crate::{Expr, format};
 
 /// A total with its working. It displays as plain text, such as `4d6kh3 [5, 4, 3, ~1~] + 2`.
@@ -82,6 +83,11 @@ impl Rolled {
     /// Whether a kept d20 shows a natural 1, or a face named with `cf`.
     pub fn fumble(&self) -> bool {
         self.has(Mark::Fumble)
+    }
+
+    /// Whether the test held, if the whole expression is one, such as `1d100 <= 45`.
+    pub fn holds(&self) -> Option<bool> {
+        matches!(self.expr.node().unlabelled(), Node::Test(..)).then_some(self.total == 1)
     }
 
     /// Gives the working piece by piece. The tildes round dropped dice are left to the caller.

@@ -17,6 +17,8 @@ pub struct Refusal {
 pub(crate) struct Advice {
     /// Typed words that were in doubt, with a label and a spelling for each candidate.
     doubt: Option<(String, Vec<(String, String)>)>,
+    /// Lines that follow the reason.
+    details: Vec<Line>,
     pub(crate) hints: Vec<Hint>,
     /// Lines that the caller added.
     pub(crate) lines: Vec<String>,
@@ -89,6 +91,20 @@ impl Refusal {
         self
     }
 
+    /// Adds lines that follow the reason, such as one for each fault of a file.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_details(mut self, details: Vec<Line>) -> Self {
+        self.advice.details = details;
+        self
+    }
+
+    /// The lines that follow the reason.
+    #[doc(hidden)]
+    pub fn details(&self) -> &[Line] {
+        &self.advice.details
+    }
+
     /// The reason.
     pub fn reason(&self) -> &Line {
         &self.reason
@@ -104,6 +120,7 @@ impl Refusal {
 impl PartialEq for Advice {
     fn eq(&self, other: &Self) -> bool {
         (&self.doubt, &self.hints, &self.lines) == (&other.doubt, &other.hints, &other.lines)
+            && self.details == other.details
     }
 }
 

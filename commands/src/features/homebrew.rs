@@ -13,7 +13,6 @@ use crate::names::{PACK_EXPORT, PACK_IMPORT, PACK_LIST, PACK_REMOVE};
 use crate::outcome::Completion;
 use crate::packs::EncodedPack;
 use crate::reply::Reply;
-use crate::text::excerpt;
 use crate::view::Write;
 use crate::{keys, pack_file, stored};
 
@@ -50,9 +49,7 @@ fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
     let request = tx.request;
     let Some(file) = &request.file else { refuse!("Attach the pack's TOML file.") };
     let read = |library: &Library| {
-        let refusal =
-            |error| Refusal::new(format!("Nothing was imported. {}: {error}", excerpt(&file.name)));
-        pack_file::read(&file.bytes, library).map_err(refusal)
+        pack_file::read(&file.bytes, library).map_err(|error| error.refusal(&file.name))
     };
     let (pack, source) = read(&tx.library()?)?;
     let (place, name) = (&request.place, pack.name());

@@ -134,7 +134,12 @@ fn set(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         if owner == Owner::Table { " for this table" } else { "" }
     ));
     tx.reply.say(Line::new().code(format!("{ROLL} {name}")).text(" rolls ").code(dice));
-    tx.reply.small_print(Line::new().faint(format!("Read as: {}", roll.reading())));
+    if let Some(note) = roll_text::note(&roll) {
+        tx.reply.small_print(note);
+    }
+    if roll.is_secret() {
+        tx.reply.small_print(Line::new().faint("It is always rolled in secret."));
+    }
     save(tx, owner, macros.of(owner))
 }
 

@@ -1,6 +1,6 @@
 //! How a roll reads: its result, with every die that fits, or what is wrong with it.
 
-use volley_dice::{Report, Row};
+use volley_dice::{Report, Roll, Row};
 use volley_dice::{Rolled, Verdict, Winner};
 use volley_rules::{Line, Refusal, Span, Tone, Viewer, counted};
 
@@ -24,6 +24,16 @@ pub(crate) fn lines(report: &Report, room: usize) -> Vec<Line> {
             Line::from("Totals: ").text(totals.join(", ")),
             Line::new().faint("Too many dice to show."),
         ]
+    })
+}
+
+/// How a spelling with two likely meanings was read, and how to write the other.
+pub(crate) fn note(roll: &Roll) -> Option<Line> {
+    let note = roll.note()?;
+    let line = Line::new().faint(format!("Read as: {}", note.words()));
+    Some(match note.spelling() {
+        Some(spelling) => line.text(" ").code(spelling),
+        None => line,
     })
 }
 
@@ -54,11 +64,7 @@ fn by_rows(report: &Report, with_dice: bool) -> Vec<Line> {
         let labels: Vec<String> = labels.map(|label| shortened(label, 300)).collect();
         lines.extend((!labels.is_empty()).then(|| Line::new().strong(labels.join(" · "))));
         rows.iter().for_each(|row| lines.extend(row_lines(row, with_dice)));
-        let tests = rows.iter().filter_map(|row| match row.verdict() {
-            Verdict::Dc { success, .. } => Some(*success),
-            _ => None,
-        });
-        let tests: Vec<bool> = tests.collect();
+        let tests: Vec<bool> = rows.iter().filter_map(success).collect();
         if tests.len() > 1 {
             lines.push(
                 format!("{} of {} succeed", tests.iter().filter(|it| **it).count(), tests.len())
@@ -72,18 +78,36 @@ fn by_rows(report: &Report, with_dice: bool) -> Vec<Line> {
     lines
 }
 
+/// Whether it passed, if it was rolled against a number or is a test.
+fn success(row: &Row) -> Option<bool> {
+    match row.verdict() {
+        Verdict::Dc { success, .. } | Verdict::Under { success, .. } => Some(*success),
+        Verdict::None => row.rolled().holds(),
+        _ => None,
+    }
+}
+
+fn judged(line: Line, success: bool, degrees: u64) -> Line {
+    match (success, degrees) {
+        (false, _) => line.text(" · ").bad("failure"),
+        (true, 0) => line.text(" · ").good("success"),
+        (true, _) => {
+            judged(line, true, 0).text(format!(", {} of success", counted(degrees, "degree")))
+        }
+    }
+}
+
 fn row_lines(row: &Row, with_dice: bool) -> Vec<Line> {
     let first = total(row.rolled(), with_dice);
     match row.verdict() {
-        Verdict::Dc { dc, success: true, degrees, .. } => {
-            let line = first.text(format!(" vs DC {dc} · ")).good("success");
-            vec![if *degrees > 0 {
-                line.text(format!(", {} of success", counted(degrees, "degree")))
-            } else {
-                line
-            }]
+        Verdict::Dc { dc, success, degrees, .. } => {
+            vec![judged(first.text(format!(" vs DC {dc}")), *success, *degrees)]
         }
-        Verdict::Dc { dc, .. } => vec![first.text(format!(" vs DC {dc} · ")).bad("failure")],
+        // A natural 20 is no crit where low is good.
+        Verdict::Under { target, success, degrees, .. } => {
+            let line = unmarked(row.rolled(), with_dice).text(format!(" vs {target} or less"));
+            vec![judged(line, *success, *degrees)]
+        }
         Verdict::Opposed { opponent, winner, margin, .. } => {
             let verdict = match winner {
                 Winner::First => Line::new().good("The first wins").text(format!(" by {margin}")),
@@ -92,29 +116,33 @@ fn row_lines(row: &Row, with_dice: bool) -> Vec<Line> {
             };
             vec![first, Line::from("vs ").then(total(opponent, with_dice)), verdict]
         }
-        _ => vec![first],
+        _ => match success(row) {
+            Some(success) => vec![judged(first, success, 0)],
+            None => vec![first],
+        },
     }
 }
 
-fn total(rolled: &Rolled, with_dice: bool) -> Line {
+fn unmarked(rolled: &Rolled, with_dice: bool) -> Line {
     let working =
         if with_dice { Line::from(rolled) } else { excerpt(&rolled.expr().to_string()).into() };
+    working.text(" = ").strong(rolled.total())
+}
+
+fn total(rolled: &Rolled, with_dice: bool) -> Line {
     let marks =
         [(rolled.crit(), Span::Good("crit".into())), (rolled.fumble(), Span::Bad("fumble".into()))];
     let marks = marks.into_iter().filter(|(marked, _)| *marked);
-    marks.fold(working.text(" = ").strong(rolled.total()), |line, (_, mark)| {
-        line.text(" · ").span(mark)
-    })
+    marks.fold(unmarked(rolled, with_dice), |line, (_, mark)| line.text(" · ").span(mark))
 }
 
 pub(crate) fn tone(row: &Row) -> Tone {
-    match row.verdict() {
-        _ if row.rolled().crit() => Tone::Crit,
-        _ if row.rolled().fumble() => Tone::Fumble,
-        Verdict::Dc { success: true, .. } | Verdict::Opposed { winner: Winner::First, .. } => {
-            Tone::Success
-        }
-        Verdict::Dc { .. } | Verdict::Opposed { winner: Winner::Second, .. } => Tone::Failure,
+    let has_marks = !matches!(row.verdict(), Verdict::Under { .. });
+    match (row.verdict(), success(row)) {
+        _ if has_marks && row.rolled().crit() => Tone::Crit,
+        _ if has_marks && row.rolled().fumble() => Tone::Fumble,
+        (_, Some(true)) | (Verdict::Opposed { winner: Winner::First, .. }, _) => Tone::Success,
+        (_, Some(false)) | (Verdict::Opposed { winner: Winner::Second, .. }, _) => Tone::Failure,
         _ => Tone::Neutral,
     }
 }

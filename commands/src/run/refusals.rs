@@ -24,6 +24,7 @@ pub(super) fn explain(cx: &Context<'_>, refusal: &Refusal) -> Outcome {
     let mut reply = Reply::default();
     reply.raise_tone(Tone::Refusal);
     reply.say(refusal.reason().clone());
+    reply.extend(refusal.details().iter().cloned());
     let mended = mended_lines(cx, line, refusal);
 
     // A button runs the command that was refused, mended. Any other is only named.

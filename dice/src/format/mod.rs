@@ -12,7 +12,7 @@ use crate::{Mark, parse};
 use tree::Writer;
 
 pub(crate) use modifiers::symbol;
-pub(crate) use words::reading;
+pub(crate) use words::{note, reading};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -68,6 +68,7 @@ fn part(part: &Part, dialect: Dialect) -> String {
     text += &notation(part.expr.node(), dialect);
     match &part.against {
         Some(Against::Dc(dc)) => text += &format!(" dc {dc}"),
+        Some(Against::Under(target)) => text += &format!(" under {target}"),
         Some(Against::Opponent(other)) => {
             text += &format!(" vs {}", notation(other.node(), dialect))
         }

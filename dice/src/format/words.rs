@@ -1,13 +1,37 @@
 //! Says in words how a roll is read.
 
 use super::{Dialect, notation};
-use crate::Expr;
 use crate::line::{Against, Part};
 use crate::misplaced::MisplacedRule;
+use crate::note::OtherMeaning;
 use crate::pool::{Condition, Explosion, Pool, Scoring, Selection, Style};
 use crate::tree::{Comparison, End, Node};
+use crate::{Expr, Note};
 
 const LONGEST_READING: usize = 300;
+
+/// The most characters that a note spends on the reading.
+const LONGEST_IN_NOTE: usize = 70;
+
+pub(crate) fn note(
+    parts: &[Part],
+    misplaced: Option<MisplacedRule>,
+    other: Option<&OtherMeaning>,
+) -> Note {
+    let mut words = parts.iter().map(dice_of).collect::<Vec<_>>().join("; then ");
+    if words.chars().count() > LONGEST_IN_NOTE {
+        words = words.chars().take(LONGEST_IN_NOTE - 1).chain(['…']).collect();
+    }
+    let (name, spelling) = match (other, misplaced) {
+        (_, Some(misplaced)) => {
+            words += ", and its words changed nothing";
+            misplaced.example()
+        }
+        (Some(other), None) => (other.name, other.spelling.as_str()),
+        (None, None) => return Note { words, spelling: None },
+    };
+    Note { words: format!("{words}. For {name}, write"), spelling: Some(spelling.to_owned()) }
+}
 
 pub(crate) fn reading(parts: &[Part], misplaced: Option<MisplacedRule>) -> String {
     let advice =
@@ -60,11 +84,19 @@ pub(super) fn group(group: &Scoring, things: &str) -> String {
 }
 
 fn part(part: &Part) -> String {
+    let rest = if part.comment.is_some() { ", and the rest is only a comment" } else { "" };
+    dice_of(part) + rest
+}
+
+fn dice_of(part: &Part) -> String {
     let mut text = match (&part.against, part.volley()) {
         (Some(Against::Dc(dc)), Some((count, single))) => {
             format!("{count} separate rolls of {}, each against DC {dc}", expr(&single))
         }
         (Some(Against::Dc(dc)), None) => format!("{} against DC {dc}", expr(&part.expr)),
+        (Some(Against::Under(target)), _) => {
+            format!("a total of {}, to be {target} or less", expr(&part.expr))
+        }
         (Some(Against::Opponent(other)), _) => {
             format!("{} opposed by {}", expr(&part.expr), expr(other))
         }
@@ -73,9 +105,6 @@ fn part(part: &Part) -> String {
     };
     if part.repeats > 1 {
         text += &format!(", rolled {} times", part.repeats);
-    }
-    if part.comment.is_some() {
-        text += ", and the rest is only a comment";
     }
     text
 }

@@ -87,6 +87,14 @@ impl Distribution {
         }
     }
 
+    /// The chance of this total or less.
+    pub fn at_most(&self, total: i64) -> f64 {
+        match self.chances.partition_point(|entry| entry.0 <= total) {
+            end if end == self.chances.len() => 1.0,
+            end => careful_sum(self.chances[..end].iter().map(|entry| entry.1)).min(1.0),
+        }
+    }
+
     /// How this total fares against an independent one.
     pub fn contest(&self, other: &Self) -> Contest {
         Contest::between(&self.chances, &other.chances)

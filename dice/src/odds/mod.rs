@@ -34,6 +34,7 @@ pub struct Odds {
     expr: Expr,
     distribution: Distribution,
     dc: Option<i64>,
+    under: Option<i64>,
     volley: Option<u32>,
     opponent: Option<Distribution>,
 }
@@ -59,9 +60,15 @@ impl Odds {
         self.dc
     }
 
-    /// The chance that one total meets the DC, if there is one.
+    /// The target to roll under, if there is one.
+    pub fn under(&self) -> Option<i64> {
+        self.under
+    }
+
+    /// The chance that one total meets the DC or is at most the target, if there is either.
     pub fn success(&self) -> Option<f64> {
-        self.dc.map(|dc| self.distribution.at_least(dc))
+        let under = || self.under.map(|target| self.distribution.at_most(target));
+        self.dc.map(|dc| self.distribution.at_least(dc)).or_else(under)
     }
 
     /// For a volley, the chance of each number of successes, from none to all.
@@ -94,12 +101,14 @@ pub(crate) fn of_line(parts: &[Part], source: &mut dyn Source) -> Result<Vec<Odd
         let (volley, single) = part.volley().unzip();
         let expr = single.unwrap_or_else(|| part.expr.clone());
         let first = distribution(&expr)?;
-        let (dc, opponent) = match &part.against {
-            None => (None, None),
-            Some(Against::Dc(dc)) => (Some(*dc), None),
-            Some(Against::Opponent(opponent)) => (None, Some(distribution(opponent)?)),
+        let (dc, under, opponent) = match &part.against {
+            None => (None, None, None),
+            Some(Against::Dc(dc)) => (Some(*dc), None, None),
+            Some(Against::Under(target)) => (None, Some(*target), None),
+            Some(Against::Opponent(opponent)) => (None, None, Some(distribution(opponent)?)),
         };
-        Ok(Odds { title: part.title.clone(), expr, distribution: first, dc, volley, opponent })
+        let title = part.title.clone();
+        Ok(Odds { title, expr, distribution: first, dc, under, volley, opponent })
     });
     each.collect()
 }

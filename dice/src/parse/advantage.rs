@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Parser;
 use super::cursor::{Cursor, END};
+use super::telling::is_any;
 use crate::Error;
 use crate::line::Part;
 use crate::pool::{Amount, Pool, Selection};
@@ -20,15 +21,35 @@ impl Parser<'_, '_> {
                 _ => break,
             };
             let span = word.position()..after.position();
-            if self.advantage.is_some() {
+            if let Some((first, _)) = self.advantage {
                 let error = Error::new("A roll takes one adv or dis.", span);
                 let with_spaces = self.cursor.position()..after.position();
-                return Err(error.or_edit(self.cursor.text(), with_spaces, ""));
+                let text = self.cursor.text();
+                return Err(if first == end {
+                    error.or_edit(text, with_spaces, "")
+                } else {
+                    error
+                });
             }
             self.advantage = Some((end, span));
             self.cursor = after;
         }
         Ok(())
+    }
+
+    /// Reads the `adv` of `adv 1d20+5`.
+    pub(super) fn read_opening_advantage(&mut self) {
+        let word = self.cursor;
+        let end = match word.peek() {
+            'a' if is_any(word, &["adv", "advantage"]) => End::Highest,
+            'd' if is_any(word, &["dis", "disadv", "disadvantage"]) => End::Lowest,
+            _ => return,
+        };
+        let roll = word.after_word().after_spaces();
+        if self.is_at_operand(roll) && self.macro_at(word).is_none() {
+            self.advantage = Some((end, word.position()..word.after_word().position()));
+            self.cursor = roll;
+        }
     }
 
     /// Rolls the first lone d20 twice.
@@ -42,7 +63,7 @@ impl Parser<'_, '_> {
         if let Some((end, after)) = spelt_advantage(self.cursor)
             && roll_twice(node, end)
         {
-            self.doubt();
+            self.doubt_or("a comment", self.cursor.position()..self.cursor.position(), " #");
             self.cursor = after;
         }
     }
@@ -53,7 +74,7 @@ impl Parser<'_, '_> {
             && self.advantage.is_none()
             && parts.iter().all(|part| roll_twice(&mut part.expr.node().clone(), end))
         {
-            self.doubt();
+            self.doubt_or("a comment", self.cursor.position()..self.cursor.position(), " #");
             self.advantage = Some((end, self.cursor.position()..after.position()));
             self.cursor = after;
         }
@@ -62,11 +83,20 @@ impl Parser<'_, '_> {
     fn no_d20_for_advantage(&self, node: &Node, end: End, span: Range<usize>) -> Error {
         let once = crate::Expr::new(node.clone());
         let keep = if end == End::Highest { "kh1" } else { "kl1" };
+        let text = self.cursor.text();
+        // The offer is only the dice, so it must have nothing else to leave out.
+        let rest = [text.get(..span.start), text.get(span.end..)].map(Option::unwrap_or_default);
+        let is_all =
+            rest.concat().replace(' ', "").eq_ignore_ascii_case(&once.to_string().replace(' ', ""));
         let error = Error::new("adv and dis need a single d20 to roll twice.", span);
-        match self.last_pool_end {
+        match self.last_pool_end.filter(|_| is_all) {
             Some(_) if node.sum_over_pools(|pool| pool.is_d20().into()) > 0 => {
-                let text = once.to_string();
-                error.or_try(text.replacen("d20", &format!("d20{keep}"), 1))
+                match once.to_string().strip_prefix("2d20") {
+                    Some(rest) if rest.is_empty() || rest.starts_with(' ') => {
+                        error.or_try(format!("2d20{keep}{rest}"))
+                    }
+                    _ => error,
+                }
             }
             Some(_) => error.or_try(format!("{{{once}, {once}}}{keep}")),
             None => error,
@@ -75,7 +105,7 @@ impl Parser<'_, '_> {
 }
 
 /// `advantage` or `with disadvantage`, when no other plain words follow, and the place after it.
-fn spelt_advantage(cursor: Cursor) -> Option<(End, Cursor)> {
+pub(super) fn spelt_advantage(cursor: Cursor) -> Option<(End, Cursor)> {
     let first = cursor.past(" ")?.after_spaces();
     let word = first.past_word("with").map_or(first, Cursor::after_spaces);
     [(End::Highest, "advantage"), (End::Lowest, "disadvantage")]

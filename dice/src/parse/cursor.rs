@@ -1,5 +1,7 @@
 //! A place in the text, which reads letters in lower case and symbols in their plain forms.
 
+use std::borrow::Cow;
+
 use crate::tree::Comparison;
 
 /// What `peek` gives past the last character.
@@ -84,7 +86,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn after_digits(self) -> Self {
-        self.forward(self.digits().count())
+        self.after(|character| character.is_ascii_digit())
     }
 
     pub(super) fn after_word(self) -> Self {
@@ -109,7 +111,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(super) fn is_at_digit(self) -> bool {
-        self.digits().next().is_some()
+        self.peek().is_ascii_digit()
     }
 
     pub(super) fn is_at_decimals(self) -> bool {
@@ -122,21 +124,67 @@ impl<'a> Cursor<'a> {
         self.peek() == 'd' && matches!(self.next().peek(), '0'..='9' | '%' | '(' | 'f')
     }
 
-    /// Whether dice come next, as opposed to a word or a number: `d20`, `4dF`, but not `dfx9y`.
+    /// Whether dice come next, as opposed to a word or a number: `d20`, `4dF`, `3w20`, but not
+    /// `dfx9y`.
     #[inline]
     pub(super) fn is_at_dice(self) -> bool {
+        self.is_at_plain_dice() || self.is_at_other_dice()
+    }
+
+    /// Whether dice come next in a spelling that no title, comment or saved roll can have.
+    #[inline]
+    pub(super) fn is_at_plain_dice(self) -> bool {
         let die = self.after_digits();
         die.is_at_die()
             && (self.is_at_digit() || die.next().peek() != 'f' || die.past_word("df").is_some())
     }
 
+    /// Dice as other languages write them.
+    fn is_at_other_dice(self) -> bool {
+        let letter = self.after_digits();
+        let (count, sides) = (self.integer().map(|it| it.0), || letter.next().integer());
+        match letter.peek() {
+            'w' | 'к' | 'К' | 'д' | 'Д' => {
+                letter.next().peek() == '%'
+                    || sides().is_some_and(|(sides, _)| count.is_some() || sides > 2)
+            }
+            // `7k4` is "roll 7, keep 4" in some games, but no one keeps more than they roll.
+            'k' => {
+                (count.is_some() || self.position == 0)
+                    && sides().is_some_and(|(sides, _)| {
+                        matches!(sides, 4 | 6 | 8 | 10 | 12 | 20 | 100) && Some(sides) > count
+                    })
+            }
+            'd' => letter.past_word("dfate").or(letter.past_word("dfudge")).is_some(),
+            _ => false,
+        }
+    }
+
+    /// The place after a chat's `<@mention>`, `<:emoji:1>` or the like.
+    pub(super) fn past_tag(self) -> Option<Self> {
+        let inside = self.rest().strip_prefix('<')?;
+        let is_tag =
+            ["@", "#", ":", "a:", "t:", "/", "http"].iter().any(|it| inside.starts_with(it));
+        Some(self.forward(is_tag.then(|| inside.find('>'))?? + "<>".len()))
+    }
+
     /// The whole number ahead, which stops growing at the largest `i64`, and the place after it.
     #[inline]
     pub(super) fn integer(self) -> Option<(i64, Self)> {
-        self.digits().fold(None, |read, digit| {
-            let (number, after) = read.unwrap_or((0_i64, self));
-            Some((number.saturating_mul(10).saturating_add(digit.into()), after.forward(1)))
-        })
+        let (mut number, mut after) = (0_i64, self);
+        while let Some(digit) = after.peek().to_digit(10) {
+            number = number.saturating_mul(10).saturating_add(digit.into());
+            after = after.next();
+        }
+        (after.position > self.position).then_some((number, after))
+    }
+
+    /// The text since `start`, as it is read.
+    pub(super) fn plain_since(self, start: usize) -> Cow<'a, str> {
+        match self.since(start) {
+            text if text.is_ascii() => text.into(),
+            text => text.chars().map(plain_form).collect(),
+        }
     }
 
     #[inline]
@@ -151,16 +199,10 @@ impl<'a> Cursor<'a> {
             ('≤', _) => (Comparison::AtMost, after),
             ('≠', _) => (Comparison::Unequal, after),
             ('>', _) => (Comparison::Greater, after),
-            ('<', _) => (Comparison::Less, after),
+            ('<', _) if self.past_tag().is_none() => (Comparison::Less, after),
             ('=', _) => (Comparison::Equal, after),
             _ => return None,
         })
-    }
-
-    #[inline]
-    fn digits(self) -> impl Iterator<Item = u8> {
-        let rest = self.text.as_bytes().get(self.position..).unwrap_or_default();
-        rest.iter().take_while(|byte| byte.is_ascii_digit()).map(|digit| digit - b'0')
     }
 }
 
@@ -170,8 +212,23 @@ pub(super) fn is_word_character(character: char) -> bool {
 
 #[cold]
 fn plain_form(character: char) -> char {
+    let moved = |first: char, plain: char| {
+        let moved = char::from_u32(u32::from(character) - u32::from(first) + u32::from(plain));
+        moved.unwrap_or(character).to_ascii_lowercase()
+    };
     match character {
-        '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{FE58}' | '\u{FE63}' | '\u{FF0D}' => '-',
+        '！'..='～' => moved('！', '!'),
+        '\u{660}'..='\u{669}' => moved('\u{660}', '0'),
+        '\u{6F0}'..='\u{6F9}' => moved('\u{6F0}', '0'),
+        '、' | '\u{60C}' => ',',
+        '【' => '[',
+        '】' => ']',
+        '﹢' => '+',
+        '∗' | '✕' => '*',
+        '∕' | '⁄' => '/',
+        '≧' | '⩾' => '≥',
+        '≦' | '⩽' => '≤',
+        '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{FE58}' | '\u{FE63}' => '-',
         '×' => '*',
         '÷' => '/',
         '\u{200B}' | '\u{2060}' | '\u{FEFF}' => ' ',

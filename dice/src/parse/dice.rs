@@ -14,6 +14,13 @@ impl Parser<'_, '_> {
         let (count, after) = self.cursor.integer().unwrap_or((1, self.cursor));
         self.cursor = after;
         let count = limits::check_count(count).map_err(|error| error.at(self.span_from(start)))?;
+        if count == 1
+            && let Some((sides @ (66 | 666), after)) = after.next().integer()
+        {
+            let die = std::mem::replace(&mut self.cursor, after);
+            self.doubt_digit_dice(start, sides);
+            self.cursor = die;
+        }
         self.pool(Amount::Fixed(count))
     }
 
@@ -44,6 +51,9 @@ impl Parser<'_, '_> {
     fn sides(&mut self) -> Result<Sides, Error> {
         let start = self.cursor.position();
         if let Some((sides, after)) = self.cursor.integer() {
+            // A pair of percentile dice is marked 00.
+            let is_percentile = self.cursor.past("00").is_some_and(|it| !it.is_at_digit());
+            let sides = if is_percentile { 100 } else { sides };
             self.cursor = after;
             let sides =
                 limits::check_sides(sides).map_err(|error| error.at(self.span_from(start)))?;
@@ -56,7 +66,8 @@ impl Parser<'_, '_> {
             return self.amount(sides, start, limits::check_sides, 1).map(Sides::Numbered);
         }
         let is_fudge = self.cursor.peek() == 'f';
-        self.cursor = self.cursor.next();
+        let name = self.cursor.past("fate").or(self.cursor.past("fudge"));
+        self.cursor = name.unwrap_or(self.cursor.next());
         Ok(if is_fudge { Sides::Fudge } else { Sides::Numbered(Amount::Fixed(100)) })
     }
 
@@ -71,11 +82,12 @@ impl Parser<'_, '_> {
         let (least, most) = self.bounds(&node, start)?.rounded_down();
         let span = self.span_from(start);
         let refuse = |error: Error| {
-            if !node.has_dice() {
-                return error.at(span.clone());
-            }
-            let raised = format!("(max({smallest}, {}))", crate::Expr::new(node.clone()));
-            error.at(span.clone()).or_edit(self.cursor.text(), span.clone(), &raised)
+            let hint = if node.has_dice() && least.is_none_or(|least| least < smallest) {
+                format!(" Put it inside max({smallest}, …) to rule that out.")
+            } else {
+                String::new()
+            };
+            Error::new(format!("{error}{hint}"), span.clone())
         };
         let least = check(least.unwrap_or(i64::MIN)).map_err(refuse)?;
         let most = most.map(check).transpose().map_err(refuse)?;

@@ -7,7 +7,7 @@ use crate::bounds::{Bounds, Survey};
 use crate::limits::DICE_ASKED;
 use crate::odds::Budget;
 use crate::ratio::Ratio;
-use crate::tree::{Comparison, End, Function, Node, Operator, Term};
+use crate::tree::{End, Function, Node, Operator, Term};
 
 #[derive(Clone, Copy)]
 pub(super) enum Callee {
@@ -36,6 +36,9 @@ impl Parser<'_, '_> {
     /// One side of a roll, within the limits.
     pub(super) fn checked_expression(&mut self) -> Result<Node, Error> {
         let start = self.cursor.after_spaces().position();
+        if self.operand_read_ahead.is_none() {
+            self.doubt_opening_sign();
+        }
         let mut node = self.expression()?;
         self.apply_spelt_advantage(&mut node);
         let span = self.span_from(start);
@@ -52,27 +55,40 @@ impl Parser<'_, '_> {
         let outer_advantage = self.advantage.take();
         let mut node = self.sum()?;
         if let Some((comparison, after)) = self.cursor.after_spaces().comparison() {
-            if matches!(comparison, Comparison::Less | Comparison::Greater) {
-                self.doubt();
-            }
+            self.doubt_strict(self.cursor.after_spaces());
             self.cursor = after;
-            node = Node::Test(Box::new(node), comparison, Box::new(self.sum()?));
+            node = Node::Test(Box::new(node), comparison, Box::new(self.target()?));
         }
         self.apply_advantage(&mut node)?;
         self.advantage = outer_advantage;
         Ok(node)
     }
 
-    pub(super) fn sum(&mut self) -> Result<Node, Error> {
-        let was_later_term = std::mem::replace(&mut self.is_later_term, false);
+    /// A sum that a roll is compared with. Words after it start a comment.
+    pub(super) fn target(&mut self) -> Result<Node, Error> {
+        let took_word_labels = std::mem::take(&mut self.takes_word_labels);
+        let node = self.sum();
+        self.takes_word_labels = took_word_labels;
+        node
+    }
+
+    fn sum(&mut self) -> Result<Node, Error> {
+        let was_later_term = std::mem::take(&mut self.is_later_term);
+        let followed_count = std::mem::take(&mut self.follows_count);
         let mut node = self.product()?;
-        let mut terms = Vec::new();
-        let mut may_count_total = true;
+        let mut terms: Vec<Term> = Vec::new();
+        let (mut may_count_total, mut has_labels) = (true, false);
         loop {
             let ahead = self.cursor.after_spaces();
+            let last = terms.last_mut().map_or(&mut node, |term| &mut term.node);
             let operator = match ahead.peek() {
                 '+' => Operator::Add,
-                '-' => Operator::Subtract,
+                '-' if !self.is_at_markup(ahead) => Operator::Subtract,
+                _ if self.word_label(last, has_labels) => {
+                    has_labels = true;
+                    self.read_advantage()?;
+                    continue;
+                }
                 't' | 'f' if std::mem::take(&mut may_count_total) => {
                     let total = chain(Node::Sum, Operator::Add, std::mem::take(&mut terms), node);
                     node = self.count_total(total)?;
@@ -81,12 +97,19 @@ impl Parser<'_, '_> {
                 }
                 _ => break,
             };
+            self.doubt_doubled_sign(ahead, last);
+            self.follows_count |= counts(last);
+            let sums_dice = !self.follows_count && matches!(last, Node::Pool(_));
+            let end_of_last = self.cursor.position();
             self.cursor = ahead.next();
             self.is_later_term = true;
             let node = self.product()?;
+            if sums_dice && let Some(pool) = node.as_pool().filter(|_| counts(&node)) {
+                self.doubt_half_counted(end_of_last, pool);
+            }
             push(&mut terms, Term { operator, node });
         }
-        self.is_later_term = was_later_term;
+        (self.is_later_term, self.follows_count) = (was_later_term, followed_count);
         Ok(chain(Node::Sum, Operator::Add, terms, node))
     }
 
@@ -98,16 +121,25 @@ impl Parser<'_, '_> {
             let ahead = self.cursor.after_spaces();
             let after = ahead.next();
             let (operator, after) = match ahead.peek() {
+                '*' if self.is_at_markup(ahead) => break,
                 '*' if after.peek() == '*' => return Err(self.unexpected()),
                 '*' => (Operator::Multiply, after),
                 '/' if after.peek() == '/' => (Operator::FloorDivide, after.next()),
                 '/' => (Operator::Divide, after),
                 '%' => (Operator::Remainder, after),
                 'x' if self.is_at_operand(after.after_spaces()) => (Operator::Multiply, after),
-                _ => return Ok(chain(Node::Product, Operator::Multiply, terms, first)),
+                _ => break,
             };
-            if matches!(ahead.peek(), 'x' | '/') {
-                self.doubt();
+            let sign = ahead.position()..after.position();
+            match ahead.peek() {
+                '/' if operator == Operator::Divide => {
+                    self.doubt_or("rounding at once", sign, "//")
+                }
+                'x' if self.last_pool_end == Some(sign.start) && after.is_at_digit() => {
+                    self.doubt_or("an explosion on that face", sign, "x=");
+                }
+                'x' | '/' => self.doubt(),
+                _ => {}
             }
             self.context.may_overflow = true;
             self.cursor = after;
@@ -117,18 +149,20 @@ impl Parser<'_, '_> {
             }
             push(&mut terms, Term { operator, node });
         }
+        Ok(chain(Node::Product, Operator::Multiply, terms, first))
     }
 
     fn check_divisor(&mut self, divisor: &Node, start: usize) -> Result<(), Error> {
         if self.bounds(divisor, start)?.may_be(divisor, Ratio::ZERO, &mut self.context.survey()) {
-            let (text, span) = (self.cursor.text(), self.span_from(start));
-            let error = Error::new("This divisor can be zero.", span.clone());
-            let at_least_one = format!("max(1, {})", self.cursor.since(start));
-            return Err(if divisor.has_dice() {
-                error.or_edit(text, span, &at_least_one)
+            let hint = if divisor.has_dice() {
+                " Put it inside max(1, …) to rule that out."
             } else {
-                error
-            });
+                ""
+            };
+            return Err(Error::new(
+                format!("This divisor can be zero.{hint}"),
+                self.span_from(start),
+            ));
         }
         Ok(())
     }
@@ -158,7 +192,10 @@ impl Parser<'_, '_> {
         let start = self.cursor.position();
         match self.cursor.peek() {
             '(' | '{' => self.brackets(),
-            _ if self.cursor.is_at_dice() => self.plain_dice(),
+            '[' if self.cursor.next().peek() == '[' => self.double_brackets(),
+            _ if self.cursor.is_at_dice() && self.macro_at(self.cursor).is_none() => {
+                self.plain_dice()
+            }
             _ if self.cursor.is_at_digit() || self.cursor.is_at_decimals() => self.number(),
             _ => {
                 if let Some((callee, bracket)) = call_at(self.cursor) {
@@ -179,7 +216,7 @@ impl Parser<'_, '_> {
     pub(super) fn is_at_operand(&self, cursor: Cursor) -> bool {
         let cursor = match cursor.peek() {
             '(' | '{' => cursor.after(|it| matches!(it, '(' | '{' | ' ' | '+' | '-')),
-            _ => cursor,
+            _ => cursor.past("[[").map_or(cursor, Cursor::after_spaces),
         };
         cursor.is_at_digit()
             || cursor.is_at_decimals()
@@ -192,12 +229,12 @@ impl Parser<'_, '_> {
         let start = self.cursor.position();
         self.cursor = self.cursor.after_digits();
         let number = if self.cursor.is_at_decimals() {
-            let whole = self.cursor.since(start);
+            let whole = self.cursor.plain_since(start);
             let point = self.cursor.next();
             self.cursor = point.after_digits();
-            decimal(whole, self.cursor.since(point.position()))
+            decimal(&whole, &self.cursor.plain_since(point.position()))
         } else {
-            self.cursor.since(start).parse().ok().map(Ratio::whole)
+            self.cursor.plain_since(start).parse().ok().map(Ratio::whole)
         };
         let number = number.ok_or_else(|| Error::overflow().at(self.span_from(start)))?;
         self.context.may_overflow |= number.as_whole().is_none_or(|it| it > i32::MAX.into());
@@ -220,6 +257,11 @@ impl Parser<'_, '_> {
         };
         if self.cursor.is_at_die() { self.computed_dice(node, start) } else { self.labelled(node) }
     }
+}
+
+/// Whether it is a pool that counts its dice.
+fn counts(node: &Node) -> bool {
+    node.as_pool().is_some_and(|pool| pool.modifiers().scoring.tally.is_some())
 }
 
 /// Starts with room for a usual sum, which is quicker than growing to it.

@@ -6,7 +6,7 @@ use super::spelling::Modifier;
 use super::suffix::{Counting, Placed, Target};
 use crate::limits::BRACKETS;
 use crate::pool::{Pool, Scoring, Tally};
-use crate::tree::{Comparison, Group, Node, Operator, Term};
+use crate::tree::{Comparison, Function, Group, Node, Operator, Term};
 use crate::{Error, Expr, format};
 
 pub(super) struct List {
@@ -38,6 +38,32 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// Roll20's `[[2+1]]` inside a roll, which is a whole number.
+    pub(super) fn double_brackets(&mut self) -> Result<Node, Error> {
+        let (open, inside) = (self.cursor, self.cursor.next().next());
+        let span = open.position()..inside.position();
+        self.context.open_brackets = BRACKETS
+            .check(self.context.open_brackets + 1)
+            .map_err(|error| error.at(span.clone()))?;
+        self.cursor = inside;
+        let node = self.expression()?;
+        let Some(after) = self.cursor.after_spaces().past("]]") else {
+            let error =
+                Error::new("Here, only dice and numbers can stand between [[ and ]].", span);
+            let whole = open.text().trim().strip_prefix("[[").and_then(|it| it.strip_suffix("]]"));
+            let whole = whole.filter(|it| !it.contains("]]"));
+            return Err(whole.into_iter().fold(error, |error, it| error.or_try(it.to_owned())));
+        };
+        self.context.open_brackets -= 1;
+        self.cursor = after;
+        let node = if node.is_whole() { node } else { Node::Call(Function::Floor, Box::new(node)) };
+        if self.cursor.is_at_die() {
+            self.computed_dice(node, open.position())
+        } else {
+            self.bracketed_value(node, open.position())
+        }
+    }
+
     /// The values from the opening bracket at the cursor to its closing one.
     pub(super) fn list(&mut self) -> Result<List, Error> {
         let open = self.cursor;
@@ -64,7 +90,9 @@ impl Parser<'_, '_> {
                 }
                 END | ';' | '#' | ')' | '}' => return Err(self.unclosed(open, close)),
                 _ if has_comma => {}
-                _ if !ahead.rest().contains(close) => return Err(self.unclosed(open, close)),
+                _ if ahead.after(|it| it != close).is_at_end() => {
+                    return Err(self.unclosed(open, close));
+                }
                 _ => return Err(self.unexpected()),
             }
         }

@@ -1,7 +1,10 @@
-//! A whole line: parts, repeats, `dc` and `vs`.
+//! A whole line: parts, repeats, `dc`, `under` and `vs`.
 
 use super::Parser;
 use super::cursor::{Cursor, END};
+use super::refusals::separates_thousands;
+use super::telling::says_secret;
+use super::words::words;
 use crate::limits::{DICE_ASKED, DICE_ROLLED, REPEATS, ROWS, TERMS_ROLLED};
 use crate::line::{Against, Part};
 use crate::tree::{Function, Node};
@@ -9,9 +12,17 @@ use crate::{Error, Expr};
 
 impl Parser<'_, '_> {
     pub(super) fn line(&mut self) -> Result<Vec<Part>, Error> {
+        self.takes_word_labels = true;
         let mut parts = self.part()?;
         while !self.cursor.after(is_separator).is_at_end() {
-            parts.append(&mut self.part()?);
+            let comma = Some(self.cursor.after_spaces()).filter(|it| it.peek() == ',');
+            self.cursor = comma.map_or(self.cursor, Cursor::next);
+            let mut more = self.part()?;
+            if let Some(comma) = comma.filter(|_| !more.iter().all(|part| part.expr.has_dice())) {
+                let message = "A comma parts two rolls only where both have dice.";
+                return Err(Error::new(message, comma.position()..comma.next().position()));
+            }
+            parts.append(&mut more);
         }
         // One plain roll is already held to a lower limit.
         if !matches!(&parts[..], [part] if part.is_plain()) {
@@ -24,7 +35,18 @@ impl Parser<'_, '_> {
     fn part(&mut self) -> Result<Vec<Part>, Error> {
         self.cursor = self.cursor.after(is_separator);
         self.last_pool_end = None;
-        let title = self.title();
+        let mut title = self.title();
+        if let Some(after) = self.cursor.past("secret ").filter(|it| !it.after_spaces().is_at_end())
+        {
+            self.context.is_secret = true;
+            self.cursor = after.after_spaces();
+            title = title.or_else(|| self.title()).or(Some("secret".into()));
+        }
+        if let Some(title) = &title {
+            self.context.is_secret |= says_secret(title);
+            self.doubt_title(title);
+        }
+        self.read_opening_advantage();
         let start = self.cursor;
         let mut parts = match self.repeats()? {
             None => self.body()?,
@@ -39,6 +61,18 @@ impl Parser<'_, '_> {
             part.comment = comment.clone().or(part.comment.take());
         }
         Ok(parts)
+    }
+
+    /// Whether this comma, after a roll with dice, is followed by another.
+    pub(super) fn is_at_next_roll(&self, comma: Cursor) -> bool {
+        let next = comma.next().after_spaces();
+        let rest = next.after(|it| it != ';').since(next.position());
+        let touches = comma.position() == self.cursor.position();
+        let is_dice = |word: Cursor| word.is_at_dice() || touches && self.macro_at(word).is_some();
+        comma.peek() == ','
+            && !separates_thousands(comma)
+            && self.is_at_operand(next)
+            && words(rest).any(is_dice)
     }
 
     /// Reads `6x`, `6#`, or the `6` of `6 4d6`.
@@ -56,7 +90,7 @@ impl Parser<'_, '_> {
             'x' if is_spaced => false,
             'x' if next.next().peek() == ' ' => is_at_roll(),
             'x' => body.is_at_dice() || (!body.is_at_digit() && is_at_roll()),
-            'd' if is_spaced && body.is_at_dice() && repeats != 1 => {
+            letter if letter.is_alphabetic() && is_spaced && body.is_at_dice() && repeats != 1 => {
                 let message = "This could be several rolls, or one roll of several dice.";
                 let (text, gap) = (next.text(), after.position()..next.position());
                 let error =
@@ -69,7 +103,7 @@ impl Parser<'_, '_> {
             return Ok(None);
         }
         if next.peek() != '#' && (is_spaced || next.next().peek() != ' ') {
-            self.doubt();
+            self.doubt_or("a product", after.position()..body.position(), "*");
         }
         self.cursor = body;
         Ok(Some(repeats))
@@ -110,16 +144,15 @@ impl Parser<'_, '_> {
             }
             None => self.check_stands_alone(start)?,
         }
-        if self.cursor.is_at_end() {
+        if self.cursor.is_at_end() && self.advantage.is_none() {
             return Ok(parts);
         }
         self.read_advantage()?;
-        let against = self.against()?;
+        let against = self.against()?.or_else(|| self.under(&parts, start));
         let second = self.cursor;
         if self.against()?.is_some() {
             let span = self.span_from(second.after_spaces().position());
-            let error = Error::new("A roll takes one dc or vs.", span);
-            return Err(error.or_edit(second.text(), self.span_from(second.position()), ""));
+            return Err(Error::new("A roll takes one dc, under or vs.", span));
         }
         if !matches!(against, Some(Against::Opponent(_))) {
             self.read_spelt_advantage(&parts);
@@ -140,6 +173,41 @@ impl Parser<'_, '_> {
         Ok(parts)
     }
 
+    /// Reads `under 45`. With anything but a plain number after it, the word starts a comment.
+    fn under(&mut self, parts: &[Part], start: usize) -> Option<Against> {
+        let (before, open_brackets) = (self.cursor, self.context.open_brackets);
+        let word = before.past(" ")?.after_spaces();
+        let value = word.past("under").filter(|it| !it.peek().is_alphabetic())?;
+        let value = value.after(|it| matches!(it, ' ' | ':' | '='));
+        if !self.is_at_operand(value.past("-").unwrap_or(value)) {
+            return None;
+        }
+        let is_over = |at: Cursor| matches!(at.peek(), END | ' ' | ';' | '#' | ',' | ':');
+        let percent = value.integer().and_then(|(target, at)| Some((target, at.past("%")?)));
+        let target = if let Some((target, after)) = percent.filter(|(_, after)| is_over(*after)) {
+            self.cursor = after;
+            Some(target)
+        } else {
+            self.cursor = value;
+            let node = self.target().ok().filter(|node| !node.has_dice());
+            node.and_then(|node| self.bounds(&node, value.position()).ok()?.rounded_down().0)
+        };
+        let Some(target) = target.filter(|_| is_over(self.cursor)) else {
+            (self.cursor, self.context.open_brackets) = (before, open_brackets);
+            return None;
+        };
+        // Some games roll each of several d20s under the target.
+        if let [part] = parts
+            && let Some(pool) = part.expr.node().as_pool()
+            && let Some(count @ 2..) = pool.count.fixed()
+            && pool.is_d20()
+            && pool.modifiers.is_none()
+        {
+            self.doubt_or("each die alone", start..before.position(), &format!("{count}x 1d20"));
+        }
+        Some(Against::Under(target))
+    }
+
     fn against(&mut self) -> Result<Option<Against>, Error> {
         if self.cursor.peek() != ' ' {
             return Ok(None);
@@ -156,9 +224,7 @@ impl Parser<'_, '_> {
         // What follows is a comment in `1d20 vs goblin`, and is missing in `1d20 vs`.
         if matches!(value.peek(), END | ';' | '#') {
             let span = word.position()..value.position();
-            let error =
-                Error::new("Say what to roll against, as in dc 15 or vs 1d20+2.", span.clone());
-            return Err(error.or_edit(word.text(), span, ""));
+            return Err(Error::new("Say what to roll against, as in dc 15 or vs 1d20+2.", span));
         }
         if !self.is_at_operand(value.after(|it| matches!(it, '+' | '-' | ' '))) {
             return Ok(None);
@@ -167,7 +233,7 @@ impl Parser<'_, '_> {
         if dc.is_none() {
             return Ok(Some(Against::Opponent(Expr::new(self.checked_expression()?))));
         }
-        let node = Node::Call(Function::Ceil, Box::new(self.sum()?));
+        let node = Node::Call(Function::Ceil, Box::new(self.target()?));
         match self.bounds(&node, value.position())?.rounded_down() {
             (Some(dc), _) if !node.has_dice() => Ok(Some(Against::Dc(dc))),
             _ => {

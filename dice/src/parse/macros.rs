@@ -19,13 +19,14 @@ pub(crate) fn is_macro_name(name: &str) -> bool {
         && name.chars().all(is_word_character)
         && !reserved.any(|word| name.eq_ignore_ascii_case(word))
         && !["d", "x", "dc"].into_iter().any(is_numbered)
-        && super::expression(name).is_err()
+        && (!cursor.is_at_plain_dice() && cursor.is_at_dice() || super::expression(name).is_err())
 }
 
 impl Parser<'_, '_> {
     /// The text of the saved roll that is named here.
     pub(super) fn macro_at(&self, cursor: Cursor) -> Option<String> {
-        if !cursor.peek().is_alphabetic() || cursor.is_at_dice() || call_at(cursor).is_some() {
+        if !cursor.peek().is_alphabetic() || cursor.is_at_plain_dice() || call_at(cursor).is_some()
+        {
             return None;
         }
         (self.context.macros)(&cursor.word().to_lowercase())
@@ -69,7 +70,7 @@ impl Parser<'_, '_> {
         let next = self.cursor.after_spaces();
         let multiplies = next.peek() == 'x' && self.is_at_operand(next.next().after_spaces());
         if multiplies
-            || matches!(next.peek(), '+' | '-' | '*' | '/' | '%')
+            || matches!(next.peek(), '+' | '-' | '*' | '/' | '%') && !self.is_at_markup(next)
             || next.comparison().is_some()
         {
             return Err(self.not_one_number(start));
@@ -79,7 +80,8 @@ impl Parser<'_, '_> {
 
     fn not_one_number(&self, start: usize) -> Error {
         let name = quoted(self.cursor.since(start));
-        let message = format!("{name} has a repeat, a ;, a dc or a vs, so it must stand alone.");
+        let message =
+            format!("{name} has a repeat, a ;, a target or a vs, so it must stand alone.");
         Error::new(message, self.span_from(start))
     }
 }

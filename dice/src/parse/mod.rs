@@ -6,14 +6,18 @@
 mod advantage;
 mod cursor;
 mod dice;
+mod doubts;
 mod expression;
 mod group;
+mod labels;
 mod line;
 mod macros;
+mod markup;
 mod modifiers;
 mod refusals;
 mod spelling;
 mod suffix;
+mod telling;
 mod words;
 
 use std::ops::Range;
@@ -21,23 +25,29 @@ use std::ops::Range;
 use crate::bounds::{Bounds, Known, Survey};
 use crate::limits::CHARACTERS;
 use crate::misplaced::MisplacedRule;
+use crate::note::OtherMeaning;
 use crate::odds::Budget;
 use crate::tree::{End, Node};
 use crate::{Error, Expr, Roll};
 use cursor::Cursor;
 
 pub(crate) use macros::is_macro_name;
+pub(crate) use telling::says_secret;
 pub(crate) use words::{is_bracket_title, is_colon_title};
 
 type Macros<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// Reads one of `lines` lines that share the work of checking one.
 pub(crate) fn line(text: &str, macros: Macros, lines: usize) -> Result<Roll, Error> {
-    with_working_suggestions(text, |text| {
+    let read = |text: &str| {
         let mut context = Context::new(macros, Budget::for_line().share(lines));
         let parts = Parser::new(text, &mut context)?.line()?;
-        Ok(Roll { parts, is_doubtful: context.is_doubtful, misplaced: context.misplaced })
-    })
+        let Context { is_doubtful, other, misplaced, is_secret, .. } = context;
+        Ok(Roll { parts, is_doubtful, other, misplaced, is_secret })
+    };
+    // A correction must not turn part of the roll into words that change nothing.
+    let works = |text: &str| read(text).is_ok_and(|roll: Roll| roll.misplaced.is_none());
+    read(text).map_err(|error: Error| error.keep_suggestions(works))
 }
 
 pub(crate) fn expression(text: &str) -> Result<Node, Error> {
@@ -79,6 +89,9 @@ struct Context<'a> {
     budget: Budget,
     known: Known,
     is_doubtful: bool,
+    /// What the first doubtful spelling may have meant instead.
+    other: Option<OtherMeaning>,
+    is_secret: bool,
     /// The first comment that looks meant to change its roll.
     misplaced: Option<MisplacedRule>,
     /// Whether there is a product or a large or fractional number. Without one, nothing overflows.
@@ -96,6 +109,10 @@ struct Parser<'a, 'c> {
     last_pool_end: Option<usize>,
     /// Whether the operand being read follows a `+` or `-`.
     is_later_term: bool,
+    /// Whether an earlier term of the sum being read counts successes.
+    follows_count: bool,
+    /// Whether plain words may label the terms being read.
+    takes_word_labels: bool,
 }
 
 impl<'a> Context<'a> {
@@ -108,6 +125,8 @@ impl<'a> Context<'a> {
             budget,
             known: Known::default(),
             is_doubtful: false,
+            other: None,
+            is_secret: false,
             misplaced: None,
             may_overflow: false,
         }
@@ -133,12 +152,9 @@ impl<'a, 'c> Parser<'a, 'c> {
             operand_read_ahead: None,
             last_pool_end: None,
             is_later_term: false,
+            follows_count: false,
+            takes_word_labels: false,
         })
-    }
-
-    /// Notes a spelling that other tools read differently.
-    fn doubt(&mut self) {
-        self.context.is_doubtful = true;
     }
 
     fn span_from(&self, start: usize) -> Range<usize> {

@@ -1,6 +1,7 @@
 //! Gives modifiers their meaning, in the fixed order, and refuses those that clash.
 
 use super::Parser;
+use super::cursor::Cursor;
 use super::spelling::Modifier;
 use super::suffix::Placed;
 use crate::Error;
@@ -38,7 +39,7 @@ impl Parser<'_, '_> {
                 }
                 _ => {
                     let message = "A group can only keep, drop and count. Put this on its dice.";
-                    return Err(self.misplaced_modifier(message, each.span.clone()));
+                    return Err(Error::new(message, each.span.clone()));
                 }
             }
         }
@@ -128,7 +129,11 @@ impl Parser<'_, '_> {
         });
         if explosion.style != style || (faces.is_none() && explosion.on_top_face) {
             let error = Error::new("These dice already explode.", span.clone());
-            return Err(error.or_edit(text, span, ""));
+            return Err(if explosion.style == style {
+                error.or_edit(text, span, "")
+            } else {
+                error
+            });
         }
         match faces {
             Some(faces) => insert(&mut explosion.on, faces),
@@ -138,9 +143,10 @@ impl Parser<'_, '_> {
         if matches!(style, Style::Endless { .. })
             && every_face(modifiers, sides, |face| modifiers.explodes(face, &faces))
         {
-            let name = span.start..span.start + name_length(text, placed);
-            let error = Error::new("Every face explodes, so this never ends.", span);
-            return Err(error.or_edit(text, name, "xo"));
+            return Err(Error::new(
+                "Every face explodes, so this never ends. xo explodes once.",
+                span,
+            ));
         }
         Ok(())
     }
@@ -157,7 +163,17 @@ impl Parser<'_, '_> {
         for (index, each) in placed.iter().enumerate() {
             match each.modifier {
                 Modifier::CountSuccesses(faces) if marks_crits && Some(index) != counted => {
-                    self.doubt();
+                    let name =
+                        each.span.start..each.span.start + name_length(self.cursor.text(), each);
+                    match faces {
+                        Some(_)
+                            if each.span.end == self.cursor.position()
+                                && self.cursor.moved_to(name.end).comparison().is_some() =>
+                        {
+                            self.doubt_or("a test", name, " ");
+                        }
+                        _ => self.doubt(),
+                    }
                     let faces = faces.unwrap_or(Condition::new(Comparison::Equal, 20));
                     insert(&mut modifiers.crit, faces.inclusive());
                 }
@@ -167,6 +183,11 @@ impl Parser<'_, '_> {
                 }
                 modifier if stage(modifier) == COUNT_STAGE => {
                     self.count(modifiers.scoring.tally.get_or_insert_default(), each, top_face)?;
+                    // In Roll20 these only colour the dice.
+                    if matches!(modifier, Modifier::CountSuccesses(_) | Modifier::CountFailures(_))
+                    {
+                        self.doubt_or("the sum of the dice", each.span.clone(), "");
+                    }
                 }
                 _ => {}
             }
@@ -199,9 +220,11 @@ impl Parser<'_, '_> {
         if slot.replace(condition).is_some() {
             let message = "This is a second count. To take failures off successes, use f or df.";
             let error = Error::new(message, span.clone());
-            let error =
-                if is_cf { error.or_edit(text, span.start..span.start + 1, "d") } else { error };
-            return Err(error.or_edit(text, span, ""));
+            return Err(if is_cf {
+                error.or_edit(text, span.start..span.start + 1, "d")
+            } else {
+                error
+            });
         }
         tally.of_failures |= is_cf;
         Ok(())
@@ -251,6 +274,6 @@ fn every_face(modifiers: &Modifiers, sides: &Sides, passes: impl Fn(i64) -> bool
 }
 
 fn name_length(text: &str, placed: &Placed) -> usize {
-    let spelling = text.get(placed.span.clone()).unwrap_or_default();
-    spelling.bytes().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'!').count()
+    let start = Cursor::new(text.get(placed.span.clone()).unwrap_or_default());
+    start.after(|it| it.is_ascii_alphabetic() || it == '!').position()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Parser;
-use super::cursor::{Cursor, END, is_word_character};
+use super::cursor::{Cursor, END};
 use super::expression::FUNCTIONS;
 use super::suffix::Target;
 use super::words::words;
@@ -57,8 +57,12 @@ impl Parser<'_, '_> {
                 );
                 Error::new(message, span)
             }
-            _ => Error::new("A number or dice should stand here.", span.clone())
-                .or_edit(text, span, ""),
+            sign => {
+                let error = Error::new("A number or dice should stand here.", span.clone());
+                // Only a sign that was struck twice, or the other one on its key, is a sure slip.
+                let is_slip = before.ends_with(sign) || sign == '=' && before.ends_with('+');
+                if is_slip { error.or_edit(text, span, "") } else { error }
+            }
         }
     }
 
@@ -69,26 +73,18 @@ impl Parser<'_, '_> {
         let (text, rest) = (here.text(), here.rest().split(';').next().unwrap_or_default());
         let span = start..start + rest.trim_end().len();
         let Some(dice) = words(rest).find(|word| word.is_at_dice()) else {
-            let error =
-                Error::new("No dice found. Try something like 1d20+5 or 4d6k3.", span.clone());
-            let example = match rest.trim() {
-                "" => "1d20".to_owned(),
-                // It may be a saved roll's name, mistyped.
-                word if word.chars().all(is_word_character) => return error,
-                words => format!("1d20 {words}"),
-            };
-            return error.or_edit(text, span, &example);
+            return Error::new("No dice found. Try something like 1d20+5 or 4d6k3.", span);
         };
         let lead = start..start + dice.position();
         let title = dice.before().trim().trim_start_matches('[').trim_end_matches([']', '-', ' ']);
         let error =
             Error::new("A roll starts with its dice, or with a title and a colon.", lead.clone());
-        if let Some(inline) = rest.trim().strip_prefix("[[").and_then(|it| it.strip_suffix("]]")) {
-            error.or_edit(text, span, inline)
-        } else if title.starts_with(char::is_alphanumeric) {
-            error.or_edit(text, lead.clone(), &format!("{title}: ")).or_edit(text, lead, "")
+        if title.starts_with(char::is_alphabetic)
+            && !dice.before().contains(|it: char| it.is_numeric() || "+*/(".contains(it))
+        {
+            error.or_edit(text, lead, &format!("{title}: "))
         } else {
-            error.or_edit(text, lead, "")
+            error
         }
     }
 
@@ -101,13 +97,20 @@ impl Parser<'_, '_> {
             && self.cursor.before().ends_with(|it: char| it.is_ascii_digit());
         match here.peek() {
             ')' | '}' | ']' => {
-                Error::new("This bracket closes nothing.", span.clone()).or_edit(text, span, "")
+                let error = Error::new("This bracket closes nothing.", span.clone());
+                // Before a product, it is the opening bracket that may be missing.
+                let matters =
+                    matches!(here.next().after_spaces().peek(), '*' | '/' | 'x' | '%' | 'd' | 'k');
+                if matters || text.contains("[[") { error } else { error.or_edit(text, span, "") }
             }
             '^' | '*' => {
                 let span = span.start..here.after(|it| matches!(it, '^' | '*')).position();
                 let message = "This means a power in some tools and keep highest in others.";
                 let error = Error::new(message, span.clone());
-                error.or_edit(text, gap.start..span.end, "kh").or_edit(text, span, "*")
+                match here.peek() {
+                    '^' => error.or_edit(text, gap.start..span.end, "kh"),
+                    _ => error.or_edit(text, span, "*"),
+                }
             }
             ',' if gap.is_empty() && separates_thousands(here) => {
                 let end = std::iter::successors(Some(here), |it| past_thousands(*it)).last();
@@ -119,10 +122,17 @@ impl Parser<'_, '_> {
                 )
             }
             ',' => {
-                let separator =
-                    if self.is_at_operand(here.next().after_spaces()) { ";" } else { " #" };
-                Error::new("A comma belongs in a group. Separate rolls with ;.", span.clone())
-                    .or_edit(text, span, separator)
+                let message = "A comma parts two rolls only where both have dice.";
+                let (error, next) = (Error::new(message, span.clone()), here.next());
+                if follows_number && gap.is_empty() && next.is_at_digit() && !next.is_at_dice() {
+                    error.or_edit(text, span, ".")
+                } else if self.is_at_operand(next.after(|it| matches!(it, ' ' | '+' | '-'))) {
+                    error
+                } else if words(next.rest()).any(Cursor::is_at_dice) {
+                    error.or_edit(text, span, ";")
+                } else {
+                    error.or_edit(text, span, if next.peek() == ' ' { "" } else { " " })
+                }
             }
             _ if here.comparison().is_some() => {
                 Error::new("This is a second comparison. Put the first in brackets.", span)
@@ -130,10 +140,18 @@ impl Parser<'_, '_> {
             'd' if here.past_word("d").is_some() && follows_number => missing_sides(here),
             '.' if here.is_at_decimals() => {
                 let span = span.start..here.next().after_digits().position();
-                Error::new("This needs a whole number.", span.clone()).or_edit(text, span, "")
+                Error::new("This needs a whole number.", span)
             }
             'd' if gap.is_empty() && here.is_at_die() && follows_number => {
                 Error::new("The number of dice must be a whole number.", span)
+            }
+            't' if gap.is_empty()
+                && self.last_pool_end.is_none()
+                && follows_number
+                && here.next().is_at_digit() =>
+            {
+                let letter = span.start..here.next().position();
+                Error::new("Dice are written with a d, as in 3d6.", span).or_edit(text, letter, "d")
             }
             _ if self.is_at_operand(here) && !(gap.is_empty() && here.peek().is_alphabetic()) => {
                 let error = Error::new("An operator is missing before this.", span);
@@ -166,10 +184,12 @@ impl Parser<'_, '_> {
 
     /// Offers to move the modifier at `span` to the last pool.
     #[cold]
-    pub(super) fn misplaced_modifier(&self, message: &str, span: Range<usize>) -> Error {
+    fn misplaced_modifier(&self, message: &str, span: Range<usize>) -> Error {
         let text = self.cursor.text();
         let error = Error::new(message, span.clone());
         let moved = self.last_pool_end.and_then(|pool_end| {
+            // Of several pools, it could belong to any.
+            words(text).filter(|word| word.is_at_dice()).nth(1).is_none().then_some(())?;
             let between = text.get(pool_end..span.start)?.trim_end();
             Some((pool_end..span.end, [text.get(span)?, between].concat()))
         });
@@ -199,9 +219,14 @@ impl Parser<'_, '_> {
         let name = number.since(word.position()).to_lowercase();
         let refusal = |message: &str| Error::new(message, span.clone());
         match name.as_str() {
-            "o" | "oo" | "l" | "i" => {
-                let digits = name.replace('o', "0").replace(['l', 'i'], "1") + number.word();
-                refusal("This is a letter where a digit should be.").or_edit(text, span, &digits)
+            "o" | "oo" => {
+                let digits = name.replace('o', "0") + number.word();
+                let error = refusal("This is a letter where a digit should be.");
+                let is_likely = letters.ends_with(['1', '2']) || letters.ends_with("10");
+                if is_likely { error.or_edit(text, span, &digits) } else { error }
+            }
+            "l" | "h" if self.last_pool_end == Some(span.start) => {
+                refusal("Keep the highest with kh or the lowest with kl. Drop with dh or dl.")
             }
             "t" | "f" | "df" | "mi" | "min" | "ma" | "max" | "mil" | "mih" | "mal" | "mah" => {
                 let name = name.trim_end_matches(['l', 'h']);
@@ -214,8 +239,16 @@ impl Parser<'_, '_> {
             "k" | "d" | "p" => {
                 refusal("Dice are kept and dropped by rank, not by face, as in kh3 or dl1.")
             }
-            "" => refusal("This means nothing here. A comment needs a space before it.")
-                .or_edit(text, span, ""),
+            "" => {
+                let error = refusal("This means nothing here. A comment needs a space before it.");
+                let rest = text.get(span.end..).unwrap_or_default();
+                let is_stop = matches!(self.cursor.peek(), '.' | '?' | '…' | '。' | '\\');
+                if is_stop && !rest.contains(char::is_numeric) {
+                    error.or_edit(text, span, " ")
+                } else {
+                    error
+                }
+            }
             _ if number.is_at_digit() || number.comparison().is_some() => {
                 refusal(&format!("{} is not a modifier that works here.", quoted(&name)))
             }
@@ -224,7 +257,10 @@ impl Parser<'_, '_> {
                     "{} is not a modifier. A comment needs a space before it.",
                     quoted(&name)
                 );
-                refusal(&message).or_edit(text, span.start..span.start, " ")
+                // A letter or two is more likely a mistyped modifier than a comment.
+                let is_word = name.chars().count() > 2 && !name.starts_with('k');
+                let error = refusal(&message);
+                if is_word { error.or_edit(text, span.start..span.start, " ") } else { error }
             }
         }
     }
@@ -236,19 +272,19 @@ fn missing_sides(die: Cursor) -> Error {
     let gap = after.position()..sides.position();
     if after.peek() == '-' && sides.is_at_digit() {
         let span = gap.start..sides.after_digits().position();
-        return Error::new("A die cannot have a negative number of sides.", span)
-            .or_edit(text, gap, "");
+        let message = "A die cannot have a negative number of sides. To subtract, write 2d6-1.";
+        return Error::new(message, span);
     }
-    let error = Error::new("The number of sides is missing after d.", token(die));
+    let error = Error::new("The number of sides is missing after d, as in 2d6.", token(die));
     if sides.is_at_digit() {
         error.or_edit(text, die.before().trim_end().len()..gap.end, "d")
     } else {
-        error.or_edit(text, gap.start..gap.start, "6").or_edit(text, gap.start..gap.start, "20")
+        error
     }
 }
 
 /// Whether this comma is inside a number, as in `1,000d6` but not `d6,100d6`.
-fn separates_thousands(comma: Cursor) -> bool {
+pub(super) fn separates_thousands(comma: Cursor) -> bool {
     let lead = comma.before().trim_end_matches(|it: char| it.is_ascii_digit());
     let joins_dice = |after: Cursor| lead.ends_with(['d', 'D']) && after.is_at_die();
     (1..=3).contains(&(comma.position() - lead.len()))

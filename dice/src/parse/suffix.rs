@@ -7,10 +7,11 @@ use smallvec::SmallVec;
 use super::Parser;
 use super::cursor::{Cursor, END, is_word_character};
 use super::spelling::{Argument, Modifier, Spelling, condition_at};
+use super::telling::says_secret;
 use crate::Error;
 use crate::limits::MODIFIER_NUMBER;
 use crate::pool::{Faces, Scoring, Selection, Style};
-use crate::tree::Node;
+use crate::tree::{End, Node};
 
 /// What the modifiers are attached to.
 pub(super) struct Target {
@@ -61,7 +62,11 @@ impl Suffix {
 impl<'a> Parser<'a, '_> {
     /// A quick look that spares plain dice the rest of this file.
     pub(super) fn may_have_suffix(&self) -> bool {
-        !matches!(self.cursor.after_spaces().peek(), END | '+' | '-' | '*' | '/' | ')' | ',')
+        let next = self.cursor.after_spaces();
+        match next.peek() {
+            '-' => matches!(next.next().after_spaces().peek(), 'l' | 'h'),
+            other => !matches!(other, END | '+' | '*' | '/' | ')' | ','),
+        }
     }
 
     /// Reads the labels of something that takes no modifiers.
@@ -83,24 +88,44 @@ impl<'a> Parser<'a, '_> {
             let start = self.cursor.after_spaces();
             let follows_label = self.cursor.before().ends_with(']') && start.peek() != '!';
             let is_apart = start.position() > self.cursor.position() || follows_label;
-            let spelling = if is_apart {
+            let spelling = if start.peek() == '-' {
+                self.minus_end(start, target)
+            } else if is_apart {
                 self.spaced_modifier(start, target)?
             } else {
-                self.modifier_at(start, target).or_else(|| count_at(start, target, &suffix))
+                self.modifier_at(start, target)
+                    .or_else(|| count_at(start, target, &suffix, self.follows_count))
             };
             let Some(spelling) = spelling else { break };
             let span = start.position()..spelling.after.position();
             MODIFIER_NUMBER
                 .check(spelling.argument.number().unwrap_or(0).unsigned_abs())
                 .map_err(|error| error.at(span.clone()))?;
-            self.context.is_doubtful |= spelling.is_doubtful;
+            self.doubt_modifier(start, &spelling, target);
             self.cursor = spelling.after;
             suffix.modifiers.push(Placed { modifier: spelling.modifier, span });
         }
         if self.cursor.comparison().is_some() && target.size > 1 {
             self.doubt();
         }
+        self.doubt_selections(&suffix.modifiers);
         Ok(suffix)
+    }
+
+    /// The `-L` of `4d6-L`, which drops the lowest die, or `-H`, unless a saved roll has that name.
+    fn minus_end(&self, minus: Cursor<'a>, target: &Target) -> Option<Spelling<'a>> {
+        let word = minus.next().after_spaces();
+        let end = if word.peek() == 'l' { End::Lowest } else { End::Highest };
+        let after = word.past("lowest").or(word.past("highest")).unwrap_or(word.next());
+        let (amount, after) = after.integer().unwrap_or((1, after));
+        let is_whole = !is_word_character(after.peek()) && !matches!(after.peek(), '\'' | '’');
+        let dropped = u32::try_from(amount).ok().filter(|amount| *amount < target.size)?;
+        (is_whole && self.macro_at(word).is_none()).then_some(Spelling {
+            modifier: Modifier::Select(Selection::Drop(end, dropped)),
+            argument: Argument::Number(amount),
+            is_doubtful: false,
+            after,
+        })
     }
 
     /// The first modifier of a word that is made of nothing else: `k3` and `e6k8`, but not `dex`.
@@ -119,7 +144,9 @@ impl<'a> Parser<'a, '_> {
                 || end.comparison().is_some()
                 || (matches!(end.peek(), '+' | '-' | '*' | '/' | '%')
                     && self.is_at_operand(end.next().after_spaces()));
-            let is_punctuation = matches!(end.since(start.position()), "!" | "d" | "D");
+            let word = end.since(start.position());
+            let is_punctuation =
+                matches!(word, "!" | "d" | "D" | "ｄ" | "Ｄ") || word.starts_with('！');
             is_closed && !is_punctuation && end.position() == first.after.position()
         };
         is_whole.then_some(first)
@@ -135,8 +162,12 @@ impl<'a> Parser<'a, '_> {
         }
         let Some(spelling) = self.modifier_word(start, target) else { return Ok(None) };
         match spelling.modifier {
-            // In `1d20 + 1d4 t6` the target is for the total.
-            Modifier::Succeed(_) if self.is_later_term && target.size == 1 => Ok(None),
+            // In `1d20 + 1d4 t6` the target is for the total, but in `7d6 t4 + 1d6 t4` for the die.
+            Modifier::Succeed(_)
+                if self.is_later_term && !self.follows_count && target.size == 1 =>
+            {
+                Ok(None)
+            }
             // In `2d6 d8` a sign is missing.
             Modifier::Select(Selection::Drop(_, amount))
                 if start.is_at_dice() && amount >= target.size.max(2) =>
@@ -171,12 +202,18 @@ impl<'a> Parser<'a, '_> {
         if open.peek() != '[' {
             return Ok(false);
         }
-        let Some((label, _)) = open.next().rest().split_once(']') else {
+        let close = open.after(|it| it != ']');
+        let label = close.since(open.next().position());
+        if close.is_at_end() {
             let error =
                 Error::new("This [ is never closed.", open.position()..open.next().position());
-            return Err(error.or_try(format!("{}]", open.text().trim_end())));
-        };
-        self.cursor = open.next().forward(label.len()).next();
+            // With more of the roll after it, there is no telling where the label ends.
+            let is_last = !label.contains(|it: char| it.is_numeric() || "+;#".contains(it));
+            let closed = format!("{}]", open.text().trim_end());
+            return Err(if is_last { error.or_try(closed) } else { error });
+        }
+        self.cursor = close.next();
+        self.context.is_secret |= says_secret(label);
         if !suffix.label.is_empty() && !label.trim().is_empty() {
             suffix.label.push_str(", ");
         }
@@ -195,8 +232,20 @@ fn spells_a_word(start: Cursor, first: &Spelling) -> bool {
         })
 }
 
+/// Whether `+ 7d6>=4` or the like comes next.
+fn adds_count(after: Cursor) -> bool {
+    let dice = after.after_spaces().past("+").map(Cursor::after_spaces);
+    let sides = dice.filter(|it| it.is_at_dice()).map(|it| it.after_digits().next());
+    sides.is_some_and(|sides| condition_at(sides.after_digits()).is_some())
+}
+
 /// A comparison that touches the target, if it counts.
-fn count_at<'a>(start: Cursor<'a>, target: &Target, suffix: &Suffix) -> Option<Spelling<'a>> {
+fn count_at<'a>(
+    start: Cursor<'a>,
+    target: &Target,
+    suffix: &Suffix,
+    follows_count: bool,
+) -> Option<Spelling<'a>> {
     let (condition, after) = condition_at(start)?;
     let modifiers = || suffix.modifiers.iter().map(|placed| placed.modifier);
     let is_dice = after.is_at_die() && after.next().peek() != 'f';
@@ -215,6 +264,12 @@ fn count_at<'a>(start: Cursor<'a>, target: &Target, suffix: &Suffix) -> Option<S
         _ if subtracts => true,
         Counting::Never => false,
         Counting::Always => true,
+        // One die is counted too, where it is added to a pool that is.
+        Counting::IfItSplits(faces)
+            if (follows_count || adds_count(after)) && condition.splits(faces) =>
+        {
+            true
+        }
         Counting::IfItSplits(faces) => {
             let selections = modifiers().filter_map(|modifier| match modifier {
                 Modifier::Select(selection) => Some(selection),

@@ -5,36 +5,29 @@ use std::sync::Arc;
 use super::Parser;
 use super::cursor::{Cursor, END, is_word_character};
 use super::expression::call_at;
+use super::markup::{is_at_emoji, without_tags};
 use super::spelling::Argument;
 use super::suffix::Target;
+use super::telling::says_secret;
 use crate::Error;
 use crate::line::Part;
-use crate::misplaced::MisplacedRule;
-
-/// Words that would change the roll, or that seem to, had they not fallen into a comment.
-const TELLING_WORDS: [(MisplacedRule, &[&str]); 6] = [
-    (MisplacedRule::Advantage, &["adv", "dis", "advantage", "disadvantage"]),
-    (MisplacedRule::Selection, &["keep", "drop", "highest", "lowest"]),
-    (MisplacedRule::Reroll, &["reroll", "explode", "exploding"]),
-    (MisplacedRule::Clamp, &["min", "max"]),
-    (MisplacedRule::Against, &["dc", "vs"]),
-    (MisplacedRule::Arithmetic, &["plus", "minus"]),
-];
 
 /// Whether `text` is read as a title when a colon and a roll follow it.
 pub(crate) fn is_colon_title(text: &str, roll_has_dice: bool) -> bool {
     let is_clear = if begins_roll(Cursor::new(text)) {
-        roll_has_dice && !mentions_dice(text) && !text.contains(['#', '[', '!'])
+        roll_has_dice
+            && !mentions(text, Cursor::is_at_plain_dice)
+            && !text.contains(['#', '[', '!'])
     } else {
         roll_has_dice || !mentions_dice(text)
     };
-    is_clear && !text.contains([':', ';'])
+    is_clear && Cursor::new(text).after(|it| !matches!(it, ':' | ';')).is_at_end()
 }
 
 /// Whether `text` is read as a title when it is in brackets before a roll.
 pub(crate) fn is_bracket_title(text: &str) -> bool {
     text.contains(char::is_alphabetic)
-        && !text.contains(['(', ')'])
+        && Cursor::new(text).after(|it| !matches!(it, '(' | ')')).is_at_end()
         && !begins_roll(Cursor::new(text))
 }
 
@@ -52,16 +45,22 @@ impl Parser<'_, '_> {
         start: Cursor,
     ) -> Result<Option<Arc<str>>, Error> {
         let first = self.cursor.after_spaces();
-        let is_apart = first.position() > self.cursor.position() || first.before().ends_with(']');
+        let is_apart = first.position() > self.cursor.position()
+            || first.before().ends_with([']', '］', '】']);
+        let has_dice = parts.iter().any(|part| part.expr.has_dice());
         let (text, is_marked) = match first.peek() {
             END | ';' => return Ok(None),
+            ',' if has_dice && self.is_at_next_roll(first) => return Ok(None),
+            ',' if has_dice && !is_apart && self.is_at_words(first.next()) => (first.next(), false),
+            ':' if is_at_emoji(first) => (first, true),
             '#' | ':' => (first.next(), true),
             '!' if is_apart && first.comparison().is_none() => (first.next(), true),
             _ if is_apart && !self.is_at_notation(first) => (first, false),
+            _ if has_dice && (first.past_tag().is_some() || is_at_emoji(first)) => (first, false),
             _ => return Err(self.unexpected()),
         };
         let comment = self.to_next_roll(text);
-        if !parts.iter().any(|part| part.expr.has_dice()) {
+        if !has_dice {
             let is_count = start.after_digits().position() == self.cursor.position()
                 && !(is_marked && is_apart);
             if is_count || mentions_dice(comment) {
@@ -69,36 +68,60 @@ impl Parser<'_, '_> {
             }
         }
         if !is_marked {
-            self.context.misplaced =
-                self.context.misplaced.or_else(|| misplaced_rule_in(comment, parts));
+            self.doubt_words(comment, parts.iter().any(|part| part.expr.node().dice_asked() > 1));
         }
+        self.context.is_secret |= says_secret(comment);
         self.cursor = text.forward(comment.len());
         Ok(non_empty(comment))
     }
 
     /// Whether what follows a roll and a space is a mistake in the notation, not a comment.
-    fn is_at_notation(&self, start: Cursor) -> bool {
-        let value = start.after(|it| it.is_ascii_punctuation() || it == ' ');
+    pub(super) fn is_at_notation(&self, start: Cursor) -> bool {
+        if self.is_at_markup(start) {
+            return false;
+        }
+        let value = start.after(|it| it.is_ascii_punctuation() && it != '<' || it == ' ');
         let is_number = value.is_at_digit() && !value.after_digits().peek().is_alphabetic();
         let modifier = self.modifier_word(start, &Target::total());
         matches!(start.peek(), ')' | '}' | ']' | '^' | '+' | '-' | '*' | '/' | '%')
             || start.comparison().is_some()
-            || ((is_number || value.is_at_dice()) && !matches!(start.peek(), '"' | '\''))
+            || is_number
+            || value.is_at_plain_dice()
             || start.past_word("d").is_some_and(|sides| sides.after_spaces().is_at_digit())
             || call_at(start).is_some()
             || modifier.is_some_and(|spelling| spelling.argument != Argument::None)
     }
 
+    /// Whether a space and then a comment with no dice in it come next.
+    fn is_at_words(&self, space: Cursor) -> bool {
+        let start = space.after_spaces();
+        space.peek() == ' '
+            && !start.is_at_end()
+            && !self.is_at_notation(start)
+            && !self.is_at_operand(start)
+            && !mentions_dice(self.to_next_roll(start))
+    }
+
     /// A comment runs on past a `;` that no roll follows.
     fn to_next_roll<'t>(&self, comment: Cursor<'t>) -> &'t str {
-        let text = comment.rest();
-        let end = text.match_indices(';').map(|(at, _)| at).find(|at| {
-            let next = text[at + 1..].split(';').next().unwrap_or_default();
-            next.trim().is_empty()
-                || next.contains(|it: char| it.is_ascii_digit())
-                || words(next).any(|word| self.is_at_operand(word))
-        });
-        &text[..end.unwrap_or(text.len())]
+        let mut end = comment.after(|it| it != ';');
+        while !end.is_at_end() {
+            let after = end.next().after(|it| it != ';');
+            let next = after.since(end.next().position());
+            let plain = without_tags(next);
+            // A number among plain words, as in `hit; goblin 2`, is no roll.
+            let is_prose =
+                plain.trim_start().starts_with(char::is_alphabetic) && !plain.contains([':', '：']);
+            if next.trim().is_empty()
+                || !is_prose && plain.contains(char::is_numeric)
+                || words(&plain).any(|word| self.is_at_operand(word) && !word.is_at_digit())
+                || mentions_dice(&plain)
+            {
+                break;
+            }
+            end = after;
+        }
+        end.since(comment.position())
     }
 }
 
@@ -106,8 +129,8 @@ impl<'a> Parser<'a, '_> {
     /// The title in `(Fireball) 8d6`, and where the roll starts.
     fn bracket_title(&self) -> Option<(&'a str, usize)> {
         let inside = self.cursor.past("(")?;
-        let (title, _) = inside.rest().split_once(')')?;
-        let after = inside.forward(title.len()).next();
+        let close = inside.after(|it| it != ')');
+        let (title, after) = (close.since(inside.position()), close.past(")")?);
         let roll = after.after_spaces();
         let is_signed = after.peek() == ' ' && !words(title).any(|it| self.macro_at(it).is_some());
         let value = if is_signed { roll.past("-").unwrap_or(roll) } else { roll };
@@ -117,10 +140,13 @@ impl<'a> Parser<'a, '_> {
 
     /// The title in `Punch: 1d20`, and where the roll starts.
     fn colon_title(&self) -> Option<(&'a str, usize)> {
-        let colon = self.cursor.rest().bytes().position(|byte| matches!(byte, b':' | b';'))?;
-        let title = self.cursor.rest().get(..colon)?;
-        let roll = self.cursor.forward(colon).past(":")?.after_spaces();
-        let body = roll.rest().split(';').next().unwrap_or_default();
+        let rest = self.cursor.rest();
+        if !rest.contains(':') && rest.is_ascii() {
+            return None;
+        }
+        let colon = self.cursor.after(|it| !matches!(it, ':' | ';'));
+        let (title, roll) = (colon.since(self.cursor.position()), colon.past(":")?.after_spaces());
+        let body = roll.after(|it| it != ';').since(roll.position());
         let is_saved = |word| self.macro_at(word).is_some();
         let has_dice = (begins_roll(roll) || words(body).next().is_some_and(is_saved))
             && (mentions_dice(body) || words(body).any(is_saved));
@@ -128,19 +154,6 @@ impl<'a> Parser<'a, '_> {
             && (!has_dice || title.contains(['#', '[', '!']));
         (is_colon_title(title, has_dice) && !is_saved_roll).then_some((title, roll.position()))
     }
-}
-
-/// What a comment in plain words seems to ask of the roll, if anything.
-fn misplaced_rule_in(comment: &str, parts: &[Part]) -> Option<MisplacedRule> {
-    let says = |telling: &&str| words(comment).any(|word| word.past_word(telling).is_some());
-    // One die leaves nothing to choose from, so `d20 keep watch` asks for nothing.
-    let has_several_dice = parts.iter().any(|part| part.expr.node().dice_asked() > 1);
-    let has_sum = comment.contains(|it: char| it.is_ascii_digit() || it == '+');
-    TELLING_WORDS
-        .into_iter()
-        .filter(|(misplaced, _)| has_several_dice || *misplaced != MisplacedRule::Selection)
-        .find_map(|(misplaced, telling)| telling.iter().any(says).then_some(misplaced))
-        .or(has_sum.then_some(MisplacedRule::Arithmetic))
 }
 
 /// Whether the text starts as notation does. `2nd attack` and `3 arrows` do not.
@@ -158,11 +171,14 @@ fn begins_roll(start: Cursor) -> bool {
 }
 
 fn mentions_dice(text: &str) -> bool {
-    let is_at_dice = |word: Cursor| {
+    mentions(text, Cursor::is_at_dice)
+}
+
+fn mentions<'t>(text: &'t str, is_at_dice: fn(Cursor<'t>) -> bool) -> bool {
+    words(text).any(|word| {
         let repeated = word.after_digits().past("x").filter(|_| word.is_at_digit());
-        repeated.unwrap_or(word).is_at_dice()
-    };
-    words(text).any(is_at_dice)
+        is_at_dice(repeated.unwrap_or(word))
+    })
 }
 
 /// The start of each run of letters and digits.

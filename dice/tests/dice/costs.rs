@@ -83,7 +83,7 @@ fn an_expression_gets_a_short_check_and_a_line_or_a_stored_one_a_long_check() {
         assert!(Expr::parse(text).is_ok(), "{text}");
     }
     let prime = "1/(d100*d100-101)";
-    assert_eq!(Expr::parse(prime).unwrap_err().message(), "This divisor can be zero.");
+    assert!(Expr::parse(prime).unwrap_err().message().starts_with("This divisor can be zero."));
     assert!(Roll::parse(prime).is_ok() && Expr::parse_stored(prime).is_ok());
     assert!(Expr::parse_stored("1/(d100*d100-100)").is_err());
 }

@@ -2,7 +2,7 @@
 
 use volley_dice::{Roll, Verdict, Winner};
 
-use crate::sources::roll;
+use crate::sources::{fair, roll};
 
 #[test]
 fn each_roll_has_a_total() {
@@ -81,7 +81,7 @@ fn words_that_changed_nothing_get_advice() {
         ("2d6 reroll ones", "2d6", "2d6ro1"),
         ("1d20 plus 5", "1d20", "1d20+5"),
         ("1d20 to hit +5", "1d20", "1d20+5 to hit"),
-        ("1d6 fire + 2d6 cold", "1d6", "1d6[fire] + 2d6[cold]"),
+        ("1d6 fire and 2d6 cold", "1d6", "1d6[fire] + 2d6[cold]"),
         ("1d20 climb dc 15", "1d20", "1d20 dc 15"),
         ("1d20 advantage on stealth", "1d20", "1d20+5 adv"),
         ("2d6 with advantage", "2d6", "1d20+5 adv"),
@@ -93,8 +93,102 @@ fn words_that_changed_nothing_get_advice() {
         assert!(roll.is_doubtful() && roll.same_dice(&dice.parse().unwrap()), "{text}");
         assert!(reading.starts_with(&opening) && reading.contains(advice), "{reading}");
     }
-    for text in ["d20 keep watch", "4d6 # drop lowest", "d20 # advantage"] {
-        assert!(!Roll::parse(text).unwrap().is_doubtful(), "{text}");
+    for text in
+        ["4d6 stats k3", "2d6 best 1", "2d6 damage x2", "d20 ➕ 3", "adv: d20", "d20 hit, d8"]
+    {
+        assert!(Roll::parse(text).unwrap().note().unwrap().spelling().is_some(), "{text}");
+    }
+}
+
+#[test]
+fn a_plain_comment_gets_no_note() {
+    let comments = [
+        "keep watch",
+        "# drop lowest",
+        "at goblin 2",
+        "hit; goblin 2",
+        "！",
+        "- <@12>",
+        "-# quietly",
+        "vs the ogre",
+        "drop the sword",
+        "Max attacks",
+        "to take advantage of him",
+        "sword + shield",
+        "under the bridge",
+        "the barrels explode",
+        "<@123456789012345678>",
+        "<@&12> and <#34>; <@56>",
+        "<:sword:123456789012345678>",
+        "<a:d20:1234>",
+        ":game_die:",
+        "1️⃣",
+        "🎲 go",
+        "**big** swing",
+        "*sneaks*",
+        "***2nd*** try",
+        "||15 is enough||",
+        "~~5~~ arrows",
+        "“3 of them”",
+        "see https://example.org/a-1+2",
+    ];
+    for comment in comments {
+        for dice in ["2d6", "d20+5", "4d6kh3"] {
+            let text = format!("{dice} {comment}");
+            let roll = Roll::parse(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert!(roll.note().is_none() && roll.same_dice(&dice.parse().unwrap()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn secret_counts_at_either_end_of_a_title_a_label_or_a_comment() {
+    let parse = |text| Roll::parse_with(text, &|name| (name == "spy").then(|| "d20 secret".into()));
+    for text in [
+        "secret d20",
+        "Secret: d20",
+        "(secret) d20",
+        "Listen: secret d20",
+        "d20 secret perception",
+        "d20 perception, SECRET!",
+        "d20 # in secret",
+        "d20 (secret) perception",
+        "d20 [secret] perception",
+        "d20 **secret**",
+        "d20 perception secret <@1>",
+        "d20 secert",
+        "d20 _secret_",
+        "d20 ｓｅｃｒｅｔ",
+        "d20 dc 12 secret",
+        "d4 dagger + d6 sneak secret",
+        "d6; d20 secret",
+        "1 + spy # overheard",
+    ] {
+        assert!(parse(text).unwrap().is_secret(), "{text}");
+    }
+    for text in
+        ["d20 keep a secret", "d20 (the secret)", "d20 find secret doors", "d20 find secrets"]
+    {
+        assert!(!parse(text).unwrap().is_secret(), "{text}");
+    }
+}
+
+#[test]
+fn rolling_under_has_degrees_and_exact_odds() {
+    let rows = [
+        ("d100 under 45", 45, (true, 0), 0.45),
+        ("d100 under 45%", 46, (false, 0), 0.45),
+        ("d% under 40+5 climb", 26, (true, 1), 0.45),
+        ("d100 under 45", 25, (true, 2), 0.45),
+        ("d20+1 under 12", 4, (true, 3), 0.55),
+        ("d20 under 0", 1, (false, 0), 0.0),
+    ];
+    for (text, face, expected, chance) in rows {
+        let report = roll(text, &[face]);
+        let Verdict::Under { success, degrees, .. } = report.rows()[0].verdict() else { panic!() };
+        assert_eq!((*success, *degrees), expected, "{text}");
+        let odds = Roll::parse(text).unwrap().odds(&mut fair()).unwrap();
+        assert!((odds[0].success().unwrap() - chance).abs() < 1e-12, "{text}");
     }
 }
 

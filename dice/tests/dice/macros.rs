@@ -12,6 +12,7 @@ fn parse(text: &str) -> Result<Roll, Error> {
             "climb" => "d20+2 dc 12",
             "turn" => "hit; stab",
             "dex" => "3",
+            "w20" | "l" => "7",
             "größe" => "d4",
             "ping" => "pong+1",
             "pong" => "ping",
@@ -37,6 +38,8 @@ fn a_name_stands_for_its_roll_in_brackets() {
         ("d20+dex dex save", "1d20 + 3 # dex save"),
         ("(dex)d6", "3d6"),
         ("Größe", "1d4"),
+        ("w20 + 4d6-L", "7 + 4d6 - 7"),
+        ("stab axe + stab", "(2d6 + 1)[axe] + (2d6 + 1)"),
         ("both", "Sword: 1d20 + 4 + (2d6 + 1) # slashing"),
         ("2x stab", "2x 2d6 + 1"),
         ("hit adv dc 15", "Sword: 2d20kh1 + 4 dc 15 # slashing"),
@@ -87,7 +90,7 @@ fn a_refusal_points_at_the_name() {
 
 #[test]
 fn a_name_cannot_be_notation() {
-    for name in ["stab", "Fire_Bolt2", "dex", "dflame", "k", "größe", "maxim"] {
+    for name in ["stab", "Fire_Bolt2", "dex", "dflame", "k", "w20", "größe", "maxim"] {
         assert!(Roll::is_macro_name(name), "{name}");
     }
     for name in

@@ -6,6 +6,8 @@ mod costs;
 mod fair;
 mod lines;
 mod macros;
+mod mangled;
+mod manual;
 mod notation;
 mod odds;
 mod properties;

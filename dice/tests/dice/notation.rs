@@ -19,7 +19,48 @@ fn dice() {
         ("2d100", &["2d%"]),
         ("3dF", &["3df", "3DF"]),
         ("(1d3)d(1d8 + 1)", &["(d3)d(d8+1)"]),
-        ("2d8", &["(5/2)d8", "max(1,2)d8"]),
+        ("10d1 + (2 + 1)", &["[[10d1+[[2+1]]]]"]),
+        ("2d8", &["[[5/2]]d8", "(5/2)d8", "max(1,2)d8"]),
+    ]);
+}
+
+#[test]
+fn other_keyboards() {
+    check(&[
+        ("3d20", &["3w20", "3W20", "3к20", "3Д20", "3k20", "３ｄ２０", "٣d٢٠"]),
+        ("1d20 + 1d6", &["W20+w6", "к20 ＋ д6", "k20+1k6"]),
+        ("(2d6 + 3) * 1.5; 1d4[fire]", &["（２Ｄ６＋３）＊１．５；ｄ４［fire］"]),
+        ("Bow: 1d100", &["Bow：d00", "(Bow) 1d00", "Bow: w%"]),
+        ("4dF + 1", &["4dFate+1", "4dfudge + 1"]),
+        ("4d6dl1 + 2", &["4d6-L+2", "4d6 - l + 2", "4d6-lowest+2"]),
+        ("4d6dh2", &["4d6-H2"]),
+        ("2d20kh1 + 5 dc 12", &["adv 1d20+5 dc 12", "Advantage d20+5 dc 12"]),
+        ("Hide: 2d20kl1", &["Hide: dis d20"]),
+        ("1d6; 1d8 + 1; 100d4", &["d6, d8+1, 100d4", "d6，d8+1 ,100d4"]),
+        ("1d20 # 2w6", &["d20 2w6"]),
+        ("W20: 1d20 + 1", &["W20:d20+1"]),
+    ]);
+}
+
+#[test]
+fn words_between_dice_are_labels() {
+    check(&[
+        ("1d4[dagger] + 1d6[sneak]", &["1d4 dagger + 1d6 sneak", "d4 (dagger) +d6 (sneak)"]),
+        ("1d8 + 3[off-hand axe] + 2d6[fire] # hot", &["d8+3 off-hand axe + 2d6 fire # hot"]),
+        ("1d8[axe] + 3[str] + 1d6[fire] + 1", &["d8 axe + 3 str + d6 fire + 1"]),
+        ("2d20kh1[hit] + 1d4[bless] dc 15", &["d20 hit + d4 bless adv dc 15"]),
+        ("1d20 # to hit - 2 goblins left", &["1d20 to hit - 2 goblins left"]),
+        ("1d20 # one more d20", &["1d20 one more d20"]),
+        ("1d20 dc 15 # then + 1d4", &["1d20 dc 15 then + 1d4"]),
+    ]);
+}
+
+#[test]
+fn pools_added_together_are_all_counted() {
+    check(&[
+        ("7d6cs>=4 + 1d6cs>=4", &["7d6 t4 + 1d6 t4", "7d6>=4 + 1d6>=4"]),
+        ("1d6cs>=4 + 7d6cs>=4", &["1d6 t4 + 7d6 t4", "1d6>=4+7d6>=4"]),
+        ("1d6 + 1d6 >= 4", &["1d6+1d6 t4"]),
     ]);
 }
 
@@ -145,7 +186,10 @@ fn repeats_titles_and_comments() {
         ("1d8; 2x 1d4", &["d8;2#d4;"]),
         ("Arrow 2: 1d8", &["Arrow 2:d8", "(Arrow 2) d8"]),
         ("2nd shot: 1d8", &["(2nd shot) d8"]),
-        ("1d8 # it hurts", &["d8 it hurts", "d8#it hurts", "d8 ! it hurts", "d8 : it hurts"]),
+        (
+            "1d8 # it hurts",
+            &["d8 it hurts", "d8, it hurts", "d8#it hurts", "d8 ! it hurts", "d8 : it hurts"],
+        ),
         ("4 # 3+", &["4 ! 3+"]),
         ("1d8 # one; two", &["d8 one; two"]),
         ("1d8 # one; 1d4 # two", &["d8 one; d4 two"]),

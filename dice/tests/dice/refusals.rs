@@ -18,21 +18,21 @@ fn check(rows: &[(&str, &str, &str, &[&str])]) {
 #[test]
 fn something_is_missing() {
     check(&[
-        ("", "", "No dice", &["1d20"]),
+        ("", "", "No dice", &[]),
         ("atc", "atc", "No dice", &[]),
-        ("climb up", "climb up", "No dice", &["1d20 climb up"]),
+        ("climb up", "climb up", "No dice", &[]),
         ("3#arrows", "3#arrows", "No dice", &[]),
         ("3 arrows", "3 arrows", "No dice", &[]),
-        ("climb d20", "climb ", "title", &["climb: d20", "d20"]),
-        ("[[d20]]", "[[", "starts with its dice", &["d20"]),
-        ("3d", "d", "sides is missing", &["3d6", "3d20"]),
+        ("climb d20", "climb ", "title", &["climb: d20"]),
+        ("[[d20 hit]]", "[[", "only dice and numbers", &["d20 hit"]),
+        ("3d", "d", "sides is missing", &[]),
         ("3 d 8", "d", "sides is missing", &["3d8"]),
         ("d8 −", "−", "should follow", &["d8"]),
         ("d8 - poison", "poison", "not a number", &[]),
         ("d20 + str", "str", "Type the number, or save a roll of that name", &[]),
         ("d8 3", "3", "operator", &["d8+3"]),
         ("2(d8)", "(", "operator", &["2*(d8)", "2+(d8)"]),
-        ("d8 dc", "dc", "roll against", &["d8"]),
+        ("d8 dc", "dc", "roll against", &[]),
         ("floor d8", "floor", "brackets", &[]),
     ]);
 }
@@ -59,9 +59,9 @@ fn unknown_text_touches_the_dice() {
         ("4d8k>3", "k", "by rank", &[]),
         ("4d8mih2", "mih2", "plain number", &["4d8mi2"]),
         ("d8 + @str.mod", "@str.mod", "sheet", &[]),
-        ("2d8.5", ".5", "whole number", &["2d8"]),
+        ("2d8.5", ".5", "whole number", &[]),
         ("4d8+1 k3", "k3", "right after its dice", &["4d8k3+1"]),
-        ("{d8, d4}!", "!", "group", &["{d8, d4!}"]),
+        ("{d8, d4}!", "!", "group", &[]),
     ]);
 }
 
@@ -69,18 +69,40 @@ fn unknown_text_touches_the_dice() {
 fn there_are_two_likely_meanings() {
     check(&[
         ("3 d8", "3 d8", "several rolls", &["3x d8", "3d8"]),
-        ("4d8^2", "^", "power", &["4d8kh2", "4d8*2"]),
+        ("4d8^2", "^", "power", &["4d8kh2"]),
         ("{4d8+2}>7", "{4d8+2}>7", "each die", &["4d8>=5", "4d8 + 2 > 7"]),
         ("(2d8+d4)k2", "(2d8+d4)k2", "Braces", &["{2d8 + 1d4}k2"]),
         ("2d4r4", "r4", "every face", &["2d4r=4"]),
-        ("4d8cs>6cf1", "cf1", "second count", &["4d8cs>6df1", "4d8cs>6"]),
-        ("d8, d4", ",", "comma", &["d8; d4"]),
+        ("4d8cs>6cf1", "cf1", "second count", &["4d8cs>6df1"]),
+        ("d8, 4", ",", "both have dice", &[]),
+        ("d8*1,5", ",", "comma", &["d8*1.5"]),
+        ("7k4", "k4", "right after its dice", &[]),
         ("d8 > 2 > 1", ">", "second comparison", &[]),
         ("3d8 adv", "adv", "single d20", &["{3d8, 3d8}kh1"]),
-        ("d20 adv dis", "dis", "one adv", &["d20 adv"]),
-        ("d20 vs d20 dc 9", "dc 9", "one dc or vs", &["d20 vs d20"]),
+        ("d20 adv dis", "dis", "one adv", &[]),
+        ("d20 vs d20 dc 9", "dc 9", "one dc, under or vs", &[]),
         ("d20 dc d8", "d8", "plain number", &["d20 vs d8"]),
     ]);
+}
+
+#[test]
+fn no_offer_has_another_meaning() {
+    for text in [
+        "2d6&3",
+        "2d6)3",
+        "2d6²",
+        "d6+√4",
+        "2d20l",
+        "d6o",
+        "d6+2)*3",
+        "2d6[fire + 3",
+        "+5 to hit d20",
+        "3d8 adv dc 12",
+        "2d6+d4+1 k1",
+        "4d6kj",
+    ] {
+        assert_eq!(Roll::parse(text).expect_err(text).suggestions(), [""; 0], "{text}");
+    }
 }
 
 #[test]
@@ -89,7 +111,6 @@ fn a_number_has_commas() {
         ("1,000d6", ",", "without commas", &["1000d6"]),
         ("d1,000,000+2", ",", "without commas", &["d1000000+2"]),
         ("2,000d6", ",", "without commas", &[]),
-        ("d6,100d6", ",", "Separate rolls", &["d6;100d6"]),
     ]);
 }
 
@@ -97,14 +118,14 @@ fn a_number_has_commas() {
 fn it_cannot_be_rolled() {
     check(&[
         ("2d0", "0", "at least 1 side", &[]),
-        ("2d-8", "-8", "negative", &["2d8"]),
-        ("d(d4-1)", "(d4-1)", "at least 1 side", &["d(max(1, 1d4 - 1))"]),
-        ("(d4-3)d8", "(d4-3)", "negative", &["(max(0, 1d4 - 3))d8"]),
+        ("2d-8", "-8", "negative", &[]),
+        ("d(d4-1)", "(d4-1)", "at least 1 side", &[]),
+        ("(d4-3)d8", "(d4-3)", "negative", &[]),
         ("d8/0", "0", "zero", &[]),
-        ("d8 % dF", "dF", "zero", &["d8 % max(1, dF)"]),
-        ("1/(d4!-999)", "(d4!-999)", "zero", &["1/max(1, (d4!-999))"]),
-        ("d4!>0", "!>0", "never ends", &["d4xo>0"]),
-        ("d(d4)!", "!", "never ends", &["d(d4)xo"]),
+        ("d8 % dF", "dF", "zero", &[]),
+        ("1/(d4!-999)", "(d4!-999)", "zero", &[]),
+        ("d4!>0", "!>0", "never ends", &[]),
+        ("d(d4)!", "!", "never ends", &[]),
         ("d2rr1rr2", "rr2", "never ends", &[]),
         ("d8mi5ma4", "ma4", "above the maximum", &[]),
         ("0x d8", "0", "at least once", &[]),

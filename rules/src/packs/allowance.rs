@@ -2,7 +2,7 @@
 
 use super::document::Node;
 use super::edit::Setting;
-use super::pack::PackError;
+use super::faults::Fault;
 use crate::model::thing::Thing;
 
 /// The bytes that `like` may copy in one pack, besides as many as its file has.
@@ -25,29 +25,25 @@ impl Allowance {
         Self { bytes: COPIED_BYTES + source.len(), troops: MAX_TROOPS }
     }
 
-    pub(super) fn copy_settings(
-        &mut self,
-        like: &Node,
-        settings: &[Setting],
-    ) -> Result<(), PackError> {
+    pub(super) fn copy_settings(&mut self, like: &Node, settings: &[Setting]) -> Result<(), Fault> {
         self.copy(like, settings.iter().map(|(key, value)| key.len() + value.len()))
     }
 
-    pub(super) fn copy_thing(&mut self, like: &Node, thing: &Thing) -> Result<(), PackError> {
+    pub(super) fn copy_thing(&mut self, like: &Node, thing: &Thing) -> Result<(), Fault> {
         let props = thing.props.all_given();
         let props =
             props.map(|(slot, value)| thing.props.name(slot).len() + value.to_string().len());
         self.copy(like, props.chain(thing.boosts.keys().chain(&thing.abilities).map(|it| it.len())))
     }
 
-    pub(super) fn add_troop(&mut self, troop: &Node) -> Result<(), PackError> {
+    pub(super) fn add_troop(&mut self, troop: &Node) -> Result<(), Fault> {
         let most =
             || troop.error(format!("A pack's scenarios list at most {MAX_TROOPS} units in all."));
         self.troops = self.troops.checked_sub(1).ok_or_else(most)?;
         Ok(())
     }
 
-    fn copy(&mut self, like: &Node, sizes: impl Iterator<Item = usize>) -> Result<(), PackError> {
+    fn copy(&mut self, like: &Node, sizes: impl Iterator<Item = usize>) -> Result<(), Fault> {
         let most = || {
             let limit = COPIED_BYTES >> 10;
             like.error(format!(

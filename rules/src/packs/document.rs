@@ -6,8 +6,10 @@ use std::rc::Rc;
 
 use toml::de::{DeTable, DeValue};
 
-use super::pack::PackError;
-use crate::model::field;
+use super::faults::{Fault, Faults, Fix, Stopped};
+use super::loose;
+use crate::Refusal;
+use crate::model::field::{self, Fields};
 use crate::names::excerpt;
 
 /// The most tables and lists that a value can be inside. A unit in a scenario is inside five.
@@ -46,22 +48,44 @@ struct Table {
     by_name: HashMap<String, usize>,
 }
 
-pub(super) fn parse(source: &str) -> Result<Node, PackError> {
-    let starts: Vec<usize> = source.match_indices('\n').map(|(offset, _)| offset).collect();
-    let lines = Lines(starts);
-    let table = DeTable::parse(source).map_err(|error| {
+pub(super) fn parse(source: &str, faults: &mut Faults) -> Result<Node, Stopped> {
+    if let Ok(table) = DeTable::parse(source) {
+        return Lines::new(source, faults).root(table.get_ref());
+    }
+    let mended = loose::mend(source, faults)?;
+    let mut lines = Lines::new(&mended, faults);
+    let table = DeTable::parse(&mended).map_err(|error| {
+        let cause = "This clashes with an earlier line of the same name, or is nested too deep.";
         let line = lines.of(error.span().map_or(0, |span| span.start));
-        let written = source.lines().nth(line - 1).unwrap_or_default();
-        let field = excerpt(written.split('=').next().unwrap_or_default().trim());
-        PackError { line, field, cause: format!("This is not valid TOML: {}.", error.message()) }
-    })?;
-    let content = lines.table(table.get_ref(), "", 0)?;
-    Ok(Node { label: Rc::default(), line: 1, content })
+        Fault { line, field: String::new(), cause: cause.into(), fix: None }
+    });
+    let table = lines.faults.or_stop(table)?;
+    lines.root(table.get_ref())
 }
 
 impl Node {
-    pub(super) fn error(&self, cause: impl Display) -> PackError {
-        PackError { line: self.line, field: self.label.path.clone(), cause: cause.to_string() }
+    pub(super) fn error(&self, cause: impl Display) -> Fault {
+        let field = self.label.path.clone();
+        Fault { line: self.line, field, cause: cause.to_string(), fix: None }
+    }
+
+    /// A refusal of its key or its value, with the likely word if one is in doubt.
+    pub(super) fn refused(&self, why: Refusal) -> Fault {
+        let Some((typed, candidates)) = why.candidates() else { return self.error(why) };
+        let is_near = |meant: &&String| strsim::osa_distance(&typed.to_lowercase(), meant) <= 2;
+        let near = candidates.iter().map(|(_, meant)| meant).filter(|_| typed.len() <= 80);
+        let meant = near.into_iter().find(is_near).cloned();
+        self.error(&why).with(Fix::Word { typed: typed.to_owned(), meant })
+    }
+
+    /// As [`Node::refused`], or with an example of what its field among `fields` takes.
+    pub(super) fn refused_as(&self, fields: &Fields, why: Refusal) -> Fault {
+        let fault = self.refused(why);
+        let is_mended = matches!(fault.fix.as_deref(), Some(Fix::Word { meant: Some(_), .. }));
+        let example = fields.slot(self.name()).filter(|_| !is_mended).and_then(|slot| {
+            Fix::example(self.key(), &fields[slot].kind, &self.text().unwrap_or_default())
+        });
+        example.into_iter().fold(fault, Fault::with)
     }
 
     /// Its key, as written.
@@ -75,14 +99,18 @@ impl Node {
     }
 
     /// The value as it would be typed: a list is parted by commas.
-    pub(super) fn text(&self) -> Result<String, PackError> {
+    pub(super) fn text(&self) -> Result<String, Fault> {
         let text = match &self.content {
             Content::Scalar(text) => text.clone(),
             Content::List(items) if items.is_empty() => "none".to_owned(),
             Content::List(items) => {
-                items.iter().map(Self::text).collect::<Result<Vec<String>, PackError>>()?.join(",")
+                items.iter().map(Self::text).collect::<Result<Vec<String>, Fault>>()?.join(",")
             }
-            Content::Table(_) => return Err(self.error("This takes a value, not a table.")),
+            Content::Table(_) => {
+                return Err(self.error(
+                    "This takes one value, and cannot be a heading or have a dot after it.",
+                ));
+            }
         };
         match text.chars().nth(MAX_VALUE) {
             Some(_) => Err(self.error(format!("A value has at most {MAX_VALUE} characters."))),
@@ -91,7 +119,7 @@ impl Node {
     }
 
     /// The entries of a table, in the order written.
-    pub(super) fn entries(&self) -> Result<&[Self], PackError> {
+    pub(super) fn entries(&self) -> Result<&[Self], Fault> {
         Ok(&self.table()?.entries)
     }
 
@@ -103,33 +131,46 @@ impl Node {
         }
     }
 
-    pub(super) fn get(&self, name: &str) -> Result<Option<&Self>, PackError> {
+    pub(super) fn get(&self, name: &str) -> Result<Option<&Self>, Fault> {
         let table = self.table()?;
         Ok(table.by_name.get(name).map(|index| &table.entries[*index]))
     }
 
-    pub(super) fn require(&self, name: &str, example: &str) -> Result<&Self, PackError> {
-        let missing = || self.error(format!("“{name}” is missing. Add {name} = \"{example}\"."));
+    pub(super) fn require(&self, name: &str, example: &str) -> Result<&Self, Fault> {
+        let missing = || {
+            let fix = Fix::Example(format!("{name} = \"{example}\""));
+            self.error(format!("“{name}” is missing.")).with(fix)
+        };
         self.get(name)?.ok_or_else(missing)
     }
 
-    fn table(&self) -> Result<&Table, PackError> {
+    fn table(&self) -> Result<&Table, Fault> {
         match &self.content {
             Content::Table(table) => Ok(table),
-            _ => Err(self.error(format!("This takes a table, written as [{}].", self.label.path))),
+            _ if self.label.path.starts_with("scenarios.") && self.name() == "units" => {
+                let fix = Fix::Example("units = [{ unit = \"ogre\", count = 2 }]".into());
+                Err(self.error("Each unit of a scenario goes in curly brackets.").with(fix))
+            }
+            _ => {
+                let cause =
+                    "This needs a heading with a name, and its settings on the lines below.";
+                let section = self.label.path.split('.').next().unwrap_or_default();
+                let id = if section == "house_rules" { "" } else { ".my-name" };
+                Err(self.error(cause).with(Fix::Example(format!("[{section}{id}]"))))
+            }
         }
     }
 }
 
 impl Table {
     /// Adds an entry. Tables whose keys differ only in their spelling become one.
-    fn add(&mut self, node: Node) -> Result<(), PackError> {
+    fn add(&mut self, node: Node) -> Result<(), Fault> {
         let index = *self.by_name.entry(node.name().to_owned()).or_insert(self.entries.len());
         let Some(first) = self.entries.get_mut(index) else {
             self.entries.push(node);
             return Ok(());
         };
-        let twice = node.error("This is given twice, in different spellings.");
+        let twice = node.error("This is given twice, in different spellings. Delete one of them.");
         match (&mut first.content, node.content) {
             (Content::Table(table), Content::Table(more)) => {
                 more.entries.into_iter().try_for_each(|entry| table.add(entry))
@@ -139,15 +180,32 @@ impl Table {
     }
 }
 
-/// The offset of each line feed.
-struct Lines(Vec<usize>);
+/// Makes the tree of one text.
+struct Lines<'f> {
+    /// The offset of each line feed.
+    feeds: Vec<usize>,
+    faults: &'f mut Faults,
+}
 
-impl Lines {
-    fn of(&self, offset: usize) -> usize {
-        self.0.partition_point(|feed| *feed < offset) + 1
+impl<'f> Lines<'f> {
+    fn new(source: &str, faults: &'f mut Faults) -> Self {
+        Self { feeds: source.match_indices('\n').map(|(offset, _)| offset).collect(), faults }
     }
 
-    fn table(&self, written: &DeTable<'_>, path: &str, depth: usize) -> Result<Content, PackError> {
+    fn of(&self, offset: usize) -> usize {
+        self.feeds.partition_point(|feed| *feed < offset) + 1
+    }
+
+    fn root(&mut self, written: &DeTable<'_>) -> Result<Node, Stopped> {
+        Ok(Node { label: Rc::default(), line: 1, content: self.table(written, "", 0)? })
+    }
+
+    fn table(
+        &mut self,
+        written: &DeTable<'_>,
+        path: &str,
+        depth: usize,
+    ) -> Result<Content, Stopped> {
         let mut pairs: Vec<_> = written.iter().collect();
         pairs.sort_by_key(|(key, _)| key.span().start);
         let mut table = Table::default();
@@ -156,22 +214,28 @@ impl Lines {
             let path =
                 if path.is_empty() { excerpt(key) } else { format!("{path}.{}", excerpt(key)) };
             let label = Rc::new(Label { key: key.to_string(), name: field::key(key), path });
-            table.add(self.node(label, offset, value.get_ref(), depth + 1)?)?;
+            let node = self.node(label, offset, value.get_ref(), depth + 1)?;
+            self.faults.or_note(table.add(node))?;
         }
         Ok(Content::Table(table))
     }
 
     fn node(
-        &self,
+        &mut self,
         label: Rc<Label>,
         offset: usize,
         value: &DeValue<'_>,
         depth: usize,
-    ) -> Result<Node, PackError> {
+    ) -> Result<Node, Stopped> {
         let line = self.of(offset);
         if depth > MAX_DEPTH {
             let cause = format!("Tables and lists can be at most {MAX_DEPTH} levels deep.");
-            return Err(PackError { line, field: excerpt(&label.path), cause });
+            return self.faults.or_stop(Err(Fault {
+                line,
+                field: excerpt(&label.path),
+                cause,
+                fix: None,
+            }));
         }
         let content = match value {
             DeValue::String(text) => Content::Scalar(text.trim().to_owned()),
@@ -184,7 +248,7 @@ impl Lines {
                 let items = items.iter().map(|item| {
                     self.node(Rc::clone(&label), item.span().start, item.get_ref(), depth + 1)
                 });
-                Content::List(items.collect::<Result<Vec<Node>, PackError>>()?)
+                Content::List(items.collect::<Result<Vec<Node>, Stopped>>()?)
             }
         };
         Ok(Node { label, line, content })

@@ -31,15 +31,6 @@ pub struct Pack {
     template_index: HashMap<Name, usize>,
 }
 
-/// Why a pack cannot be read. It displays as the line, the field and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}{}: {cause}", if field.is_empty() { String::new() } else { format!(", {field}") })]
-pub struct PackError {
-    pub(super) line: usize,
-    pub(super) field: String,
-    pub(super) cause: String,
-}
-
 /// `P` differs from [`Props`] only between reading storage and finding the schema.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::allowance::Allowance;
 use super::document::{self, Node};
 use super::edit::Setting;
+use super::faults::{Fault, Faults, Fix, PackError, Stopped};
 use super::library::Library;
-use super::pack::{Definition, Pack, PackError, Scenario, Template, Troop};
+use super::pack::{Definition, Pack, Scenario, Template, Troop};
 use super::things::{self, Things};
 use crate::ids::Name;
 use crate::model::field::{Category, Fields};
@@ -16,7 +17,7 @@ use crate::model::value;
 use crate::names::{clean_name, id_of};
 use crate::resolve::system::System;
 use crate::text::capitalised;
-use crate::{Names, Refusal, UnitId};
+use crate::{Names, Position, Refusal, UnitId};
 
 const FORMAT: &str = "1";
 const KEYS: [&str; 9] = [
@@ -31,14 +32,19 @@ const KEYS: [&str; 9] = [
     "scenarios",
 ];
 const MAX_ENTRIES: usize = 500;
+const MAX_SETTINGS: usize = 100;
 const MAX_PROSE: usize = 600;
 const MAX_PARAGRAPHS: usize = 12;
 const MAX_TROOPS: u32 = 90;
 
 impl Pack {
-    /// Reads TOML. The pack may refer to all that `base` defines.
+    /// Reads TOML, in which words need no quotes. The pack may refer to all that `base` defines.
     pub fn parse(source: &str, base: &Library) -> Result<Self, PackError> {
-        read(&document::parse(source)?, base, Allowance::for_source(source))
+        let mut reader =
+            Reader { allowance: Allowance::for_source(source), faults: Faults::default() };
+        let pack =
+            document::parse(source, &mut reader.faults).and_then(|root| reader.pack(&root, base));
+        reader.faults.finish(source, pack)
     }
 }
 
@@ -55,222 +61,315 @@ impl Library {
     }
 }
 
-fn read(root: &Node, base: &Library, mut allowance: Allowance) -> Result<Pack, PackError> {
-    let pack = heading(root, base)?;
-    let system = &pack.system.clone();
-    // Each part may refer to those before it, and to an earlier entry of its own.
-    let mut library = Library { by_id_only: true, ..base.clone() }.with(pack);
-    for (category, _) in &system.schema.things {
-        for node in section(root, category.section())? {
-            let definition = definition(node, system, *category, &library, &mut allowance)?;
-            library.extend(|pack| pack.define(definition));
-        }
-    }
-    for node in section(root, "units")? {
-        let template = template(node, system, &library, &mut allowance)?;
-        library.extend(|pack| pack.add_template(template));
-    }
-    for node in section(root, "scenarios")? {
-        let scenario = scenario(node, system, &library, &mut allowance)?;
-        library.extend(|pack| pack.scenarios.push(scenario));
-    }
-    if let Some(node) = root.get("default_unit")? {
-        let id = known_template(node, system, &library)?.id.clone();
-        library.extend(|pack| pack.default_template = Some(id));
-    }
-    Ok(library.packs.pop().map(Arc::unwrap_or_clone).unwrap_or_default())
+/// It reads on past a fault, with what is sound of that entry, so that all faults are told at once
+/// and none sets off others.
+struct Reader {
+    allowance: Allowance,
+    faults: Faults,
 }
 
-/// A pack with its name, system, prose and house rules, and no entries yet.
-fn heading(root: &Node, base: &Library) -> Result<Pack, PackError> {
-    if let Some(format) = root.get("format")?
-        && format.text()? != FORMAT
-    {
-        return Err(format.error(format!("This Volley reads packs of format {FORMAT} only.")));
+impl Reader {
+    fn pack(&mut self, root: &Node, base: &Library) -> Result<Pack, Stopped> {
+        let pack = self.heading(root, base)?;
+        let system = &pack.system.clone();
+        // Each part may refer to those before it, and to an earlier entry of its own.
+        let mut library = Library { by_id_only: true, ..base.clone() }.with(pack);
+        for (category, _) in &system.schema.things {
+            for (node, id) in self.named_entries(root, category.section())? {
+                let definition = self.definition(node, id, system, *category, &library)?;
+                library.extend(|pack| pack.define(definition));
+            }
+        }
+        for (node, id) in self.named_entries(root, "units")? {
+            let template = self.template(node, id, system, &library)?;
+            library.extend(|pack| pack.add_template(template));
+        }
+        for (node, id) in self.named_entries(root, "scenarios")? {
+            let scenario = self.scenario(node, id, system, &library)?;
+            library.extend(|pack| pack.scenarios.push(scenario));
+        }
+        if let Some(node) = self.get(root, "default_unit")? {
+            let template = self.faults.or_note(known_template(node, system, &library))?;
+            let id = template.map(|it| it.id.clone());
+            library.extend(|pack| pack.default_template = id);
+        }
+        Ok(library.packs.pop().map(Arc::unwrap_or_clone).unwrap_or_default())
     }
-    let named = root.require("system", "titan")?;
-    let system = base.system(&named.text()?).map_err(|why| named.error(why))?;
-    let schema = &system.schema;
-    let sections = schema.things.iter().map(|(category, _)| category.section());
-    let keys: Vec<&'static str> = KEYS.into_iter().chain(sections).collect();
-    if let Some(odd) = root.entries()?.iter().find(|entry| !keys.contains(&entry.name())) {
-        return Err(odd.error(Names::of_words("section", keys).unknown(odd.key())));
-    }
-    let name = root.require("name", "my-pack")?;
-    let mut pack = Pack::new(id(name, &name.text()?)?, system.clone());
 
-    for paragraph in root.get("rules")?.map(Node::items).unwrap_or_default() {
-        if pack.rules.len() == MAX_PARAGRAPHS {
+    /// A pack with its name, system, prose and house rules, and no entries yet.
+    fn heading(&mut self, root: &Node, base: &Library) -> Result<Pack, Stopped> {
+        if let Some(format) = self.get(root, "format")?
+            && self.faults.or_stop(format.text())? != FORMAT
+        {
+            let fault = format.error(format!("This Volley reads packs of format {FORMAT} only."));
+            return self.faults.or_stop(Err(fault.with(Fix::Line(format!("format = {FORMAT}")))));
+        }
+        let name = root.require("name", "my-pack").and_then(|name| id(name, &name.text()?));
+        let name = self.faults.or_note(name)?.unwrap_or_default();
+        let system = root
+            .require("system", "titan")
+            .and_then(|named| base.system(&named.text()?).map_err(|why| named.refused(why)));
+        let system = self.faults.or_stop(system)?;
+        let schema = &system.schema;
+        let sections = schema.things.iter().map(|(category, _)| category.section());
+        let keys: Vec<&'static str> = KEYS.into_iter().chain(sections).collect();
+        for odd in self.entries(root)?.iter().filter(|entry| !keys.contains(&entry.name())) {
+            let unknown = Names::of_words("section", keys.clone()).unknown(odd.key());
+            self.faults.add(odd.refused(unknown))?;
+            odd.entries().unwrap_or_default().iter().for_each(|it| self.faults.lose(it.key()));
+        }
+        let mut pack = Pack::new(name, system.clone());
+
+        let paragraphs = self.get(root, "rules")?.map(Node::items).unwrap_or_default();
+        for paragraph in paragraphs.iter().take(MAX_PARAGRAPHS) {
+            pack.rules.extend(self.faults.or_note(prose(paragraph))?);
+        }
+        if let Some(extra) = paragraphs.get(MAX_PARAGRAPHS) {
             let most = format!("There may be {MAX_PARAGRAPHS} paragraphs at most.");
-            return Err(paragraph.error(most));
+            self.faults.add(extra.error(most))?;
         }
-        pack.rules.push(prose(paragraph)?);
-    }
-    let house_rules = Fields::new(schema.house_rules.iter().map(|it| schema.options[*it].clone()));
-    for node in section(root, "house_rules")? {
-        let (found, typed) = (house_rules.find("house rule", node.key()), node.text()?);
-        let set = found.and_then(|found| pack.house_rules.set(schema.house_rules[found.0], &typed));
-        set.map_err(|why| node.error(why))?;
-    }
-    Ok(pack)
-}
-
-fn section<'a>(root: &'a Node, name: &str) -> Result<&'a [Node], PackError> {
-    let entries = root.get(name)?.map(Node::entries).transpose()?.unwrap_or_default();
-    match entries.get(MAX_ENTRIES) {
-        Some(extra) => Err(extra.error(format!("A section holds at most {MAX_ENTRIES} entries."))),
-        None => Ok(entries),
-    }
-}
-
-fn definition(
-    node: &Node,
-    system: &System,
-    category: Category,
-    library: &Library,
-    allowance: &mut Allowance,
-) -> Result<Definition, PackError> {
-    let id = id(node, node.key())?;
-    let things = Things::new(library, system);
-    let mut thing = system.schema.new_thing(id.clone(), name_of(&id), category);
-    if let Some(like) = node.get("like")? {
-        let model = things.definition(Some(category), &like.text()?);
-        let model = &model.map_err(|why| like.error(why))?.thing;
-        allowance.copy_thing(like, model)?;
-        let name = if model.id == id { model.name.clone() } else { thing.name };
-        thing = Thing { id, name, ..Thing::clone(model) };
-    }
-    let mut about = String::new();
-    for entry in node.entries()? {
-        match entry.name() {
-            "like" => {}
-            "about" => about = prose(entry)?,
-            "name" => thing.name = clean_name(&entry.text()?).map_err(|why| entry.error(why))?,
-            _ => things
-                .set_on_thing(&mut thing, entry.key(), &entry.text()?)
-                .map_err(|why| entry.error(why))?,
+        let rules = Fields::new(schema.house_rules.iter().map(|it| schema.options[*it].clone()));
+        for node in self.section(root, "house_rules")? {
+            let set = node.text().and_then(|typed| {
+                let found = rules.find("house rule", node.key());
+                let set =
+                    found.and_then(|it| pack.house_rules.set(schema.house_rules[it.0], &typed));
+                set.map_err(|why| node.refused_as(&rules, why))
+            });
+            self.faults.or_note(set)?;
         }
+        Ok(pack)
     }
-    things::validate(system, &thing).map_err(|why| node.error(why))?;
-    Ok(Definition { thing: Arc::new(thing), about })
-}
 
-fn template(
-    node: &Node,
-    system: &System,
-    library: &Library,
-    allowance: &mut Allowance,
-) -> Result<Template, PackError> {
-    let id = id(node, node.key())?;
-    let mut inherited: Vec<Setting> = Vec::new();
-    if let Some(like) = node.get("like")? {
-        inherited.clone_from(&known_template(like, system, library)?.settings);
-        inherited.retain(|(key, _)| key != NAME);
-        allowance.copy_settings(like, &inherited)?;
+    fn get<'n>(&mut self, table: &'n Node, name: &str) -> Result<Option<&'n Node>, Stopped> {
+        Ok(self.faults.or_note(table.get(name))?.flatten())
     }
-    let make = |settings: &[Setting]| {
-        library.blank(system.id(), &capitalised(&id), UnitId::new(0), settings)
-    };
-    let settings =
-        settings(node, inherited, &["like", "about"], |settings| make(settings).map(drop))?;
-    let about = node.get("about")?.map(prose).transpose()?.unwrap_or_default();
-    Ok(Template { id, about, settings })
-}
 
-fn scenario(
-    node: &Node,
-    system: &System,
-    library: &Library,
-    allowance: &mut Allowance,
-) -> Result<Scenario, PackError> {
-    let id = id(node, node.key())?;
-    let mut scenario = Scenario {
-        name: name_of(&id),
-        id,
-        about: String::new(),
-        start: None,
-        options: Vec::new(),
-        troops: Vec::new(),
-    };
-    let options = &system.schema.options;
-    for entry in node.entries()? {
-        let at = |why: Refusal| entry.error(why);
-        match entry.name() {
-            "name" => scenario.name = clean_name(&entry.text()?).map_err(at)?,
-            "about" => scenario.about = prose(entry)?,
-            "start" => scenario.start = Some(entry.text()?.parse().map_err(at)?),
-            "units" => {
-                for item in entry.items() {
-                    allowance.add_troop(item)?;
-                    scenario.troops.push(troop(item, system, library)?);
-                    if scenario.troops.iter().map(|troop| troop.count).sum::<u32>() > MAX_TROOPS {
-                        return Err(
-                            item.error(format!("A scenario has at most {MAX_TROOPS} units."))
-                        );
-                    }
+    fn entries<'n>(&mut self, table: &'n Node) -> Result<&'n [Node], Stopped> {
+        Ok(self.faults.or_note(table.entries())?.unwrap_or_default())
+    }
+
+    fn section<'n>(&mut self, root: &'n Node, name: &str) -> Result<&'n [Node], Stopped> {
+        let Some(section) = self.get(root, name)? else { return Ok(&[]) };
+        let entries = self.entries(section)?;
+        let most = || format!("A section holds at most {MAX_ENTRIES} entries.");
+        self.faults
+            .or_stop(entries.get(MAX_ENTRIES).map_or(Ok(entries), |it| Err(it.error(most()))))
+    }
+
+    /// The entries of a section that are tables with sound ids.
+    fn named_entries<'n>(
+        &mut self,
+        root: &'n Node,
+        name: &str,
+    ) -> Result<Vec<(&'n Node, Name)>, Stopped> {
+        let mut named = Vec::new();
+        for node in self.section(root, name)? {
+            let id = self.faults.or_note(node.entries().and_then(|_| id(node, node.key())))?;
+            named.extend(id.map(|id| (node, id)));
+        }
+        Ok(named)
+    }
+
+    fn definition(
+        &mut self,
+        node: &Node,
+        id: Name,
+        system: &System,
+        category: Category,
+        library: &Library,
+    ) -> Result<Definition, Stopped> {
+        let (things, faults_before) = (Things::new(library, system), self.faults.count());
+        let mut thing = system.schema.new_thing(id.clone(), name_of(&id), category);
+        if let Some(like) = self.get(node, "like")?
+            && let Some(Definition { thing: model, .. }) =
+                self.faults.or_note(like.text().and_then(|typed| {
+                    things.definition(Some(category), &typed).map_err(|why| like.refused(why))
+                }))?
+        {
+            self.faults.or_stop(self.allowance.copy_thing(like, model))?;
+            let name = if model.id == id { model.name.clone() } else { thing.name };
+            thing = Thing { id, name, ..Thing::clone(model) };
+        }
+        let mut about = String::new();
+        for entry in self.entries(node)? {
+            let set = match entry.name() {
+                "like" => Ok(()),
+                "about" => prose(entry).map(|words| about = words),
+                "name" => name(entry).map(|name| thing.name = name),
+                _ => entry.text().and_then(|typed| {
+                    let set = things.set_on_thing(&mut thing, entry.key(), &typed);
+                    set.map_err(|why| entry.refused_as(thing.props.fields(), why))
+                }),
+            };
+            self.faults.or_note(set)?;
+        }
+        if self.faults.count() == faults_before && !self.faults.has_gaps() {
+            self.faults.or_note(things::validate(system, &thing).map_err(|why| node.error(why)))?;
+        }
+        Ok(Definition { thing: Arc::new(thing), about })
+    }
+
+    fn template(
+        &mut self,
+        node: &Node,
+        id: Name,
+        system: &System,
+        library: &Library,
+    ) -> Result<Template, Stopped> {
+        let mut inherited: Vec<Setting> = Vec::new();
+        if let Some(like) = self.get(node, "like")?
+            && let Some(model) = self.faults.or_note(known_template(like, system, library))?
+        {
+            inherited.clone_from(&model.settings);
+            inherited.retain(|(key, _)| key != NAME);
+            self.faults.or_stop(self.allowance.copy_settings(like, &inherited))?;
+        }
+        let check = |settings: &[Setting]| {
+            library.blank(system.id(), &capitalised(&id), UnitId::new(0), settings).map(drop)
+        };
+        let settings = self.settings(node, system, inherited, &["like", "about"], check)?;
+        let about = self.get(node, "about")?.map(prose).transpose();
+        let about = self.faults.or_note(about)?.flatten().unwrap_or_default();
+        Ok(Template { id, about, settings })
+    }
+
+    fn scenario(
+        &mut self,
+        node: &Node,
+        id: Name,
+        system: &System,
+        library: &Library,
+    ) -> Result<Scenario, Stopped> {
+        let mut scenario = Scenario {
+            name: name_of(&id),
+            id,
+            about: String::new(),
+            start: None,
+            options: Vec::new(),
+            troops: Vec::new(),
+        };
+        for entry in self.entries(node)? {
+            let set = match entry.name() {
+                "name" => name(entry).map(|name| scenario.name = name),
+                "about" => prose(entry).map(|words| scenario.about = words),
+                "start" => place(entry).map(|start| scenario.start = Some(start)),
+                "units" => {
+                    scenario.troops = self.troops(entry, system, library)?;
+                    Ok(())
                 }
-            }
-            name => {
-                let Some(option) = options.slot(name) else {
-                    let known = options.names().chain(["name", "about", "start", "units"]);
-                    return Err(at(Names::numbered("field", known).unknown(entry.key())));
-                };
-                options[option].parse(&entry.text()?).map_err(at)?;
-                scenario.options.push((entry.name().to_owned(), entry.text()?));
+                _ => option(entry, &system.schema.options).map(|it| scenario.options.push(it)),
+            };
+            self.faults.or_note(set)?;
+        }
+        Ok(scenario)
+    }
+
+    fn troops(
+        &mut self,
+        list: &Node,
+        system: &System,
+        library: &Library,
+    ) -> Result<Vec<Troop>, Stopped> {
+        let mut troops: Vec<Troop> = Vec::new();
+        for node in list.items() {
+            self.faults.or_stop(self.allowance.add_troop(node))?;
+            let template =
+                node.require("unit", "ogre").and_then(|it| known_template(it, system, library));
+            let Some(Template { id, .. }) = self.faults.or_note(template)? else { continue };
+            let count = self.faults.or_note(count(node))?.unwrap_or(1);
+            let check = |settings: &[Setting]| {
+                library.recruit(system.id(), id, UnitId::new(0), settings).map(drop)
+            };
+            let settings = self.settings(node, system, Vec::new(), &["unit", "count"], check)?;
+            troops.push(Troop { template: id.clone(), count, settings });
+            if troops.iter().map(|troop| troop.count).sum::<u32>() > MAX_TROOPS {
+                self.faults
+                    .add(node.error(format!("A scenario has at most {MAX_TROOPS} units.")))?;
+                break;
             }
         }
+        Ok(troops)
     }
-    Ok(scenario)
+
+    /// A unit's sound settings, laid over those `inherited`. Each fault is blamed on the entry
+    /// that brings it.
+    fn settings(
+        &mut self,
+        node: &Node,
+        system: &System,
+        mut inherited: Vec<Setting>,
+        skipped: &[&str],
+        check: impl Fn(&[Setting]) -> Result<(), Refusal>,
+    ) -> Result<Vec<Setting>, Stopped> {
+        let written = self.entries(node)?;
+        if let Some(extra) = written.get(MAX_SETTINGS) {
+            self.faults.add(extra.error(format!("A unit has at most {MAX_SETTINGS} settings.")))?;
+            return Ok(Vec::new());
+        }
+        let own = written.iter().filter(|entry| !skipped.contains(&entry.name()));
+        inherited.retain(|(key, _)| own.clone().all(|entry| entry.name() != key));
+        let (first_own, mut settings, mut entries) = (inherited.len(), inherited, Vec::new());
+        for entry in own {
+            let typed = match entry.name() {
+                OWNER => Err(entry.error("A pack cannot name an owner. Delete this line.")),
+                _ => entry.text(),
+            };
+            if let Some(typed) = self.faults.or_note(typed)? {
+                settings.push((entry.name().to_owned(), typed));
+                entries.push(entry);
+            }
+        }
+        while let Err(why) = check(&settings) {
+            let brings_it =
+                |index: &usize| check(&settings[..=first_own + index]).err().as_ref() == Some(&why);
+            let Some(index) = (0..entries.len()).find(brings_it) else {
+                self.faults.add(node.refused(why))?;
+                return Ok(Vec::new());
+            };
+            settings.remove(first_own + index);
+            self.faults.add(entries.remove(index).refused_as(&system.schema.stats, why))?;
+        }
+        Ok(settings)
+    }
 }
 
-fn troop(node: &Node, system: &System, library: &Library) -> Result<Troop, PackError> {
-    let template = known_template(node.require("unit", "TEMPLATE")?, system, library)?.id.clone();
-    let count = match node.get("count")? {
-        Some(count) => value::whole("count", &count.text()?, 1, MAX_TROOPS.into())
-            .map_err(|why| count.error(why))?,
-        None => 1,
+fn name(node: &Node) -> Result<Name, Fault> {
+    clean_name(&node.text()?).map_err(|why| node.error(why))
+}
+
+fn place(node: &Node) -> Result<Position, Fault> {
+    let example = || Fix::Example(format!("{} = \"0,0\"", node.key()));
+    node.text()?.parse().map_err(|why: Refusal| node.error(why).with(example()))
+}
+
+fn option(node: &Node, options: &Fields) -> Result<Setting, Fault> {
+    let Some(option) = options.slot(node.name()) else {
+        let known = options.names().chain(["name", "about", "start", "units"]);
+        return Err(node.refused(Names::numbered("field", known).unknown(node.key())));
     };
-    let make =
-        |settings: &[Setting]| library.recruit(system.id(), &template, UnitId::new(0), settings);
-    let settings =
-        settings(node, Vec::new(), &["unit", "count"], |settings| make(settings).map(drop))?;
-    Ok(Troop { template, count: u32::try_from(count).unwrap_or(1), settings })
+    let typed = node.text()?;
+    options[option].parse(&typed).map_err(|why| node.refused_as(options, why))?;
+    Ok((node.name().to_owned(), typed))
 }
 
-/// A unit's settings, laid over those `inherited`. A fault is blamed on the entry that brings it.
-fn settings(
-    node: &Node,
-    mut inherited: Vec<Setting>,
-    skipped: &[&str],
-    check: impl Fn(&[Setting]) -> Result<(), Refusal>,
-) -> Result<Vec<Setting>, PackError> {
-    let entries: Vec<&Node> =
-        node.entries()?.iter().filter(|entry| !skipped.contains(&entry.name())).collect();
-    inherited.retain(|(key, _)| entries.iter().all(|entry| entry.name() != key));
-    let (first_own, mut settings) = (inherited.len(), inherited);
-    for entry in &entries {
-        if entry.name() == OWNER {
-            return Err(entry.error("A pack cannot name an owner."));
-        }
-        settings.push((entry.name().to_owned(), entry.text()?));
-    }
-    let Err(fault) = check(&settings) else { return Ok(settings) };
-    let brings_it =
-        |index: &usize| check(&settings[..=first_own + index]).err().as_ref() == Some(&fault);
-    let blamed = (0..entries.len()).find(brings_it).and_then(|index| entries.get(index).copied());
-    Err(blamed.unwrap_or(node).error(fault))
+fn count(troop: &Node) -> Result<u32, Fault> {
+    let Some(node) = troop.get("count")? else { return Ok(1) };
+    let count = value::whole("count", &node.text()?, 1, MAX_TROOPS.into());
+    let count = count.map_err(|why| node.error(why).with(Fix::Example("count = 2".into())))?;
+    Ok(u32::try_from(count).unwrap_or(1))
 }
 
 fn known_template<'a>(
     node: &Node,
     system: &System,
     library: &'a Library,
-) -> Result<&'a Template, PackError> {
-    library.template(system, &id(node, &node.text()?)?).map_err(|why| node.error(why))
+) -> Result<&'a Template, Fault> {
+    library.template(system, &id(node, &node.text()?)?).map_err(|why| node.refused(why))
 }
 
 /// An id as it is typed: lower-case words joined by hyphens.
-fn id(node: &Node, written: &str) -> Result<Name, PackError> {
+fn id(node: &Node, written: &str) -> Result<Name, Fault> {
     Ok(id_of(&clean_name(written).map_err(|why| node.error(why))?))
 }
 
@@ -279,7 +378,7 @@ fn name_of(id: &str) -> Name {
     capitalised(&id.replace('-', " ")).into()
 }
 
-fn prose(node: &Node) -> Result<String, PackError> {
+fn prose(node: &Node) -> Result<String, Fault> {
     let words = node.text()?.split_whitespace().collect::<Vec<&str>>().join(" ");
     match words.chars().count() > MAX_PROSE {
         true => Err(node.error(format!("A paragraph has at most {MAX_PROSE} characters."))),

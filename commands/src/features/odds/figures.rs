@@ -16,6 +16,9 @@ pub(super) fn describe(odds: &Odds) -> Vec<Line> {
     if let Some((dc, chance)) = odds.dc().zip(odds.success()) {
         lines.push(Line::new().strong(percent(chance)).text(format!(" to meet DC {dc}")));
     }
+    if let Some((target, chance)) = odds.under().zip(odds.success()) {
+        lines.push(Line::new().strong(percent(chance)).text(format!(" to roll {target} or less")));
+    }
     if let Some(chances) = odds.successes().filter(|chances| chances.len() <= LISTED) {
         let each = chances
             .iter()

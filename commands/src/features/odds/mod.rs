@@ -29,7 +29,7 @@ pub(super) fn commands() -> Vec<Command> {
             .checked_by(check)
             .example("dice or an attack, such as: 4d6k3")
             .details(
-                "Add dc N or vs EXPR for the chance of success. An attack with no weapon named \
+                "Add dc N, under N or vs EXPR for the chance of success. An attack with no weapon named \
                  compares your weapons.",
             ),
     ]
@@ -58,15 +58,19 @@ fn odds(cx: &Context<'_>, text: &str) -> Result<Answer> {
             Line::new().faint(format!("Only the first {MOST_PARTS} rolls are shown.")),
         );
     }
-    if roll.is_doubtful() {
-        reply.small_print(Line::new().faint(format!("Read as: {}", roll.reading())));
+    if let Some(note) = roll_text::note(&roll) {
+        reply.small_print(note);
     }
-    let answer = Answer::public(reply);
+    let answer = if roll.is_secret() { Answer::private(reply) } else { Answer::public(reply) };
     let Some(first) = parts.first() else { return Ok(answer) };
     let threshold = first
         .dc()
         .zip(first.success())
         .map(|(dc, chance)| (dc, format!("DC {dc}: {}", percent(chance))));
+    let title = match first.under().and(first.success()) {
+        Some(chance) => format!("{title}: {}", percent(chance)),
+        None => title,
+    };
     Ok(with_chart(answer, first.distribution(), title, "total", threshold))
 }
 

@@ -1,9 +1,10 @@
 //! `/roll`: rolling dice, in public or in secret.
 
 mod complete;
+mod inline;
 mod posts;
 
-use volley_dice::Roll;
+use volley_dice::{Report, Roll};
 use volley_rules::{Line, Refusal, Viewer};
 
 pub(super) use self::complete::complete;
@@ -16,7 +17,7 @@ use crate::context::Transaction;
 use crate::description::Amendable;
 use crate::error::{Result, refuse};
 use crate::names::{LOG, ROLL};
-use crate::reply::ValidFor;
+use crate::reply::{Reply, ValidFor};
 use crate::table::log;
 use crate::table::log::EntryKind;
 use crate::text::first_word;
@@ -28,8 +29,9 @@ pub(super) fn commands() -> Vec<Command> {
             .completes(complete::roll)
             .example("dice, such as: 1d20+5 dc 12")
             .details(format!(
-                "Reads the notation of Avrae, Roll20, Foundry and Dice Maiden. With secret, \
-                 only you and the GMs see the result, until {ROLL} reveal #N."
+                "Reads most dice of Avrae, Roll20, Foundry and Dice Maiden, and says so where they \
+                 differ. Add dc 15, under 45 or vs 1d20. With secret, only you and the GMs see \
+                 the result, until {ROLL} reveal #N."
             ))
             .amendable(Amendable::Roll),
     ]
@@ -40,33 +42,56 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if let Some(number) = log::number(rest).filter(|_| word.eq_ignore_ascii_case(REVEAL)) {
         return reveal(tx, number);
     }
-    let macros = Macros::load(tx)?;
-    if word.eq_ignore_ascii_case(SECRET) {
-        return roll_in_secret(tx, &macros, rest);
+    let typed = Typed::new(text);
+    let roll = Macros::load(tx)?.parse(typed.dice).map_err(|error| typed.refusal(&error))?;
+    if typed.is_secret || roll.is_secret() {
+        return roll_in_secret(tx, &roll);
     }
-    // A roll that was posted by mistake cannot be hidden again, so the word counts at the end too.
-    if let Some((dice, last)) = text.rsplit_once(char::is_whitespace)
-        && last.eq_ignore_ascii_case(SECRET)
-        && macros.is_bare(dice)
-    {
-        return roll_in_secret(tx, &macros, dice);
-    }
-    let roll = macros.parse(text).map_err(|error| roll_text::refusal_for(ROLL, &error, text))?;
     tx.reply.heading(format!("{} rolls", tx.member()?.name));
     let (entered, first) = (tx.dice.has_entered(), tx.dice.rolled.len());
-    let totals = show(tx, &roll, roll_text::ROOM)?;
+    let totals = show(tx, &roll)?;
     let act = calls::count_roll(tx, &roll, first, entered)?;
     Ok(Done::openly(Event::Rolled { totals, act }))
 }
 
-fn roll_in_secret(tx: &mut Transaction<'_>, macros: &Macros, text: &str) -> Result<Done> {
-    let roll = macros
-        .parse(text)
-        .map_err(|error| roll_text::refusal(&error, text, Some(&ROLL.with(SECRET))))?;
+/// A roll, apart from the `secret` or the other tool's command that it may start with.
+struct Typed<'t> {
+    dice: &'t str,
+    is_secret: bool,
+}
+
+impl<'t> Typed<'t> {
+    fn new(text: &'t str) -> Self {
+        const OPEN: [&str; 4] = ["r", "roll", "pr", "publicroll"];
+        const PRIVATE: [&str; 9] =
+            ["gr", "gmr", "gmroll", "br", "broll", "blindroll", "sr", "selfroll", "sroll"];
+        let (word, rest) = first_word(text);
+        let command = word.strip_prefix(['/', '!']).unwrap_or_default().to_lowercase();
+        let is_private = PRIVATE.contains(&command.as_str());
+        let dice = if is_private || OPEN.contains(&command.as_str()) { rest } else { text };
+        match first_word(dice) {
+            (word, dice) if word.eq_ignore_ascii_case(SECRET) => Self { dice, is_secret: true },
+            _ => Self { dice, is_secret: is_private },
+        }
+    }
+
+    /// Whether a roll that cannot be read may have been meant as a secret.
+    fn may_be_secret(&self) -> bool {
+        self.is_secret || self.dice.to_lowercase().contains(SECRET)
+    }
+
+    /// The corrections of a secret roll are secret too.
+    fn refusal(&self, error: &volley_dice::Error) -> Refusal {
+        let command = if self.may_be_secret() { ROLL.with(SECRET) } else { ROLL.to_string() };
+        roll_text::refusal(error, self.dice, Some(&command))
+    }
+}
+
+fn roll_in_secret(tx: &mut Transaction<'_>, roll: &Roll) -> Result<Done> {
     let (member, number) = (tx.member()?, tx.table.next_entry());
     tx.dice.in_secret = true;
     tx.reply.heading(format!("{} rolls in secret", member.name));
-    let totals = show(tx, &roll, roll_text::ROOM)?;
+    let totals = show(tx, roll)?;
     tx.conceal_reply()?;
     let line = format!("{ROLL} {REVEAL} #{number}");
     tx.reply.private_buttons.extend(ValidFor::Always.button("Reveal", &line, &line));
@@ -79,15 +104,18 @@ fn roll_in_secret(tx: &mut Transaction<'_>, macros: &Macros, text: &str) -> Resu
     Ok(Done::secretly(Event::RolledInSecret { totals }))
 }
 
-/// Rolls, adds the result to the reply in at most about `room` characters, and gives its totals.
-fn show(tx: &mut Transaction<'_>, roll: &Roll, room: usize) -> Result<Vec<i64>, Refusal> {
+/// Rolls, adds the result to the reply, and gives its totals.
+fn show(tx: &mut Transaction<'_>, roll: &Roll) -> Result<Vec<i64>, Refusal> {
     let report = roll.roll(&mut tx.dice)?;
-    tx.reply.extend(roll_text::lines(&report, room));
-    if roll.is_doubtful() && room >= roll_text::ROOM {
-        tx.reply.say(Line::new().faint(format!("Read as: {}", roll.reading())));
-    }
-    report.rows().iter().for_each(|row| tx.reply.raise_tone(roll_text::tone(row)));
+    tell(&mut tx.reply, roll, &report, roll_text::ROOM);
     Ok(report.totals())
+}
+
+/// Adds a result in at most about `room` characters, and any note on how it was read.
+fn tell(reply: &mut Reply, roll: &Roll, report: &Report, room: usize) {
+    reply.extend(roll_text::lines(report, room));
+    reply.extend(roll_text::note(roll));
+    report.rows().iter().for_each(|row| reply.raise_tone(roll_text::tone(row)));
 }
 
 fn reveal(tx: &mut Transaction<'_>, number: u64) -> Result<Done> {
