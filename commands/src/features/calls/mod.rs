@@ -57,6 +57,9 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let part = |index: usize| Some(found.as_ref()?.get(index)?.as_str());
     let dice = part(1).unwrap_or(text);
     let roll = Roll::parse(dice).map_err(|error| roll_text::refusal_for(CALL, &error, dice))?;
+    if roll.is_secret() {
+        refuse!("Only open rolls answer a call, so it cannot be secret.");
+    }
     let words = dice.to_lowercase();
     if words.contains("best") || words.contains("median") {
         refuse!("Say how many rolls count, as in best of 3 or median of 5.");
@@ -87,6 +90,7 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         action = Some(found);
     }
     open(tx, dice.to_owned(), rule, purpose, action);
+    tx.reply.extend(roll_text::note(&roll));
     tx.end_unattended_pause();
     Ok(Done::openly(Event::Changed))
 }
