@@ -10,7 +10,18 @@ use crate::names::{
 
 /// The lines that would work in the place of one that was refused. They name units by id.
 pub(crate) fn lines(refusal: &Refusal) -> impl Iterator<Item = String> {
-    refusal.hints().iter().map(line).chain(refusal.example_lines().iter().cloned())
+    let hints = refusal.hints().iter().filter(|hint| !is_form(hint));
+    hints.map(line).chain(refusal.example_lines().iter().cloned())
+}
+
+/// The line that shows the form of what was refused, if the rules gave one.
+pub(crate) fn form(refusal: &Refusal) -> Option<String> {
+    refusal.hints().iter().find(|hint| is_form(hint)).map(line)
+}
+
+/// Whether it has a stat or a place that no one asked for, and so is no offer.
+fn is_form(hint: &Hint) -> bool {
+    matches!(hint, Hint::Check(..) | Hint::MoveToOrigin)
 }
 
 /// A hint as a sentence of a reply.

@@ -116,6 +116,22 @@ impl CommandName {
 
     /// The command that `line` calls, with or without its slash, and the text after its name.
     pub(crate) fn split(line: &str) -> Option<(Self, &str)> {
+        Self::split_in_full(line).or_else(|| Self::split_short(line))
+    }
+
+    /// The short forms, which Discord's list of commands does not have.
+    fn split_short(line: &str) -> Option<(Self, &str)> {
+        let (first, rest) = first_word(line.trim().trim_start_matches('/'));
+        let is_number = |word: &str| word.parse::<u64>().is_ok();
+        let (choice, count) = first_word(rest);
+        let is_ballot = is_number(choice)
+            && (count.is_empty() || count.strip_prefix(['x', '×']).is_some_and(is_number));
+        let short = [("pass", DONE), ("cast", ATTACK), ("retry", FIGHT_RETRY)].into_iter();
+        let mut short = short.chain(is_ballot.then_some((VOTE_CAST.group(), VOTE_CAST)));
+        short.find(|(word, _)| word.eq_ignore_ascii_case(first)).map(|(_, name)| (name, rest))
+    }
+
+    fn split_in_full(line: &str) -> Option<(Self, &str)> {
         let (first, rest) = first_word(line.trim().trim_start_matches('/'));
         let (second, after_second) = first_word(rest);
         ALL.iter().find_map(|&(name, words, _)| {
@@ -128,9 +144,9 @@ impl CommandName {
         })
     }
 
-    /// Whether `line` starts with the name of a unit's action.
+    /// Whether `line` starts with the name of a unit's action. A vote's “pass” is only a word.
     pub(crate) fn starts_action(line: &str) -> bool {
-        Self::split(line).is_some_and(|(name, _)| name.is_action())
+        Self::split_in_full(line).is_some_and(|(name, _)| name.is_action())
     }
 
     /// One word, or two for a subcommand, with no slash.

@@ -3,7 +3,7 @@
 use volley_rules::{MemberId, PackError, Timestamp};
 
 use crate::command::Handler;
-use crate::context::{Context, Resources};
+use crate::context::{Context, Example, Resources};
 use crate::error::{Failure, FileError};
 use crate::features::erase;
 use crate::outcome::{Completion, Outcome};
@@ -29,7 +29,9 @@ impl Referee {
     pub fn new(packs: &[&str]) -> Result<Self, PackError> {
         let (packs, descriptions) = (Packs::new(packs)?, catalogue::descriptions());
         let tables = Tables::new(packs.built_in.clone());
-        Ok(Self { resources: Resources { packs, tables, descriptions } })
+        let example: Example =
+            |cx, name, texts| run::example(cx, catalogue::commands(), name, texts);
+        Ok(Self { resources: Resources { packs, tables, descriptions, example } })
     }
 
     /// Runs one request. Requests that may write must be run one at a time, each seeing the last.

@@ -65,3 +65,36 @@ fn each_option_is_described_by_an_example_that_works() {
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
+
+#[test]
+fn each_example_in_the_help_works_at_its_table() {
+    let mut shown = 0;
+    for (system, foe) in [
+        ("titan", "stompa"),
+        ("destiny", "serpent"),
+        ("opposed", "ogre"),
+        ("drakensang", "orc"),
+        ("powerquest", "bandit"),
+    ] {
+        let lines = [&format!("/fight start {system}"), "/join", &format!("/add {foe}")];
+        let mut server = Server::new(1).with(&lines);
+        for command in commands() {
+            let help = server.say(&format!("/help {}", command.name()));
+            for example in
+                server.text(&help).lines().filter_map(|it| it.strip_prefix("For example: "))
+            {
+                server.clone().with(&[example]);
+                shown += 1;
+            }
+        }
+    }
+    assert!(shown > 100, "{shown}");
+}
+
+#[test]
+fn a_line_break_parts_orders_and_rolls() {
+    let mut server = Server::new(1).with(TITAN);
+    let outcome = server.say("/orders shields\nattack 2d20");
+    assert!(server.text(&outcome).contains("shields; attack 2d20"));
+    assert_eq!(server.say("/roll 2d1\n3d1").totals(), Some(&[2, 3][..]));
+}

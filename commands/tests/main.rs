@@ -10,6 +10,7 @@ mod erasure;
 mod examples;
 mod exports;
 mod layers;
+mod mangling;
 mod manual;
 mod packs;
 mod random_play;

@@ -11,7 +11,7 @@ pub use crate::model::event::Verdict;
 use crate::model::field::Category;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
 pub use crate::narrate::{Card, MORE, Shown, Story, listed};
-pub use crate::position::{about, at_most};
+pub use crate::position::{about, at_most, length, unit_of_length};
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;
 pub use crate::storage::parts::{List, PartStore, Piece};
@@ -51,6 +51,21 @@ impl Game {
     /// Whether [`Game::check`] would pass. It spends no time on the reason.
     pub fn allows(&self, unit: &Unit, action: &Action) -> bool {
         self.check_action(unit, action).is_ok()
+    }
+
+    /// Whether it has had neither a unit nor a fight in its system.
+    pub fn is_untouched(&self) -> bool {
+        self.units.is_empty()
+            && self.bench.is_empty()
+            && !self.has_fight()
+            && self.last_fight.is_none()
+    }
+
+    /// Puts units that would stand on one spot in a rank that starts there.
+    pub fn spread(&self, units: &mut [Unit]) {
+        for (before, unit) in units.iter_mut().enumerate() {
+            unit.position = unit.position.map(|first| self.beside(first, before));
+        }
     }
 
     /// Melee reach, in metres.

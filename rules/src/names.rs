@@ -1,5 +1,7 @@
 //! Matching what people type to the names of things.
 
+use std::cmp::Reverse;
+
 use smallvec::{SmallVec, smallvec};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -49,7 +51,7 @@ struct Entry<T> {
     label: Name,
     id: Name,
     folded_label: Name,
-    /// Empty where the id is like `#3`, or folds as the label does.
+    /// Empty where the id folds as the label does. For an id like `#3`, any second name.
     folded_id: Name,
     /// The [`pairs`] of both.
     pairs: u128,
@@ -81,6 +83,14 @@ impl<T: Clone + PartialEq> Names<T> {
         let (label, id) = (Name::new(label), Name::new(id));
         let pairs = pairs([folded_label.as_str(), folded_id.as_str()].into_iter());
         self.entries.push(Entry { value, label, id, folded_label, folded_id, pairs });
+    }
+
+    /// Gives a unit, whose id is no name, a second name.
+    pub(crate) fn also_call(&mut self, value: &T, name: &str) {
+        if let Some(entry) = self.entries.iter_mut().find(|entry| entry.value == *value) {
+            entry.folded_id = fold(name).into();
+            entry.pairs |= pairs([entry.folded_id.as_str()].into_iter());
+        }
     }
 
     /// The best fit of `typed`, and every value that fits so well.
@@ -137,37 +147,40 @@ impl<T: Clone + PartialEq> Names<T> {
         match entries.as_slice() {
             [only] => Ok(only.value.clone()),
             _ => {
-                let reason = format!("“{}” could mean {}.", excerpt(typed), listed(&entries));
+                let reason =
+                    format!("“{}” could mean {}.", excerpt(typed), listed(&entries, entries.len()));
                 Err(Refusal::new(reason).with_candidates(typed, candidates(&entries)))
             }
         }
     }
 
-    /// The refusal for words that match nothing here, with the nearest names.
+    /// The refusal for words that match nothing here. Its candidates are the names of which they
+    /// are a likely slip: one letter added, dropped, changed or swapped, or two in a long name.
     pub fn unknown(&self, typed: &str) -> Refusal {
         let folded = fold(&excerpt(typed));
+        let missing = format!("There is no {} “{}”.", self.noun, excerpt(typed));
         let mut compared: Vec<&Entry<T>> = self.entries.iter().collect();
         if compared.len() > MAX_COMPARED {
             let typed = pairs([folded.as_str()].into_iter());
             compared.sort_by_cached_key(|entry| (entry.pairs ^ typed).count_ones());
             compared.truncate(MAX_COMPARED);
         }
-        let mut scored: Vec<(f64, &Entry<T>)> =
-            compared.into_iter().map(|entry| (entry.likeness(&folded), entry)).collect();
-        scored.sort_by(|left, right| right.0.total_cmp(&left.0));
-        let floor = scored.first().map_or(1.0, |(best, _)| (best - 0.1).max(0.55));
-        let near: Vec<&Entry<T>> =
-            scored.iter().filter(|(score, _)| *score >= floor).map(|(_, entry)| *entry).collect();
-        let missing = format!("There is no {} “{}”.", self.noun, excerpt(typed));
-        let (reason, offered) = match (near.is_empty(), self.entries.is_empty()) {
-            (false, _) => (format!("{missing} Did you mean {}?", listed(&near)), near),
-            (true, true) => (missing, near),
+        let slips: Vec<_> = compared.iter().map(|entry| entry.slip(&folded)).collect();
+        let least = slips.iter().flatten().min().copied();
+        let near = compared.iter().zip(slips).filter(|(_, slip)| least.is_some() && *slip == least);
+        let near: Vec<&Entry<T>> = near.map(|(entry, _)| *entry).collect();
+        let reason = match (near.is_empty(), compared.is_empty()) {
+            (false, _) => format!("{missing} Did you mean {}?", listed(&near, near.len())),
+            (true, true) => missing,
             (true, false) => {
-                let all: Vec<&Entry<T>> = self.entries.iter().collect();
-                (format!("{missing} Choose from {}.", listed(&all)), all)
+                // Of a list that is cut short, the likest are shown.
+                if compared.len() > MAX_CANDIDATES {
+                    compared.sort_by_cached_key(|entry| Reverse(entry.likeness(&folded)));
+                }
+                format!("{missing} Choose from {}.", listed(&compared, self.entries.len()))
             }
         };
-        Refusal::new(reason).with_candidates(typed, candidates(&offered))
+        Refusal::new(reason).with_candidates(typed, candidates(&near))
     }
 
     /// Each value, with its label and its id.
@@ -239,13 +252,38 @@ impl<T> Entry<T> {
         self.spellings().filter_map(|name| fit(folded, name)).max()
     }
 
-    /// From 0 to 1. Being like one word of a name counts for less than being like all of it.
-    fn likeness(&self, folded: &str) -> f64 {
-        let like = |name: &str| strsim::normalized_damerau_levenshtein(folded, name);
-        let score =
-            |name: &str| name.split(' ').map(|word| like(word) * 0.85).fold(like(name), f64::max);
-        self.spellings().map(score).fold(0.0, f64::max)
+    /// How far `folded` is from a name or, failing that, from a word of one, if it is a likely slip.
+    fn slip(&self, folded: &str) -> Option<(bool, usize)> {
+        let of_name = |name: &str| {
+            let stem = name.trim_end_matches(|it: char| it.is_ascii_digit()).trim_end();
+            let parts = name.split(' ').chain([stem]);
+            let part = || parts.filter_map(|part| slip(folded, part)).min();
+            slip(folded, name).map(|size| (false, size)).or_else(|| Some((true, part()?)))
+        };
+        // A slip for `goblin` is no nearer to the first goblin than to the rest.
+        let count = if self.id.starts_with('#') { 1 } else { 2 };
+        self.spellings().take(count).filter_map(of_name).min()
     }
+
+    /// In hundredths, where it is more than chance would give.
+    fn likeness(&self, folded: &str) -> u8 {
+        let like = |name: &str| (strsim::normalized_levenshtein(folded, name) * 100.0) as u8;
+        self.spellings().map(like).filter(|score| *score >= 50).max().unwrap_or(0)
+    }
+}
+
+/// The letters by which `typed` misses `name`, if they are few enough to be a slip. Another number
+/// is another name.
+fn slip(typed: &str, name: &str) -> Option<usize> {
+    let length = name.chars().count();
+    let most = match name.chars().filter(|it| it.is_alphabetic()).count() {
+        0..=2 => return None,
+        3..=7 => 1,
+        _ => 2,
+    };
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    let may_be = typed.chars().count().abs_diff(length) <= most && digits(typed) == digits(name);
+    may_be.then(|| strsim::osa_distance(typed, name)).filter(|size| *size <= most)
 }
 
 /// A name without its case, accents and punctuation, as words parted by single spaces.
@@ -365,7 +403,12 @@ fn fit(typed: &str, name: &str) -> Option<Fit> {
 fn whole_fit(typed: &str, name: &str) -> Option<Fit> {
     let is_letter = |byte: &u8| *byte != b' ';
     let is_whole = typed.bytes().filter(is_letter).eq(name.bytes().filter(is_letter));
-    (is_whole && !typed.is_empty()).then(|| if typed == name { Fit::Exact } else { Fit::Word })
+    // `goblin 1 2` is not Goblin 12.
+    let numbers = |text: &str| {
+        text.split(|it: char| !it.is_ascii_digit()).filter(|it| !it.is_empty()).count()
+    };
+    (is_whole && !typed.is_empty() && numbers(typed) == numbers(name))
+        .then(|| if typed == name { Fit::Exact } else { Fit::Word })
 }
 
 /// Whether each typed word matches a word of the name, after the one that the last matched.
@@ -379,15 +422,16 @@ fn candidates<T>(entries: &[&Entry<T>]) -> Vec<(String, String)> {
     offered.map(|entry| (entry.label.to_string(), entry.id.to_string())).collect()
 }
 
-fn listed<T>(entries: &[&Entry<T>]) -> String {
+/// The first of `entries`, of which there are `count` in all.
+fn listed<T>(entries: &[&Entry<T>], count: usize) -> String {
     // A weapon is offered by the short word that people type, and a unit by its name.
     let word = |entry: &&Entry<T>| match entry.id.starts_with('#') {
         true => entry.label.to_string(),
         false => entry.id.to_string(),
     };
     let mut words: Vec<String> = entries.iter().take(MAX_CANDIDATES).map(word).collect();
-    if entries.len() > MAX_CANDIDATES {
-        words.push(format!("{} more", entries.len() - MAX_CANDIDATES));
+    if count > MAX_CANDIDATES {
+        words.push(format!("{} more", count - MAX_CANDIDATES));
     }
     match words.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),

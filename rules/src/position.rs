@@ -91,10 +91,29 @@ pub fn at_most(distance: f64) -> String {
     about(((distance - SLACK) * steps).ceil().max(0.0) / steps)
 }
 
-/// A typed number of metres, with or without its unit.
+/// The metres in one of the unit of length that `word` names.
+pub fn unit_of_length(word: &str) -> Option<f64> {
+    match word.to_lowercase().trim_end_matches('.') {
+        "m" | "metre" | "metres" | "meter" | "meters" => Some(1.0),
+        "km" | "kilometre" | "kilometres" | "kilometer" | "kilometers" => Some(1_000.0),
+        "ft" | "foot" | "feet" | "'" | "’" => Some(0.3048),
+        "yd" | "yds" | "yard" | "yards" => Some(0.9144),
+        _ => None,
+    }
+}
+
+/// A typed length in metres, which is its unit unless it names another: `4.5`, `6 km` or `30ft`.
+pub fn length(typed: &str) -> Option<f64> {
+    let typed = typed.trim().replace(['−', '–'], "-");
+    let (digits, unit) = typed.split_at(typed.rfind(|it: char| it.is_ascii_digit())? + 1);
+    let unit = unit.trim_start_matches('.').trim();
+    let scale = if unit.is_empty() { 1.0 } else { unit_of_length(unit)? };
+    Some(digits.parse::<f64>().ok()? * scale).filter(|metres| metres.is_finite())
+}
+
+/// A typed [`length`] that fits on the field.
 pub(crate) fn decimal(typed: &str) -> Option<f64> {
-    let digits = typed.trim().trim_end_matches(['m', 'M']).trim_end().replace(['−', '–'], "-");
-    digits.parse::<f64>().ok().filter(|value| value.abs() <= EDGE)
+    length(typed).filter(|metres| metres.abs() <= EDGE)
 }
 
 fn rounded(value: f64) -> f64 {

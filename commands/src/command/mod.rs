@@ -77,6 +77,11 @@ impl Command {
         })
     }
 
+    /// What its text is, in a few words.
+    pub(crate) fn wants(&self) -> &'static str {
+        self.hint.split_once(SUCH_AS).map_or(self.hint, |(words, _)| words)
+    }
+
     /// Whether it needs a file.
     pub fn takes_file(&self) -> bool {
         self.file == Some(Transfer::Import)

@@ -31,7 +31,12 @@ pub(crate) struct Resources {
     pub(crate) tables: Tables,
     /// Every command, in the order of the manual.
     pub(crate) descriptions: &'static [Description],
+    pub(crate) example: Example,
 }
+
+/// Finds a line for a command that works at the table, trying these texts first. It runs
+/// handlers, which is why they cannot call it by name.
+pub(crate) type Example = fn(&Context<'_>, CommandName, &[String]) -> Option<String>;
 
 /// A request and a copy of its table. Nothing that is done with one can reach the store.
 #[derive(Clone)]
@@ -41,6 +46,7 @@ pub(crate) struct Context<'a> {
     pub(crate) packs: &'a Packs,
     pub(crate) tables: &'a Tables,
     pub(crate) descriptions: &'a [Description],
+    pub(crate) example: Example,
     pub(crate) table: Table,
     /// The table as the request found it, unless it is only now opening.
     pub(crate) stored: Option<Arc<StoredTable>>,
@@ -64,13 +70,13 @@ impl<'a> Context<'a> {
         store: &'a dyn View,
         resources: &'a Resources,
     ) -> Result<Self> {
-        let Resources { packs, tables, descriptions } = resources;
-        Self::load(request, store, packs, tables, descriptions)
+        let Resources { packs, tables, descriptions, example } = resources;
+        Self::load(request, store, packs, tables, descriptions, *example)
     }
 
     /// The context of another request, which may be for another table.
     pub(crate) fn elsewhere(&self, request: &'a Request, store: &'a dyn View) -> Result<Self> {
-        Self::load(request, store, self.packs, self.tables, self.descriptions)
+        Self::load(request, store, self.packs, self.tables, self.descriptions, self.example)
     }
 
     fn load(
@@ -79,6 +85,7 @@ impl<'a> Context<'a> {
         packs: &'a Packs,
         tables: &'a Tables,
         descriptions: &'a [Description],
+        example: Example,
     ) -> Result<Self> {
         let stored = tables.load(&request.place, store)?;
         let table = match (&stored, &request.place.parent) {
@@ -95,6 +102,7 @@ impl<'a> Context<'a> {
             packs,
             tables,
             descriptions,
+            example,
             table,
             stored,
             amending: None,

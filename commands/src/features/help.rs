@@ -34,6 +34,7 @@ pub(super) fn commands() -> Vec<Command> {
         Command::reads(HELP, help, "What you can do here now, or how a command works")
             .takes("command", "[COMMAND or all] [page N]")
             .completes(complete_command)
+            .checked_by(check_help)
             .example("command to explain, such as: attack"),
     ]
 }
@@ -48,12 +49,25 @@ fn help(cx: &Context<'_>, text: &str) -> Result<Answer> {
     }))
 }
 
+/// Spares a rehearsal the search for examples, which are rehearsed themselves.
+fn check_help(_: &Context<'_>, text: &str) -> Result<()> {
+    let (text, _) = screen::split_page(text.trim_start_matches('/'));
+    if !["", ALL, "dice"].contains(&text.to_lowercase().as_str()) {
+        command_named(text)?;
+    }
+    Ok(())
+}
+
 /// The command, or the group of subcommands, that `text` names.
 fn command_named(text: &str) -> Result<&'static str, Refusal> {
     let groups = CommandName::all().map(CommandName::group);
     let names =
         Names::of_words("command", groups.chain(CommandName::all().map(CommandName::as_str)));
     if names.best(text).is_none() {
+        let slip = names.unknown(text);
+        if slip.candidates().is_some_and(|(_, near)| !near.is_empty()) {
+            return Err(slip);
+        }
         let refusal = Refusal::new(format!("There is no command “{}”.", excerpt(text)));
         return Err(refusal.with_example(HELP.with(ALL)).with_example(RULES.with(text)));
     }
@@ -216,8 +230,7 @@ fn explain(cx: &Context<'_>, name: &str, page: usize) -> Reply {
             _ => lines.extend([Line::new(), Line::new().strong(heading)]),
         }
         lines.push(with_commands(format!("{}. {}", command.summary, command.details).trim()));
-        if !command.example.is_empty() {
-            let example = examples::of(cx, command);
+        if let Some(example) = examples::of(cx, command) {
             lines.push(Line::from("For example: ").code(&example));
             let is_harmless = HARMLESS.contains(&command.name);
             pages.buttons.extend(screen::button("Try it", &example).filter(|_| is_harmless));

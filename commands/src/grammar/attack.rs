@@ -62,7 +62,11 @@ impl<T: Clone + PartialEq> Vocabulary<'_, T> {
                     continue;
                 }
             }
-            let typed = words.take(arm.max(target).map_or(1, |(length, _)| length));
+            let typed = words.take(match arm.max(target) {
+                Some((length, _)) => length,
+                None if reading.fault.is_some() => 1,
+                None => words.slip_length(self.targets, words.len()),
+            });
             reading.exact += usize::from(is_whole(arm.max(target)));
             let armed = reading.pieces.iter().any(|piece| matches!(piece, Piece::Arm(_)));
             let as_arm = || self.arms.pick(typed.text()).map(Piece::Arm);
@@ -95,12 +99,17 @@ impl<T: Clone + PartialEq> Vocabulary<'_, T> {
 
     /// Reads words that fit weapons and targets equally well, or not at all.
     fn either(&self, typed: &str, span: Range<usize>) -> Result<Piece<T>, Refusal> {
+        let is_likely = |piece: &Piece<T>| match piece {
+            Piece::Target(target, _) => (self.likely)(target),
+            _ => true,
+        };
         let arms = self.arms.clone().filter_map(|arm| Some(Piece::Arm(arm)));
         let targets = self.targets.clone().filter_map(|it| Some(Piece::Target(it, span.clone())));
         let names = arms.and(targets, "weapon or target");
-        names.pick_preferring(typed, |piece| match piece {
-            Piece::Target(target, _) => (self.likely)(target),
-            _ => true,
+        names.pick_preferring(typed, is_likely).map_err(|doubt| match doubt.candidates() {
+            // What is listed to choose from has no friends in it.
+            Some((_, [])) => names.filter_map(|it| is_likely(&it).then_some(it)).unknown(typed),
+            _ => doubt,
         })
     }
 }

@@ -3,7 +3,9 @@
 
 pub(crate) mod action;
 pub(crate) mod attack;
+pub(crate) mod breaks;
 pub(crate) mod duration;
+pub(crate) mod name;
 pub(crate) mod rolled;
 pub(crate) mod settings;
 pub(crate) mod spelling;

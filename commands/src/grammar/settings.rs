@@ -1,15 +1,24 @@
-//! `stat=value` and `stat value`, and the names that come before them.
+//! `stat=value`, `stat value`, `+1 stat` and `stat+=1`, and the names that come before them.
 
-use volley_rules::internal::System;
-use volley_rules::internal::keys::{HIDDEN, RESERVE, SHARED};
+use volley_rules::internal::keys::{
+    CHARGES, DAMAGE, HEALS, HIDDEN, NAME, POS, RESERVE, ROUNDS, SHARED,
+};
+use volley_rules::internal::{System, unit_of_length};
 use volley_rules::{Refusal, Setting};
 
+use super::name::{self, Of};
 use super::{Word, Words};
-
+use crate::error::refuse;
 use crate::text::excerpt;
 
 /// The settings that are turned on by their key alone.
 pub(crate) const FLAGS: [&str; 3] = [HIDDEN, SHARED, RESERVE];
+/// The words that bring in a unit's name.
+pub(crate) const NAMING: [&str; 3] = ["as", "named", "called"];
+/// What brings in a position.
+const AT: &str = "at";
+/// The keys beside stats whose number may come first.
+const AMOUNTS: [&str; 4] = [ROUNDS, DAMAGE, CHARGES, HEALS];
 const ANSWERS: [&str; 6] = ["yes", "no", "on", "off", "true", "false"];
 
 /// Tells keys from other words.
@@ -29,7 +38,7 @@ impl<'a> Keys<'a> {
     pub(crate) fn name_length(&self, words: &Words<'_>) -> usize {
         let ends = |index: &usize| {
             let word = &words[*index];
-            word.is("as") || word.copies().is_some() || self.starts_setting(words, *index)
+            word.is_any(&NAMING) || word.copies().is_some() || self.starts_setting(words, *index)
         };
         (1..words.len()).find(ends).unwrap_or(words.len())
     }
@@ -40,7 +49,10 @@ impl<'a> Keys<'a> {
         let key = word.text.trim_end_matches(':');
         match words.get(index + 1) {
             Some(next) if next.is("=") => true,
-            _ if word.is_any(&FLAGS) => true,
+            Some(next) if next.is_any(&["+", "-"]) && is_at(words, index + 2, "=") => true,
+            _ if word.is_any(&FLAGS) || self.is_value_first(words, index) => true,
+            _ if starts_place(words, index) || self.joined(word).is_some() => true,
+            _ if self.is_maximum(words, index) => true,
             // A word of a name may happen to be a stat, as in Hull Breaker.
             Some(next) if self.system.takes_number(key) => next.is_numeric(),
             Some(_) => word.is_any(self.extra) || self.system.is_setting(key),
@@ -48,11 +60,63 @@ impl<'a> Keys<'a> {
         }
     }
 
+    /// Whether `+1 speed` or `20 hp` stands at `index`. In `Sword +1 brawn +2` it does not, for
+    /// the last number would be left over.
+    fn is_value_first(&self, words: &[Word<'_>], mut index: usize) -> bool {
+        while let Some([value, key]) = words.get(index..index + 2) {
+            let is_key = !key.quoted
+                && (self.system.takes_number(key.text)
+                    || key.is_any(self.extra) && key.is_any(&AMOUNTS)
+                    || self.is_round(key));
+            if !value.is_numeric() || !is_key || is_at(words, index + 2, "=") {
+                return false;
+            }
+            index += 2;
+            if !words.get(index).is_some_and(Word::is_numeric) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The setting of `brawn+2`.
+    fn joined(&self, word: &Word<'_>) -> Option<Setting> {
+        let (stat, amount) = word.bonus().filter(|(stat, _)| self.system.takes_number(stat))?;
+        Some((stat.to_owned(), amount.to_owned()))
+    }
+
+    /// Whether `max hp 30` stands at `index`. In `as Mad Max hp 30` it is the end of a name.
+    fn is_maximum(&self, words: &[Word<'_>], index: usize) -> bool {
+        index == 0
+            && is_at(words, 0, "max")
+            && words.get(1).is_some_and(|it| self.system.takes_number(it.text))
+    }
+
+    fn is_round(&self, word: &Word<'_>) -> bool {
+        word.is("round") && self.extra.contains(&ROUNDS)
+    }
+
     /// Takes one setting off the front of `words`.
     pub(crate) fn take(&self, words: &mut Words<'_>) -> Result<Setting, Refusal> {
-        let key = words.take(1);
-        let name = key.text().trim_end_matches(':').to_owned();
+        if self.is_value_first(words, 0) {
+            let (value, key) = (words.take(1), words.take(1));
+            let key = if key.iter().any(|it| self.is_round(it)) { ROUNDS } else { key.text() };
+            return Ok((key.to_owned(), value.text().to_owned()));
+        }
+        if let Some(setting) = words.first().and_then(|word| self.joined(word)) {
+            words.take(1);
+            return Ok(setting);
+        }
+        let is_place = starts_place(words, 0);
+        let key = words.take(1 + usize::from(self.is_maximum(words, 0)));
+        let mut name = if is_place { POS } else { key.text().trim_end_matches(':') }.to_owned();
+        if is_at(words, 1, "=") && words[0].is_any(&["+", "-"]) {
+            name += words.take(1).text();
+        }
         let assigned = words.eat(&["="]);
+        if !assigned && words.get(1).is_some_and(Word::is_numeric) {
+            words.eat(&["to"]);
+        }
         let answered = words.first().is_some_and(|word| word.is_any(&ANSWERS));
         if !assigned && !answered && key.iter().any(|word| word.is_any(&FLAGS)) {
             return Ok((name, "yes".to_owned()));
@@ -67,7 +131,9 @@ impl<'a> Keys<'a> {
         }
         let value = words.take(self.value_length(words));
         let items: Vec<&str> = value.iter().map(|word| word.text).collect();
-        let text = if value.iter().any(|word| word.quoted) {
+        let text = if name.eq_ignore_ascii_case(NAME) {
+            name::free(&value, Of::Unit)?.to_owned()
+        } else if value.iter().any(|word| word.quoted) {
             items.join(" ")
         } else {
             value.text().to_owned()
@@ -80,10 +146,13 @@ impl<'a> Keys<'a> {
     pub(crate) fn take_all(&self, mut words: Words<'_>) -> Result<Vec<Setting>, Refusal> {
         let mut settings = Vec::new();
         while !words.is_empty() {
-            if !words.eat(&[",", "and", "with"]) {
+            // As in `stunned for 2 rounds`.
+            let is_idle = words[0].is("for") && self.is_value_first(&words, 1);
+            if !(words.eat(&[",", "and", "with"]) || is_idle && words.eat(&["for"])) {
                 settings.push(self.take(&mut words)?);
             }
         }
+        refuse_repeats(&settings)?;
         Ok(settings)
     }
 
@@ -101,18 +170,21 @@ impl<'a> Keys<'a> {
         while let Some(word) = words.get(length) {
             let (last, next) = (&words[length - 1], words.get(length + 1));
             let continues = match word.is(",") {
-                true if numeric => next.is_some_and(Word::is_numeric),
+                true if numeric => {
+                    next.is_some_and(Word::is_numeric) && !self.is_value_first(words, length + 1)
+                }
                 true => next.is_some() && !self.starts_setting(words, length + 1),
                 false if last.is(",") || is_operator(last) || is_operator(word) => true,
                 false if numeric => {
                     word.is_any(&UNITS)
+                        || unit_of_length(word.text).is_some()
                         || word.is_numeric()
                             && word.text.ends_with(char::is_alphabetic)
                             && word.copies().is_none()
                 }
                 false => {
                     !(self.starts_setting(words, length)
-                        || word.is("as")
+                        || word.is_any(&NAMING)
                         || word.copies().is_some())
                 }
             };
@@ -123,6 +195,37 @@ impl<'a> Keys<'a> {
         }
         length
     }
+}
+
+/// Refuses a key with two values, of which one would go unread.
+pub(crate) fn refuse_repeats(settings: &[Setting]) -> Result<(), Refusal> {
+    for (index, (key, value)) in settings.iter().enumerate() {
+        let stat = |key: &str| key.trim_end_matches(['+', '-']).len();
+        let is_rival = |(other, its): &&Setting| {
+            other[..stat(other)].eq_ignore_ascii_case(&key[..stat(key)])
+                && (other, its) != (key, value)
+        };
+        if let Some((_, earlier)) = settings[..index].iter().find(is_rival) {
+            let [key, earlier, value] = [&key[..stat(key)], earlier, value].map(excerpt);
+            refuse!("{key} is given twice, as “{earlier}” and “{value}”. Give it once.");
+        }
+    }
+    Ok(())
+}
+
+fn is_at(words: &[Word<'_>], index: usize, keyword: &str) -> bool {
+    words.get(index).is_some_and(|word| word.is(keyword))
+}
+
+/// Whether `at 3,4` stands at `index`. With no comma, `AT 12` is more likely a stat.
+pub(crate) fn starts_place(words: &[Word<'_>], index: usize) -> bool {
+    let is_number = |index: usize| words.get(index).is_some_and(Word::is_numeric);
+    let has_unit = words.get(index + 2).is_some_and(|word| unit_of_length(word.text).is_some());
+    let comma = index + 2 + usize::from(has_unit);
+    is_at(words, index, AT)
+        && is_number(index + 1)
+        && is_at(words, comma, ",")
+        && is_number(comma + 1)
 }
 
 /// Words that may follow a number as part of its value.

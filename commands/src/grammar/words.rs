@@ -9,6 +9,8 @@ use crate::text::excerpt;
 /// The most words in a name.
 const LONGEST_NAME: usize = 8;
 const FILLERS: [&str; 4] = ["at", "on", "with", "and"];
+const NUMBERS: [&str; 10] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 /// A word, a quoted phrase, a comma or an equals sign.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +40,29 @@ impl Word<'_> {
     pub(crate) fn is_numeric(&self) -> bool {
         let digits = self.text.trim_start_matches(['+', '-', '−', '–', '(', '.']);
         !self.quoted && digits.starts_with(|letter: char| letter.is_ascii_digit())
+    }
+
+    /// Whether it is a number with a sign before it.
+    pub(crate) fn is_signed(&self) -> bool {
+        self.is_numeric() && self.text.starts_with(['+', '-', '−', '–'])
+    }
+
+    /// The two halves of `brawn+2`.
+    pub(crate) fn bonus(&self) -> Option<(&str, &str)> {
+        let (stat, amount) = self.text.split_at(self.text.rfind(['+', '-'])?);
+        (!self.quoted && stat.ends_with(char::is_alphabetic) && amount.parse::<i64>().is_ok())
+            .then_some((stat, amount))
+    }
+
+    /// Whether it could say how many: `2`, `1d4`, `two` or `a`.
+    pub(crate) fn is_count(&self) -> bool {
+        self.is_numeric() || self.spelt_number().is_some()
+    }
+
+    /// The number of `a`, `one`, `two` and so on, up to ten.
+    pub(crate) fn spelt_number(&self) -> Option<u64> {
+        let found = (1..).zip(NUMBERS).find(|(_, word)| self.is(word));
+        found.map(|(number, _)| number).or(self.is_any(&["a", "an"]).then_some(1))
     }
 
     /// The number of `x3`, `×3` or `3x`.
@@ -170,8 +195,21 @@ impl<'a> Words<'a> {
             self.skip_fillers();
         }
         let end = self.len().saturating_sub(spare).max(1);
-        let typed = self.take(self.longest(names, 0, end).map_or(1, |(length, _)| length));
+        let found = self.longest(names, 0, end).map(|(length, _)| length);
+        let typed = self.take(found.unwrap_or_else(|| self.slip_length(names, end)));
         Ok((names.pick(typed.text())?, typed))
+    }
+
+    /// How many of the first words to refuse, where they name nothing: both of `gobiln 2`.
+    pub(crate) fn slip_length<T: Clone + PartialEq>(&self, names: &Names<T>, end: usize) -> usize {
+        let is_slip =
+            || names.unknown(self.text_of(0..2)).candidates().is_some_and(|it| !it.1.is_empty());
+        1 + usize::from(
+            end.min(self.len()) > 1
+                && !self[1].is_any(&[",", "="])
+                && self[1].text.len() + usize::from(self[1].is_numeric()) > 1
+                && is_slip(),
+        )
     }
 
     /// Where the words stand in their line.

@@ -17,6 +17,7 @@ const MAX_TEXT: usize = 100;
 
 /// The budget of one answer. Rehearsing a text takes a step, and so does asking what may follow it.
 const STEPS: usize = 160;
+const EXAMPLE_STEPS: usize = 16;
 
 /// Where a command looks names up in a server's packs, this many of their bytes add a step to each.
 const PACK_BYTES: usize = 128 << 10;
@@ -35,6 +36,16 @@ pub(crate) fn complete(cx: &Context<'_>, commands: &[Command]) -> Vec<Completion
     let mut search = Search { cx, commands, command, steps: STEPS, tried, offered };
     search.run(typed);
     search.offered.into_iter().map(completion_of).collect()
+}
+
+/// The first text that autocomplete would offer for a command, found at a small cost.
+pub(super) fn first(cx: &Context<'_>, commands: &[Command], command: &Command) -> Option<String> {
+    cx.permit(&command.description).ok()?;
+    let (tried, offered) = (HashSet::new(), Vec::new());
+    let mut search = Search { cx, commands, command, steps: EXAMPLE_STEPS, tried, offered };
+    let texts = search.proposals("");
+    search.gather(texts, 1, true);
+    search.offered.pop()
 }
 
 struct Search<'s, 'a> {

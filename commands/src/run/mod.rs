@@ -4,6 +4,7 @@ mod autoplay;
 mod commit;
 mod complete;
 mod entry;
+mod offers;
 mod presentation;
 mod refusals;
 mod rehearse;
@@ -14,12 +15,15 @@ use volley_rules::{Refusal, Viewer};
 
 use self::commit::Finished;
 pub(crate) use self::complete::complete;
+pub(crate) use self::offers::example;
 use crate::command::{Answer, Audience, Command, Done, Handler};
 use crate::context::{Context, Resources, Transaction};
 use crate::description::Description;
 use crate::error::{Failure, Result, refuse};
-use crate::features::{clock, corrections, offers, rolls};
-use crate::names::{CommandName, TURN};
+use crate::features::offers::attack_of_presser;
+use crate::features::{clock, corrections, rolls};
+use crate::grammar::breaks;
+use crate::names::{CommandName, ROLL, TURN};
 use crate::outcome::Outcome;
 use crate::reply::ValidFor;
 use crate::request::{Input, MAX_LINE, Request};
@@ -36,7 +40,7 @@ pub(crate) fn run(
     let open = || Context::open(request, store, resources);
     let explain = |failure: Failure| match failure {
         Failure::Refused(refusal) => {
-            open().map(|untouched| refusals::explain(&untouched, &refusal))
+            open().map(|untouched| refusals::explain(&untouched, commands, &refusal))
         }
         unreadable => Err(unreadable),
     };
@@ -122,8 +126,10 @@ fn dispatch(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Resul
         refuse!("{name} takes nothing after it.");
     }
     if text.is_empty() && command.option().is_some_and(|option| option.is_required()) {
-        refuse!("{name} needs more: {usage}");
+        return Err(refusals::needs_more(command).into());
     }
+    let parted = (name == ROLL).then(|| breaks::between_rolls(text));
+    let text = parted.as_deref().unwrap_or(text);
     let done = match command.handler {
         Handler::Reads(read) => read(&tx.cx, text)?.into(),
         Handler::Writes(write) | Handler::Rolls(write) => write(tx, text)?,
@@ -168,7 +174,7 @@ fn pressed_line(cx: &Context<'_>, id: &str) -> Result<String, Refusal> {
         {
             stale("its vote has closed")
         }
-        Some((ValidFor::Party(_), line)) => Ok(offers::attack_of_presser(cx, line)),
+        Some((ValidFor::Party(_), line)) => Ok(attack_of_presser(cx, line)),
         Some((_, line)) => Ok(line.to_owned()),
     }
 }

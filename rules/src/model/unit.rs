@@ -61,6 +61,8 @@ impl Side {
 pub struct Unit {
     pub(crate) id: UnitId,
     pub(crate) name: Name,
+    /// Whether it had no number until a copy came. Its name without one still means it.
+    pub(crate) renumbered: bool,
     /// The id of its template, or the folded name of a blank unit.
     pub(crate) template: Name,
     pub(crate) side: Side,
@@ -197,6 +199,7 @@ impl Unit {
             side: Side::Enemies,
             owner: None,
             hidden: false,
+            renumbered: false,
             shared: false,
             reserve: false,
             position: None,

@@ -133,6 +133,16 @@ pub(crate) fn apply(
     let mut maxima: Vec<(Slot, i64)> = Vec::new();
     let mut lefts: Vec<(Slot, i64)> = Vec::new();
     for (key, typed) in settings {
+        if let Some(name) = key.strip_suffix(['+', '-']) {
+            let is_gain = key.ends_with('+');
+            apply(
+                unit,
+                &[(name.to_owned(), changed(unit, system, name, is_gain, typed)?)],
+                library,
+                when,
+            )?;
+            continue;
+        }
         if set_common(unit, &field::key(key), typed)? {
             continue;
         }
@@ -142,10 +152,17 @@ pub(crate) fn apply(
         match (&field.kind, typed.strip_prefix('+')) {
             (_, Some(amount)) if field.is_pool() && when == When::Later => {
                 let reason = format!("Give the new value of {}, not a change to it.", field.name);
-                return Err(Refusal::new(reason).with_hints([Hint::Heal(unit.id, amount.into())]));
+                let hint = match stat == schema.health && !is_maximum {
+                    true => Hint::Heal(unit.id, amount.into()),
+                    false => Hint::Set(unit.id, vec![(format!("{key}+"), amount.into())]),
+                };
+                return Err(Refusal::new(reason).with_hints([hint]));
             }
             _ if is_maximum => maxima.push((stat, points()?)),
             _ if field.is_pool() => lefts.push((stat, points()?)),
+            (Kind::Things(_) | Kind::Rewards, _) if typed.starts_with(['+', '-']) => {
+                refuse!("Give the whole list of {}, not a change to it.", field.name);
+            }
             (Kind::Things(category), _) => {
                 let listed = things.list(Some(*category), typed)?;
                 unit.change_sheet(|sheet| {
@@ -175,6 +192,29 @@ pub(crate) fn apply(
     }
     lefts.into_iter().try_for_each(|(pool, left)| set_left(unit, pool, left))?;
     validate(system, unit, had)
+}
+
+/// The value that `key+=typed` or `key-=typed` comes to. Gear and effects stay on top of it.
+fn changed(
+    unit: &Unit,
+    system: &System,
+    key: &str,
+    is_gain: bool,
+    typed: &str,
+) -> Result<String, Refusal> {
+    if is_common_setting(key) {
+        refuse!("Only a stat can be added to. Give the new value of {key}.");
+    }
+    let (stat, is_maximum) = stat(system, key)?;
+    let field = &system.schema.stats[stat];
+    let now = match (&field.kind, unit.sheet.stats.given(stat)) {
+        _ if is_maximum => unit.sheet.number(stat),
+        _ if field.is_pool() => unit.left(stat).value,
+        (Kind::Number { .. }, _) | (_, Some(Value::Number(_))) => unit.sheet.stats.number(stat),
+        _ => refuse!("{} has no number of its own to change. Give its new value.", field.name),
+    };
+    let amount = value::whole(&field.name, typed, -MAX_NUMBER, MAX_NUMBER)?;
+    Ok((if is_gain { now + amount } else { now - amount }).to_string())
 }
 
 /// Refuses a unit that breaks a limit.

@@ -133,6 +133,10 @@ impl Game {
         for unit in self.units.iter().filter(|unit| unit.is_seen_by(viewer)) {
             names.push(unit.id, &unit.name, &smol_str::format_smolstr!("{}", unit.id));
         }
+        for unit in self.units.iter().filter(|unit| unit.renumbered && unit.is_seen_by(viewer)) {
+            let former = unit.name.strip_suffix(" 1").filter(|name| !self.has_unit_called(name));
+            former.into_iter().for_each(|name| names.also_call(&unit.id, name));
+        }
         names
     }
 

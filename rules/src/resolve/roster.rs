@@ -62,6 +62,7 @@ impl Resolver<'_> {
                 unit.note_opening();
             }
             self.standing.extend((!unit.is_out()).then_some(unit.id));
+            self.game.number_first_of(&unit);
             self.game.units.push(unit);
         }
         Ok(())
@@ -90,12 +91,14 @@ impl Resolver<'_> {
         } else if rivals.have(&unit.name) && unit.name != before.name {
             illegal!("There is already a unit called {}.", &unit.name);
         }
+        unit.renumbered &= unit.name == before.name;
         if unit.reserve {
             unit.fight.initiative = None;
         }
         if !is_arriving {
             return self.replace(unit, Act::Change);
         }
+        self.game.number_first_of(&unit);
         self.begin_act(unit.id, Act::Arrive);
         self.emit(|| Event::Stands(Box::new(unit.clone())));
         let place = self.game.get_mut(unit.id)?;
@@ -116,6 +119,22 @@ impl Game {
     /// Whether a name would be confused with that of a unit on the field.
     pub fn has_unit_called(&self, name: &str) -> bool {
         self.units.iter().any(|unit| !unit.reserve && is_same(&unit.name, name))
+    }
+
+    /// Makes Goblin into Goblin 1 as Goblin 2 comes into sight. A member's unit keeps its name.
+    fn number_first_of(&mut self, copy: &Unit) {
+        let Some((base, number)) = copy.name.rsplit_once(' ') else { return };
+        if copy.reserve || number.parse::<u32>().is_err() || number == "1" {
+            return;
+        }
+        if self.has_unit_called(&format!("{base} 1")) {
+            return;
+        }
+        let is_first =
+            |unit: &&mut Unit| !unit.reserve && unit.owner.is_none() && is_same(&unit.name, base);
+        if let Some(first) = self.units.iter_mut().find(is_first) {
+            (first.name, first.renumbered) = (smol_str::format_smolstr!("{} 1", first.name), true);
+        }
     }
 
     /// The names that `unit`'s must differ from. A reserve's is not among them, or it would show.

@@ -75,6 +75,8 @@ struct UnitData<'a, P: Clone> {
     #[serde(default, skip_serializing_if = "is_default")]
     shared: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    renumbered: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     reserve: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     position: Option<Position>,
@@ -155,6 +157,7 @@ impl Serialize for Unit {
             owner: self.owner.clone(),
             hidden: self.hidden,
             shared: self.shared,
+            renumbered: self.renumbered,
             reserve: self.reserve,
             position: self.position,
             stats: Cow::Borrowed(&self.sheet.stats),
@@ -221,6 +224,7 @@ impl StoredUnit {
             owner: data.owner,
             hidden: data.hidden,
             shared: data.shared,
+            renumbered: data.renumbered,
             reserve: data.reserve,
             position: data.position,
             sheet: Arc::new(Sheet::new(Arc::clone(schema), written)),

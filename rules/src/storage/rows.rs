@@ -55,6 +55,8 @@ pub struct UnitRow<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     shared: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    renumbered: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     reserve: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<Position>,
@@ -152,6 +154,7 @@ impl<'a> UnitRow<'a> {
                 owner: unit.owner.clone(),
                 hidden: unit.hidden,
                 shared: unit.shared,
+                renumbered: unit.renumbered,
                 reserve: unit.reserve,
                 position: unit.position,
                 sheet: Cow::Borrowed(sheet),
@@ -183,6 +186,7 @@ impl<'a> UnitRow<'a> {
             owner: self.owner,
             hidden: self.hidden,
             shared: self.shared,
+            renumbered: self.renumbered,
             reserve: self.reserve,
             position: self.position,
             sheet: sheets::load(&self.sheet, schema, parts)?,

@@ -77,7 +77,8 @@ fn ordered_unit(cx: &Context<'_>, text: &str) -> Result<UnitId, Refusal> {
 
 /// The orders of a text, and the unit that they are for.
 fn read(cx: &Context<'_>, text: &str) -> Result<(UnitId, Vec<Order>), Refusal> {
-    let lines = text.split(';').flat_map(steps).map(str::trim).filter(|line| !line.is_empty());
+    let lines =
+        text.split([';', '\n']).flat_map(steps).map(str::trim).filter(|line| !line.is_empty());
     let lines: Vec<&str> = lines.collect();
     let miscounted =
         || Refusal::new(format!("Leave from 1 to {MAX_ORDERS} orders, parted by semicolons."));

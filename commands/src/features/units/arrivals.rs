@@ -1,9 +1,9 @@
 //! `/join` and `/add`.
 
 use volley_rules::internal::System;
-use volley_rules::{Fit, Library, Line, Refusal, Setting, Unit, UnitId, fold};
+use volley_rules::{Library, Line, Refusal, Setting, Unit, UnitId};
 
-use super::stats;
+use super::{stats, templates};
 use crate::command::{Answer, Command, Done, Event, Secrecy};
 use crate::completion::{finish_with, ids, owned};
 use crate::context::{Context, Transaction};
@@ -11,15 +11,17 @@ use crate::controls::ButtonStyle;
 use crate::description::{Access, Amendable};
 use crate::error::{Result, refuse};
 use crate::features::{setup, sheets};
-use crate::grammar::settings::{FLAGS, Keys};
+use crate::grammar::name::{self, Of};
+use crate::grammar::settings::{FLAGS, Keys, NAMING, refuse_repeats, starts_place};
 use crate::grammar::{Words, spelling};
 use crate::names::{ADD, JOIN, REMOVE, STATUS};
 use crate::outcome::Completion;
 use crate::reply::{Reply, ValidFor};
-use crate::text::{excerpt, shortened};
+use crate::text::{excerpt, first_word, shortened};
 use volley_rules::internal::keys::{HIDDEN, NAME, OWNER, RESERVE, SHARED, SIDE};
 
 const MAX_COPIES: u64 = 100;
+const TWO_COUNTS: &str = "Say how many copies once, such as x3.";
 
 /// What a player cannot decide about their own unit.
 const GM_SETTINGS: [&str; 5] = [SIDE, OWNER, HIDDEN, SHARED, RESERVE];
@@ -40,7 +42,7 @@ pub(super) fn commands() -> Vec<Command> {
             .completes(complete_add)
             .example("template, how many, and any stats, such as: stompa x2 hp=8")
             .details(
-                "Also takes side=players, pos=X,Y and owner=@member. An unknown name with stats \
+                "Also takes side=players, at X,Y and owner=@member. An unknown name with stats \
                  makes a blank unit. Players see no numbers of a hidden unit, and nothing of a \
                  reserve.",
             )
@@ -73,9 +75,10 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         return Ok(confirm_joining(tx)?.into());
     }
     let (library, mut words) = (tx.library()?, Words::new(text));
-    let keys = Keys::new(tx.game().rules(), &[]);
-    let is_bare = words.first().is_none_or(|word| word.is("as")) || keys.starts_setting(&words, 0);
-    let typed = words.take(if is_bare { 0 } else { name_length(tx, &words) });
+    let keys = Keys::new(&tx.fight_system()?, &[]);
+    let is_bare =
+        words.first().is_none_or(|word| word.is_any(&NAMING)) || keys.starts_setting(&words, 0);
+    let typed = words.take(if is_bare { 0 } else { templates::name_length(tx, &words) });
     let sheet = sheets::find(tx, typed.text(), &library)?;
     let (system, template) = match &sheet {
         Some(sheet) => (library.system(sheet.system_id())?.clone(), sheet.template().to_owned()),
@@ -84,16 +87,36 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             let template = library.default_template(system.id())?.to_owned();
             (system, template)
         }
-        None => template(tx, &library, typed.text()).map_err(|why| match why.candidates() {
-            // With no template like it, the word was most likely meant as a name.
-            Some((_, all)) if all.len() > 3 => why.with_example(format!("{JOIN} as {text}")),
-            _ => why,
-        })?,
+        None => {
+            templates::find(tx, &library, typed.text()).map_err(|why| match why.candidates() {
+                // With no template like it, the word was most likely meant as a name.
+                Some((_, [])) => why.with_example(match first_word(text) {
+                    (first, rest) if templates::find(tx, &library, first).is_ok() => {
+                        format!("{JOIN} {first} as {rest}")
+                    }
+                    _ => format!("{JOIN} as {text}"),
+                }),
+                _ => why,
+            })?
+        }
     };
-    let Particulars { mut settings, copies, name } = Particulars::read(tx, &system, words)?;
+    templates::require_local(tx, sheet.as_ref().map_or(&template, Unit::name), &system)?;
+    let particulars = Particulars::read(tx, &system, words)?;
+    if sheet.is_none()
+        && !is_bare
+        && !templates::is_meant(typed.text(), &template, particulars.stats(&system))
+    {
+        let reason = format!(
+            "With stats, name a template in full, or put “as” before a name: “{}” only begins {template}.",
+            excerpt(typed.text())
+        );
+        return Err(Refusal::new(reason).with_example(format!("{JOIN} as {text}")).into());
+    }
+    let stats = particulars.stats(&system);
+    let Particulars { mut settings, copies, name, .. } = particulars;
     settings.extend(pressed.and_then(|_| display_name(tx)));
     let system = system.id();
-    if copies > 1 {
+    if copies.is_some_and(|copies| copies > 1) {
         refuse!("{JOIN} brings one unit. A GM can {ADD} more.");
     }
     if settings.iter().any(|(key, _)| GM_SETTINGS.contains(&key.to_lowercase().as_str())) {
@@ -131,7 +154,9 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         .or_else(|_| library.blank(system, unit.name(), id, &plain))?;
     let differences = unit.differences(&model);
     refuse_namesake(tx, name.as_deref().or(sheet.as_ref().map(Unit::name)))?;
+    let names = stats::names(tx);
     tx.play(|play| play.add(unit))?;
+    stats::tell_renumbered(tx, names, None);
     let unit = tx.cx.game().unit(id)?;
     let mut lines = vec![Line::from("Played by ").strong(&tx.member()?.name)];
     if !differences.is_empty() {
@@ -139,41 +164,49 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         lines.push(unit.veil(listed, ""));
     }
     tx.reply.extend(lines.into_iter().map(|line| unit.if_seen(line)));
+    let is_doubtful = is_bare && name.is_some();
+    tx.reply.extend(is_doubtful.then(|| templates::note_on_name(&library, unit)).flatten());
+    tx.reply.extend(stats::note_on_name(unit, stats));
+    let credit = templates::credit(unit, &template).filter(|_| sheet.is_none());
+    credit.into_iter().for_each(|line| tx.reply.small_print(line));
     Ok(Done::logged(Event::Changed, Secrecy::of_stats(unit)))
 }
 
 fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let (library, mut words) = (tx.library()?, Words::new(text));
-    // `/add 3 goblin` and `/add x3 goblin` say the same as `/add goblin x3`.
-    let leading = words
-        .first()
-        .filter(|_| words.len() > 1)
-        .and_then(|word| word.copies().or(word.text.parse().ok()));
-    words.take(leading.is_some().into());
-    let typed = words.take(name_length(tx, &words)).text();
-    let here = tx.fight_system()?;
-    let has_stats = Particulars::read(tx, &here, words.clone()).is_ok_and(|it| it.has_stats(&here));
-    // With stats, a book's Troll is a unit of its own, and not whichever template has the
-    // word in it.
+    let mut leading = Particulars::read_leading(tx, &library, &mut words);
+    let named = words.take(templates::name_length(tx, &words));
+    let (typed, here) = (named.text(), tx.fight_system()?);
+    let stats = Particulars::read(tx, &here, words.clone()).map_or(0, |it| it.stats(&here));
+    // With stats, a book's Bandit is a unit of its own, and not another game's.
     let is_meant = |(system, id): &(System, String)| {
-        let is_whole = fold(id) == fold(typed) || !id.contains('-') && id.starts_with(&fold(typed));
-        !has_stats || is_whole && (*system == here || !tx.game().has_fight())
+        templates::is_meant(typed, id, stats)
+            && (stats == 0 || *system == here || !templates::is_settled(tx))
     };
-    let (system, template) = match template(tx, &library, typed) {
+    let (system, template) = match templates::find(tx, &library, typed) {
         Ok(found) if is_meant(&found) => (found.0, Some(found.1)),
-        Err(unknown) if !has_stats && !words.iter().any(|word| word.is_numeric()) => {
+        _ if lists_templates(tx, &library, &named) => refuse!("Add one kind of unit at a time."),
+        Err(unknown) if stats == 0 && !words.iter().any(|word| word.is_numeric()) => {
             return Err(unknown.into());
         }
         _ => (here, None),
     };
+    templates::require_local(tx, template.as_deref().unwrap_or(typed), &system)?;
     let particulars = Particulars::read(tx, &system, words)?;
-    let is_unknown = template.is_none() && !particulars.has_stats(&system);
-    let (system, Particulars { settings, copies, name }) = (system.id(), particulars);
+    let is_unknown = template.is_none() && particulars.stats(&system) == 0;
+    let (system, Particulars { mut settings, copies, name, spreads }) = (system.id(), particulars);
+    settings.append(&mut leading.settings);
     if is_unknown {
         library.blank(system, typed, UnitId::new(0), &settings)?;
         return Err(library.templates(Some(system)).unknown(typed).into());
     }
-    let copies = leading.unwrap_or(copies);
+    let copies = match (leading.copies, copies) {
+        (Some(first), Some(second)) if first != second => refuse!("{TWO_COUNTS}"),
+        (first, second) => first.or(second).unwrap_or(1),
+    };
+    if copies > 1 && name.as_ref().is_some_and(|name| name.contains(" and ")) {
+        refuse!("Copies share one name, and are numbered. Add them one at a time to name each.");
+    }
     if !(1..=MAX_COPIES).contains(&copies) {
         refuse!("Add from 1 to {MAX_COPIES} copies at once.");
     }
@@ -181,83 +214,103 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.require_gm(&format!("use {ADD}"))?;
     let model = match &template {
         Some(template) => library.recruit(system, template, UnitId::new(0), &settings)?,
-        None => library.blank(system, typed, UnitId::new(0), &settings)?,
+        None => library.blank(system, name::free(&named, Of::Unit)?, UnitId::new(0), &settings)?,
     };
-    let units: Vec<Unit> = (0..copies).map(|_| model.with_id(tx.table.new_unit_id())).collect();
+    let mut units: Vec<Unit> = (0..copies).map(|_| model.with_id(tx.table.new_unit_id())).collect();
+    if spreads {
+        tx.game().spread(&mut units);
+    }
     refuse_namesake(tx, name.as_deref().filter(|_| copies == 1))?;
     let secrecy = units.iter().map(Secrecy::of_stats).fold(Secrecy::Open, Secrecy::max);
-    let first = units.first().filter(|_| template.is_none()).map(Unit::id);
+    let names = stats::names(tx);
     tx.play(|play| play.add_copies(units))?;
-    if let Some(blank) = first.and_then(|id| tx.cx.game().unit(id).ok()) {
-        tx.reply.say(
-            blank.if_seen(
+    match &template {
+        Some(template) => {
+            templates::credit(&model, template).into_iter().for_each(|it| tx.reply.small_print(it));
+        }
+        None => {
+            tx.reply.say(model.if_seen(
                 Line::new().faint(
                     "No template has that name, so it is a blank unit with the stats given.",
                 ),
-            ),
-        );
+            ))
+        }
     }
+    tx.reply.extend(stats::note_on_name(&model, stats));
+    stats::tell_renumbered(tx, names, None);
     Ok(Done::logged(Event::Changed, secrecy))
 }
 
-/// What follows a template's name.
+/// Whether the words are like `goblin and 2 ogres`.
+fn lists_templates(cx: &Context<'_>, library: &Library, words: &Words<'_>) -> bool {
+    let Some(at) = words.iter().position(|word| word.is_any(&[",", "and", "&", "+"])) else {
+        return false;
+    };
+    let is_counted = words.get(at + 1).is_some_and(|word| word.is_count());
+    [0..at, at + 1 + usize::from(is_counted)..words.len()]
+        .into_iter()
+        .all(|run| templates::find(cx, library, words.text_of(run)).is_ok())
+}
+
+/// What goes with a template's name.
+#[derive(Default)]
 struct Particulars {
     settings: Vec<Setting>,
-    copies: u64,
+    copies: Option<u64>,
     name: Option<String>,
+    /// Whether it was placed with `at`, which gives each copy room.
+    spreads: bool,
 }
 
 impl Particulars {
-    fn read(cx: &Context<'_>, system: &System, mut words: Words<'_>) -> Result<Self> {
-        let (keys, mut settings, mut copies) = (Keys::new(system, &[]), Vec::new(), 1);
-        while let Some(word) = words.first() {
-            if let Some(count) = word.copies() {
-                copies = count;
-                words.take(1);
-            } else if words.eat(&["as"]) {
-                settings.push((
-                    NAME.to_owned(),
-                    words.take(keys.name_length(&words)).text().to_owned(),
-                ));
-            } else if !words.eat(&[",", "and", "with"]) {
-                settings.push(keys.take(&mut words)?);
+    /// Takes the first words off `3 hidden goblins`, which says the same as `goblin x3 hidden`.
+    fn read_leading(cx: &Context<'_>, library: &Library, words: &mut Words<'_>) -> Self {
+        let mut read = Self::default();
+        let starts_template = |words: &Words<'_>, start: usize| {
+            let name = words.text_of(start..templates::name_length(cx, words).max(start + 1));
+            templates::find(cx, library, name).is_ok()
+        };
+        if let [first, second, ..] = &words[..] {
+            let is_count = || second.is_any(&FLAGS) || starts_template(words, 1);
+            let spelt = first.spelt_number().filter(|count| *count > 1 || is_count());
+            let digits = first.text.parse().ok().filter(|_| !first.quoted);
+            read.copies = first.copies().or(digits).or(spelt);
+            words.take(read.copies.is_some().into());
+            if read.copies.is_some() && words.len() > 1 {
+                words.eat(&["x", "×"]);
             }
         }
-        let name =
-            settings.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(NAME)).map(|it| it.1.clone());
-        Ok(Self { settings: stats::with_owner(cx, settings)?, copies, name })
+        if words.len() > 1 && words[0].is_any(&FLAGS) && starts_template(words, 1) {
+            read.settings.push((words.take(1).text().to_owned(), "yes".to_owned()));
+        }
+        read
     }
 
-    fn has_stats(&self, system: &System) -> bool {
-        self.settings.iter().any(|(key, _)| system.is_stat(key))
+    fn read(cx: &Context<'_>, system: &System, mut words: Words<'_>) -> Result<Self> {
+        let (keys, mut read) = (Keys::new(system, &[]), Self::default());
+        while let Some(word) = words.first() {
+            if let Some(count) = word.copies() {
+                if read.copies.replace(count).is_some_and(|earlier| earlier != count) {
+                    refuse!("{TWO_COUNTS}");
+                }
+                words.take(1);
+            } else if words.eat(&NAMING) {
+                let name = name::free(&words.take(keys.name_length(&words)), Of::Unit)?;
+                read.settings.push((NAME.to_owned(), name.to_owned()));
+            } else if !words.eat(&[",", "and", "with"]) {
+                read.spreads |= starts_place(&words, 0);
+                read.settings.push(keys.take(&mut words)?);
+            }
+        }
+        refuse_repeats(&read.settings)?;
+        let name = read.settings.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(NAME));
+        read.name = name.map(|(_, name)| name.clone());
+        Ok(Self { settings: stats::with_owner(cx, read.settings)?, ..read })
     }
-}
 
-/// How many words name a template, whose system may not be known yet.
-fn name_length(cx: &Context<'_>, words: &Words<'_>) -> usize {
-    let possible = match cx.game().has_fight() {
-        true => std::slice::from_ref(cx.game().rules()),
-        false => cx.packs.built_in.systems(),
-    };
-    let length =
-        possible.iter().map(|system| Keys::new(system, &[]).name_length(words)).min().unwrap_or(1);
-    let filler =
-        words.get(length.saturating_sub(1)).is_some_and(|word| word.is_any(&["with", ","]));
-    (length - usize::from(filler && length > 1)).min(words.len())
-}
-
-/// The template that `typed` names: one of this table's system, unless only another's fits exactly.
-fn template(cx: &Context<'_>, library: &Library, typed: &str) -> Result<(System, String), Refusal> {
-    let (local, all) = (library.templates(Some(cx.fight_system()?.id())), library.templates(None));
-    let typed = typed
-        .strip_suffix('s')
-        .filter(|one| all.best(typed).is_none() && all.best(one).is_some())
-        .unwrap_or(typed);
-    match (local.best(typed).map(|it| it.0), all.best(typed).map(|it| it.0)) {
-        (Some(Fit::Exact), _) => local.pick(typed),
-        (_, Some(Fit::Exact)) => all.pick(typed),
-        (None, _) if !cx.game().has_fight() => all.pick(typed),
-        _ => local.pick(typed),
+    /// How many stats it gives.
+    fn stats(&self, system: &System) -> usize {
+        self.settings.iter().filter(|(key, _)| system.is_stat(key)).count()
     }
 }
 
@@ -278,7 +331,7 @@ fn complete_join(cx: &Context<'_>, text: &str) -> Vec<Completion> {
         sheets::all(cx).unwrap_or_default().iter().map(spelling::name).collect();
     finish_with(text, |head| {
         if head.is_empty() {
-            [sheets.clone(), templates(cx)].concat()
+            [sheets.clone(), template_ids(cx)].concat()
         } else {
             let name = cx.member().ok().filter(|_| head.ends_with(' ') && !head.contains("as "));
             let name = name.map(|member| format!("as {}", member.name));
@@ -289,7 +342,7 @@ fn complete_join(cx: &Context<'_>, text: &str) -> Vec<Completion> {
 
 fn complete_add(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     finish_with(text, |head| match head {
-        "" => templates(cx),
+        "" => template_ids(cx),
         _ if head.ends_with(' ') => {
             let mut words = [owned(&["x2"]), owned(&FLAGS)].concat();
             let typed = Words::new(head);
@@ -306,23 +359,26 @@ fn complete_add(cx: &Context<'_>, text: &str) -> Vec<Completion> {
 fn setting_words(cx: &Context<'_>, head: &str) -> Vec<String> {
     let model = || -> Result<Unit> {
         let (library, mut words) = (cx.library()?, Words::new(head));
-        let (system, template) =
-            match template(cx, &library, words.take(name_length(cx, &words)).text()) {
-                Ok(found) => found,
-                Err(_) => {
-                    let system = cx.fight_system()?;
-                    let template = library.default_template(system.id())?.to_owned();
-                    (system, template)
-                }
-            };
+        let (system, template) = match templates::find(
+            cx,
+            &library,
+            words.take(templates::name_length(cx, &words)).text(),
+        ) {
+            Ok(found) => found,
+            Err(_) => {
+                let system = cx.fight_system()?;
+                let template = library.default_template(system.id())?.to_owned();
+                (system, template)
+            }
+        };
         Ok(library.recruit(system.id(), &template, UnitId::new(0), &[])?)
     };
     model().map(|unit| stats::words(cx, &unit, head)).unwrap_or_default()
 }
 
-/// The templates of the fight's system, or with no fight of every system, the table's first.
-fn templates(cx: &Context<'_>) -> Vec<String> {
-    let Ok(library) = cx.library() else { return Vec::new() };
-    let here = ids(&library.templates(Some(cx.game().rules().id())));
-    if cx.game().has_fight() { here } else { [here, ids(&library.templates(None))].concat() }
+/// The templates of the fight's system, or until it has one of every system, the table's first.
+fn template_ids(cx: &Context<'_>) -> Vec<String> {
+    let (Ok(library), Ok(system)) = (cx.library(), cx.fight_system()) else { return Vec::new() };
+    let here = ids(&library.templates(Some(system.id())));
+    if templates::is_settled(cx) { here } else { [here, ids(&library.templates(None))].concat() }
 }

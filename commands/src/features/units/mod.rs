@@ -3,6 +3,8 @@
 mod arrivals;
 mod changes;
 mod stats;
+mod subject;
+mod templates;
 
 pub(super) use self::arrivals::join;
 use crate::command::Command;

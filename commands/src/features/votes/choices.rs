@@ -1,12 +1,12 @@
 //! Reading a vote's choices: as a GM lists them, by number, and written in.
 
-use volley_rules::{Fit, Names, Refusal, UnitId, Viewer, fold};
+use volley_rules::{Fit, Line, Names, Refusal, UnitId, Viewer, fold};
 
 use crate::context::Context;
 use crate::error::refuse;
 use crate::features::actor;
 use crate::features::calls::planned;
-use crate::grammar::{Words, spelling};
+use crate::grammar::{Words, duration, spelling};
 use crate::names::CommandName;
 use crate::table::{Choice, Vote, sight};
 use crate::text::shortened;
@@ -97,6 +97,21 @@ pub(super) fn read(
     }
 }
 
+/// How a list of choices was read, where it may have been meant otherwise.
+pub(super) fn note_on_reading(labels: &[String], is_timed: bool) -> Option<Line> {
+    let words = Words::new(labels.last()?);
+    if labels.len() == 1 && labels[0].contains([',', '/', ';']) {
+        return Some("Read as one choice. Choices are parted by |.".into());
+    }
+    let mut endings = (words.len().saturating_sub(2).max(1)..words.len())
+        .map(|start| words.text_of(start..words.len()));
+    let ending = endings.find(|ending| !is_timed && duration::parse_duration(ending).is_some())?;
+    Some(
+        format!("Read as part of the last choice: “{ending}”. A vote's duration comes first.")
+            .into(),
+    )
+}
+
 /// The choices of a text, parted by `|` or, where it has none, by `or`. Their own numbers
 /// are dropped.
 pub(super) fn split(text: &str) -> Vec<String> {
@@ -104,8 +119,11 @@ pub(super) fn split(text: &str) -> Vec<String> {
     let runs = words
         .split(|word| word.is("or"))
         .filter_map(|run| Some(&text[run.first()?.span.start..run.last()?.span.end]));
-    let parts: Vec<&str> =
-        if text.contains('|') { text.split('|').collect() } else { runs.collect() };
+    let parts: Vec<&str> = if text.contains(['|', '\n']) {
+        text.split(['|', '\n']).filter(|part| !part.trim().is_empty()).collect()
+    } else {
+        runs.collect()
+    };
     let label = |(part, number): (&str, usize)| {
         let mut words = Words::new(part);
         words.eat(&[&format!("{number}."), &format!("{number})")]);

@@ -51,7 +51,9 @@ fn open(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let mut words = Words::new(text);
     let timed = (1..=words.len().min(6))
         .rev()
-        .find(|count| duration::parse_duration(words.text_of(0..*count)).is_some());
+        .find(|count| duration::parse_duration(words.text_of(0..*count)).is_some())
+        // `1 day of rest` is a choice.
+        .filter(|count| !words.get(*count).is_some_and(|next| next.is_any(&["of", "|", "or"])));
     let length = timed.map(|count| duration::timer(words.take(count).text())).transpose()?;
     let (shared, mut labels) = (planned::shared_unit(tx), choices::split(&text[words.span()]));
     if labels.is_empty() {
@@ -67,7 +69,8 @@ fn open(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if !(1..=choices::MOST).contains(&labels.len()) {
         refuse!("A vote needs from 1 to {} choices.", choices::MOST);
     }
-    let (shared, mut choices, mut doubts) = (shared.map(Unit::id), Vec::new(), Vec::new());
+    let (shared, mut choices) = (shared.map(Unit::id), Vec::new());
+    let mut doubts = Vec::from_iter(choices::note_on_reading(&labels, length.is_some()));
     for label in labels {
         let (choice, doubt) = choices::read(tx, &label, shared)?;
         let number = choices.len() + 1;
@@ -104,7 +107,19 @@ fn cast(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     words.cut(words.len() - usize::from(outside.is_some())..usize::MAX);
     let index = match choices::numbered(&vote, words.text())? {
         Some(index) => index,
-        None => choices::write_in(tx, &mut vote, words.text())?,
+        None => {
+            let listed = vote.choices.len();
+            let index = choices::write_in(tx, &mut vote, words.text())?;
+            let number = words.first().filter(|word| !word.quoted && words.len() > 1);
+            let number =
+                number.and_then(|word| word.text.trim_end_matches(['.', ')']).parse().ok());
+            if index == listed && number.is_some_and(|number| (1..=listed).contains(&number)) {
+                refuse!(
+                    "Vote with one number alone. A choice of your own that starts with a number goes in quotes."
+                );
+            }
+            index
+        }
     };
     let (member, choice) = (tx.member()?, &mut vote.choices[index]);
     let line = format!("{}. {}", index + 1, choice.label);

@@ -1,5 +1,6 @@
 //! What each action makes of the words that its clauses leave.
 
+use volley_rules::internal::{length, unit_of_length};
 use volley_rules::{Aim, Fit, Game, Heading, Names, Refusal, Strike, Unit, UnitId, Usage, Verb};
 
 use super::MAX_MODIFIER;
@@ -106,7 +107,7 @@ impl Phrase<'_> {
         }
         if self.rest.is_empty() {
             let lines = things.iter().map(|(id, ..)| format!("{USE} {id}"));
-            return Err(lines.fold(Refusal::new("Name what to use."), Refusal::with_example));
+            return Err(lines.fold(choose("Name what to use", &things), Refusal::with_example));
         }
         let (id, _) = self.rest.name(&things, 0)?;
         let on = (!self.rest.is_empty()).then(|| self.unit()).transpose()?;
@@ -140,7 +141,9 @@ impl Phrase<'_> {
         }
         if self.rest.is_empty() {
             let lines = rewards.iter().map(|(id, ..)| format!("{LOOT} {id} as {}", actor.id()));
-            return Err(lines.fold(Refusal::new("Name the reward to take."), Refusal::with_example));
+            return Err(
+                lines.fold(choose("Name the reward to take", &rewards), Refusal::with_example)
+            );
         }
         let (reward, _) = self.rest.name(&rewards, 0)?;
         let gear = game.gear_names(actor);
@@ -151,25 +154,40 @@ impl Phrase<'_> {
     fn heading(&mut self) -> Result<Heading, Refusal> {
         let away = self.rest.eat(&["away"]);
         self.rest.eat(&["toward", "towards", "to", "from"]);
-        let is_point =
-            self.rest.first().is_some_and(|word| word.is_numeric()) && self.rest.len() > 1;
+        // A number with its unit is a distance, though a copy may have that number.
+        let measure = self.rest.windows(2).position(|pair| {
+            pair[0].is_numeric() && !pair[1].quoted && unit_of_length(pair[1].text).is_some()
+        });
+        let is_point = self.rest.first().is_some_and(|word| word.is_numeric())
+            && self.rest.len() > 1
+            && self
+                .rest
+                .iter()
+                .all(|it| it.is_numeric() || it.is(",") || unit_of_length(it.text).is_some());
         if is_point && !away {
-            let words = self.rest.take(usize::MAX);
-            let numbers: Vec<&str> =
-                words.iter().filter(|it| !it.is(",")).map(|it| it.text).collect();
-            return Ok(Heading::To(numbers.join(",").parse()?));
+            let mut point = String::new();
+            for word in self.rest.take(usize::MAX).iter().filter(|it| !it.is(",")) {
+                point.extend((word.is_numeric() && !point.is_empty()).then_some(','));
+                point += word.text;
+            }
+            return Ok(Heading::To(point.parse()?));
         }
-        if self.rest.is_empty() || self.rest.first().is_some_and(|word| word.is_numeric()) {
+        let leads = self.rest.first().is_some_and(|word| word.is_numeric());
+        let measure = measure.map(|at| at..at + 2).or(leads.then_some(0..1));
+        let measured = measure.map(|range| self.rest.cut(range));
+        let away = away || leads && self.rest.eat(&["away"]);
+        let is_aimed = self.rest.eat(&["toward", "towards", "to", "from"]);
+        if self.rest.is_empty() || leads && !is_aimed {
             refuse!("Say where to move: X,Y in metres, or toward or away from a unit.");
         }
         let unit = self.unit()?;
         self.rest.eat(&["by"]);
-        self.rest.eat_last(&["m", "metres", "meters"]);
-        let typed = self.rest.take(1);
-        let distance = match typed.text().trim_end_matches(['m', 'M']).parse::<f64>() {
-            Ok(metres) if metres.is_finite() => Some(metres),
-            _ if typed.is_empty() => None,
-            _ => refuse!("“{}” is not a distance in metres.", excerpt(typed.text())),
+        let typed = measured.unwrap_or_else(|| self.rest.take(1));
+        let distance = match length(typed.text()) {
+            None if !typed.is_empty() => {
+                refuse!("“{}” is not a distance, such as 5, 30 ft or 2 km.", excerpt(typed.text()))
+            }
+            metres => metres,
         };
         Ok(if away { Heading::Away(unit, distance) } else { Heading::Toward(unit, distance) })
     }
@@ -179,4 +197,10 @@ impl Phrase<'_> {
         self.named.push((typed.span(), unit));
         Ok(unit)
     }
+}
+
+/// The refusal of a line that names none of `names`.
+fn choose(request: &str, names: &Names<String>) -> Refusal {
+    let ids: Vec<&str> = names.iter().take(10).map(|(.., id)| id).collect();
+    Refusal::new(format!("{request}: {}.", ids.join(", ")))
 }
