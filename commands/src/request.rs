@@ -23,6 +23,7 @@ pub struct Request {
     pub(crate) posts: PostAccess,
     pub(crate) posting: Posting,
     pub(crate) restore: Option<u32>,
+    pub(crate) shows_tracker: bool,
 }
 
 /// A file that came with a request.
@@ -78,6 +79,7 @@ impl Request {
             posts: PostAccess::Unseen { advice: "" },
             posting: Posting::Works,
             restore: None,
+            shows_tracker: true,
         }
     }
 
@@ -121,6 +123,13 @@ impl Request {
     #[must_use]
     pub fn with_posting(mut self, posting: Posting) -> Self {
         self.posting = posting;
+        self
+    }
+
+    /// Says that the front end shows no live tracker, so that none is drawn.
+    #[must_use]
+    pub fn without_tracker(mut self) -> Self {
+        self.shows_tracker = false;
         self
     }
 

@@ -288,6 +288,9 @@ fn slip(typed: &str, name: &str) -> Option<usize> {
 
 /// A name without its case, accents and punctuation, as words parted by single spaces.
 pub fn fold(name: &str) -> String {
+    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        return name.to_ascii_lowercase();
+    }
     if name.is_ascii() {
         return fold_letters(name.len(), name.chars().map(|letter| letter.to_ascii_lowercase()));
     }

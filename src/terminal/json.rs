@@ -34,11 +34,13 @@ pub fn line(exchange: &Exchange, table: Option<Snapshot>) -> serde_json::Result<
         buttons: here.flat_map(|shown| shown.message.controls()).map(Button::typed).collect(),
         files: messages().flat_map(|shown| &shown.files).collect(),
     })?;
-    // JSON lets a string hold some characters that a terminal obeys, or that split a line.
-    let (mut line, mut rest) = (String::with_capacity(json.len() + 1), json.as_str());
-    while let Some((at, character)) = render::find_unsafe(rest) {
-        line += &format!("{}\\u{:04x}", &rest[..at], u32::from(character));
-        rest = &rest[at + character.len_utf8()..];
+    if !render::has_unsafe(&json) {
+        return Ok(json + "\n");
     }
-    Ok(line + rest + "\n")
+    // JSON lets a string hold some characters that a terminal obeys, or that split a line.
+    let escaped = |character: char| match render::is_unsafe(character) {
+        true => format!("\\u{:04x}", u32::from(character)),
+        false => character.to_string(),
+    };
+    Ok(json.chars().map(escaped).collect::<String>() + "\n")
 }

@@ -12,9 +12,6 @@ const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default();
 const LINK: Style = AnsiColor::Magenta.on_default();
 
-/// How many bytes are searched at a time. A fixed number lets the compiler test them all at once.
-const BLOCK: usize = 32;
-
 /// Whether text is written with the codes for its styles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
@@ -66,22 +63,21 @@ pub fn safe(words: &str) -> String {
     text
 }
 
-/// Where the first character that [`is_unsafe`] is in `text`, and which it is.
-pub fn find_unsafe(text: &str) -> Option<(usize, char)> {
-    // Only these bytes can start one, and bytes are far quicker to search than characters.
-    let is_suspect = |byte: u8| (byte < b' ') | matches!(byte, 0x7F | 0xC2 | 0xD8 | 0xE2);
-    let mut start = 0;
-    for block in text.as_bytes().chunks(BLOCK) {
-        if block.iter().fold(false, |any, byte| any | is_suspect(*byte)) {
-            let suspects = (start..).zip(block).filter(|(_, byte)| is_suspect(**byte));
-            let mut found = suspects.filter_map(|(at, _)| Some((at, text[at..].chars().next()?)));
-            if let Some(found) = found.find(|(_, character)| is_unsafe(*character)) {
-                return Some(found);
-            }
-        }
-        start += BLOCK;
-    }
-    None
+/// Whether any character of `text` [`is_unsafe`].
+pub fn has_unsafe(text: &str) -> bool {
+    // Only these pairs of bytes can start one. With no branch, the compiler tests many at once.
+    let is_suspect = |(first, second): (&u8, &u8)| {
+        (*first < b' ')
+            | (*first == 0x7F)
+            | (*first == 0xD8)
+            | (*first == 0xC2) & (*second < 0xA0)
+            | (*first == 0xE2) & (*second <= 0x81)
+    };
+    let bytes = text.as_bytes();
+    let Some(last) = bytes.last() else { return false };
+    let pairs = bytes.iter().zip(&bytes[1..]);
+    pairs.fold(is_suspect((last, &0)), |any, pair| any | is_suspect(pair))
+        && text.chars().any(is_unsafe)
 }
 
 /// Whether a character is a control code, breaks a line, or changes the direction of text.
@@ -91,13 +87,15 @@ pub fn is_unsafe(character: char) -> bool {
         || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
-fn push_safe(text: &mut String, mut words: &str) {
-    while let Some((at, character)) = find_unsafe(words) {
-        text.push_str(&words[..at]);
-        text.push(if character.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER });
-        words = &words[at + character.len_utf8()..];
+fn push_safe(text: &mut String, words: &str) {
+    if !has_unsafe(words) {
+        return text.push_str(words);
     }
-    text.push_str(words);
+    text.extend(words.chars().map(|character| match character {
+        _ if !is_unsafe(character) => character,
+        _ if character.is_whitespace() => ' ',
+        _ => char::REPLACEMENT_CHARACTER,
+    }));
 }
 
 impl Text {
@@ -206,7 +204,7 @@ mod tests {
     fn the_quick_search_finds_every_unsafe_character() {
         for character in '\0'..='\u{3000}' {
             let text = format!("{}{character}", "·".repeat(20));
-            assert_eq!(find_unsafe(&text), is_unsafe(character).then_some((40, character)));
+            assert_eq!(has_unsafe(&text), is_unsafe(character));
         }
     }
 

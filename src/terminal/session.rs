@@ -149,7 +149,7 @@ impl Session {
         let id = speaker.to_lowercase();
         let member = Member::new(MemberId::new(id.as_str()), speaker, id == GM);
         let request = Request::new(self.place(), member, self.now(), engine::entropy(), input);
-        request.with_mentions_by_name().with_posts_seen()
+        request.with_mentions_by_name().with_posts_seen().without_tracker()
     }
 
     fn command(&self, speaker: &str, line: &str) -> Result<Request, String> {
@@ -192,7 +192,8 @@ impl Session {
         while let Ok(mut due) = self.timers.due(until, 1, |timer| !ran.contains(timer))
             && let Some((time, place)) = due.timers.pop()
         {
-            let outcome = self.run(Request::due(place.clone(), time.max(from), engine::entropy()));
+            let request = Request::due(place.clone(), time.max(from), engine::entropy());
+            let outcome = self.run(request.without_tracker());
             let audience = match place.channel() {
                 channel if channel == self.channel => Audience::Here,
                 channel => Audience::Elsewhere(channel.into()),

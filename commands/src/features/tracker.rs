@@ -52,8 +52,7 @@ pub(crate) fn buttons() -> impl Iterator<Item = Button> {
 
 /// Whether the channel would see any difference between the trackers of two tables.
 pub(crate) fn differs(then: &Table, now: &Table) -> bool {
-    then.record.config.is_plain != now.record.config.is_plain
-        || of(then).message(&Viewer::Public, "") != of(now).message(&Viewer::Public, "")
+    of(then).message(&Viewer::Public, "") != of(now).message(&Viewer::Public, "")
 }
 
 /// The live tracker, if there is one and it `has_changed`. It lasts from round 1 to the

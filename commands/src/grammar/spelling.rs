@@ -1,5 +1,7 @@
 //! Writing lines: actions as they are stored, and stored lines as a person would type them.
 
+use std::ops::Range;
+
 use volley_rules::{Action, Game, Unit, UnitId, Verb, Viewer};
 
 use super::action::KEYWORDS;
@@ -34,12 +36,23 @@ pub(crate) fn with_names(line: &str, game: &Game, viewer: &Viewer) -> Option<Str
 /// The same for any text in which `#3` is known to be a unit's id.
 pub(crate) fn ids_as_names(text: &str, game: &Game, viewer: &Viewer) -> Option<String> {
     let (mut spelt, mut copied) = (String::with_capacity(2 * text.len()), 0);
-    for word in Words::new(text).iter() {
-        if let Some(Ok(number)) = word.text.strip_prefix('#').map(str::parse::<u32>) {
-            spelt += &text[copied..word.span.start];
+    let mut spell = |word: &str, span: Range<usize>| {
+        if let Some(Ok(number)) = word.strip_prefix('#').map(str::parse::<u32>) {
+            spelt += &text[copied..span.start];
             spelt += &name(sight::unit(game, UnitId::new(number), viewer)?);
-            copied = word.span.end;
+            copied = span.end;
         }
+        Some(())
+    };
+    // Every prompt spells several buttons, whose lines need no more than parting at spaces.
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" #/-".contains(&byte)) {
+        let mut start = 0;
+        for word in text.split(' ') {
+            spell(word, start..start + word.len())?;
+            start += word.len() + 1;
+        }
+    } else {
+        Words::new(text).iter().try_for_each(|word| spell(word.text, word.span.clone()))?;
     }
     Some(spelt + &text[copied..])
 }

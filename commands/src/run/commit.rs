@@ -120,10 +120,12 @@ fn write_up(
     outcome.posts.extend(tx.reply.message(&Viewer::Public, &footer));
     corrections::way_back::offer(tx, &finished.event, outcome);
     tallies::update(tx, before, &footer, outcome);
-    // Whether the tracker is edited must not tell the channel that something secret has changed.
-    let is_due = is_public && (has_moved || tx.request.member.is_none())
-        || tx.table.state != *before && tracker::differs(finished.before, &tx.table);
-    outcome.boards.extend(tracker::board(&mut tx.table, is_due));
+    if tx.request.shows_tracker {
+        // Whether the tracker is edited must not tell the channel that something secret has changed.
+        let is_due = is_public && (has_moved || tx.request.member.is_none())
+            || tx.table.state != *before && tracker::differs(finished.before, &tx.table);
+        outcome.boards.extend(tracker::board(&mut tx.table, is_due));
+    }
 
     let entry = entry::take(tx, finished)?;
     entry::store(tx, finished, &entry)?;

@@ -24,7 +24,7 @@ impl Voice<'_> {
         let dealt = Line::from(AND_THEN).then(points(damage.amount, "damage"));
         let dealt = match (&damage.cause, damage.on) {
             (Cause::Abilities(_), on) => {
-                dealt.text(" to ").text(on.map_or("every foe", |on| self.name(on)))
+                dealt.plain(" to ").text(on.map_or("every foe", |on| self.name(on)))
             }
             _ => dealt,
         };
@@ -87,9 +87,9 @@ impl Voice<'_> {
     /// A GM's damage, and what the unit's layers made of it.
     pub(super) fn dealt(&self, on: UnitId, dice: &Throw, absorbed: Option<&[Term]>) -> Line {
         self.unit(on);
-        let line = if dice.is_unshown() { Line::new() } else { self.dice(dice).text(" = ") };
+        let line = if dice.is_unshown() { Line::new() } else { self.dice(dice).plain(" = ") };
         let line = line.text(format_args!("{} damage", dice.total.value));
-        let Some(layers) = absorbed else { return line.text(", direct") };
+        let Some(layers) = absorbed else { return line.plain(", direct") };
         let left = dice.total - Term::sum(layers);
         let stopped = match layers {
             // The headline has said it all.
@@ -169,7 +169,7 @@ impl Voice<'_> {
                     if is_alone { line } else { line.then(part()) }
                 });
                 (
-                    Line::new().strong(victim()).text(" suffers ").then(Line::join(each, ", ")),
+                    Line::new().strong(victim()).plain(" suffers ").then(Line::join(each, ", ")),
                     AND_THEN,
                 )
             }

@@ -80,7 +80,7 @@ impl Narrator<'_, '_> {
             Event::Order(entrants) => return self.order(entrants),
             Event::Sides(units) => return self.sides(units),
             Event::Entered { unit, score } => {
-                let line = Line::new().strong(voice.name(*unit)).text(" enters the order");
+                let line = Line::new().strong(voice.name(*unit)).plain(" enters the order");
                 line.then(voice.score(score, " · "))
             }
             Event::InitiativeSet { unit, score } => {
@@ -187,7 +187,7 @@ impl Narrator<'_, '_> {
         let line = Line::new().strong(self.voice.name(on)).text(format_args!(": {name}"));
         match effect {
             Some(effect) => line.then(self.voice.hide(Sources::of(on), effect.details().into())),
-            None => line.text(" ends"),
+            None => line.plain(" ends"),
         }
     }
 
@@ -216,7 +216,7 @@ impl Narrator<'_, '_> {
     fn defeat(&mut self, entry: Option<i64>, turn_to: bool) {
         if let Some(entry) = entry {
             let lead = if turn_to { "Turn to entry " } else { "This fight is entry " };
-            self.say(Line::from(lead).strong(entry).text("."));
+            self.say(Line::from(lead).strong(entry).plain("."));
         }
         if !turn_to {
             self.hint(Hint::RetryFight);

@@ -39,7 +39,7 @@ impl Narrator<'_, '_> {
             changes.health.filter(|it| *it != Health::Out && !unit.is_known_to(&Viewer::Public))
         {
             let word =
-                Line::new().strong(unit.name()).text(" is ").text(health_word(schema, health));
+                Line::new().strong(unit.name()).plain(" is ").text(health_word(schema, health));
             self.say_of(id, voice.hide_or(sources, Line::new(), || word.clone()));
         }
         if changes.pools.is_empty() {
@@ -49,7 +49,7 @@ impl Narrator<'_, '_> {
             let was_out = |it: &PoolChange| it.pool == schema.health && it.before.value == 0;
             let mut lines = unit.gauges_at(health.into_iter().chain(others));
             if let Some(last) = lines.last_mut().filter(|_| changes.pools.iter().any(was_out)) {
-                *last = std::mem::take(last).text(" · ").good("stands again");
+                *last = std::mem::take(last).plain(" · ").good("stands again");
             }
             lines.into_iter().for_each(|line| self.say_of(id, voice.hide(sources, line)));
         }
@@ -58,7 +58,7 @@ impl Narrator<'_, '_> {
             && self.passage.blows.iter().all(|blow| is_victim(blow.on))
             || self.passage.blows.is_empty() && self.passage.unit() == Some(id);
         let mut line =
-            if is_clear { Line::new() } else { Line::new().text(unit.name()).text(": ") };
+            if is_clear { Line::new() } else { Line::new().text(unit.name()).plain(": ") };
         for (index, PoolChange { pool, before, after, .. }) in changes.pools.iter().enumerate() {
             let (comma, pool) = (if index == 0 { "" } else { ", " }, unit.stat_name(*pool));
             line = line.text(format_args!(
@@ -75,7 +75,7 @@ impl Unit {
     /// Its name and its pools, health first. Those who may not know them get a word instead.
     #[doc(hidden)]
     pub fn gauges(&self) -> Vec<Line> {
-        let in_a_word = || Line::new().strong(&self.name).text(" ");
+        let in_a_word = || Line::new().strong(&self.name).plain(" ");
         if self.is_out() {
             return vec![self.if_seen(in_a_word().bad(self.health_word()))];
         }
@@ -132,7 +132,7 @@ impl Unit {
                 lines.push(std::mem::replace(&mut line, self.stat_name(pool).as_str().into()));
                 used = self.stat_name(pool).len();
             } else if is_named {
-                (line, used) = (line.text(" ").text(self.stat_name(pool)), used + label);
+                (line, used) = (line.plain(" ").text(self.stat_name(pool)), used + label);
             }
             let gauge = format!(" {} {left}/{max}", bar(left, max));
             used += gauge.chars().count();
@@ -145,7 +145,7 @@ impl Unit {
                 used = MORE.len() + figures.len();
                 lines.push(std::mem::replace(&mut line, Line::from(MORE).text(figures)));
             } else {
-                line = line.text(" · ").text(figures);
+                line = line.plain(" · ").text(figures);
             }
         }
         lines.push(line);

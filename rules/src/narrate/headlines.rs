@@ -121,7 +121,7 @@ impl Narrator<'_, '_> {
         } else if passage.has_missed {
             let mut line = Line::from([MISS, fumble, name, " misses ", &targets()].concat());
             if let Some(defence) = passage.defence {
-                line = line.text(": ").text(defence);
+                line = line.plain(": ").text(defence);
             }
             (line, if passage.has_fumbled && is_players { Tone::Fumble } else { Tone::Failure })
         } else if passage.winner.is_some() {
@@ -147,7 +147,7 @@ impl Narrator<'_, '_> {
         let (emoji, crit) = if is_crit { (CRIT, "Crit! ") } else { (blow(side), "") };
         let mut line = Line::from([emoji, crit, voice.name(by), " hits ", &whom].concat());
         if let Some(Scene::Unit(_, Act::Cast(spell, _))) = passage.scene {
-            line = line.text(" with ").text(spell);
+            line = line.plain(" with ").text(spell);
         }
         (line.then(voice.for_damage(passage.damage())), hitting(voice.side(by), side, is_crit))
     }
@@ -191,7 +191,7 @@ impl Narrator<'_, '_> {
                 let amount = |it: Number| voice.number(it, |amount| format!("{amount} ").into());
                 let line = Line::from([blow(side), name, " takes "].concat());
                 let line = line.then(passage.dealt.map(amount).unwrap_or_default());
-                return (line.text("damage"), hurting(side));
+                return (line.plain("damage"), hurting(side));
             }
             Act::TakeHealing => ("💚 ", "is healed".into()),
             Act::GainEffect => return (format!("An effect on {name}").into(), Tone::Neutral),

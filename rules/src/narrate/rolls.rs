@@ -37,7 +37,7 @@ impl Voice<'_> {
             line = line.then(self.hide_or(total.sources, whole, known_part));
         }
         match (&roll.result, &roll.dice) {
-            (Some(outcome), _) => line.text(" · ").then(self.outcome(outcome)),
+            (Some(outcome), _) => line.plain(" · ").then(self.outcome(outcome)),
             // Where both sides roll, such a face counts for more than the totals do.
             (None, RollDice::One { face, natural: Some(_), .. }) => {
                 line.then(self.hide(total.sources, format!(" (natural {face})").into()))
@@ -102,7 +102,7 @@ impl Voice<'_> {
             _ => format!(" · {} is more than skill {skill}", overshoot.value).into(),
         });
         let faces = Line::join(dice.iter().map(|(face, _)| marked(*face, None)), " ");
-        faces.then(paid).text(" · ").then(self.outcome(&Outcome::success(left.value >= 0)))
+        faces.then(paid).plain(" · ").then(self.outcome(&Outcome::success(left.value >= 0)))
     }
 
     /// The skill, if there is one, and then each die against its stat.
@@ -126,7 +126,7 @@ impl Voice<'_> {
     ) -> Line {
         let line = self.title(title, None, at).then(marked(face, None));
         match why {
-            Unused::Discarded(why) => line.text(" discarded: ").then(self.reason(
+            Unused::Discarded(why) => line.plain(" discarded: ").then(self.reason(
                 why,
                 "It cannot be used.",
                 &mut Vec::new(),
@@ -208,13 +208,13 @@ impl Voice<'_> {
         let name =
             || Line::from(lead).text(goal.name.map(|it| [it, " "].concat()).unwrap_or_default());
         let known_part = || {
-            let line = name().text(base).then(self.terms(&goal.terms)).text(" ").text(UNKNOWN);
+            let line = name().text(base).then(self.terms(&goal.terms)).plain(" ").text(UNKNOWN);
             self.hide(goal.base.sources, line)
         };
         let line = name();
         let line = match (&goal.stat, self.terms(&goal.terms)) {
             (Some(stat), terms) => {
-                line.text(format_args!("{} ({stat} {base}", total.value)).then(terms).text(")")
+                line.text(format_args!("{} ({stat} {base}", total.value)).then(terms).plain(")")
             }
             (None, terms) if terms.is_empty() => line.text(base),
             (None, terms) => line.text(base).then(terms).text(format_args!(" = {}", total.value)),

@@ -53,6 +53,9 @@ impl<'a> Voice<'a> {
 
     /// As [`Voice::finish`], with `cover` for those from whom the line is kept.
     pub(super) fn finish_or(&self, line: Line, cover: &str) -> Line {
+        if self.secret.is_empty() {
+            return line;
+        }
         self.named.take().into_iter().fold(line, |line, reserve| reserve.veil(line, cover))
     }
 
@@ -81,7 +84,15 @@ impl<'a> Voice<'a> {
     }
 
     pub(super) fn terms<'t>(&self, terms: impl IntoIterator<Item = &'t Term>) -> Line {
-        terms.into_iter().fold(Line::new(), |line, term| line.then(self.term(term)))
+        terms.into_iter().fold(Line::new(), |line, term| {
+            match (term.amount.value, &self.secret[..]) {
+                (0, _) if !term.name.is_empty() => line,
+                (amount, []) if !term.name.is_empty() => {
+                    line.text(format_args!(" {amount:+} ")).plain(&term.name)
+                }
+                _ => line.then(self.term(term)),
+            }
+        })
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) const NONE: &str = "none";
 impl Unit {
     /// Its name, pools and effects, on one line.
     pub fn summary(&self) -> Line {
-        let line = Line::new().strong(&self.name).text(" ");
+        let line = Line::new().strong(&self.name).plain(" ");
         let line = line.then(match self.is_out() {
             true => Line::new().bad(self.health_word()),
             false => self.veil(Line::join(self.pool_lines(), " · "), self.health_word()),
@@ -158,7 +158,7 @@ impl Unit {
     /// A derived stat, and how it is reached.
     fn derivation(&self, stat: Slot) -> Line {
         let named = |stat: Slot| format!("{} {}", self.stat_name(stat), self.sheet.number(stat));
-        let mut line = Line::new().strong(named(stat)).text(" = ");
+        let mut line = Line::new().strong(named(stat)).plain(" = ");
         for (amount, step) in self.sheet.working(stat).iter().flat_map(|working| working.steps()) {
             line = line.then(match step {
                 Step::Stat(stat) => named(*stat).into(),

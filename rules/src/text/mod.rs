@@ -9,6 +9,9 @@ use volley_dice::{Mark, Rolled};
 
 use crate::{MemberId, Timestamp};
 
+/// More is usually added to a span, and growing a string costs more than these bytes.
+const SPARE_ROOM: usize = 48;
+
 /// A run of text in one style. Every string is plain text, which a renderer must escape.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -164,13 +167,28 @@ impl Line {
     #[must_use]
     pub fn text(mut self, words: impl Display) -> Self {
         let Some(Part::Open(Span::Plain(last))) = self.0.last_mut() else {
-            // More is usually added, and growing a string costs more than the spare room.
-            let mut text = String::with_capacity(32);
+            let mut text = String::with_capacity(SPARE_ROOM);
             write!(text, "{words}").unwrap_or_default();
             return self.span(Span::Plain(text));
         };
         // Writing to a string cannot fail.
         write!(last, "{words}").unwrap_or_default();
+        self
+    }
+
+    /// [`Line::text`] for a string, which spares the formatter.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn plain(mut self, words: &str) -> Self {
+        match self.0.last_mut() {
+            Some(Part::Open(Span::Plain(last))) => last.push_str(words),
+            _ if words.is_empty() => {}
+            _ => {
+                let mut text = String::with_capacity(words.len() + SPARE_ROOM);
+                text.push_str(words);
+                self.0.push(Part::Open(Span::Plain(text)));
+            }
+        }
         self
     }
 
@@ -255,7 +273,7 @@ impl Line {
 
     /// Strings `items` together with `separator` between them.
     pub fn join(items: impl IntoIterator<Item = Line>, separator: &str) -> Self {
-        items.into_iter().reduce(|line, item| line.text(separator).then(item)).unwrap_or_default()
+        items.into_iter().reduce(|line, item| line.plain(separator).then(item)).unwrap_or_default()
     }
 
     /// What `viewer` may read of the line. It is empty where all of it is secret.
@@ -283,7 +301,7 @@ impl Line {
 
 impl From<&str> for Line {
     fn from(words: &str) -> Self {
-        Self::new().text(words)
+        Self::new().plain(words)
     }
 }
 
@@ -309,7 +327,7 @@ impl From<&Rolled> for Line {
                 Mark::Crit => so_far.good(piece),
                 Mark::Fumble => so_far.bad(piece),
                 Mark::Label => so_far.faint(piece),
-                _ => so_far.text(piece),
+                _ => so_far.plain(piece),
             };
         });
         line
