@@ -10,6 +10,7 @@ pub(crate) enum MisplacedRule {
     Against,
     Arithmetic,
     Modifier,
+    Entered,
 }
 
 impl MisplacedRule {
@@ -25,6 +26,7 @@ impl MisplacedRule {
                 "put the whole sum first, as in 1d20+5 to hit or 1d6[fire] + 2d6[cold]"
             }
             Self::Modifier => "put a modifier right after its dice, as in 4d6k3 stats",
+            Self::Entered => "put dice from elsewhere last, as in 1d20 attack rolled 5",
         }
     }
 
@@ -38,6 +40,7 @@ impl MisplacedRule {
             Self::Against => ("a target", "1d20 dc 15 or 1d100 under 45"),
             Self::Arithmetic => ("a sum or more rolls", "1d20+5 to hit; 1d8"),
             Self::Modifier => ("a modifier", "4d6k3 stats"),
+            Self::Entered => ("dice from elsewhere", "1d20 attack rolled 5"),
         }
     }
 }

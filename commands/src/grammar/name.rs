@@ -1,7 +1,9 @@
 //! Names that a member makes up. Any words could be one, so here alone words might go unread.
 
+use volley_rules::internal::keys::SHARED;
 use volley_rules::{Refusal, fold};
 
+use super::settings::FLAGS;
 use super::{Word, Words, duration};
 use crate::error::refuse;
 use crate::text::excerpt;
@@ -22,7 +24,7 @@ pub(crate) enum Of {
 pub(crate) fn free<'a>(words: &Words<'a>, of: Of) -> Result<&'a str, Refusal> {
     let mut words = words.clone();
     while words.len() > 1 && words.eat_last(&[",", "with", "and"]) {}
-    match doubt(&words, of) {
+    match stray_setting(&words, of).or_else(|| doubt(&words, of)) {
         None => Ok(words.text()),
         Some(why) => {
             refuse!("{why} If “{}” is all one name, put it in quotes.", excerpt(words.text()))
@@ -39,6 +41,41 @@ pub(crate) fn refuse_turns(words: &[Word<'_>]) -> Result<(), Refusal> {
         refuse!("An effect cannot last a number of turns. Give it rounds, such as rounds=1.");
     }
     Ok(())
+}
+
+/// What the end of a name may have been meant to set, or its start to take off.
+fn stray_setting(words: &Words<'_>, of: Of) -> Option<String> {
+    let [first, .., last] = &words[..] else { return None };
+    let before = &words[words.len() - 2];
+    if of == Of::Effect {
+        let is_lifted = first.is("not") || first.is("no") && words[1].is("longer");
+        let is_span = last.is_like(&["rounds", "runden"]) || last.is_like(&["round", "turns"]);
+        let why = if is_lifted {
+            "To take one off, end the line with its name and “off”."
+        } else if before.is_count() && is_span || before.is("save") && last.is("ends") {
+            "That looks like a duration. An effect lasts a number of rounds, such as rounds=2, or \
+             until it is taken off."
+        } else {
+            return None;
+        };
+        return (!last.is_any(&SPANS)).then(|| why.to_owned());
+    }
+    // `Crystal Shard` and `Goblin Reserves` are names, by their capitals.
+    let is_plain = !last.text.contains(char::is_uppercase);
+    let is_like = |flag: &&str| {
+        is_plain && last.is_like(&[flag]) && (*flag != SHARED || !last.is("shard"))
+            || !last.quoted && fold(last.text) == *flag
+    };
+    if of != Of::Unit {
+        None
+    } else if let Some(flag) = FLAGS.into_iter().find(is_like) {
+        Some(format!("“{}” looks like {flag}, which stands as a plain word.", excerpt(last.text)))
+    } else if !last.quoted && (last.text.starts_with('@') || last.text.starts_with("<@")) {
+        Some("To give a unit to a member, type owner=@member.".to_owned())
+    } else {
+        (before.is("at") && last.is_numeric())
+            .then(|| "A place has two numbers, as in at 3,0.".to_owned())
+    }
 }
 
 /// What else the words look like.

@@ -52,7 +52,7 @@ impl<'a> Keys<'a> {
             Some(next) if next.is_any(&["+", "-"]) && is_at(words, index + 2, "=") => true,
             _ if word.is_any(&FLAGS) || self.is_value_first(words, index) => true,
             _ if starts_place(words, index) || self.joined(word).is_some() => true,
-            _ if self.is_maximum(words, index) => true,
+            _ if self.is_maximum(words, index) || is_in_reserve(words, index) => true,
             // A word of a name may happen to be a stat, as in Hull Breaker.
             Some(next) if self.system.takes_number(key) => next.is_numeric(),
             Some(_) => word.is_any(self.extra) || self.system.is_setting(key),
@@ -79,9 +79,10 @@ impl<'a> Keys<'a> {
         false
     }
 
-    /// The setting of `brawn+2`.
+    /// The setting of `brawn+2`, `hp20` or `20hp`.
     fn joined(&self, word: &Word<'_>) -> Option<Setting> {
-        let (stat, amount) = word.bonus().filter(|(stat, _)| self.system.takes_number(stat))?;
+        let halves = word.bonus().or_else(|| word.letters_and_digits());
+        let (stat, amount) = halves.filter(|(stat, _)| self.system.takes_number(stat))?;
         Some((stat.to_owned(), amount.to_owned()))
     }
 
@@ -107,6 +108,7 @@ impl<'a> Keys<'a> {
             words.take(1);
             return Ok(setting);
         }
+        words.take(is_in_reserve(words, 0).into());
         let is_place = starts_place(words, 0);
         let key = words.take(1 + usize::from(self.is_maximum(words, 0)));
         let mut name = if is_place { POS } else { key.text().trim_end_matches(':') }.to_owned();
@@ -124,7 +126,14 @@ impl<'a> Keys<'a> {
         let swallows_key = words.get(1).is_some_and(|word| word.is("="));
         if words.is_empty() || swallows_key {
             let known = assigned || key.iter().any(|word| word.is_any(self.extra));
+            // As in `leather armour +1 speed`.
+            let may_be_gear = self.extra.contains(&CHARGES) && !assigned;
             return Err(match known || self.system.is_setting(&name) {
+                true if may_be_gear => Refusal::new(format!(
+                    "{} has no number of its own. If a stat is part of the gear's name, put the \
+                     name in quotes.",
+                    excerpt(&name)
+                )),
                 true => Refusal::new(format!("{0} needs a value, as in {0}=…", excerpt(&name))),
                 false => self.unknown(&name),
             });
@@ -215,6 +224,10 @@ pub(crate) fn refuse_repeats(settings: &[Setting]) -> Result<(), Refusal> {
 
 fn is_at(words: &[Word<'_>], index: usize, keyword: &str) -> bool {
     words.get(index).is_some_and(|word| word.is(keyword))
+}
+
+fn is_in_reserve(words: &[Word<'_>], index: usize) -> bool {
+    is_at(words, index, "in") && is_at(words, index + 1, RESERVE)
 }
 
 /// Whether `at 3,4` stands at `index`. With no comma, `AT 12` is more likely a stat.

@@ -54,6 +54,32 @@ impl Word<'_> {
             .then_some((stat, amount))
     }
 
+    /// The two halves of `hp20` or `20hp`, the letters first.
+    pub(crate) fn letters_and_digits(&self) -> Option<(&str, &str)> {
+        let letters = self.text.trim_matches(|it: char| it.is_ascii_digit());
+        let digits = self.text.strip_prefix(letters).or_else(|| self.text.strip_suffix(letters))?;
+        (!self.quoted && !digits.is_empty() && !letters.is_empty()).then_some((letters, digits))
+    }
+
+    /// Whether it is one of `keywords`, or a likely slip for one.
+    pub(crate) fn is_like(&self, keywords: &[&str]) -> bool {
+        self.is_any(keywords) || self.as_slip_for(keywords).is_some()
+    }
+
+    /// The refusal of a likely slip for one of `keywords`, which offers that one.
+    pub(crate) fn as_slip_for(&self, keywords: &[&str]) -> Option<Refusal> {
+        let mut names: Names<&str> = Names::new("keyword");
+        keywords.iter().for_each(|keyword| names.add(keyword, keyword, keyword));
+        self.as_slip_among(&names).filter(|_| !self.is_any(keywords))
+    }
+
+    /// The refusal of a word that is none of `names`, if it is a likely slip for one.
+    pub(crate) fn as_slip_among<T: Clone + PartialEq>(&self, names: &Names<T>) -> Option<Refusal> {
+        let refusal = names.unknown(self.text);
+        let is_slip = refusal.candidates().is_some_and(|(_, likely)| !likely.is_empty());
+        (is_slip && !self.quoted).then_some(refusal)
+    }
+
     /// Whether it could say how many: `2`, `1d4`, `two` or `a`.
     pub(crate) fn is_count(&self) -> bool {
         self.is_numeric() || self.spelt_number().is_some()

@@ -152,8 +152,10 @@ impl Parser<'_, '_> {
             {
                 self.doubt_or("that face alone", argument, "=");
             }
+            // With another modifier after it, it can only be a count.
             (Modifier::Succeed(_), Argument::Compared(condition))
-                if !matches!(condition.comparison, Comparison::Less | Comparison::Greater) =>
+                if !matches!(condition.comparison, Comparison::Less | Comparison::Greater)
+                    && !spelling.after.peek().is_alphabetic() =>
             {
                 let sign_end = start.comparison().map_or(start, |(_, after)| after);
                 let spaced = format!(" {} ", sign_end.since(at));

@@ -10,6 +10,8 @@ use super::words::words;
 use crate::Error;
 
 const LONGEST_QUOTE: usize = 24;
+const PRIVATE: [&str; 8] =
+    ["gm", "dm", "gmroll", "private", "hidden", "blind", "whisper", "secretly"];
 
 /// A word of the user's, cut short if need be.
 pub(super) fn quoted(word: &str) -> String {
@@ -79,7 +81,11 @@ impl Parser<'_, '_> {
         let title = dice.before().trim().trim_start_matches('[').trim_end_matches([']', '-', ' ']);
         let error =
             Error::new("A roll starts with its dice, or with a title and a colon.", lead.clone());
-        if title.starts_with(char::is_alphabetic)
+        // As a title, another tool's word for a secret roll would post it openly.
+        if PRIVATE.iter().any(|word| title.eq_ignore_ascii_case(word)) {
+            Error::new("A secret roll starts with “secret”.", lead.clone())
+                .or_edit(text, lead, "secret ")
+        } else if title.starts_with(char::is_alphabetic)
             && !dice.before().contains(|it: char| it.is_numeric() || "+*/(".contains(it))
         {
             error.or_edit(text, lead, &format!("{title}: "))
@@ -153,10 +159,15 @@ impl Parser<'_, '_> {
                 let letter = span.start..here.next().position();
                 Error::new("Dice are written with a d, as in 3d6.", span).or_edit(text, letter, "d")
             }
+            _ if here.is_at_digit()
+                && here.after_digits().after_spaces().past_word("times").is_some() =>
+            {
+                Error::new("To repeat a roll, put the count first, as in 6x 4d6.", span)
+            }
             _ if self.is_at_operand(here) && !(gap.is_empty() && here.peek().is_alphabetic()) => {
                 let error = Error::new("An operator is missing before this.", span);
-                let error =
-                    if here.peek() == '(' { error.or_edit(text, gap.clone(), "*") } else { error };
+                let is_factor = here.peek() == '(' && !matches!(here.next().peek(), '+' | '-');
+                let error = if is_factor { error.or_edit(text, gap.clone(), "*") } else { error };
                 let error = error.or_edit(text, gap.clone(), "+");
                 if here.peek() == 'd' && follows_number {
                     error.or_edit(text, gap, "")

@@ -10,15 +10,33 @@ use crate::misplaced::MisplacedRule;
 const ADVANTAGES: [&str; 5] = ["adv", "dis", "disadv", "advantage", "disadvantage"];
 const RANKS: [&str; 8] = ["highest", "lowest", "high", "low", "best", "worst", "top", "bottom"];
 const NUMBERS: [&str; 8] = ["one", "two", "three", "four", "five", "six", "ones", "sixes"];
+const TARGETS: [&str; 5] = ["ac", "dc", "tn", "least", "most"];
 const BONUSES: [&str; 9] = ["str", "dex", "con", "int", "wis", "cha", "prof", "mod", "bonus"];
+/// Words that may trail a comment, and leave `secret` the last of its own.
+const TRAILERS: [&str; 9] = ["dc", "ac", "vs", "tn", "under", "roll", "rolled", "check", "please"];
 
-/// Whether `secret` is the first or the last of these words, other than as a noun.
+/// Whether `secret` is the first or the last of these words, other than as a noun, or stands in
+/// brackets of its own.
 pub(crate) fn says_secret(text: &str) -> bool {
     let text = without_tags(text);
-    text.split(['#', ';']).any(|piece| match words(piece).collect::<Vec<_>>()[..] {
-        [first, ..] if is_secret(first) => true,
-        [.., before, last] => is_secret(last) && !is_any(before, &["a", "the"]),
-        _ => false,
+    let trails = |word: &Cursor| {
+        word.is_at_digit() || is_any(*word, &TRAILERS) || is_any(*word, &ADVANTAGES)
+    };
+    let is_bracketed = |word: &Cursor| {
+        word.before().ends_with(['(', '[']) && matches!(word.after_word().peek(), ')' | ']')
+    };
+    text.split(['#', ';']).any(|piece| {
+        let mut words: Vec<Cursor> = words(piece).collect();
+        if words.iter().any(|word| is_bracketed(word) && is_secret(*word)) {
+            return true;
+        }
+        while words.pop_if(|word| trails(word)).is_some() {}
+        match words[..] {
+            [first, ..] if is_secret(first) => true,
+            [.., last] if is_any(last, &["secretly"]) => true,
+            [.., before, last] => is_secret(last) && !is_any(before, &["a", "the"]),
+            _ => false,
+        }
     })
 }
 
@@ -92,6 +110,12 @@ impl Parser<'_, '_> {
         let has_target = is_first
             && later().take(2).last().is_some_and(Cursor::is_at_digit)
             && later().count() <= 2;
+        // In `vs goblin 2` and `against 3 orcs`, the number is no target.
+        let ends_in_target = || match later().take(3).collect::<Vec<Cursor>>()[..] {
+            [number] => number.is_at_digit(),
+            [name, number] => number.is_at_digit() && is_any(name, &TARGETS),
+            _ => false,
+        };
         Some(if is(&ADVANTAGES) && !is_any(next, &["of"]) || is_alone && is_like_advantage(word) {
             MisplacedRule::Advantage
         } else if is(&["highest", "lowest"])
@@ -106,11 +130,14 @@ impl Parser<'_, '_> {
         } else if is(&["min", "max", "minimum", "maximum"]) && has_number {
             MisplacedRule::Clamp
         } else if is(&["dc", "vs", "tn", "under", "over", "below", "above"]) && has_number
+            || is(&["vs", "against", "at"]) && !(is(&["at"]) && has_number) && ends_in_target()
             || has_target && (is(&["dc", "under", "t"]) || is_slip(word, "under"))
         {
             MisplacedRule::Against
         } else if is(&["plus", "minus", "times", "x"]) && (has_number || is_any(next, &BONUSES)) {
             MisplacedRule::Arithmetic
+        } else if is_first && is(&["rolled"]) && next.is_at_digit() {
+            MisplacedRule::Entered
         } else if modifier.is_some() {
             MisplacedRule::Modifier
         } else {

@@ -18,8 +18,8 @@ use crate::context::{Context, Transaction};
 use crate::controls::ButtonStyle;
 use crate::description::Access;
 use crate::error::{Result, refuse};
-use crate::grammar::spelling;
-use crate::names::{CALL, CommandName, ROLL};
+use crate::grammar::{Words, duration, spelling};
+use crate::names::{CALL, CommandName, ROLL, VOTE_CLOSE};
 use crate::outcome::Completion;
 use crate::reply::{Reply, ValidFor};
 use crate::table::{Call, CallRoll, CallRule, Face, PlannedAction};
@@ -60,10 +60,7 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if roll.is_secret() {
         refuse!("Only open rolls answer a call, so it cannot be secret.");
     }
-    let words = dice.to_lowercase();
-    if words.contains("best") || words.contains("median") {
-        refuse!("Say how many rolls count, as in best of 3 or median of 5.");
-    }
+    refuse_unread(dice)?;
     let sides = Sides::of(&roll);
     if sides.0.is_empty() || dice.chars().count() > MAX_CALLED {
         refuse!("A call is for dice, typed in at most {MAX_CALLED} characters.");
@@ -93,6 +90,21 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.reply.extend(roll_text::note(&roll));
     tx.end_unattended_pause();
     Ok(Done::openly(Event::Changed))
+}
+
+/// Refuses words after the dice that would be a comment, but were meant as a rule.
+fn refuse_unread(dice: &str) -> Result<(), Refusal> {
+    let (words, lowered) = (Words::new(dice), dice.to_lowercase());
+    let has_count = matches!(&words[..], [.., of, count] if of.is("of") && count.is_count());
+    if has_count || lowered.contains("best") || lowered.contains("median") {
+        refuse!("Say which rolls count: first, best of 3 or median of 5, with any number.");
+    }
+    let mut endings = (words.len().saturating_sub(2).max(1)..words.len())
+        .map(|start| words.text_of(start..words.len()));
+    if endings.any(|ending| duration::parse_duration(ending).is_some()) {
+        refuse!("A call takes no duration. It closes when it has its rolls, or with {VOTE_CLOSE}.");
+    }
+    Ok(())
 }
 
 fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {

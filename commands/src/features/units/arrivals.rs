@@ -177,17 +177,24 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let mut leading = Particulars::read_leading(tx, &library, &mut words);
     let named = words.take(templates::name_length(tx, &words));
     let (typed, here) = (named.text(), tx.fight_system()?);
-    let stats = Particulars::read(tx, &here, words.clone()).map_or(0, |it| it.stats(&here));
+    let given = Particulars::read(tx, &here, words.clone()).unwrap_or_default();
+    let (stats, is_several) = (given.stats(&here), given.copies.or(leading.copies) > Some(1));
     // With stats, a book's Bandit is a unit of its own, and not another game's.
     let is_meant = |(system, id): &(System, String)| {
-        templates::is_meant(typed, id, stats)
+        (templates::is_meant(typed, id, stats) || is_several && templates::is_plural(typed, id))
             && (stats == 0 || *system == here || !templates::is_settled(tx))
     };
     let (system, template) = match templates::find(tx, &library, typed) {
         Ok(found) if is_meant(&found) => (found.0, Some(found.1)),
         _ if lists_templates(tx, &library, &named) => refuse!("Add one kind of unit at a time."),
         Err(unknown) if stats == 0 && !words.iter().any(|word| word.is_numeric()) => {
-            return Err(unknown.into());
+            let slip = match &named[..] {
+                [_, .., stat, value] if value.is_numeric() => {
+                    stat.as_slip_among(&here.setting_names())
+                }
+                _ => None,
+            };
+            return Err(slip.unwrap_or(unknown).into());
         }
         _ => (here, None),
     };
@@ -272,7 +279,8 @@ impl Particulars {
         };
         if let [first, second, ..] = &words[..] {
             let is_count = || second.is_any(&FLAGS) || starts_template(words, 1);
-            let spelt = first.spelt_number().filter(|count| *count > 1 || is_count());
+            // `Two Face` is one unit.
+            let spelt = first.spelt_number().filter(|_| is_count());
             let digits = first.text.parse().ok().filter(|_| !first.quoted);
             read.copies = first.copies().or(digits).or(spelt);
             words.take(read.copies.is_some().into());

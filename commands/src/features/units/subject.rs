@@ -124,7 +124,10 @@ fn amount(mut words: Words<'_>) -> Result<Expr, Refusal> {
     {
         refuse!("An amount has no minus: damage takes health away, and healing gives it back.");
     }
-    Expr::parse(typed).map_err(|error| roll_text::refusal(&error, typed, None))
+    Expr::parse(typed).map_err(|error| {
+        let slip = words.last().and_then(|word| word.as_slip_for(&["direct", "full"]));
+        slip.unwrap_or_else(|| roll_text::refusal(&error, typed, None))
+    })
 }
 
 /// Refuses `goblin 2` where there is a Goblin 2, and `goblin` is a unit too.

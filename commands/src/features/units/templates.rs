@@ -72,9 +72,12 @@ pub(super) fn is_meant(typed: &str, template: &str, stats: usize) -> bool {
     let is_word = |word: &str| format!(" {name} ").contains(&format!(" {word} "));
     stats == 0
         || is_word(&typed)
-        || singulars(&typed).any(|one| one == name)
         || name.replace(' ', "") == typed.replace(' ', "")
-        || stats < STAT_BLOCK && name.starts_with(&typed)
+        || stats < STAT_BLOCK && (name.starts_with(&typed) || is_plural(&typed, template))
+}
+
+pub(super) fn is_plural(typed: &str, template: &str) -> bool {
+    singulars(&fold(typed)).any(|one| one == fold(template))
 }
 
 /// Names the template of a unit whose own name does not.
