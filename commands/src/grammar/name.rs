@@ -45,14 +45,19 @@ pub(crate) fn refuse_turns(words: &[Word<'_>]) -> Result<(), Refusal> {
 
 /// What the end of a name may have been meant to set, or its start to take off.
 fn stray_setting(words: &Words<'_>, of: Of) -> Option<String> {
-    let [first, .., last] = &words[..] else { return None };
+    let [first, .., last] = &words[..] else {
+        let is_cut = of == Of::Unit && words.first().is_some_and(|word| word.is("the"));
+        return is_cut.then(|| "The name ends at “the”, for a setting follows it.".to_owned());
+    };
     let before = &words[words.len() - 2];
     if of == Of::Effect {
-        let is_lifted = first.is("not") || first.is("no") && words[1].is("longer");
-        let is_span = last.is_like(&["rounds", "runden"]) || last.is_like(&["round", "turns"]);
+        let is_lifted = first.is("no") && words[1].is("longer") || fold(first.text) == "isnt";
+        let is_span = last.is_like(&["rounds", "round", "runden", "turns", "turn"]);
         let why = if is_lifted {
             "To take one off, end the line with its name and “off”."
-        } else if before.is_count() && is_span || before.is("save") && last.is("ends") {
+        } else if before.is_count() && is_span
+            || before.is_like(&["save"]) && last.is_like(&["ends"])
+        {
             "That looks like a duration. An effect lasts a number of rounds, such as rounds=2, or \
              until it is taken off."
         } else {
@@ -60,12 +65,9 @@ fn stray_setting(words: &Words<'_>, of: Of) -> Option<String> {
         };
         return (!last.is_any(&SPANS)).then(|| why.to_owned());
     }
-    // `Crystal Shard` and `Goblin Reserves` are names, by their capitals.
-    let is_plain = !last.text.contains(char::is_uppercase);
-    let is_like = |flag: &&str| {
-        is_plain && last.is_like(&[flag]) && (*flag != SHARED || !last.is("shard"))
-            || !last.quoted && fold(last.text) == *flag
-    };
+    // `Crystal Shard` is a name, and a unit that is not shared gives no secret away.
+    let is_name = last.text.contains(char::is_uppercase) || last.is("shard");
+    let is_like = |flag: &&str| last.is_like(&[flag]) && !(*flag == SHARED && is_name);
     if of != Of::Unit {
         None
     } else if let Some(flag) = FLAGS.into_iter().find(is_like) {

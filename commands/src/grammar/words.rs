@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use volley_rules::{Fit, Names, Refusal};
+use volley_rules::{Fit, Names, Refusal, fold};
 
 use crate::text::excerpt;
 
@@ -61,9 +61,15 @@ impl Word<'_> {
         (!self.quoted && !digits.is_empty() && !letters.is_empty()).then_some((letters, digits))
     }
 
-    /// Whether it is one of `keywords`, or a likely slip for one.
+    /// Whether it is one of `keywords`, or a slip for one that keeps its first letter. With
+    /// another, it is most often a word of its own: `wounds` is no `rounds`.
     pub(crate) fn is_like(&self, keywords: &[&str]) -> bool {
-        self.is_any(keywords) || self.as_slip_for(keywords).is_some()
+        let folded = fold(self.text);
+        let is_near = |keyword: &&str| {
+            folded.get(..1) == keyword.get(..1)
+                && (folded == *keyword || self.as_slip_for(&[keyword]).is_some())
+        };
+        !self.quoted && keywords.iter().any(is_near)
     }
 
     /// The refusal of a likely slip for one of `keywords`, which offers that one.

@@ -36,8 +36,8 @@ impl Parser<'_, '_> {
         self.cursor = self.cursor.after(is_separator);
         self.last_pool_end = None;
         let mut title = self.title();
-        if let Some(after) = self.cursor.past("secret ").filter(|it| !it.after_spaces().is_at_end())
-        {
+        let after_secret = self.cursor.past("secret ").or_else(|| self.cursor.past("secretly "));
+        if let Some(after) = after_secret.filter(|it| !it.after_spaces().is_at_end()) {
             self.context.is_secret = true;
             self.cursor = after.after_spaces();
             title = title.or_else(|| self.title()).or(Some("secret".into()));

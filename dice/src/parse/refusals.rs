@@ -10,8 +10,7 @@ use super::words::words;
 use crate::Error;
 
 const LONGEST_QUOTE: usize = 24;
-const PRIVATE: [&str; 8] =
-    ["gm", "dm", "gmroll", "private", "hidden", "blind", "whisper", "secretly"];
+const PRIVATE: [&str; 7] = ["gm", "dm", "gmroll", "private", "hidden", "blind", "whisper"];
 
 /// A word of the user's, cut short if need be.
 pub(super) fn quoted(word: &str) -> String {
@@ -163,6 +162,11 @@ impl Parser<'_, '_> {
                 && here.after_digits().after_spaces().past_word("times").is_some() =>
             {
                 Error::new("To repeat a roll, put the count first, as in 6x 4d6.", span)
+            }
+            _ if here.is_at_digit()
+                && here.after_digits().after_spaces().past_word("or").is_some() =>
+            {
+                Error::new("A target is written as in 1d20 dc 15 or 1d100 under 45.", span)
             }
             _ if self.is_at_operand(here) && !(gap.is_empty() && here.peek().is_alphabetic()) => {
                 let error = Error::new("An operator is missing before this.", span);

@@ -12,38 +12,43 @@ const RANKS: [&str; 8] = ["highest", "lowest", "high", "low", "best", "worst", "
 const NUMBERS: [&str; 8] = ["one", "two", "three", "four", "five", "six", "ones", "sixes"];
 const TARGETS: [&str; 5] = ["ac", "dc", "tn", "least", "most"];
 const BONUSES: [&str; 9] = ["str", "dex", "con", "int", "wis", "cha", "prof", "mod", "bonus"];
-/// Words that may trail a comment, and leave `secret` the last of its own.
-const TRAILERS: [&str; 9] = ["dc", "ac", "vs", "tn", "under", "roll", "rolled", "check", "please"];
+/// Words that start a tail to a comment, and so leave `secret` the last of its own.
+const TAILS: [&str; 11] =
+    ["vs", "versus", "against", "under", "at", "for", "with", "roll", "rolled", "check", "please"];
 
 /// Whether `secret` is the first or the last of these words, other than as a noun, or stands in
 /// brackets of its own.
 pub(crate) fn says_secret(text: &str) -> bool {
-    let text = without_tags(text);
-    let trails = |word: &Cursor| {
-        word.is_at_digit() || is_any(*word, &TRAILERS) || is_any(*word, &ADVANTAGES)
+    let starts_tail = |word: Cursor| {
+        word.is_at_digit()
+            || word.before().ends_with('@')
+            || is_any(word, &TAILS)
+            || is_any(word, &ADVANTAGES)
+            || is_target(word)
     };
-    let is_bracketed = |word: &Cursor| {
-        word.before().ends_with(['(', '[']) && matches!(word.after_word().peek(), ')' | ']')
-    };
-    text.split(['#', ';']).any(|piece| {
-        let mut words: Vec<Cursor> = words(piece).collect();
-        if words.iter().any(|word| is_bracketed(word) && is_secret(*word)) {
-            return true;
-        }
-        while words.pop_if(|word| trails(word)).is_some() {}
-        match words[..] {
-            [first, ..] if is_secret(first) => true,
-            [.., last] if is_any(last, &["secretly"]) => true,
-            [.., before, last] => is_secret(last) && !is_any(before, &["a", "the"]),
-            _ => false,
-        }
+    without_tags(text).split(['#', ';']).any(|piece| {
+        let words: Vec<Cursor> = words(piece).collect();
+        words.iter().enumerate().any(|(index, word)| {
+            let Some(before) = index.checked_sub(1).map(|index| words[index]) else {
+                return is_secret(*word);
+            };
+            let is_bracketed = word.before().ends_with(['(', '['])
+                && matches!(word.after_word().peek(), ')' | ']');
+            let is_last = words.get(index + 1).is_none_or(|next| starts_tail(*next));
+            (is_bracketed || is_last && !is_any(before, &["a", "the"])) && is_secret(*word)
+        })
     })
+}
+
+/// `dc`, `AC15` or the like.
+fn is_target(word: Cursor) -> bool {
+    TARGETS.iter().any(|name| word.past(name).is_some_and(|it| !it.peek().is_alphabetic()))
 }
 
 /// A roll that was posted cannot be hidden again, so a slip counts too. `secrets` is no slip.
 fn is_secret(word: Cursor) -> bool {
     match word.past("secret") {
-        Some(_) => is_any(word, &["secret"]),
+        Some(_) => is_any(word, &["secret", "secretly"]),
         None => is_slip(word, "secret"),
     }
 }
@@ -112,7 +117,10 @@ impl Parser<'_, '_> {
             && later().count() <= 2;
         // In `vs goblin 2` and `against 3 orcs`, the number is no target.
         let ends_in_target = || match later().take(3).collect::<Vec<Cursor>>()[..] {
-            [number] => number.is_at_digit(),
+            [number] => {
+                number.is_at_digit()
+                    || is_target(number) && number.word().ends_with(char::is_numeric)
+            }
             [name, number] => number.is_at_digit() && is_any(name, &TARGETS),
             _ => false,
         };
@@ -130,13 +138,19 @@ impl Parser<'_, '_> {
         } else if is(&["min", "max", "minimum", "maximum"]) && has_number {
             MisplacedRule::Clamp
         } else if is(&["dc", "vs", "tn", "under", "over", "below", "above"]) && has_number
-            || is(&["vs", "against", "at"]) && !(is(&["at"]) && has_number) && ends_in_target()
+            || is(&["vs", "versus", "against", "at"])
+                && !(is(&["at"]) && has_number)
+                && ends_in_target()
             || has_target && (is(&["dc", "under", "t"]) || is_slip(word, "under"))
         {
             MisplacedRule::Against
         } else if is(&["plus", "minus", "times", "x"]) && (has_number || is_any(next, &BONUSES)) {
             MisplacedRule::Arithmetic
-        } else if is_first && is(&["rolled"]) && next.is_at_digit() {
+        } else if is_first
+            && is(&["rolled"])
+            && next.is_at_digit()
+            && later().filter(|it| !it.is_at_digit()).nth(2).is_none()
+        {
             MisplacedRule::Entered
         } else if modifier.is_some() {
             MisplacedRule::Modifier

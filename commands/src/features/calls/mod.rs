@@ -60,7 +60,7 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if roll.is_secret() {
         refuse!("Only open rolls answer a call, so it cannot be secret.");
     }
-    refuse_unread(dice)?;
+    refuse_unread(dice, part(3))?;
     let sides = Sides::of(&roll);
     if sides.0.is_empty() || dice.chars().count() > MAX_CALLED {
         refuse!("A call is for dice, typed in at most {MAX_CALLED} characters.");
@@ -93,7 +93,7 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 }
 
 /// Refuses words after the dice that would be a comment, but were meant as a rule.
-fn refuse_unread(dice: &str) -> Result<(), Refusal> {
+fn refuse_unread(dice: &str, purpose: Option<&str>) -> Result<(), Refusal> {
     let (words, lowered) = (Words::new(dice), dice.to_lowercase());
     let has_count = matches!(&words[..], [.., of, count] if of.is("of") && count.is_count());
     if has_count || lowered.contains("best") || lowered.contains("median") {
@@ -101,7 +101,9 @@ fn refuse_unread(dice: &str) -> Result<(), Refusal> {
     }
     let mut endings = (words.len().saturating_sub(2).max(1)..words.len())
         .map(|start| words.text_of(start..words.len()));
-    if endings.any(|ending| duration::parse_duration(ending).is_some()) {
+    // In `jump 10m` it is a distance.
+    let is_time = |text: &str| duration::parse_duration(text).is_some() && !text.ends_with('m');
+    if endings.any(is_time) || purpose.is_some_and(is_time) {
         refuse!("A call takes no duration. It closes when it has its rolls, or with {VOTE_CLOSE}.");
     }
     Ok(())

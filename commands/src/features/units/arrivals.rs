@@ -279,8 +279,13 @@ impl Particulars {
         };
         if let [first, second, ..] = &words[..] {
             let is_count = || second.is_any(&FLAGS) || starts_template(words, 1);
-            // `Two Face` is one unit.
-            let spelt = first.spelt_number().filter(|_| is_count());
+            let is_plural = || {
+                let name = words.text_of(1..templates::name_length(cx, words));
+                name.ends_with('s') || name.ends_with("men")
+            };
+            // `Two Face` is one unit, and `two wolves` are two.
+            let spelt =
+                first.spelt_number().filter(|count| is_count() || *count > 1 && is_plural());
             let digits = first.text.parse().ok().filter(|_| !first.quoted);
             read.copies = first.copies().or(digits).or(spelt);
             words.take(read.copies.is_some().into());

@@ -49,14 +49,15 @@ fn open(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         return Err(Refusal::new("A vote is already open here.").with_example(VOTE_CLOSE).into());
     }
     let mut words = Words::new(text);
-    let start = usize::from(words.first().is_some_and(|word| word.is("for")));
+    let start = usize::from(words.first().is_some_and(|word| word.is_any(&["for", "in"])));
+    let time = |count: usize| words.text_of(start..count).trim_end_matches(':');
     let timed = (start + 1..=words.len().min(start + 6))
         .rev()
-        .find(|count| duration::parse_duration(words.text_of(start..*count)).is_some())
+        .find(|count| duration::parse_duration(time(*count)).is_some())
         // `1 day of rest` is a choice.
         .filter(|count| !words.get(*count).is_some_and(|next| next.is_any(&["of", "|", "or"])));
-    let length = timed.map(|count| duration::timer(words.take(count).text_of(start..count)));
-    let length = length.transpose()?;
+    let length = timed.map(|count| duration::timer(time(count))).transpose()?;
+    words.take(timed.unwrap_or(0));
     let (shared, mut labels) = (planned::shared_unit(tx), choices::split(&text[words.span()]));
     if labels.is_empty() {
         let Some(unit) = shared else {
