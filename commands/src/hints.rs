@@ -4,8 +4,8 @@ use volley_rules::internal::Hint;
 use volley_rules::{Line, Refusal};
 
 use crate::names::{
-    ATTACK, CHECK, FIGHT_END, FIGHT_RETRY, FIGHT_START, HEAL, INITIATIVE, JOIN, LOOT, MOVE, REST,
-    SET,
+    ATTACK, CHECK, FIGHT_END, FIGHT_RETRY, FIGHT_START, HEAL, INITIATIVE, JOIN, LOOT, MOVE, NEXT,
+    REST, SET,
 };
 
 /// The lines that would work in the place of one that was refused. They name units by id.
@@ -30,6 +30,7 @@ pub(crate) fn sentence(hint: &Hint) -> Line {
         Hint::StartScenario(_) => ("Start it with ", "."),
         Hint::RetryFight => ("", " sets it up again."),
         Hint::Loot => ("", " takes it."),
+        Hint::Next => ("", " plays another round."),
         _ => ("Try ", "."),
     };
     Line::from(before).code(line(hint)).text(after)
@@ -44,6 +45,7 @@ fn line(hint: &Hint) -> String {
         Hint::RollOrder => INITIATIVE.into(),
         Hint::Join => JOIN.into(),
         Hint::Rest => REST.into(),
+        Hint::Next => NEXT.into(),
         Hint::Loot => LOOT.into(),
         Hint::Attack(None) => ATTACK.into(),
         Hint::Attack(Some(ability)) => format!("{ATTACK} using {ability}"),

@@ -121,6 +121,20 @@ fn a_round_with_too_many_ticks_closes_in_later_entries() {
 }
 
 #[test]
+fn a_turn_with_too_many_ticks_ends_in_later_entries() {
+    let mut server =
+        Server::new(3).with(&["/fight start opposed", "ann: /join as Ann", "/add ogre hp=1000000"]);
+    for effect in 0..20 {
+        server = server.with(&[&format!("/effect ogre burn{effect} damage=1000d1 turns=2")]);
+    }
+    server = server.with(&["/initiative rolled 20 1", "/next", "/next"]);
+    assert!(!is_ann_up_in_round(&mut server, 2));
+    assert_eq!(server.wait(0).len(), 1);
+    assert!(is_ann_up_in_round(&mut server, 2));
+    assert_eq!(server.table("gm")["units"][1]["stats"]["hp"], 980_000);
+}
+
+#[test]
 fn an_attack_of_too_many_words_is_refused_with_the_limit() {
     let mut server = Server::new(3);
     let refused = server.say(&format!("/attack{}", " sword".repeat(101)));

@@ -60,6 +60,21 @@ const LINES: &[&str] = &[
     "/effect U boon S=+N",
     "/effect U fire damage=1dN rounds=N",
     "/effect U hex off",
+    "/effect U web skip turns=N",
+    "/effect all players daze skip 1 turn",
+    "/effect everyone frozen skip rounds=N",
+    "/effect U stunned rounds=2",
+    "/effect U rot damage=1dN max_hp=-2 turns=2",
+    "/effect U mend heal=1dN rolls=-2 lasting",
+    "/effect U and U shell temp=N",
+    "/effect U jam blocks=W turns=1",
+    "/damage U, U 1dN blast",
+    "/damage all enemies N",
+    "/heal all players N",
+    "/heal everyone full",
+    "/set all enemies S=N",
+    "/give all players W",
+    "/remove U and U",
     "/enemies",
     "/next",
     "/next",
@@ -200,7 +215,9 @@ fn undo_restores_the_game_exactly() {
     play(|line, before, server, _| {
         let is_plain_undo =
             line.ends_with("/undo") || line.contains("/undo only") || line.contains("/undo redo");
-        if state(&before.store) != state(&server.store) && !is_plain_undo {
+        // A setting may change who is up, and is never undone.
+        let is_setting = line.contains("/config turns");
+        if state(&before.store) != state(&server.store) && !is_plain_undo && !is_setting {
             let copy = server.clone().with(&["/undo"]);
             assert_eq!(
                 String::from_utf8(state(&copy.store)),

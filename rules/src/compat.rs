@@ -83,6 +83,7 @@ fn released_line(hint: &Hint) -> String {
         Hint::RollOrder => "/initiative".into(),
         Hint::Join => "/join".into(),
         Hint::Rest => "/rest".into(),
+        Hint::Next => "/next".into(),
         Hint::Loot => "/loot".into(),
         Hint::Attack(None) => "/attack".into(),
         Hint::Attack(Some(ability)) => format!("/attack using {ability}"),

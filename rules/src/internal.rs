@@ -10,18 +10,18 @@ use crate::model::event::Reversible;
 pub use crate::model::event::Verdict;
 use crate::model::field::Category;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
-pub use crate::narrate::{Card, MORE, Shown, Story, listed};
+pub use crate::narrate::{Card, Joint, MORE, Shown, Story, listed, plural};
 pub use crate::position::{about, at_most, length, unit_of_length};
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;
 pub use crate::storage::parts::{List, PartStore, Piece};
 pub use crate::storage::rows::{GameRow, StoredGameRow, UnitRow};
 pub use crate::storage::{StoredGame, StoredPack, StoredUnit};
-use crate::{Action, Change, Game, Pack, Refusal, Role, Settings, Unit, UnitId};
+use crate::{Action, Change, Effect, Game, Pack, Refusal, Role, Settings, Unit, UnitId};
 
 /// The names of the settings that commands treat specially.
 pub mod keys {
-    pub use crate::model::effect::ROUNDS;
+    pub use crate::model::effect::{BLOCKS, HEAL, LASTING, ROLLS, ROUNDS, SKIP, TEMP, TURNS};
     pub use crate::model::thing::{CHARGES, DAMAGE, HEALS};
     pub use crate::model::unit::{HIDDEN, NAME, OWNER, POS, RESERVE, SHARED, SIDE};
 
@@ -41,11 +41,17 @@ impl Game {
         &self.units
     }
 
-    /// Whether the end of a round ran out of budget. No one is up until [`Play::settle`] finishes it.
+    /// Whether the end of a round or a turn ran out of budget. No one is up until [`Play::settle`] finishes it.
     ///
     /// [`Play::settle`]: crate::Play::settle
     pub fn is_closing_round(&self) -> bool {
         self.fight.as_ref().is_some_and(|fight| fight.closing.is_some())
+    }
+
+    /// Whether `effect`, put on `unit` now, would run out with this round and touch no turn of its.
+    pub fn ends_before_turn(&self, unit: &Unit, effect: &Effect) -> bool {
+        let is_late = unit.is_done() && !self.system.rules.turns_end_with_round();
+        effect.rounds == Some(1) && (is_late || effect.skip && (unit.is_up() || unit.is_done()))
     }
 
     /// Whether [`Game::check`] would pass. It spends no time on the reason.
@@ -111,6 +117,17 @@ impl Unit {
         &self.schema().id
     }
 
+    /// Whether it is up in a turn that it has lost. The fight waits so once everyone has lost a
+    /// whole round.
+    pub fn is_idle(&self) -> bool {
+        self.is_up() && self.round.has_lost_turn && self.skipping().is_some()
+    }
+
+    /// Whether an effect stops it from playing itself.
+    pub fn is_disabled(&self) -> bool {
+        self.disabling().is_some()
+    }
+
     /// `typed` as a unit's name, if it can be one.
     pub fn clean_name(typed: &str) -> Result<String, Refusal> {
         crate::names::clean_name(typed).map(String::from)
@@ -130,6 +147,19 @@ impl Unit {
 }
 
 #[doc(hidden)]
+impl Effect {
+    /// Whether it takes any unit's turns.
+    pub fn skips(&self) -> bool {
+        self.skip
+    }
+
+    /// Whether only its name says that it takes turns, which stops just a unit that plays itself.
+    pub fn skips_by_name(&self) -> bool {
+        !self.skip && self.is_disabling()
+    }
+}
+
+#[doc(hidden)]
 impl Change {
     /// As few changes as reverse to the same: a pool's run of losses is one, and so are its gains.
     pub fn merged(changes: Vec<Self>) -> Vec<Self> {
@@ -141,6 +171,7 @@ impl Change {
                     merged.iter_mut().rfind(|earlier| match &earlier.0 {
                         Reversible::Pool { unit: its, pool: same, .. } => its == unit && same == pool,
                         Reversible::Effect { unit: its, .. } => its == unit,
+                        Reversible::Temp { .. } => false,
                     })
                 && earlier.signum() == by.signum()
             {

@@ -11,7 +11,7 @@ use crate::model::action::{Action, Verb};
 use crate::model::event::Event;
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::props::Props;
-use crate::model::unit::RoundState;
+use crate::model::unit::{RoundState, TurnState};
 use crate::resolve::game::{Fight, Game, Settings};
 use crate::resolve::{Detail, Resolver};
 use crate::{Refusal, UnitId};
@@ -151,6 +151,9 @@ impl<'a> Trial<'a> {
         // A unit that has acted attacks next in a new round, when its target can defend again.
         if std::mem::take(&mut game.get_mut(unit)?.round).acted {
             game.get_mut(target)?.round = RoundState::default();
+        }
+        if game.get(unit)?.skipping().is_some() {
+            game.get_mut(unit)?.round.turn = TurnState::Up;
         }
         game.bench.clear();
         game.check_action(game.get(unit)?, action)?;

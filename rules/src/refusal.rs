@@ -45,6 +45,8 @@ pub enum Hint {
     Rest,
     /// Take a reward.
     Loot,
+    /// End the turn of those who are up.
+    Next,
     /// Attack, declaring the ability with this id if there is one.
     Attack(Option<String>),
     /// Check these stats, with this number.

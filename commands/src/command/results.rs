@@ -75,8 +75,8 @@ pub(crate) enum Event {
     },
     /// Automatic play that an earlier entry had no budget for.
     CarriedOn,
-    /// A GM changed this unit.
-    UnitChanged(UnitId),
+    /// A GM changed these units.
+    UnitChanged(Vec<UnitId>),
     /// Any other change.
     Changed,
 }

@@ -35,6 +35,8 @@ pub(crate) struct Progress {
     pub(crate) turns_begun: Vec<UnitId>,
     /// The units that fell.
     pub(crate) fallen: Vec<UnitId>,
+    /// The units that lost a turn to an effect that will run out, once for each turn.
+    pub(crate) held_up: Vec<UnitId>,
     /// The line that a press came to, which an amendment can play again.
     pub(crate) pressed_line: Option<String>,
     /// What came of the vote, and of the call, that closed.
@@ -114,9 +116,10 @@ impl<'a> Transaction<'a> {
             .within(self.progress.budget);
         change(&mut play)?;
         self.progress.budget = play.budget();
-        let Story { cards, mut changes, came_up, mut fell } = play.into_story();
+        let Story { cards, mut changes, came_up, mut fell, mut held_up } = play.into_story();
         self.progress.changes.append(&mut changes);
         self.progress.fallen.append(&mut fell);
+        self.progress.held_up.append(&mut held_up);
         self.progress.turns_begun.extend(&came_up);
         self.progress.orders_due.extend(came_up);
         Ok(cards.into_iter().map(Card::from).collect())

@@ -171,7 +171,9 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
     let mut old = std::mem::take(&mut clock.timers);
     old.retain(|unit, _| !tx.progress.turns_begun.contains(unit));
     let is_bound = |unit: &&Unit| {
-        (unit.owner().is_some() || unit.is_shared()) && !state.is_deciding(unit.id())
+        (unit.owner().is_some() || unit.is_shared())
+            && !state.is_deciding(unit.id())
+            && !unit.is_idle()
     };
     if let Some(length) = record.config.deadline {
         let new = Timer { reminder: Some(now.plus(length * 3 / 4)), deadline: now.plus(length) };

@@ -8,7 +8,6 @@ use super::{Word, Words, duration};
 use crate::error::refuse;
 use crate::text::excerpt;
 
-const TURNS: [&str; 2] = ["turn", "turns"];
 const SPANS: [&str; 6] = ["turn", "turns", "round", "rounds", "rnd", "rnds"];
 
 /// What a name is for, which decides what it must not be taken for.
@@ -32,17 +31,6 @@ pub(crate) fn free<'a>(words: &Words<'a>, of: Of) -> Result<&'a str, Refusal> {
     }
 }
 
-/// Refuses a duration that is counted in turns.
-pub(crate) fn refuse_turns(words: &[Word<'_>]) -> Result<(), Refusal> {
-    let is_turns = |pair: &[Word<'_>]| {
-        pair[0].is_count() && pair[1].is_any(&TURNS) || pair[0].is_any(&TURNS) && pair[1].is("=")
-    };
-    if words.windows(2).any(is_turns) {
-        refuse!("An effect cannot last a number of turns. Give it rounds, such as rounds=1.");
-    }
-    Ok(())
-}
-
 /// What the end of a name may have been meant to set, or its start to take off.
 fn stray_setting(words: &Words<'_>, of: Of) -> Option<String> {
     let [first, .., last] = &words[..] else {
@@ -58,8 +46,8 @@ fn stray_setting(words: &Words<'_>, of: Of) -> Option<String> {
         } else if before.is_count() && is_span
             || before.is_like(&["save"]) && last.is_like(&["ends"])
         {
-            "That looks like a duration. An effect lasts a number of rounds, such as rounds=2, or \
-             until it is taken off."
+            "That looks like a duration. An effect takes a length such as rounds=2 or turns=2, or \
+             stays until taken off."
         } else {
             return None;
         };
@@ -89,7 +77,7 @@ fn doubt(words: &Words<'_>, of: Of) -> Option<String> {
     if let Some(length) = duration_in(words, of) {
         let advice = match of {
             Of::Effect => {
-                "An effect lasts a number of rounds, such as rounds=2, or until it is taken off."
+                "An effect takes a length such as rounds=2 or turns=2, or stays until taken off."
             }
             Of::Unit | Of::Thing => "Only an effect has one.",
         };

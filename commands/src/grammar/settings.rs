@@ -1,7 +1,7 @@
 //! `stat=value`, `stat value`, `+1 stat` and `stat+=1`, and the names that come before them.
 
 use volley_rules::internal::keys::{
-    CHARGES, DAMAGE, HEALS, HIDDEN, NAME, POS, RESERVE, ROUNDS, SHARED,
+    CHARGES, DAMAGE, HEALS, HIDDEN, NAME, POS, RESERVE, ROUNDS, SHARED, TURNS,
 };
 use volley_rules::internal::{System, unit_of_length};
 use volley_rules::{Refusal, Setting};
@@ -18,7 +18,7 @@ pub(crate) const NAMING: [&str; 3] = ["as", "named", "called"];
 /// What brings in a position.
 const AT: &str = "at";
 /// The keys beside stats whose number may come first.
-const AMOUNTS: [&str; 4] = [ROUNDS, DAMAGE, CHARGES, HEALS];
+const AMOUNTS: [&str; 5] = [ROUNDS, TURNS, DAMAGE, CHARGES, HEALS];
 const ANSWERS: [&str; 6] = ["yes", "no", "on", "off", "true", "false"];
 
 /// Tells keys from other words.
@@ -67,7 +67,7 @@ impl<'a> Keys<'a> {
             let is_key = !key.quoted
                 && (self.system.takes_number(key.text)
                     || key.is_any(self.extra) && key.is_any(&AMOUNTS)
-                    || self.is_round(key));
+                    || self.span(key).is_some());
             if !value.is_numeric() || !is_key || is_at(words, index + 2, "=") {
                 return false;
             }
@@ -93,15 +93,17 @@ impl<'a> Keys<'a> {
             && words.get(1).is_some_and(|it| self.system.takes_number(it.text))
     }
 
-    fn is_round(&self, word: &Word<'_>) -> bool {
-        word.is("round") && self.extra.contains(&ROUNDS)
+    /// The key that `round` or `turn` stands for.
+    fn span(&self, word: &Word<'_>) -> Option<&'static str> {
+        let is_meant = |key: &&str| word.is(key.trim_end_matches('s')) && self.extra.contains(key);
+        [ROUNDS, TURNS].into_iter().find(is_meant)
     }
 
     /// Takes one setting off the front of `words`.
     pub(crate) fn take(&self, words: &mut Words<'_>) -> Result<Setting, Refusal> {
         if self.is_value_first(words, 0) {
             let (value, key) = (words.take(1), words.take(1));
-            let key = if key.iter().any(|it| self.is_round(it)) { ROUNDS } else { key.text() };
+            let key = key.iter().find_map(|it| self.span(it)).unwrap_or(key.text());
             return Ok((key.to_owned(), value.text().to_owned()));
         }
         if let Some(setting) = words.first().and_then(|word| self.joined(word)) {

@@ -168,6 +168,13 @@ impl Reply {
         self.cards.get_mut(card).map(|card| card.lines.push(line)).unwrap_or_default();
     }
 
+    /// Adds to the headline of the card at this place, if it has one.
+    pub(crate) fn extend_headline(&mut self, card: usize, more: Line) {
+        if let Some(headline) = self.cards.get_mut(card).and_then(|card| card.headline.as_mut()) {
+            *headline = std::mem::take(headline).then(more);
+        }
+    }
+
     /// Makes a card that is only a headline into small print on the next, whose verdict matters more.
     pub(crate) fn demote(&mut self, card: usize, to: Line) {
         if let Some([bare, next]) = self.cards.get_mut(card..card + 2)

@@ -14,6 +14,9 @@ const MAX_STEPS: usize = 300;
 /// The most entries that carry on one command's play. All of them must stay within reach of undo.
 const MAX_CONTINUATIONS: u32 = 100;
 
+/// The most rounds that play on by themselves while everyone who could attend is losing turns.
+const MOST_EXCUSED: usize = 3;
+
 /// Something that the fight does with no one's word.
 #[derive(Clone, Copy)]
 enum Step {
@@ -56,6 +59,9 @@ pub(super) fn run(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
             }
             Some(Step::CloseRound) => tx.play(|play| play.settle())?,
             Some(Step::Orders(unit)) => orders::carry_out(tx, unit)?,
+            Some(Step::StandIn(unit)) if tx.game().unit(unit)?.is_disabled() => {
+                tx.play(|play| play.lose_turn(unit))?;
+            }
             Some(Step::StandIn(unit)) => {
                 let name = tx.cx.game().unit(unit)?.name();
                 tx.reply.heading(format!("The player of {name} is away"));
@@ -76,10 +82,13 @@ fn next_step(tx: &Transaction<'_>) -> Option<Step> {
     if game.is_closing_round() {
         return Some(Step::CloseRound);
     }
-    if game.round() > clock.attended.saturating_add(1) {
+    let up = game.up();
+    if !up.is_empty() && up.iter().all(|unit| unit.is_idle()) {
+        return None;
+    }
+    if game.round() > clock.attended.saturating_add(1 + excused_rounds(tx)) {
         return Some(Step::Pause);
     }
-    let up = game.up();
     let has_enemies = up.iter().any(|unit| unit.is_automatic());
     if has_enemies && tx.progress.enemies_round == Some(game.round()) {
         return Some(Step::Enemies);
@@ -95,6 +104,15 @@ fn next_step(tx: &Transaction<'_>) -> Option<Step> {
     };
     let for_players = up.iter().filter(|unit| !state.is_deciding(unit.id())).find_map(step_of);
     for_players.or((has_enemies && tx.table.enemies_play_themselves()).then_some(Step::Enemies))
+}
+
+/// The rounds in which a person gave no command because their unit had lost its turn.
+fn excused_rounds(tx: &Transaction<'_>) -> u32 {
+    let held_up = &tx.progress.held_up;
+    let played =
+        held_up.iter().filter(|id| tx.game().unit(**id).is_ok_and(|it| !it.is_automatic()));
+    let lost = played.map(|id| held_up.iter().filter(|other| *other == id).count());
+    lost.max().unwrap_or(0).min(MOST_EXCUSED) as u32
 }
 
 fn leave_unfinished(tx: &mut Transaction<'_>, continuations: u32) {

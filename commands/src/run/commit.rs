@@ -99,7 +99,9 @@ fn write_up(
     }
     if tx.reply.is_folded() {
         let line = format!("{LOG} #{number}");
-        tx.reply.buttons.extend(ValidFor::Always.button("Each roll", &line, &line));
+        let is_list = matches!(&finished.event, Event::UnitChanged(units) if units.len() > 1);
+        let label = if is_list { "Each unit" } else { "Each roll" };
+        tx.reply.buttons.extend(ValidFor::Always.button(label, &line, &line));
     }
     if tx.stored.is_none() {
         let hash = tx.table.record.seeds.public.hash();

@@ -112,7 +112,7 @@ fn units_concerned(tx: &Transaction<'_>, finished: &Finished<'_>) -> Vec<UnitId>
     let is_concerned = |unit: &&Unit| {
         let was = finished.before.state.game.unit(unit.id());
         tx.progress.involved.contains(&unit.id())
-            || matches!(finished.event, Event::UnitChanged(changed) if changed == unit.id())
+            || matches!(&finished.event, Event::UnitChanged(changed) if changed.contains(&unit.id()))
             || was.ok().is_none_or(|was| sight::has_changed(was, unit))
     };
     sight::units(tx.game(), &Viewer::Public)

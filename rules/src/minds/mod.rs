@@ -42,6 +42,9 @@ impl Minds<'_, '_> {
     }
 
     fn take_turn(&mut self, id: UnitId) -> Result<(), Illegal> {
+        if self.play.lose_turn(id) {
+            return Ok(());
+        }
         let by_rule = self.play.system().rules.choose_target(self.play, id)?;
         let Some((target, why)) =
             by_rule.map_or_else(|| self.choose_target(id), |it| Ok(Some(it)))?
@@ -83,7 +86,10 @@ impl Minds<'_, '_> {
             return Ok(false);
         };
         // The longest range that is still too short is the nearest place from which to attack.
-        let arms = rules.arms(unit).into_iter().filter(|arm| arm.aim == Aim::Foe);
+        let arms = rules
+            .arms(unit)
+            .into_iter()
+            .filter(|arm| arm.aim == Aim::Foe && unit.blocking(&arm.id).is_none());
         let ranges = arms.filter_map(|arm| arm.range).filter(|range| !within(gap, *range));
         let heading = match ranges.max_by(f64::total_cmp) {
             _ if retreats => Heading::Away(at, None),

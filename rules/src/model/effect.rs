@@ -3,19 +3,37 @@
 use serde::{Deserialize, Serialize};
 
 use super::field::{Field, Kind, Slot};
+use super::is_default;
 use super::thing::{Boosts, Thing};
 use crate::ids::Name;
-use crate::names::clean_name;
+use crate::names::{clean_name, is_same};
 use crate::refusal::refuse;
 use crate::{Refusal, UnitId};
 
 /// The setting that gives an effect a length.
 pub const ROUNDS: &str = "rounds";
+/// The setting that gives it a length in its unit's own turns.
+pub const TURNS: &str = "turns";
+/// The flag by which its unit loses its turns.
+pub const SKIP: &str = "skip";
+/// The setting by which it restores health.
+pub const HEAL: &str = "heal";
+/// The setting that modifies its unit's attacks and checks.
+pub const ROLLS: &str = "rolls";
+/// The setting by which it takes damage in place of health.
+pub const TEMP: &str = "temp";
+/// The setting that lists what its unit cannot use.
+pub const BLOCKS: &str = "blocks";
+/// The flag by which it outlasts fights.
+pub const LASTING: &str = "lasting";
+
+/// The names that need no [`SKIP`] to stop a unit that plays itself.
+const DISABLING: [&str; 5] = ["stunned", "asleep", "paralysed", "paralyzed", "unconscious"];
 
 /// The field that names a thing's effect. `effect_` before a stat's name is the effect's boost.
 pub(crate) const EFFECT: &str = "effect";
 
-/// A condition: it may change stats, hurt at the end of each round, and run out.
+/// A condition: it may change stats, hinder or shield, hurt or heal as time passes, and run out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Effect {
@@ -30,6 +48,24 @@ pub struct Effect {
     pub(crate) boosts: Boosts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) lingering: Option<Lingering>,
+    /// How many more of its unit's turns it sees end. It then has no `rounds`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) turns: Option<i64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) skip: bool,
+    /// Dice of healing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) heal: Option<Name>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) rolls: i64,
+    /// How much more damage it takes in place of health.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) temp: Option<i64>,
+    /// The ids of weapons and abilities. Until it is on a unit, they are as typed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) blocks: Vec<Name>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) lasting: bool,
 }
 
 /// Damage that a system's own rule deals each round, until the fight ends.
@@ -43,7 +79,33 @@ pub(crate) struct Lingering {
 
 impl Effect {
     pub(crate) fn outlasts_fight(&self) -> bool {
-        self.rounds.is_none() && self.lingering.is_none()
+        self.lasting || self.time_left().is_none() && self.lingering.is_none()
+    }
+
+    /// Its rounds or its turns.
+    pub(crate) fn time_left(&self) -> Option<i64> {
+        self.rounds.or(self.turns)
+    }
+
+    /// Sets its turns if it counts those, and else its rounds.
+    pub(crate) fn set_time_left(&mut self, left: Option<i64>) {
+        *if self.turns.is_some() { &mut self.turns } else { &mut self.rounds } = left;
+    }
+
+    /// Whether it does anything, or is only a name.
+    pub(crate) fn has_rules(&self) -> bool {
+        self.damage.is_some()
+            || self.heal.is_some()
+            || self.temp.is_some()
+            || self.skip
+            || self.rolls != 0
+            || !self.boosts.is_empty()
+            || !self.blocks.is_empty()
+    }
+
+    /// Whether its name alone stops a unit that plays itself.
+    pub(crate) fn is_disabling(&self) -> bool {
+        DISABLING.iter().any(|name| is_same(name, &self.name))
     }
 }
 
@@ -82,7 +144,7 @@ impl Infliction {
             rounds: Some(props.number(self.rounds)),
             damage: props.text(self.damage).cloned(),
             boosts: thing.boosts.clone(),
-            lingering: None,
+            ..Effect::default()
         }))
     }
 }

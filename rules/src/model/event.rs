@@ -71,8 +71,29 @@ pub(crate) enum Event {
     Effect {
         on: UnitId,
         name: Name,
-        effect: Option<Effect>,
+        effect: Option<Box<Effect>>,
     },
+    /// An effect took damage in place of health, and can take `left` more.
+    Shielded {
+        on: UnitId,
+        name: Name,
+        taken: i64,
+        left: i64,
+    },
+    /// An effect restored health.
+    Mended {
+        on: UnitId,
+        name: Name,
+        dice: Throw,
+    },
+    /// An effect, which may be one that runs out, took a unit's turn.
+    TurnLost {
+        unit: UnitId,
+        name: Name,
+        is_timed: bool,
+    },
+    /// Every turn of a round was lost, and so would the next round's be.
+    Idle,
     Pools(PoolChanges),
     Fell(UnitId),
     Moved(Move),
@@ -144,6 +165,8 @@ pub(crate) enum Scene {
     Retry,
     Initiative,
     TurnsEnd(Vec<UnitId>),
+    /// What effects do about a unit's turn. Several in a row are told together.
+    TurnPasses(UnitId),
     RoundEnds(u32),
     FightEnds {
         winner: Option<Side>,
@@ -284,7 +307,8 @@ pub struct Change(pub(crate) Reversible);
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reversible {
     Pool { unit: UnitId, pool: Name, by: i64 },
-    Effect { unit: UnitId, name: Name, before: Option<Effect> },
+    Effect { unit: UnitId, name: Name, before: Option<Box<Effect>> },
+    Temp { unit: UnitId, name: Name, taken: i64 },
 }
 
 impl Event {

@@ -2,6 +2,7 @@
 
 pub(crate) mod action;
 pub(crate) mod belongings;
+mod conditions;
 pub(crate) mod effect;
 pub(crate) mod event;
 pub(crate) mod field;

@@ -47,7 +47,7 @@ pub(crate) struct SheetParts {
     pub(crate) effects: Option<EffectParts>,
 }
 
-/// Stored effects. Their rounds are apart from them, since those change whenever a round ends.
+/// Stored effects. Their rounds or turns are apart from them, since those change in every round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct EffectParts {
     pub(crate) list: PartId,

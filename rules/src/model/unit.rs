@@ -102,6 +102,15 @@ pub(crate) struct RoundState {
     /// How many of its effects have had their part in the end of this round.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) ticked: usize,
+    /// How many have had their part in the end of its turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) turn_ticked: usize,
+    /// How many of the last came after its turn began, and so do not count that turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) fresh: usize,
+    /// Whether an effect took its turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) has_lost_turn: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) tally: Tally<ThisRound>,
 }

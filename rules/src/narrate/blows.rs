@@ -177,7 +177,7 @@ impl Voice<'_> {
     }
 
     /// Some dice and their total, after `separator`: `2d4 [1, 3] · 4 hp`.
-    fn amount(&self, throw: &Throw, word: &str, separator: &str) -> Line {
+    pub(super) fn amount(&self, throw: &Throw, word: &str, separator: &str) -> Line {
         let dice = if throw.is_unshown() { Line::new() } else { self.dice(throw).text(AND_THEN) };
         self.hide(
             throw.total.sources,

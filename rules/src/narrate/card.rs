@@ -50,6 +50,8 @@ pub struct Story {
     pub came_up: Vec<UnitId>,
     /// The units that fell, even if they have since recovered.
     pub fell: Vec<UnitId>,
+    /// The units that lost a turn to an effect that will run out, once for each turn.
+    pub held_up: Vec<UnitId>,
 }
 
 impl Story {

@@ -60,8 +60,21 @@ impl Narrator<'_, '_> {
                 return self
                     .go_on(Line::from(" · ").good("routed").text(format_args!(" ({rule})")));
             }
+            Event::Effect { on, name, effect: None } => return self.effect_ends(*on, name),
+            Event::Shielded { on, name, taken, left } => {
+                return self.shielded(*on, name, *taken, *left);
+            }
+            Event::Mended { on, name, dice } => {
+                let line = Line::new().strong(voice.name(*on)).text(format_args!(": {name}"));
+                line.then(voice.amount(dice, "healing", " · "))
+            }
+            Event::TurnLost { unit, name, is_timed } => {
+                self.story.held_up.extend(is_timed.then_some(*unit));
+                return self.turn_lost(*unit, name);
+            }
+            Event::Idle => return self.idle(),
             Event::Effect { on, name, effect } => {
-                return self.say_of(*on, self.effect(*on, name, effect.as_ref()));
+                return self.say_of(*on, self.effect(*on, name, effect.as_deref()));
             }
             Event::Pools(changes) => return self.pools(changes),
             Event::Moved(movement) => return self.movement(movement),
@@ -183,7 +196,7 @@ impl Narrator<'_, '_> {
         self.voice.hide_or(sources, line, || "for reasons of its own".into())
     }
 
-    fn effect(&self, on: UnitId, name: &Name, effect: Option<&Effect>) -> Line {
+    pub(super) fn effect(&self, on: UnitId, name: &Name, effect: Option<&Effect>) -> Line {
         let line = Line::new().strong(self.voice.name(on)).text(format_args!(": {name}"));
         match effect {
             Some(effect) => line.then(self.voice.hide(Sources::of(on), effect.details().into())),

@@ -91,6 +91,7 @@ impl Narrator<'_, '_> {
             Scene::TurnsEnd(up) => {
                 format!("The turn of {} ends", listed(up.iter().map(|unit| voice.name(*unit))))
             }
+            Scene::TurnPasses(_) => return (self.passing_turns(), self.tone_of_harms()),
             // With its number, it would contradict a footer that has the next round's.
             Scene::RoundEnds(_) => return ("The round ends".into(), self.tone_of_harms()),
             Scene::FightEnds { winner, round } => return ending(*winner, *round),

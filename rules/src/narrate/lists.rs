@@ -50,7 +50,7 @@ fn with_and(mut parts: Vec<String>) -> String {
 }
 
 /// The plural of a name, which is left as it is unless it ends as an English singular does.
-fn plural(name: &str) -> String {
+pub fn plural(name: &str) -> String {
     let changes = [
         ("lf", "lves"),
         ("rf", "rves"),

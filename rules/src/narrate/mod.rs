@@ -3,11 +3,13 @@
 
 mod blows;
 mod card;
+mod conditions;
 mod differences;
 mod events;
 mod folding;
 mod gauges;
 mod headlines;
+mod joint;
 mod lists;
 mod passage;
 mod phrases;
@@ -20,7 +22,9 @@ pub use self::card::{Card, Shown, Story};
 use self::folding::Turn;
 pub use self::gauges::MORE;
 pub(crate) use self::gauges::health_word;
-pub use self::lists::listed;
+pub use self::joint::Joint;
+pub(crate) use self::joint::{Part, tell_jointly};
+pub use self::lists::{listed, plural};
 use self::passage::Passage;
 pub(crate) use self::phrases::refusal;
 use self::secrets::Voice;

@@ -96,6 +96,7 @@ impl<'a> Passage<'a> {
                 self.choice.is_some() && next == unit
             }
             (Event::Begins(Scene::RoundEnds(next)), Some(Scene::RoundEnds(round))) => next == round,
+            (Event::Begins(Scene::TurnPasses(_)), Some(Scene::TurnPasses(_))) => true,
             (Event::Begins(_), _) => false,
             _ => true,
         }

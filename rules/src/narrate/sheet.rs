@@ -29,7 +29,7 @@ impl Unit {
     #[doc(hidden)]
     pub fn conditions(&self) -> impl Iterator<Item = Line> {
         let effects = self.sheet.effects.iter().filter(|_| !self.is_out()).map(|effect| {
-            let rounds = effect.rounds.map(|rounds| format!(" ({rounds})")).unwrap_or_default();
+            let rounds = effect.time_left().map(|left| format!(" ({left})")).unwrap_or_default();
             Line::new().faint(&effect.name).then(self.veil(rounds, ""))
         });
         effects.chain(self.reserve.then(|| Line::new().faint("in reserve")))
@@ -186,9 +186,17 @@ impl Effect {
     pub(super) fn details(&self) -> String {
         let mut parts: Vec<String> = Vec::new();
         parts.extend((!self.boosts.is_empty()).then(|| describe_boosts(&self.boosts)));
-        parts.extend(self.damage.iter().map(|dice| format!("{dice} damage a round")));
+        let each = if self.turns.is_some() { "a turn" } else { "a round" };
+        parts.extend(self.skip.then(|| "loses its turns".to_owned()));
+        parts.extend((self.rolls != 0).then(|| format!("{:+} to rolls", self.rolls)));
+        parts.extend(self.temp.map(|points| format!("{points} temporary health")));
+        parts.extend(self.blocks.iter().map(|id| format!("blocks {id}")));
+        parts.extend(self.damage.iter().map(|dice| format!("{dice} damage {each}")));
+        parts.extend(self.heal.iter().map(|dice| format!("heals {dice} {each}")));
         parts.extend(self.lingering.iter().map(|it| format!("{} damage a round", it.points)));
         parts.extend(self.rounds.map(|rounds| counted(rounds, "round")));
+        parts.extend(self.turns.map(|turns| counted(turns, "turn")));
+        parts.extend(self.lasting.then(|| "lasting".to_owned()));
         if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
     }
 }

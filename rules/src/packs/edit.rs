@@ -3,17 +3,14 @@
 use super::library::Library;
 use super::things::Things;
 use crate::dice::MAX_NUMBER;
-use crate::model::effect::{Effect, ROUNDS};
 use crate::model::field::{self, Kind, Slot};
 use crate::model::schema::{MAXIMUM, Schema};
-use crate::model::thing::DAMAGE;
 use crate::model::unit::{
     FightState, HIDDEN, NAME, OWNER, POS, RESERVE, RoundState, SHARED, SIDE, Side, Unit,
 };
 use crate::model::value::{self, Value};
 use crate::names::clean_name;
 use crate::refusal::{Hint, refuse};
-use crate::resolve::game::Game;
 use crate::resolve::system::System;
 use crate::{MemberId, Names, Refusal, UnitId, narrate};
 
@@ -78,21 +75,6 @@ pub(crate) fn common_setting_names() -> Names<String> {
 pub(crate) fn is_common_setting(word: &str) -> bool {
     let key = field::key(word);
     COMMON.contains(&key.as_str()) || [INITIATIVE, POSITION].contains(&key.as_str())
-}
-
-impl Effect {
-    /// An effect from `rounds`, `damage` and boosts to the stats of `game`'s system, as typed.
-    pub fn new(game: &Game, name: &str, settings: &[Setting]) -> Result<Self, Refusal> {
-        let mut effect = Self { name: clean_name(name)?, ..Self::default() };
-        for (key, typed) in settings {
-            match field::key(key).as_str() {
-                ROUNDS => effect.rounds = Some(value::whole(ROUNDS, typed, 1, MAX_NUMBER)?),
-                DAMAGE => effect.damage = Some(value::dice(DAMAGE, typed)?),
-                _ => game.schema().add_boost(&mut effect.boosts, key, typed)?,
-            }
-        }
-        Ok(effect)
-    }
 }
 
 impl Unit {

@@ -3,6 +3,7 @@
 mod allowance;
 mod document;
 pub(crate) mod edit;
+mod effects;
 mod explain;
 mod faults;
 mod library;

@@ -26,7 +26,31 @@ impl Game {
         }
         check_clauses(self.schema(), action)?;
         check_verb(self.schema(), action.verb.kind())?;
+        if !unit.sheet.effects.is_empty() {
+            self.check_effects(unit, action)?;
+        }
         self.system.rules.check(self, unit, action).map_err(|why| why.of(unit.id))
+    }
+
+    /// Refuses what a unit's effects keep it from. A turn that had begun before `skip` goes on.
+    fn check_effects(&self, unit: &Unit, action: &Action) -> Result<(), Illegal> {
+        let takes_turn = action.begins_fight()
+            || self.is_running() && action.needs_turn() && action.verb != Verb::Done;
+        let has_begun = unit.is_up() && !unit.round.has_lost_turn;
+        if let Some(effect) = unit.skipping().filter(|_| takes_turn && !has_begun) {
+            illegal!("{} loses its turns: {}.", unit, &effect.name);
+        }
+        let unblocked = |id: &str| unit.require_unblocked(id).map_err(|why| why.of(unit.id));
+        match &action.verb {
+            Verb::Attack(strikes) => {
+                let first = || Some(self.system.rules.arms(unit).into_iter().next()?.id);
+                let mut arms = strikes.iter().filter_map(|it| it.arm.clone().or_else(first));
+                arms.try_for_each(|id| unblocked(&id))?;
+            }
+            Verb::Use(usage) => unblocked(&usage.id)?,
+            _ => {}
+        }
+        action.using.iter().try_for_each(|usage| unblocked(&usage.id))
     }
 
     pub(crate) fn check_running(&self) -> Result<(), Illegal> {

@@ -1,4 +1,4 @@
-//! Putting effects on units, taking them off, and what they do as a round ends.
+//! Putting effects on units, taking them off, and what they do as a turn or a round ends.
 
 use volley_dice::Expr;
 
@@ -7,9 +7,10 @@ use crate::dice::Role;
 use crate::ids::Name;
 use crate::model::effect::Effect;
 use crate::model::event::{Act, Change, Event, Reversible, Scene};
+use crate::model::field::Slot;
 use crate::model::number::Number;
 use crate::model::phrase::{Illegal, illegal, phrase};
-use crate::model::roll::{Cause, Damage};
+use crate::model::roll::{Cause, Damage, Throw};
 use crate::model::unit::Unit;
 use crate::names::is_same;
 use crate::{Refusal, UnitId};
@@ -21,11 +22,17 @@ const MAX_INFLICTED: usize = 40;
 
 impl Resolver<'_> {
     /// A GM puts an effect on a unit. One of the same name is renewed.
-    pub(crate) fn add_effect(&mut self, unit: UnitId, effect: Effect) -> Result<(), Illegal> {
+    pub(crate) fn add_effect(&mut self, unit: UnitId, mut effect: Effect) -> Result<(), Illegal> {
         let effects = self.game.get(unit)?.sheet.effects.iter();
         if effects.filter(|old| !is_same(&old.name, &effect.name)).count() >= MAX_EFFECTS {
             let most = Number::open(MAX_EFFECTS as i64);
             illegal!("{} already has {} effects, which is the most.", unit, most);
+        }
+        if !effect.blocks.is_empty() {
+            let names = self.game.blockable_names(self.game.get(unit)?);
+            for typed in &mut effect.blocks {
+                *typed = names.pick(typed)?.into();
+            }
         }
         self.begin_act(unit, Act::GainEffect);
         self.afflict(unit, effect)?;
@@ -56,67 +63,173 @@ impl Resolver<'_> {
         name: &Name,
         effect: Option<Effect>,
     ) -> Result<(), Illegal> {
-        let unit = self.game.get_mut(on)?;
-        let index = unit.sheet.effects.iter().position(|old| is_same(&old.name, name));
-        if index.is_none() && effect.is_none() {
-            return Ok(());
+        if effect.is_some() || self.game.get(on)?.effect_index(name).is_some() {
+            self.emit(|| Event::Effect {
+                on,
+                name: name.clone(),
+                effect: effect.clone().map(Box::new),
+            });
+            self.swap_effect(on, name, effect)?;
         }
-        let before = unit.change_sheet(|sheet| {
-            let before = index.map(|index| sheet.effects.remove(index));
-            sheet.effects.extend(effect.clone());
-            before
-        });
+        Ok(())
+    }
+
+    /// Drops a unit's effects that end with a fight, and tells of those that moved a pool.
+    pub(super) fn end_passing_effects(&mut self, on: UnitId) -> Result<(), Illegal> {
+        let unit = self.game.get(on)?;
+        let ending = unit.sheet.effects.iter().filter(|effect| !effect.outlasts_fight());
+        let told = ending.filter(|effect| unit.is_active() && unit.has_pool_in(effect));
+        for name in told.map(|effect| effect.name.clone()).collect::<Vec<Name>>() {
+            self.emit(|| Event::Effect { on, name, effect: None });
+        }
+        self.showing_pools(on, Unit::end_passing_effects)
+    }
+
+    /// Has temporary health take what it can of some damage, the oldest first. Gives the rest.
+    pub(super) fn shield(&mut self, on: UnitId, mut damage: i64) -> Result<i64, Illegal> {
+        while damage > 0 {
+            let unit = self.game.get_mut(on)?;
+            let mut effects = unit.sheet.effects.iter().enumerate();
+            let first = effects.find_map(|(index, it)| Some((index, it.temp?, it.name.clone())));
+            let Some((index, points, name)) = first.filter(|_| !unit.is_out()) else { break };
+            let taken = points.min(damage);
+            let left = points - taken;
+            damage -= taken;
+            if left > 0 {
+                unit.change_sheet(|sheet| sheet.effects[index].temp = Some(left));
+                let change = || Change(Reversible::Temp { unit: on, name: name.clone(), taken });
+                self.emit(|| Event::Changed(change()));
+            } else {
+                self.swap_effect(on, &name, None)?;
+            }
+            self.emit_with_pools(|| Event::Shielded { on, name, taken, left });
+        }
+        Ok(damage)
+    }
+
+    /// Gives an effect back the temporary health that it spent. False if it has ended since.
+    pub(super) fn unshield(&mut self, on: UnitId, name: &Name, taken: i64) -> bool {
+        let Ok(unit) = self.game.get_mut(on) else { return false };
+        let Some(index) = unit.effect_index(name) else { return false };
+        let Some(left) = unit.sheet.effects[index].temp else { return false };
+        unit.change_sheet(|sheet| sheet.effects[index].temp = Some(left.saturating_add(taken)));
+        let effect = Some(Box::new(unit.sheet.effects[index].clone()));
         self.emit(|| Event::Effect { on, name: name.clone(), effect });
+        true
+    }
+
+    fn swap_effect(&mut self, on: UnitId, name: &Name, new: Option<Effect>) -> Result<(), Illegal> {
+        let before = self.showing_pools(on, |it| it.swap_effect(it.effect_index(name), new))?;
+        let before = before.map(Box::new);
         let change = || Change(Reversible::Effect { unit: on, name: name.clone(), before });
         self.emit(|| Event::Changed(change()));
         Ok(())
     }
 
-    /// Has each effect deal its damage and count a round down, in turn order.
+    /// Changes a unit's effects, and notes each pool that this moves.
+    fn showing_pools<T>(
+        &mut self,
+        id: UnitId,
+        change: impl FnOnce(&mut Unit) -> T,
+    ) -> Result<T, Illegal> {
+        let unit = self.game.get_mut(id)?;
+        let levels = |unit: &Unit| -> Vec<(Slot, Number)> {
+            unit.schema().pools().map(|pool| (pool, unit.left(pool))).collect()
+        };
+        let (before, result, after) = (levels(unit), change(unit), levels(unit));
+        for ((pool, before), (_, after)) in before.into_iter().zip(after) {
+            if before.value != after.value {
+                self.touch(id, pool, before);
+            }
+        }
+        Ok(result)
+    }
+
+    /// Has each effect that goes by rounds do its work and count one down, in turn order.
     ///
     /// False if the budget ran out first. The next call then carries on from there.
     pub(super) fn tick_effects(&mut self) -> Result<bool, Illegal> {
         let affected =
             self.game.in_turn_order(|unit| !unit.reserve && !unit.sheet.effects.is_empty());
         let affected: Ids = affected.into_iter().map(Unit::id).collect();
-        let (mut has_begun, mut has_ticked) = (false, false);
+        let mut scene = Some(Scene::RoundEnds(self.game.round()));
         for id in affected {
             while let Some(effect) = self.game.get(id)?.next_to_tick() {
-                // Each call does something, so that a round always ends.
-                if std::mem::replace(&mut has_ticked, true) && self.budget.is_spent() {
+                if !self.may_tick() {
                     return Ok(false);
                 }
-                self.tick(id, effect, &mut has_begun)?;
+                self.game.get_mut(id)?.round.ticked += 1;
+                if effect.turns.is_none() {
+                    self.tick(id, &effect, &mut scene)?;
+                }
             }
         }
         Ok(true)
     }
 
-    /// `has_begun` is whether the scene of the round's end has begun, which takes some damage.
-    fn tick(&mut self, id: UnitId, effect: Effect, has_begun: &mut bool) -> Result<(), Illegal> {
-        if let Some(dice) = &effect.damage
-            && !self.game.get(id)?.is_out()
-        {
-            if !std::mem::replace(has_begun, true) {
-                let round = self.game.round();
-                self.begin(|| Scene::RoundEnds(round));
+    /// As [`Self::tick_effects`], for those that go by turns, on the units whose turn `has_ended`.
+    pub(super) fn tick_turns(&mut self, has_ended: fn(&Unit) -> bool) -> Result<bool, Illegal> {
+        let due = self.game.in_turn_order(|it| it.next_to_count_turn().is_some() && has_ended(it));
+        for id in due.into_iter().map(Unit::id).collect::<Ids>() {
+            let mut scene = Some(Scene::TurnPasses(id));
+            while let Some(index) = self.game.get(id)?.next_to_count_turn() {
+                if !self.may_tick() {
+                    return Ok(false);
+                }
+                let unit = self.game.get_mut(id)?;
+                unit.round.turn_ticked = index + 1;
+                let effect = unit.sheet.effects[index].clone();
+                self.tick(id, &effect, &mut scene)?;
             }
-            let dice = Expr::parse_stored(dice).map_err(Refusal::from)?;
-            let throw = self.amount(Some(id), Role::EFFECT, &dice)?;
-            self.wound(id, throw.total.value)?;
-            self.emit(|| Damage::new(id, Cause::Effect(effect.name.clone()), throw));
+        }
+        Ok(true)
+    }
+
+    /// The first tick of a stretch of play is always paid for, so that a round always ends.
+    fn may_tick(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_ticked, true) || !self.budget.is_spent()
+    }
+
+    /// `scene` is begun, and taken, by the first effect that has something to show.
+    fn tick(
+        &mut self,
+        id: UnitId,
+        effect: &Effect,
+        scene: &mut Option<Scene>,
+    ) -> Result<(), Illegal> {
+        let (unit, name) = (self.game.get(id)?, &effect.name);
+        let ends = effect.time_left().is_some_and(|left| left <= 1);
+        let works = !unit.is_out() && (effect.damage.is_some() || effect.heal.is_some());
+        let is_news = works || ends && (effect.turns.is_some() || unit.has_pool_in(effect));
+        if let Some(scene) = scene.take_if(|_| is_news) {
+            self.begin(|| scene);
+        }
+        if let Some(dice) = self.effect_dice(id, effect.damage.as_ref())? {
+            self.wound(id, dice.total.value)?;
+            self.emit(|| Damage::new(id, Cause::Effect(name.clone()), dice));
+        }
+        if let Some(dice) = self.effect_dice(id, effect.heal.as_ref())? {
+            self.restore(id, self.game.schema().health, dice.total.value)?;
+            self.emit(|| Event::Mended { on: id, name: name.clone(), dice });
+        }
+        if ends {
+            return self.replace_effect(id, name, None);
         }
         let unit = self.game.get_mut(id)?;
-        let index = unit.round.ticked;
-        match effect.rounds {
-            Some(..=1) => return self.replace_effect(id, &effect.name, None),
-            Some(rounds) => {
-                unit.change_sheet(|sheet| sheet.effects[index].rounds = Some(rounds - 1))
-            }
-            None => {}
+        // Its own damage may have used it up.
+        let index = || unit.sheet.effects.iter().position(|it| it.name == *name);
+        if let Some((left, index)) = effect.time_left().and_then(|left| Some((left, index()?))) {
+            unit.change_sheet(|sheet| sheet.effects[index].set_time_left(Some(left - 1)));
         }
-        unit.round.ticked += 1;
         Ok(())
+    }
+
+    /// Rolls an effect's dice, if it has them and its unit is not out.
+    fn effect_dice(&mut self, id: UnitId, dice: Option<&Name>) -> Result<Option<Throw>, Illegal> {
+        let stands = !self.game.get(id)?.is_out();
+        let Some(dice) = dice.filter(|_| stands) else { return Ok(None) };
+        let dice = Expr::parse_stored(dice).map_err(Refusal::from)?;
+        self.amount(Some(id), Role::EFFECT, &dice).map(Some)
     }
 }
 
@@ -127,5 +240,15 @@ impl Unit {
 
     fn next_to_tick(&self) -> Option<Effect> {
         self.sheet.effects.get(self.round.ticked).cloned()
+    }
+
+    /// Whether `effect` moves one of its pools, directly or through a formula.
+    fn has_pool_in(&self, effect: &Effect) -> bool {
+        if effect.boosts.is_empty() {
+            return false;
+        }
+        let mut without = self.clone();
+        without.swap_effect(self.effect_index(&effect.name), None);
+        self.schema().pools().any(|pool| self.sheet.number(pool) != without.sheet.number(pool))
     }
 }

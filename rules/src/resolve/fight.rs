@@ -122,7 +122,9 @@ impl Resolver<'_> {
             let (position, reserve) = (unit.position, unit.reserve);
             let unfought = || Arc::new(Opening { position, reserve, ..Opening::default() });
             unit.opening.get_or_insert_with(unfought);
-            unit.end_passing_effects();
+        }
+        for unit in self.game.ids(|unit| !unit.sheet.effects.is_empty()) {
+            self.end_passing_effects(unit)?;
         }
         self.system().rules.after_fight(self, winner)?;
         self.report_pools();

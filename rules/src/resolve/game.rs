@@ -48,11 +48,22 @@ pub(crate) struct Fight<P = Props> {
     pub(crate) closing: Option<Closing>,
 }
 
-/// The end of a round, which ran out of budget before every effect had its part.
+/// The end of a round or a turn, which ran out of budget before every effect had its part.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Closing {
     /// Whether someone has fallen so far, so that the fight may be over once the rest are done.
     pub(crate) has_fallen: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) stage: Stage,
+}
+
+/// Where the fight stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    #[default]
+    RoundEnd,
+    TurnEnd,
 }
 
 /// The settings of a table that bear on its rules.
@@ -150,6 +161,17 @@ impl Game {
         let things = unit.sheet.things(Category::Ability).chain(unit.sheet.things(Category::Item));
         let mut names = thing_names("ability or item", things);
         for arm in self.system.rules.arms(unit).iter().filter(|arm| arm.aim == Aim::Friend) {
+            names.add(arm.id.to_string(), &arm.name, &arm.id);
+        }
+        names
+    }
+
+    /// All that an effect can keep `unit` from using, by id.
+    #[doc(hidden)]
+    pub fn blockable_names(&self, unit: &Unit) -> Names<String> {
+        let things = unit.sheet.things(Category::Ability).chain(unit.sheet.things(Category::Item));
+        let mut names = thing_names("weapon or ability", things);
+        for arm in self.system.rules.arms(unit) {
             names.add(arm.id.to_string(), &arm.name, &arm.id);
         }
         names

@@ -31,6 +31,7 @@ use crate::model::event::{Act, Event, Scene, Verdict};
 use crate::model::number::{Number, Sources};
 use crate::model::phrase::Illegal;
 use crate::model::roll::Throw;
+use crate::model::unit::Side;
 
 /// A short list of units.
 pub(crate) type Ids = SmallVec<[UnitId; 8]>;
@@ -49,6 +50,11 @@ pub(crate) struct Resolver<'a> {
     standing: Ids,
     /// Those of them whose fall has been emitted.
     reported_fallen: Ids,
+    /// What is told with the next report of pools, after the blows that led to it.
+    held_back: Vec<Event>,
+    has_ticked: bool,
+    /// While several units are changed at once: the sides that a standing unit has left.
+    list: Option<Vec<Side>>,
 }
 
 /// Which events are wanted.
@@ -79,6 +85,9 @@ impl<'a> Resolver<'a> {
             touched,
             standing,
             reported_fallen: Ids::new(),
+            held_back: Vec::new(),
+            has_ticked: false,
+            list: None,
         }
     }
 
@@ -91,6 +100,13 @@ impl<'a> Resolver<'a> {
         if self.detail == Detail::Full {
             self.budget.spend_on_event();
             self.events.push(event().into());
+        }
+    }
+
+    fn emit_with_pools(&mut self, event: impl FnOnce() -> Event) {
+        if self.detail == Detail::Full {
+            self.budget.spend_on_event();
+            self.held_back.push(event());
         }
     }
 

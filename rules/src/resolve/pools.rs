@@ -1,16 +1,13 @@
 //! Damage and healing.
 
-use volley_dice::Expr;
-
 use super::{Detail, Ids, Resolver};
 use crate::UnitId;
-use crate::dice::Role;
 use crate::ids::Name;
 use crate::model::event::{Act, Change, Event, PoolChange, PoolChanges, Reversible, Verdict};
 use crate::model::field::Slot;
 use crate::model::number::{Number, Term};
 use crate::model::phrase::{Illegal, illegal};
-use crate::model::roll::Healing;
+use crate::model::roll::{Healing, Throw};
 use crate::model::unit::Unit;
 
 /// A pool that something has tried to change.
@@ -22,9 +19,8 @@ pub(super) struct Touched {
 
 impl Resolver<'_> {
     /// A GM deals damage, through the system's protection unless it is `direct`.
-    pub(crate) fn deal(&mut self, on: UnitId, amount: &Expr, direct: bool) -> Result<(), Illegal> {
+    pub(crate) fn deal(&mut self, on: UnitId, dice: Throw, direct: bool) -> Result<(), Illegal> {
         self.begin_act(on, Act::TakeDamage);
-        let dice = self.amount(None, Role::DAMAGE, amount)?;
         let absorbed = match direct {
             true => self.wound(on, dice.total.value).map(|_| None)?,
             false => {
@@ -39,9 +35,8 @@ impl Resolver<'_> {
     }
 
     /// A GM restores health. A unit that was out stands again, in its old place.
-    pub(crate) fn heal(&mut self, on: UnitId, amount: &Expr) -> Result<(), Illegal> {
+    pub(crate) fn heal(&mut self, on: UnitId, throw: Throw) -> Result<(), Illegal> {
         self.begin_act(on, Act::TakeHealing);
-        let throw = self.amount(None, Role::HEALING, amount)?;
         self.restore(on, self.game.schema().health, throw.total.value)?;
         let amount = Some((throw, Name::new_static("healing")));
         self.emit(|| Healing { on, cause: None, amount, charges: None });
@@ -58,8 +53,9 @@ impl Resolver<'_> {
                     self.shift(*unit, self.game.schema().find_stat(pool)?, by.saturating_neg())?;
                 }
                 Reversible::Effect { unit, name, before } if self.game.get(*unit).is_ok() => {
-                    self.replace_effect(*unit, name, before.clone())?;
+                    self.replace_effect(*unit, name, before.as_deref().cloned())?;
                 }
+                Reversible::Temp { unit, name, taken } if self.unshield(*unit, name, *taken) => {}
                 _ => continue,
             }
             has_reversed = true;
@@ -82,8 +78,9 @@ impl Resolver<'_> {
         (damage, layers)
     }
 
-    /// Takes health, past all protection. Gives what was lost.
+    /// Takes health, past all protection but temporary health. Gives what was lost.
     pub(crate) fn wound(&mut self, unit: UnitId, damage: i64) -> Result<i64, Illegal> {
+        let damage = self.shield(unit, damage)?;
         self.drain(unit, self.game.schema().health, damage)
     }
 
@@ -115,11 +112,16 @@ impl Resolver<'_> {
         if after != before.value {
             unit.set_left(pool, after);
         }
+        self.touch(id, pool, before);
+        Ok(after - before.value)
+    }
+
+    /// Notes a pool for the next report.
+    pub(super) fn touch(&mut self, id: UnitId, pool: Slot, before: Number) {
         let is_noted = |touched: &Touched| touched.unit == id && touched.pool == pool;
         if self.detail == Detail::Full && !self.touched.iter().any(is_noted) {
             self.touched.push(Touched { unit: id, pool, before });
         }
-        Ok(after - before.value)
     }
 
     /// Notes a hit and its damage, for the attacker's threat and for the odds.
@@ -142,6 +144,7 @@ impl Resolver<'_> {
 
     /// Emits what has become of the pools that were touched: one event for each unit. Then who fell.
     pub(super) fn report_pools(&mut self) {
+        self.events.append(&mut self.held_back);
         while let Some(&Touched { unit: id, .. }) = self.touched.first() {
             let touched: Vec<Touched> = self.touched.extract_if(.., |it| it.unit == id).collect();
             let Ok(unit) = self.game.get(id) else { continue };
@@ -162,7 +165,7 @@ impl Resolver<'_> {
                 left: unit.health(),
             }));
         }
-        if self.detail == Detail::Full {
+        if self.detail == Detail::Full && !self.is_amid_list() {
             let fallen =
                 self.fallen().map(Unit::id).filter(|id| !self.reported_fallen.contains(id));
             let fallen: Ids = fallen.collect();

@@ -74,10 +74,36 @@ impl Resolver<'_> {
         let (side, stood) = (unit.side, !unit.is_out());
         self.begin(|| Scene::Leave(Box::new(unit)));
         self.game.units.retain(|unit| unit.id != id);
-        // A side with no one left is waiting for a replacement. One with only its fallen has lost.
+        match &mut self.list {
+            Some(left) => left.extend(stood.then_some(side)),
+            None if stood => self.end_if_deserted(side)?,
+            None => {}
+        }
+        self.settle()
+    }
+
+    /// A side with no one left is waiting for a replacement. One with only its fallen has lost.
+    fn end_if_deserted(&mut self, side: Side) -> Result<(), Illegal> {
         let has_fallen = self.game.units.iter().any(|unit| unit.side == side && !unit.reserve);
-        if stood && has_fallen && !self.game.stands(side) && self.game.is_running() {
+        if has_fallen && !self.game.stands(side) && self.game.is_running() {
             self.end_with_winner()?;
+        }
+        Ok(())
+    }
+
+    /// Holds the fight still, so that several units change at the same moment.
+    pub(crate) fn begin_list(&mut self) {
+        self.list = Some(Vec::new());
+    }
+
+    pub(super) fn is_amid_list(&self) -> bool {
+        self.list.is_some()
+    }
+
+    /// Judges what all the changes since [`Self::begin_list`] come to.
+    pub(crate) fn end_list(&mut self) -> Result<(), Illegal> {
+        for side in self.list.take().unwrap_or_default() {
+            self.end_if_deserted(side)?;
         }
         self.settle()
     }

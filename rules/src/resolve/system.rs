@@ -82,6 +82,12 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
         true
     }
 
+    /// Whether turns only declare what [`Rules::close_round`] plays. Effects then count a turn
+    /// for every unit as the round ends.
+    fn turns_end_with_round(&self) -> bool {
+        false
+    }
+
     /// How far `unit` may go in its next move.
     fn stride(&self, unit: &Unit) -> Result<f64, Illegal> {
         movement::walk(unit)
@@ -104,7 +110,7 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
 
     /// How much more damage, after its layers, takes `unit` out.
     fn staying_power(&self, unit: &Unit) -> i64 {
-        unit.health().0
+        unit.health().0 + unit.temporary_health()
     }
 
     /// Plays what happens once every unit is done, before effects deal their damage.

@@ -12,7 +12,7 @@ use crate::{Refusal, UnitId};
 /// A guess at the bytes in memory of an effect.
 pub(super) const SIZE: usize = 400;
 
-/// Neighbours among a unit's effects, without their rounds.
+/// Neighbours among a unit's effects, without the rounds or turns that they have left.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Run {
@@ -45,11 +45,13 @@ pub(super) fn store(
                 let causes: Vec<Cause> = run.iter().filter_map(split).map(|it| it.1).collect();
                 Run::Blow { from, ending: ending.into(), causes: parts.put(&causes)? }
             }
-            _ => Run::One(Effect { rounds: None, ..run[0].clone() }),
+            _ => {
+                Run::One(Effect { rounds: None, turns: run[0].turns.map(|_| 0), ..run[0].clone() })
+            }
         };
         ids.push(parts.put(&run)?);
     }
-    let rounds = effects.iter().map(|effect| effect.rounds).collect();
+    let rounds = effects.iter().map(Effect::time_left).collect();
     Ok(Some(EffectParts { list: parts.put(&ids)?, rounds }))
 }
 
@@ -76,15 +78,16 @@ pub(super) fn load(
         let size = effects.len() * SIZE;
         Ok((effects, size))
     })?;
-    let effects = timeless.iter().zip(rounds);
-    Ok(effects.map(|(effect, &rounds)| Effect { rounds, ..effect.clone() }).collect())
+    let mut effects: Vec<Effect> = timeless.iter().take(rounds.len()).cloned().collect();
+    effects.iter_mut().zip(rounds).for_each(|(effect, left)| effect.set_time_left(*left));
+    Ok(effects)
 }
 
 /// Parts an effect such as `Venom from Ghoul` into what is the striker's and what is the cause's.
 fn split(effect: &Effect) -> Option<((UnitId, &str), Cause)> {
-    let Effect { name, rounds: _, damage, boosts, lingering } = effect;
+    let Effect { name, lingering, turns, lasting, .. } = effect;
     let Lingering { from, cause, points } = lingering.as_ref()?;
     let (start, ending) = name.split_at(name.find(" from ")?);
-    (damage.is_none() && boosts.is_empty())
+    (!effect.has_rules() && turns.is_none() && !lasting)
         .then(|| ((*from, ending), (start.into(), cause.clone(), *points)))
 }

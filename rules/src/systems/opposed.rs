@@ -169,7 +169,7 @@ impl Weapon {
         }
         match id {
             Some(id) if id == MAGIC_ID => match carried.find(|it| it.props.flag(MAGIC)) {
-                Some(magic) => Ok(Self {
+                Some(magic) => unit.require_unblocked(&magic.id).map(|()| Self {
                     name: format_smolstr!("Magic ({})", magic.name),
                     ..Self::carried(magic)
                 }),
@@ -207,12 +207,12 @@ fn attack(
     let weapon = Weapon::of(attacker, strike)?;
     let size: Size = defender.sheet.stats.choice(SIZE);
     let (for_size, from_behind) = size.bonuses();
-    let offence = [
+    let mut offence = vec![
         attacker.term(ATTACK),
         Term::called(size.word(), defender.own(for_size)),
         Term::called("behind", defender.own(if action.behind { from_behind } else { 0 })),
-        Term::modifier(action.modifier),
     ];
+    offence.extend(attacker.modifiers(action.modifier));
     let (defence, added) = (defender.term(DEFENCE), attacker.term(weapon.attribute));
     let lead = Term::sum(&offence) - defence.amount;
     let cancel = Value::Text(Name::new_static(Clash::Cancel.word()));
@@ -234,7 +234,7 @@ fn attack(
         added: Some(added),
         ..Roll::new(unit, Title::Thing(title), RollDice::high_d20(face))
     };
-    play.emit(|| roll(by, weapon.name.clone(), attack, offence.to_vec()));
+    play.emit(|| roll(by, weapon.name.clone(), attack, offence));
     play.emit(|| roll(at, Name::new_static("defence"), parry, vec![defence]));
     if (to_defender, to_attacker) == (0, 0) {
         play.emit(|| {

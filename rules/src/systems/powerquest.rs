@@ -151,7 +151,7 @@ fn attack(
     play.spend_action(by)?;
     play.begin_act(by, Act::Attack(at));
 
-    let terms = vec![Term::modifier(modifier), -play.game.get(at)?.term(DODGE)];
+    let terms = attacker.modifiers(modifier).chain([-play.game.get(at)?.term(DODGE)]).collect();
     let goal = Goal {
         terms,
         stat: Some(attacker.stat_name(HIT).clone()),

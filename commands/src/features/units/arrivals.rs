@@ -156,7 +156,7 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     refuse_namesake(tx, name.as_deref().or(sheet.as_ref().map(Unit::name)))?;
     let names = stats::names(tx);
     tx.play(|play| play.add(unit))?;
-    stats::tell_renumbered(tx, names, None);
+    stats::tell_renumbered(tx, names, &[]);
     let unit = tx.cx.game().unit(id)?;
     let mut lines = vec![Line::from("Played by ").strong(&tx.member()?.name)];
     if !differences.is_empty() {
@@ -244,7 +244,7 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         }
     }
     tx.reply.extend(stats::note_on_name(&model, stats));
-    stats::tell_renumbered(tx, names, None);
+    stats::tell_renumbered(tx, names, &[]);
     Ok(Done::logged(Event::Changed, secrecy))
 }
 

@@ -2,6 +2,8 @@
 
 mod arrivals;
 mod changes;
+mod effects;
+mod groups;
 mod stats;
 mod subject;
 mod templates;

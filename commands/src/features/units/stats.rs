@@ -5,7 +5,7 @@ use volley_rules::{Line, Setting, Unit, UnitId, Viewer};
 use crate::completion::{ids, member_words, owned};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
-use crate::grammar::{Word, Words, spelling};
+use crate::grammar::{Word, Words};
 use crate::names::{AMEND, SET};
 use crate::table::sight;
 use volley_rules::internal::keys as setting_keys;
@@ -24,6 +24,7 @@ pub(super) fn with_owner(cx: &Context<'_>, mut settings: Vec<Setting>) -> Result
 pub(super) fn note_on_signs(
     words: &Words<'_>,
     settings: &[Setting],
+    whom: &str,
     [before, after]: [&Unit; 2],
 ) -> Option<Line> {
     let is_assigned = |key: &str| {
@@ -47,7 +48,7 @@ pub(super) fn note_on_signs(
         None => format!("{key}={value}"),
     };
     let meant = settings.iter().map(spell).collect::<Vec<String>>().join(" ");
-    let amendment = format!("{AMEND} {} {} {meant}", SET.as_str(), spelling::name(before));
+    let amendment = format!("{AMEND} {} {whom} {meant}", SET.as_str());
     let note = Line::from(format!("Read as {}. For a change instead: ", read.join(" ")));
     (!read.is_empty()).then(|| note.code(amendment))
 }
@@ -73,9 +74,9 @@ pub(super) fn names(cx: &Context<'_>) -> Vec<(UnitId, String)> {
 pub(super) fn tell_renumbered(
     tx: &mut Transaction<'_>,
     names: Vec<(UnitId, String)>,
-    except: Option<UnitId>,
+    except: &[UnitId],
 ) {
-    for (id, was) in names.into_iter().filter(|(id, _)| Some(*id) != except) {
+    for (id, was) in names.into_iter().filter(|(id, _)| !except.contains(id)) {
         if let Some(unit) = tx.cx.game().unit(id).ok().filter(|unit| unit.name() != was) {
             tx.reply.small_print(Line::new().faint(format!("{was} is now {}", unit.name())));
         }

@@ -140,11 +140,13 @@ impl Ability {
 pub(super) fn known(unit: &Unit) -> Vec<Ability> {
     let mut seen: BTreeSet<&str> = BTreeSet::new();
     let things = unit.sheet.things(Category::Ability).filter(|thing| seen.insert(&thing.id));
+    let things = things.filter(|thing| unit.blocking(&thing.id).is_none());
     things.filter_map(|thing| Ability::new(thing, unit.id)).collect()
 }
 
 pub(super) fn find(unit: &Unit, id: &str) -> Option<Ability> {
-    Ability::new(unit.sheet.thing(Category::Ability, id)?, unit.id)
+    let thing = unit.sheet.thing(Category::Ability, id).filter(|_| unit.blocking(id).is_none())?;
+    Ability::new(thing, unit.id)
 }
 
 /// How many dice some abilities add or take, by one of their effects.

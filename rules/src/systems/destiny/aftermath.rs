@@ -35,7 +35,7 @@ pub(super) fn conclude(play: &mut Resolver<'_>, winner: Option<Side>) -> Result<
     }
     for hero in play.game.ids(|unit| unit.side == Side::Players) {
         let effects = play.game.get(hero)?.sheet.effects.clone();
-        for effect in effects.iter().filter(|it| it.damage.is_some() || !it.boosts.is_empty()) {
+        for effect in effects.iter().filter(|it| it.has_rules() && !it.lasting) {
             play.replace_effect(hero, &effect.name, None)?;
         }
         play.refill(hero, HEALTH)?;

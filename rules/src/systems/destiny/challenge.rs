@@ -40,10 +40,12 @@ pub(super) fn face(
     let unit = play.game.get(by)?;
     let (attribute, goal) = read(unit, typed, goal)?;
     let attribute = unit.term(attribute);
-    play.begin_act(by, Act::Challenge(attribute.name.clone()));
+    let name = attribute.name.clone();
+    let added: Vec<Term> = [attribute].into_iter().chain(unit.modifiers(modifier)).collect();
+    play.begin_act(by, Act::Challenge(name));
     let dice = play.throw(Sources::Nobody, Role::ATTACK.by(by), &Expr::dice(2, 6))?;
     let roll = Roll {
-        added: Some(vec![attribute, Term::modifier(modifier)]),
+        added: Some(added),
         goal: Some(Goal::new(None, Number::open(goal))),
         ..Roll::new(by, Title::None, RollDice::Many(dice))
     };

@@ -85,7 +85,8 @@ impl Round<'_, '_> {
         let count = Number::open(SPEED_DICE_AT_FIRST) - abilities::dice(&played, SLOWS);
         let dice = self.roll(Role::DEFENCE.by(foe), count)?;
         let dice = Throw { credits: abilities::credits(&played, SLOWS), ..dice };
-        let to_beat = self.speed(foe, dice, Vec::new())?.value;
+        let modifiers = self.play.game.get(foe)?.modifiers(0).filter(|it| it.amount.value != 0);
+        let to_beat = self.speed(foe, dice, modifiers.collect())?.value;
         self.reroll(&mut heroes, to_beat)?;
 
         // Of equals, the minimum is the first to arrive.
@@ -126,7 +127,8 @@ impl Round<'_, '_> {
             self.roll(role, count)?
         };
         let dice = Throw { credits: abilities::credits(played, SPEED_DICE), ..dice };
-        let added = abilities::terms(played, ADDS_SPEED).chain([Term::modifier(action.modifier)]);
+        let added = abilities::terms(played, ADDS_SPEED)
+            .chain(self.play.game.get(id)?.modifiers(action.modifier));
         let total = self.speed(id, dice, added.collect())?;
         Ok(Contender { id, lead: action.lead, total, faces, dice: count.sources })
     }

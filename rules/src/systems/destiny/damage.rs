@@ -46,6 +46,11 @@ impl Round<'_, '_> {
     }
 
     pub(super) fn foe_strikes(&mut self, foe: UnitId) -> Result<(), Illegal> {
+        if let Some(name) = self.play.game.get(foe)?.disabling().map(|it| it.name.clone()) {
+            self.play.emit(|| Event::Won { winner: foe, turns_on: None });
+            self.play.emit(|| Event::remark(phrase!("{} loses its turn: {}", foe, &name)));
+            return Ok(());
+        }
         let Some((hero, reason)) = self.victim(foe)? else { return Ok(()) };
         let turns_on = reason.map(|reason| (hero, Why { reason, mind: None, die: None }));
         self.play.emit(|| Event::Won { winner: foe, turns_on });

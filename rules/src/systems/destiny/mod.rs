@@ -95,6 +95,10 @@ impl Rules for Destiny {
         unit.side == Side::Players
     }
 
+    fn turns_end_with_round(&self) -> bool {
+        true
+    }
+
     fn layers(&self, unit: &Unit) -> Vec<Term> {
         vec![unit.term(ARMOUR)]
     }

@@ -66,7 +66,7 @@ impl Round<'_, '_> {
         }
         if ability.has(COSTS) {
             let Term { name: what, amount } = ability.term(COSTS);
-            self.play.wound(ability.owner, amount.value)?;
+            self.play.drain(ability.owner, HEALTH, amount.value)?;
             let cost = Term::new(self.play.game.get(ability.owner)?.stat_name(HEALTH), amount);
             self.play.emit(|| Event::Paid { what, cost });
         }

@@ -36,10 +36,9 @@ pub(super) fn test(
     let attributes = attributes(unit, typed)?;
     let names = attributes.iter().map(|it| unit.stat_name(*it).clone()).collect();
     play.begin_act(unit.id, Act::Check(names));
-    let skill = (skill.is_some() || modifier != 0).then(|| Goal {
-        terms: vec![Term::modifier(modifier)],
-        ..Goal::new(None, Number::open(bounded(skill.unwrap_or(0))))
-    });
+    let terms: Vec<Term> = unit.modifiers(modifier).collect();
+    let skill = (skill.is_some() || terms.iter().any(|it| it.amount.value != 0))
+        .then(|| Goal { terms, ..Goal::new(None, Number::open(bounded(skill.unwrap_or(0)))) });
     let succeeds = roll(play, unit, &attributes, skill)?;
     play.verdict(Verdict::of_check(succeeds));
     Ok(())

@@ -75,7 +75,8 @@ impl Attack<'_> {
     fn roll(&self, play: &mut Resolver<'_>, modifier: i64) -> Result<(u32, bool), Illegal> {
         let (by, name) = (self.attacker.id, Form::of(self.weapon).attack_value_name());
         let base = self.attacker.own(formulas::attack_value(&self.attacker.sheet, self.weapon));
-        let terms = self.of_special(special::AT_MOD).into_iter().chain([Term::modifier(modifier)]);
+        let terms =
+            self.of_special(special::AT_MOD).into_iter().chain(self.attacker.modifiers(modifier));
         let goal = Goal { terms: terms.collect(), ..Goal::new(name, base) };
         let (face, succeeds) = roll_under(play, Role::ATTACK.by(by), &goal, true)?;
         play.emit(|| Roll {

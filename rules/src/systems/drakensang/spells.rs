@@ -52,7 +52,7 @@ pub(super) fn cast(
     play.begin_act(caster.id, Act::Cast(spell.name.clone(), at));
     play.adjust(caster.id, ASTRAL, -spell.props.number(COST))?;
 
-    let mut terms = vec![Term::modifier(modifier)];
+    let mut terms: Vec<Term> = caster.modifiers(modifier).collect();
     if Form::of(spell) == Form::Curse {
         terms.push(-play.game.get(at)?.term(RESIST));
     }

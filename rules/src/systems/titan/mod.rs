@@ -81,7 +81,7 @@ impl Rules for Titan {
     }
 
     fn staying_power(&self, unit: &Unit) -> i64 {
-        (unit.left(SHIELDS) + unit.left(HULL)).value
+        (unit.left(SHIELDS) + unit.left(HULL)).value + unit.temporary_health()
     }
 
     fn after_fight(&self, play: &mut Resolver<'_>, _: Option<Side>) -> Result<(), Illegal> {

@@ -79,8 +79,11 @@ fn shoot(play: &mut Resolver<'_>, weapon: &Thing, title: Title, aim: &Aim) -> Re
     let bonus = Number::of(by, stats::class_bonus(weapon, target).unwrap_or(0)).chosen_by(at);
     let against = stats::class(target).against();
     let (to_hit, to_degrees) = (props.number(TO_HIT), props.number(TO_DEGREES));
+    let modifiers = play.game.get(by)?.modifiers(aim.modifier);
+    let added: Vec<Term> = [Term::called(against, bonus)].into_iter().chain(modifiers).collect();
+    let sum = Term::sum(&added).value;
     let degrees_of = |face: u32| {
-        let total = i64::from(face) + bonus.value + aim.modifier;
+        let total = i64::from(face) + sum;
         (total + to_hit >= dc.value).then(|| degrees(total + to_degrees, dc.value))
     };
     let face = play.dice.graded(Role::ATTACK.by(by), 20, &|face| degrees_of(face).unwrap_or(-1))?;
@@ -89,7 +92,7 @@ fn shoot(play: &mut Resolver<'_>, weapon: &Thing, title: Title, aim: &Aim) -> Re
     let special = props.text(SPECIAL).cloned().unwrap_or(Name::new_static("special"));
     play.emit(|| Roll {
         at: aim.is_split.then_some(at),
-        added: Some(vec![Term::called(against, bonus), Term::modifier(aim.modifier)]),
+        added: Some(added),
         to_hit: Some(Term::new(&special, Number::of(by, to_hit))),
         goal: Some(Goal::new(Some("DC"), dc)),
         result: Some(Outcome {
@@ -116,7 +119,7 @@ fn shoot(play: &mut Resolver<'_>, weapon: &Thing, title: Title, aim: &Aim) -> Re
     play.record_hit(by, at, damage.amount.value)?;
     play.emit(|| damage);
     if is_infantry && props.optional(ROUTS).is_some_and(|needed| degrees >= needed) {
-        play.wound(at, i64::MAX)?;
+        play.drain(at, stats::HULL, i64::MAX)?;
         play.emit(|| Event::Routed(special));
     }
     play.verdict(if face == 20 { Verdict::Crit } else { Verdict::Hit });

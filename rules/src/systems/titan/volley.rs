@@ -40,6 +40,7 @@ impl Mount {
     /// Refuses a mount that `unit` cannot use on `target` now.
     pub(super) fn check(&self, game: &Game, unit: &Unit, target: &Unit) -> Result<(), Illegal> {
         let Self::Weapon(weapon, copy) = self else { return check_shields(game, unit) };
+        unit.require_unblocked(&weapon.id)?;
         let name = Blank::Id(weapon.id.clone());
         if unit.round.tally.has(&ThisRound::Fired { weapon: weapon.id.clone(), copy: *copy }) {
             illegal!("{} has already fired this round.", name);
@@ -142,6 +143,7 @@ fn check_shields(game: &Game, unit: &Unit) -> Result<(), Illegal> {
     if !stats::is_imperial_titan(unit) {
         illegal!("Only an Imperial Titan can restore its shields.");
     }
+    unit.require_unblocked(SHIELDS_ID)?;
     if ready > game.round().into() {
         illegal!("Shields can be tried only every other round: next in round {}.", unit.own(ready));
     }

@@ -1,5 +1,7 @@
 //! Playing on a game. Each method reads what was typed, has it resolved, and has the events told.
 
+mod lists;
+
 use volley_dice::Expr;
 
 use crate::budget::Budget;
@@ -176,12 +178,12 @@ impl<'a> Play<'a> {
 
     /// Deals damage, through the system's shields and armour unless it is `direct`.
     pub fn damage(&mut self, unit: UnitId, amount: &Expr, direct: bool) -> Result<(), Refusal> {
-        self.run(|play| play.deal(unit, amount, direct))
+        self.damage_each(&[unit], amount, direct)
     }
 
     /// Restores health. A unit that was out stands again, in its old place.
     pub fn heal(&mut self, unit: UnitId, amount: &Expr) -> Result<(), Refusal> {
-        self.run(|play| play.heal(unit, amount))
+        self.heal_each(&[unit], amount)
     }
 
     /// Puts an effect on a unit. One of the same name is renewed.
@@ -260,6 +262,11 @@ impl Play<'_> {
     /// Brings a unit to the table for a caller that will say so. Only what follows from it is told.
     pub fn add_unannounced(&mut self, unit: Unit) -> Result<(), Refusal> {
         self.run(|play| play.enlist(vec![unit]).and_then(|()| play.settle()))
+    }
+
+    /// Has a unit that is to play itself lose its turn, if an effect stops it.
+    pub fn lose_turn(&mut self, unit: UnitId) -> Result<(), Refusal> {
+        self.run(|play| if play.lose_turn(unit) { play.settle() } else { Ok(()) })
     }
 
     /// Ends a unit's turn for a caller that has said so. Only what follows from it is told.
