@@ -23,6 +23,9 @@ pub(crate) enum Of {
 pub(crate) fn free<'a>(words: &Words<'a>, of: Of) -> Result<&'a str, Refusal> {
     let mut words = words.clone();
     while words.len() > 1 && words.eat_last(&[",", "with", "and"]) {}
+    if of == Of::Unit && matches!(&words[..], [only] if only.is("the")) {
+        refuse!("That name would end at “the”. Put all of it in quotes.");
+    }
     match stray_setting(&words, of).or_else(|| doubt(&words, of)) {
         None => Ok(words.text()),
         Some(why) => {
@@ -33,10 +36,7 @@ pub(crate) fn free<'a>(words: &Words<'a>, of: Of) -> Result<&'a str, Refusal> {
 
 /// What the end of a name may have been meant to set, or its start to take off.
 fn stray_setting(words: &Words<'_>, of: Of) -> Option<String> {
-    let [first, .., last] = &words[..] else {
-        let is_cut = of == Of::Unit && words.first().is_some_and(|word| word.is("the"));
-        return is_cut.then(|| "The name ends at “the”, for a setting follows it.".to_owned());
-    };
+    let [first, .., last] = &words[..] else { return None };
     let before = &words[words.len() - 2];
     if of == Of::Effect {
         let is_lifted = first.is("no") && words[1].is("longer") || fold(first.text) == "isnt";

@@ -10,11 +10,14 @@ use crate::misplaced::MisplacedRule;
 const ADVANTAGES: [&str; 5] = ["adv", "dis", "disadv", "advantage", "disadvantage"];
 const RANKS: [&str; 8] = ["highest", "lowest", "high", "low", "best", "worst", "top", "bottom"];
 const NUMBERS: [&str; 8] = ["one", "two", "three", "four", "five", "six", "ones", "sixes"];
-const TARGETS: [&str; 5] = ["ac", "dc", "tn", "least", "most"];
+const BOUNDS: [&str; 6] = ["more", "less", "higher", "lower", "better", "above"];
+const TARGETS: [&str; 6] = ["ac", "dc", "tn", "passive", "least", "most"];
 const BONUSES: [&str; 9] = ["str", "dex", "con", "int", "wis", "cha", "prof", "mod", "bonus"];
 /// Words that start a tail to a comment, and so leave `secret` the last of its own.
-const TAILS: [&str; 11] =
-    ["vs", "versus", "against", "under", "at", "for", "with", "roll", "rolled", "check", "please"];
+const TAILS: [&str; 12] = [
+    "vs", "versus", "against", "under", "at", "for", "with", "w", "roll", "rolled", "check",
+    "please",
+];
 
 /// Whether `secret` is the first or the last of these words, other than as a noun, or stands in
 /// brackets of its own.
@@ -141,6 +144,9 @@ impl Parser<'_, '_> {
             || is(&["vs", "versus", "against", "at"])
                 && !(is(&["at"]) && has_number)
                 && ends_in_target()
+            || is(&["or"])
+                && is_any(next, &BOUNDS)
+                && word.before().trim_end().ends_with(char::is_numeric)
             || has_target && (is(&["dc", "under", "t"]) || is_slip(word, "under"))
         {
             MisplacedRule::Against

@@ -13,7 +13,7 @@ use crate::error::{Result, refuse};
 use crate::features::{setup, sheets};
 use crate::grammar::name::{self, Of};
 use crate::grammar::settings::{FLAGS, Keys, NAMING, refuse_repeats, starts_place};
-use crate::grammar::{Words, spelling};
+use crate::grammar::{Word, Words, spelling};
 use crate::names::{ADD, JOIN, REMOVE, STATUS};
 use crate::outcome::Completion;
 use crate::reply::{Reply, ValidFor};
@@ -244,6 +244,11 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         }
     }
     tx.reply.extend(stats::note_on_name(&model, stats));
+    let count = named.first().and_then(Word::spelt_number).filter(|_| named.len() > 1);
+    if let Some(count @ 2..) = count.filter(|_| template.is_none() && copies == 1) {
+        let note = format!("Read as one unit's name. For {count} units, add x{count}.");
+        tx.reply.say(model.if_seen(Line::new().faint(note)));
+    }
     stats::tell_renumbered(tx, names, &[]);
     Ok(Done::logged(Event::Changed, secrecy))
 }
@@ -281,7 +286,8 @@ impl Particulars {
             let is_count = || second.is_any(&FLAGS) || starts_template(words, 1);
             let is_plural = || {
                 let name = words.text_of(1..templates::name_length(cx, words));
-                name.ends_with('s') || name.ends_with("men")
+                let is_singular = ["us", "ss", "is"].iter().any(|ending| name.ends_with(ending));
+                name.ends_with('s') && !is_singular || name.ends_with("men")
             };
             // `Two Face` is one unit, and `two wolves` are two.
             let spelt =
