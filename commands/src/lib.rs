@@ -29,7 +29,7 @@
 //!
 //! | Layer | Modules |
 //! |---|---|
-//! | Plain types | `text`, `view`, `error`, `request`, `controls`, `message`, `outcome`, `names`, `hints`, `keys` |
+//! | Plain types | `text`, `view`, `error`, `request`, `controls`, `message`, `names`, `form`, `outcome`, `hints`, `keys` |
 //! | What is stored | `stored`, `cache`, `packs`, `parts`, `saved_sheets`, `table` |
 //! | Reading and writing | `grammar`, `reply`, `pictures`, `pack_file`, `snapshot` |
 //! | What a handler is given | `description`, `context`, `completion`, `command` |
@@ -45,6 +45,7 @@ mod controls;
 mod description;
 mod error;
 mod features;
+mod form;
 mod grammar;
 mod hints;
 mod keys;
@@ -72,13 +73,14 @@ pub use command::{Command, TextOption};
 pub use controls::{Button, ButtonStyle, Menu, MenuChoice};
 pub use error::FileError;
 pub use features::export::{MAX_EXPORT, verify};
+pub use form::{Form, FormBox, Submission};
 pub use grammar::duration::parse_duration;
 pub use message::{Board, Card, File, Message};
 pub use outcome::{Completion, OddsSummary, Outcome};
 pub use referee::{
     Referee, due, has_member, member_name, servers, servers_erasing, waits_for_posts,
 };
-pub use request::{Input, MAX_FILE, MAX_LINE, Member, Place, Posting, Request};
+pub use request::{Input, MAX_FILE, MAX_IMPORT, MAX_LINE, Member, Place, Posting, Request};
 pub use snapshot::Snapshot;
 pub use view::{View, ViewError, Write};
 pub use volley_rules::{MemberId, PackError, Span, Timestamp, Tone};

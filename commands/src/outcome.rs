@@ -3,6 +3,7 @@
 use serde::Serialize;
 use volley_rules::Tone;
 
+use crate::form::Form;
 use crate::message::Message;
 use crate::view::Write;
 
@@ -20,6 +21,7 @@ pub struct Outcome {
     pub(crate) boards: Vec<Message>,
     pub(crate) totals: Option<Vec<i64>>,
     pub(crate) odds: Option<OddsSummary>,
+    pub(crate) form: Option<Form>,
 }
 
 impl Outcome {
@@ -63,6 +65,12 @@ impl Outcome {
     /// For `/roll`: a number for each roll, each d20 of a volley, or each side of `vs`.
     pub fn totals(&self) -> Option<&[i64]> {
         self.totals.as_deref()
+    }
+
+    /// A form to open, in place of the private reply. Only a request that was made
+    /// [`with_forms`](crate::Request::with_forms) has one.
+    pub fn form(&self) -> Option<&Form> {
+        self.form.as_ref()
     }
 
     /// For `/odds`: the mean and the range.

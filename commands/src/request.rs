@@ -6,8 +6,11 @@ use volley_rules::{MemberId, Timestamp};
 /// The longest command line, in characters.
 pub const MAX_LINE: usize = 2_000;
 
-/// The largest file that a command takes, in bytes.
+/// Every command that reads a file takes one of this many bytes.
 pub const MAX_FILE: usize = 256 * 1024;
+
+/// The largest file that any command takes, in bytes, which is a bestiary in JSON.
+pub const MAX_IMPORT: usize = 4 << 20;
 
 /// One thing for [`Referee::run`](crate::Referee::run) to do.
 #[derive(Clone, Debug)]
@@ -24,6 +27,7 @@ pub struct Request {
     pub(crate) posting: Posting,
     pub(crate) restore: Option<u32>,
     pub(crate) shows_tracker: bool,
+    pub(crate) shows_forms: bool,
 }
 
 /// A file that came with a request.
@@ -80,6 +84,7 @@ impl Request {
             posting: Posting::Works,
             restore: None,
             shows_tracker: true,
+            shows_forms: false,
         }
     }
 
@@ -90,7 +95,7 @@ impl Request {
         self
     }
 
-    /// Attaches a file. A front end need read no more than one byte past [`MAX_FILE`].
+    /// Attaches a file. A front end need read no more than one byte past [`MAX_IMPORT`].
     #[must_use]
     pub fn with_file(mut self, name: impl Into<String>, bytes: Vec<u8>) -> Self {
         self.file = Some(Attachment { name: name.into(), bytes });
@@ -130,6 +135,13 @@ impl Request {
     #[must_use]
     pub fn without_tracker(mut self) -> Self {
         self.shows_tracker = false;
+        self
+    }
+
+    /// Says that the front end can answer with a [`Form`](crate::Form).
+    #[must_use]
+    pub fn with_forms(mut self) -> Self {
+        self.shows_forms = true;
         self
     }
 

@@ -144,7 +144,7 @@ fn options(command: &Command) -> Vec<CreateCommandOption> {
     // A required option may not follow an optional one.
     let file = command.takes_file().then(|| {
         CreateCommandOption::new(CommandOptionType::Attachment, "file", "The file to read")
-            .required(command.option().is_none_or(|text| text.is_required()))
+            .required(!command.has_form() && command.option().is_none_or(|text| text.is_required()))
     });
     text.into_iter().chain(file).collect()
 }

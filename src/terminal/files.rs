@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use volley_commands::MAX_FILE;
+use volley_commands::MAX_IMPORT;
 
 use crate::env_file;
 
@@ -14,7 +14,9 @@ pub fn read(typed: &str) -> Result<(String, Vec<u8>), String> {
     let mut bytes = Vec::new();
     let result = match fs::metadata(&path) {
         Ok(found) if !found.is_file() => Err(io::Error::other("it is not a file")),
-        _ => File::open(&path).and_then(|it| it.take(MAX_FILE as u64 + 1).read_to_end(&mut bytes)),
+        _ => {
+            File::open(&path).and_then(|it| it.take(MAX_IMPORT as u64 + 1).read_to_end(&mut bytes))
+        }
     };
     result.map_err(|error| format!("Could not read {}: {error}.", path.display()))?;
     Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes))
@@ -57,9 +59,9 @@ mod tests {
     fn a_huge_file_is_read_only_far_enough_to_refuse_it() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("my pack.toml");
-        File::create(&path).unwrap().set_len(MAX_FILE as u64 * 10).unwrap();
+        File::create(&path).unwrap().set_len(MAX_IMPORT as u64 * 10).unwrap();
         let (name, bytes) = read(&format!("'{}'", path.display())).unwrap();
-        assert_eq!((name.as_str(), bytes.len()), ("my pack.toml", MAX_FILE + 1));
+        assert_eq!((name.as_str(), bytes.len()), ("my pack.toml", MAX_IMPORT + 1));
         assert!(read(&folder.path().to_string_lossy()).unwrap_err().contains("not a file"));
     }
 }

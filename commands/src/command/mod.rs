@@ -7,6 +7,7 @@ use std::fmt;
 pub(crate) use self::results::{Act, Amendment, Answer, Audience, Done, Event, Logged, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::description::{Access, Amendable, Description};
+use crate::form::Form;
 use crate::names::CommandName;
 use crate::outcome::Completion;
 
@@ -22,6 +23,7 @@ pub struct Command {
     option: &'static str,
     hint: &'static str,
     pub(crate) file: Option<Transfer>,
+    pub(crate) form: Option<Form>,
 }
 
 /// Which way a command moves a file.
@@ -73,7 +75,7 @@ impl Command {
         (!self.option.is_empty()).then_some(TextOption {
             name: self.option,
             hint: self.hint,
-            required,
+            required: required && self.form.is_none(),
         })
     }
 
@@ -82,7 +84,12 @@ impl Command {
         self.hint.split_once(SUCH_AS).map_or(self.hint, |(words, _)| words)
     }
 
-    /// Whether it needs a file.
+    /// Whether it opens a form when it is given nothing, and so needs neither text nor a file.
+    pub fn has_form(&self) -> bool {
+        self.form.is_some()
+    }
+
+    /// Whether it reads a file.
     pub fn takes_file(&self) -> bool {
         self.file == Some(Transfer::Import)
     }
@@ -117,6 +124,7 @@ impl Command {
             option: "",
             hint: "",
             file: None,
+            form: None,
         }
     }
 
@@ -169,6 +177,14 @@ impl Command {
 
     pub(crate) fn imports(self) -> Self {
         Self { file: Some(Transfer::Import), ..self }
+    }
+
+    /// Has it open a form when it is given nothing. What is written there comes back as its file,
+    /// if [`imports`](Self::imports) came first, and otherwise as its text. Where there are no forms,
+    /// its handler gets the empty text.
+    pub(crate) fn form(self, title: &'static str, label: &'static str, hint: &'static str) -> Self {
+        let (command, is_file) = (self.description.name, self.takes_file());
+        Self { form: Some(Form { command, title, label, hint, is_file }), ..self }
     }
 
     pub(crate) fn exports(self) -> Self {

@@ -23,6 +23,11 @@ pub(super) fn commands() -> Vec<Command> {
         Command::writes(PACK_IMPORT, import, "Add homebrew to this server, from a TOML file")
             .access(Access::Manager)
             .imports()
+            .form(
+                "Paste homebrew",
+                "Stat blocks, rows of a spreadsheet, or a pack",
+                "Bog Lurker\nLarge monstrosity\nArmor Class 13\nHit Points 45 (6d10 + 12)\n…",
+            )
             .details(
                 "A pack of the same name is replaced. Units already at a table keep what they \
                  have.",

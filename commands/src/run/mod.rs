@@ -4,6 +4,7 @@ mod autoplay;
 mod commit;
 mod complete;
 mod entry;
+mod forms;
 mod offers;
 mod presentation;
 mod refusals;
@@ -72,6 +73,9 @@ pub(crate) fn line_of(input: &Input) -> Option<&str> {
 }
 
 fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
+    if let Some(outcome) = forms::asked_for(&cx, commands)? {
+        return Ok(outcome);
+    }
     let (request, stored, opening) = (cx.request, cx.stored.clone(), OnceCell::new());
     let before: &Table = match &stored {
         Some(stored) => &stored.table,

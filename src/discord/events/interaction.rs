@@ -35,7 +35,7 @@ pub struct Interaction {
     pub authorizing_integration_owners: Option<Installs>,
 }
 
-/// The fields of a command and of a component, of which each has only its own.
+/// The fields of a command, a component and a form, of which each has only its own.
 #[derive(Deserialize)]
 pub struct Data {
     pub name: Option<String>,
@@ -45,6 +45,16 @@ pub struct Data {
     pub custom_id: Option<String>,
     pub component_type: Option<u64>,
     pub values: Option<Vec<String>>,
+    /// The rows of a form.
+    pub components: Option<Vec<Filled>>,
+}
+
+/// A box of a form, or a row of them.
+#[derive(Deserialize)]
+pub struct Filled {
+    #[serde(default, deserialize_with = "lenient::or_default")]
+    pub value: Option<String>,
+    pub components: Option<Vec<Filled>>,
 }
 
 /// A subcommand, or what was given for an option.
@@ -112,6 +122,7 @@ impl Interaction {
     pub const COMMAND: u64 = 2;
     pub const COMPONENT: u64 = 3;
     pub const AUTOCOMPLETE: u64 = 4;
+    pub const FORM: u64 = 5;
 }
 
 impl Channel {

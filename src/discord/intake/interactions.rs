@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::timeout;
-use volley_commands::{Button, Input, MAX_FILE, Message, Outcome, Posting};
+use volley_commands::{Button, Input, MAX_IMPORT, Message, Outcome, Posting, Submission};
 
 use super::age::{self, Life};
-use super::invocation::Invocation;
+use super::invocation::{Invocation, Upload};
 use super::rate_limit::Permit;
 use super::responder::Responder;
 use crate::discord::Bot;
@@ -66,7 +66,7 @@ pub(super) async fn run(
             file_ticket.take_if(|_| outcome.posts().iter().all(|post| post.files().is_empty()));
             // The outbox takes the buttons off the prompts that it knows of, and only those.
             let spent = pressed.filter(|pressed| match pressed.is_private {
-                true => !is_read && !outcome.is_refusal(),
+                true => !is_read && !outcome.is_refusal() && outcome.form().is_none(),
                 false => {
                     let spends = outcome.posts().iter().any(Message::spends_buttons);
                     spends && !is_lasting && !outbox::is_prompt(&bot, &place, pressed.message)
@@ -116,24 +116,32 @@ async fn submit(
     invocation: Invocation,
     sees_posts: bool,
 ) -> Result<Submitted, String> {
-    let Invocation { address, author, input, file, .. } = invocation;
+    let Invocation { address, author, input, file, may_open_form, .. } = invocation;
     let mut request =
         author.request(bot, input, sees_posts).with_event(address.interaction.to_string());
     let before =
         bot.learn(request.place(), author.access, author.in_private_thread, &address).await;
     let posting = outbox::posting(bot, request.place(), Some(before));
     request = request.with_posting(posting);
+    if may_open_form {
+        request = request.with_forms();
+    }
     let (mut account, mut file_ticket) = (author.account(), None);
-    if request.moves_file() {
+    // A form cannot be deferred, so it must not wait behind other members' files.
+    if request.moves_file() && (file.is_some() || request.is_read_only()) {
         account = Account::Files;
         file_ticket.insert(bot.file_queues.join(&author.user.to_string())).wait().await;
     }
-    if let Some(file) = file {
-        let bytes = Box::pin(bot.rest.download(&file.url, MAX_FILE + 1)).await;
-        let bytes = bytes.map_err(|failure| {
-            format!("Volley could not fetch that file: {failure}. Attach it again.")
-        })?;
-        request = request.with_file(file.filename, bytes);
+    match file {
+        Some(Upload::Attached(file)) => {
+            let bytes = Box::pin(bot.rest.download(&file.url, MAX_IMPORT + 1)).await;
+            let bytes = bytes.map_err(|failure| {
+                format!("Volley could not fetch that file: {failure}. Attach it again.")
+            })?;
+            request = request.with_file(file.filename, bytes);
+        }
+        Some(Upload::Pasted(text)) => request = request.with_file(Submission::FILE_NAME, text),
+        None => {}
     }
     let (delivery, answer) = Delivery::submit(bot, request, account, Trigger::Interaction(address));
     let stopped = |_| Answer::Done(Outcome::refusal("Volley is restarting. Try again shortly."));
@@ -149,6 +157,12 @@ async fn answer(
     look: Look,
     replaces: bool,
 ) -> FirstPage {
+    if let Some(form) = outcome.form()
+        && !responder.is_deferred()
+    {
+        drop(responder.respond(Callback::Form(form)).await);
+        return FirstPage::Unsent;
+    }
     if let Some(reply) = outcome.reply() {
         match &outbox::fit_reply(render::pages(reply, look), responder.address())[..] {
             [only] if replaces && !outcome.is_refusal() && only.file().is_none() => {

@@ -1,7 +1,7 @@
 //! An interaction, as the line, button or post that it stands for.
 
 use serenity::all::{MessageFlags, MessageId};
-use volley_commands::Input;
+use volley_commands::{Input, Submission};
 
 use super::author::Author;
 use crate::discord::events::{Attachment, CommandOption, Data, Interaction};
@@ -18,9 +18,18 @@ pub struct Invocation {
     pub address: Address,
     pub author: Author,
     pub input: Input,
-    pub file: Option<Attachment>,
+    pub file: Option<Upload>,
+    /// Discord answers no form with another.
+    pub may_open_form: bool,
     /// The message whose button or menu was used.
     pub pressed: Option<Pressed>,
+}
+
+/// A command's file.
+pub enum Upload {
+    Attached(Attachment),
+    /// The text of a form.
+    Pasted(Vec<u8>),
 }
 
 /// A message on which something was pressed or picked.
@@ -42,9 +51,15 @@ impl TryFrom<Interaction> for Invocation {
 
     fn try_from(mut it: Interaction) -> Result<Self, Incomplete> {
         let mut address = Address::new(it.application_id, it.id, std::mem::take(&mut it.token));
+        let mut pasted = None;
         let read = Author::of_interaction(&mut it).and_then(|author| match it.kind {
             Interaction::COMMAND | Interaction::AUTOCOMPLETE => Ok((author, typed(&it.data)?)),
             Interaction::COMPONENT => Ok((author, picked(&mut it.data)?)),
+            Interaction::FORM => {
+                let submission = submitted(&it.data)?;
+                pasted = submission.file;
+                Ok((author, Input::Line(submission.line)))
+            }
             _ => Err("type"),
         });
         let (author, input) = match read {
@@ -54,11 +69,14 @@ impl TryFrom<Interaction> for Invocation {
         address.is_guest = author.access.is_guest;
         let files = it.data.resolved.and_then(|resolved| resolved.attachments);
         let file = files.and_then(|files| files.into_values().next());
-        let pressed = it.message.map(|source| Pressed {
+        let file = file.map(Upload::Attached).or(pasted.map(Upload::Pasted));
+        let may_open_form = it.kind != Interaction::FORM;
+        // A form that a button opened names that button's message, but spends nothing on it.
+        let pressed = it.message.filter(|_| may_open_form).map(|source| Pressed {
             message: source.id,
             is_private: source.flags.unwrap_or(0) & MessageFlags::EPHEMERAL.bits() != 0,
         });
-        Ok(Self { address, author, input, file, pressed })
+        Ok(Self { address, author, input, file, may_open_form, pressed })
     }
 }
 
@@ -69,6 +87,13 @@ fn picked(data: &mut Data) -> Result<Input, &'static str> {
         _ => data.custom_id.take().ok_or("data.custom_id"),
     };
     id.map(Input::Button)
+}
+
+fn submitted(data: &Data) -> Result<Submission, &'static str> {
+    let rows = data.components.as_ref().ok_or("data.components")?;
+    let boxes = rows.iter().flat_map(|row| row.components.iter().flatten());
+    let texts = boxes.filter_map(|it| it.value.as_deref());
+    data.custom_id.as_ref().and_then(|id| Submission::read(id, texts)).ok_or("data.custom_id")
 }
 
 /// The command as it would be typed. Text that is being completed keeps the space before it.

@@ -1,10 +1,10 @@
-//! A message's menus and buttons, in Discord's rows.
+//! A message's menus and buttons, and a form's boxes, in Discord's rows.
 
 use serenity::all::{
-    ButtonStyle, CreateActionRow, CreateButton, CreateSelectMenu, CreateSelectMenuKind,
-    CreateSelectMenuOption,
+    ButtonStyle, CreateActionRow, CreateButton, CreateInputText, CreateModal, CreateSelectMenu,
+    CreateSelectMenuKind, CreateSelectMenuOption, InputTextStyle,
 };
-use volley_commands::{Button, ButtonStyle as Style, Menu, MenuChoice};
+use volley_commands::{Button, ButtonStyle as Style, Form, FormBox, Menu, MenuChoice};
 
 use super::markdown;
 
@@ -17,6 +17,21 @@ pub fn rows(menus: &[Menu], buttons: &[Button]) -> Vec<CreateActionRow> {
     let buttons = buttons.chunks(BUTTONS_IN_A_ROW);
     let buttons = buttons.map(|row| CreateActionRow::Buttons(row.iter().map(button).collect()));
     menus.iter().enumerate().map(menu).chain(buttons).take(ROWS).collect()
+}
+
+pub fn form(form: &Form) -> CreateModal {
+    let row = |(index, it): (usize, FormBox)| {
+        let input = CreateInputText::new(InputTextStyle::Paragraph, it.label, index.to_string())
+            .max_length(u16::try_from(it.size).unwrap_or(u16::MAX))
+            .required(it.is_required);
+        CreateActionRow::InputText(if it.hint.is_empty() {
+            input
+        } else {
+            input.placeholder(it.hint)
+        })
+    };
+    let rows = form.boxes().into_iter().enumerate().map(row).collect();
+    CreateModal::new(form.id(), form.title()).components(rows)
 }
 
 fn button(button: &Button) -> CreateButton {

@@ -12,6 +12,7 @@ use serenity::all::{
 use volley_commands::{Button, File, MemberId, Message, Span, Tone};
 
 use self::blocks::{Block, Blocks};
+pub use self::components::form;
 
 const CONTENT_LIMIT: usize = 2_000;
 const TITLE_LIMIT: usize = 256;

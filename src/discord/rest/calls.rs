@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use serenity::all::{ApplicationId, ChannelId, CreateCommand, MessageFlags, MessageId};
 use serenity::http::{LightMethod, Multipart, MultipartUpload, Request, Route};
-use volley_commands::Completion;
+use volley_commands::{Completion, Form};
 
 use super::{Address, Failure, Rest, decode};
 use crate::discord::events::Channel;
-use crate::discord::render::{ButtonsLeft, Page};
+use crate::discord::render::{self, ButtonsLeft, Page};
 
 /// What stands in for a page whose file Discord refused.
 const NO_FILES: &str = "Volley could not attach the file. Give it the Attach Files permission in \
@@ -25,6 +25,7 @@ pub enum Callback<'a> {
     Update(&'a Page),
     DeferPrivately,
     Choices(&'a [Completion]),
+    Form(&'a Form),
 }
 
 /// How a page goes into a channel.
@@ -137,6 +138,10 @@ impl Rest {
             Callback::Update(page) => (7, page, json!({})),
             Callback::DeferPrivately => {
                 let response = Response { r#type: 5, data: private() };
+                return self.write(LightMethod::Post, route, &response, None).await.map(|_| None);
+            }
+            Callback::Form(form) => {
+                let response = Response { r#type: 9, data: render::form(form) };
                 return self.write(LightMethod::Post, route, &response, None).await.map(|_| None);
             }
             Callback::Choices(choices) => {

@@ -6,6 +6,7 @@ mod connection;
 mod delivery;
 mod doctor;
 mod erasure;
+mod forms;
 mod guests;
 mod kills;
 mod payloads;

@@ -107,6 +107,16 @@ impl Speaker {
         press
     }
 
+    /// Submits `form`, with these texts in its first boxes.
+    pub fn submit(self, form: &Value, texts: &[&str]) -> Value {
+        let row = |(index, row): (usize, &Value)| {
+            let (id, text) = (&row["components"][0]["custom_id"], texts.get(index).unwrap_or(&""));
+            json!({"type": 1, "components": [{"type": 4, "custom_id": id, "value": text}]})
+        };
+        let rows: Vec<Value> = items(&form["components"]).iter().enumerate().map(row).collect();
+        self.interaction(5, json!({"custom_id": form["custom_id"], "components": rows}))
+    }
+
     /// Presses a button of `message`.
     pub fn press_on(self, message: &Message, custom_id: &str) -> Value {
         self.use_on(message, json!({"custom_id": custom_id, "component_type": 2}))

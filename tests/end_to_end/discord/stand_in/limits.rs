@@ -57,6 +57,18 @@ fn menu_problem(menu: &Value) -> Result<(), String> {
     })
 }
 
+/// What is wrong with a form.
+pub fn form_problem(data: &Value) -> Result<(), String> {
+    within("a form's id", length(&data["custom_id"]), 1, 100)?;
+    within("a form's title", length(&data["title"]), 1, 45)?;
+    within("a form's rows", items(&data["components"]).len(), 1, 5)?;
+    items(&data["components"]).iter().map(|row| &row["components"][0]).try_for_each(|input| {
+        within("a box's label", length(&input["label"]), 1, 45)?;
+        within("a box's placeholder", length(&input["placeholder"]), 0, 100)?;
+        within("a box", input["max_length"].as_u64().unwrap_or(1) as usize, 1, 4_000)
+    })
+}
+
 /// What is wrong with the choices of an autocompletion.
 pub fn choices_problem(data: &Value) -> Result<(), String> {
     within("choices", items(&data["choices"]).len(), 0, 25)?;

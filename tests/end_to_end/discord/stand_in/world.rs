@@ -207,6 +207,7 @@ impl World {
                 }
             }
             Some(8) => limits::choices_problem(data)?,
+            Some(9) => limits::form_problem(data)?,
             _ => return Err("an unexpected type of response".into()),
         }
         if matches!(call.body["type"].as_u64(), Some(4 | 5)) {
