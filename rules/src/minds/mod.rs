@@ -1,5 +1,7 @@
-//! Enemies that play themselves: whom each attacks, with what, and why.
+//! Units that play themselves: whom each attacks, with what, and why.
 
+mod fulfilled;
+pub(crate) mod marks;
 mod targets;
 mod weighing;
 
@@ -9,12 +11,12 @@ use crate::model::action::{Action, Aim, Heading, Verb};
 use crate::model::event::{Act, Event};
 use crate::model::phrase::{Blank, Illegal, illegal, phrase};
 use crate::model::schema::Mind;
-use crate::model::unit::Unit;
+use crate::model::unit::{Side, Unit};
 use crate::position::within;
 use crate::resolve::game::Game;
 use crate::resolve::{Resolver, movement};
 
-/// Plays enemies on a [`Resolver`].
+/// Plays units by their minds, on a [`Resolver`].
 pub(crate) struct Minds<'r, 'p> {
     pub(crate) play: &'r mut Resolver<'p>,
 }
@@ -22,6 +24,11 @@ pub(crate) struct Minds<'r, 'p> {
 impl Minds<'_, '_> {
     /// Plays the GM's enemies until none of them is up, the round ends, or the budget is spent.
     pub(crate) fn play_enemies(&mut self) -> Result<(), Illegal> {
+        self.play_enemies_until(&[])
+    }
+
+    /// The same, but it stops where one of `ordered` is next: those have orders of their own.
+    pub(crate) fn play_enemies_until(&mut self, ordered: &[UnitId]) -> Result<(), Illegal> {
         self.play.game.check_running()?;
         let next = |game: &Game| game.up().into_iter().find(|it| it.is_automatic()).map(Unit::id);
         if next(self.play.game).is_none() {
@@ -31,9 +38,10 @@ impl Minds<'_, '_> {
         let round = self.play.game.round();
         // Each pass ends one unit's turn, so this stops.
         while let Some(enemy) = next(self.play.game).filter(|_| self.play.game.round() == round) {
-            self.take_turn(enemy)?;
-            self.play.end_turn(enemy)?;
-            self.play.settle()?;
+            if ordered.contains(&enemy) {
+                break;
+            }
+            self.play_turn(enemy)?;
             if self.play.budget.is_spent() {
                 break;
             }
@@ -41,11 +49,21 @@ impl Minds<'_, '_> {
         Ok(())
     }
 
+    /// Plays what is left of any unit's turn by its mind, ends that turn, and moves the fight on.
+    pub(crate) fn play_turn(&mut self, id: UnitId) -> Result<(), Illegal> {
+        self.take_turn(id)?;
+        self.play.end_turn(id)?;
+        self.play.settle()
+    }
+
     fn take_turn(&mut self, id: UnitId) -> Result<(), Illegal> {
         if self.play.lose_turn(id) {
             return Ok(());
         }
-        let by_rule = self.play.system().rules.choose_target(self.play, id)?;
+        let by_rule = match self.play.game.get(id)?.side {
+            Side::Enemies => self.play.system().rules.choose_target(self.play, id)?,
+            Side::Players => None,
+        };
         let Some((target, why)) =
             by_rule.map_or_else(|| self.choose_target(id), |it| Ok(Some(it)))?
         else {
@@ -154,7 +172,8 @@ impl Game {
         // Each attack is checked against all that the unit carries. A mind cannot do without this.
         budget.spend(unit.weight() * unit.weight());
         let mut attacks = self.system.rules.attacks(self, unit, target);
-        attacks.retain(|action| self.check_action(unit, action).is_ok());
+        // Abilities and items are their owner's to spend.
+        attacks.retain(|it| it.using.is_empty() && self.check_action(unit, it).is_ok());
         attacks
     }
 }

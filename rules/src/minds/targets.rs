@@ -56,6 +56,9 @@ impl Minds<'_, '_> {
         let most = foes.iter().map(dealt).max()?;
         foes.retain(|foe| dealt(foe) == most);
         first_best(foes, |foe| {
+            if !self.may_study(id, *foe) {
+                return 0.0;
+            }
             let (duel, attacks) =
                 (self.play.game.fresh_duel(*foe, id), self.attacks_at_any_range(*foe, id));
             attacks.iter().map(|action| self.weigh(&duel, *foe, action).mean()).fold(0.0, f64::max)
@@ -64,6 +67,9 @@ impl Minds<'_, '_> {
 
     fn soonest_to_fall(&mut self, id: UnitId, foes: Vec<UnitId>) -> Option<UnitId> {
         first_best(foes, |foe| {
+            if !self.may_study(id, *foe) {
+                return f64::NEG_INFINITY;
+            }
             let (duel, attacks) =
                 (self.play.game.fresh_duel(id, *foe), self.attacks_at_any_range(id, *foe));
             let points = duel.get(*foe).map_or(0, |foe| duel.system.rules.staying_power(foe));

@@ -19,6 +19,9 @@ impl Minds<'_, '_> {
         at: UnitId,
         attacks: Vec<Action>,
     ) -> Result<Option<Action>, Illegal> {
+        if !self.may_study(id, at) {
+            return Ok(attacks.into_iter().next());
+        }
         let duel = duel(self.play.game);
         let is_smart = duel.get(id)?.mind() == Mind::Smart;
         let points = duel.system.rules.staying_power(duel.get(at)?);
@@ -26,6 +29,14 @@ impl Minds<'_, '_> {
             let odds = self.weigh(&duel, id, action);
             if is_smart { odds.mean() } else { -odds.turns_to_deal(points) }
         }))
+    }
+
+    /// Whether a mind may go by a foe's stats. A player's may not where they are kept from the
+    /// player, since its choices would give them away.
+    pub(super) fn may_study(&self, id: UnitId, foe: UnitId) -> bool {
+        let game = &*self.play.game;
+        let (Ok(unit), Ok(foe)) = (game.get(id), game.get(foe)) else { return false };
+        !foe.is_secret() || foe.is_known_to(&unit.player_view())
     }
 
     /// An attack's odds. A volley is weighed strike by strike, or its branches would multiply.

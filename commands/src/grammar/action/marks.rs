@@ -1,0 +1,82 @@
+//! `nearest`, `weakest` and `strongest`, which become names for as long as their line is read.
+
+use volley_rules::internal::Mark;
+use volley_rules::{Aim, Game, Names, Refusal, Unit, UnitId, Viewer};
+
+use super::{Phrase, Timing};
+use crate::error::refuse;
+use crate::grammar::Words;
+use crate::names::{ATTACK, CHECK, LOOT, MOVE, SUPPORT, USE};
+
+impl Phrase<'_> {
+    /// Makes each mark in the line a name of the unit that it picks now, and gives where they
+    /// stand. A stored line keeps those words, and picks again when it runs.
+    pub(super) fn name_marks(
+        &mut self,
+        game: &Game,
+        actor: &Unit,
+        timing: Timing,
+    ) -> Result<Vec<usize>, Refusal> {
+        let mut places = Vec::new();
+        // Each of them ends so, and few lines have any.
+        let may_have = self.text.as_bytes().windows(3).any(|it| it.eq_ignore_ascii_case(b"est"));
+        if !may_have || [CHECK, LOOT].contains(&self.command) {
+            return Ok(places);
+        }
+        let words = Words::new(self.text);
+        for mark in Mark::ALL {
+            let Some(first) = words.iter().position(|it| it.is(mark.word())) else { continue };
+            if self.is_a_name(mark.word(), game, actor) {
+                continue;
+            }
+            let units = match self.is_for_friend(&words, first, game, actor) {
+                true => friends(game, actor, mark),
+                false => game.foes(actor),
+            };
+            let viewer = self.knowledge.clone().unwrap_or_else(|| actor.player_view());
+            let unit = match mark.pick(actor, units, &viewer) {
+                Some(unit) => unit.id(),
+                None if timing == Timing::Later => actor.id(),
+                None => refuse!("There is no one on the field to be the {}.", mark.word()),
+            };
+            self.units.push(unit, mark.word(), mark.word());
+            places.extend(words.iter().filter(|it| it.is(mark.word())).map(|it| it.span.start));
+        }
+        Ok(places)
+    }
+
+    /// What an order with no target means. With no foe yet, the unit itself holds the place.
+    pub(super) fn nearest_foe(game: &Game, actor: &Unit) -> UnitId {
+        Mark::Nearest.pick(actor, game.foes(actor), &Viewer::Public).unwrap_or(actor).id()
+    }
+
+    fn is_a_name(&self, word: &str, game: &Game, actor: &Unit) -> bool {
+        self.units.best(word).is_some() || game.blockable_names(actor).best(word).is_some()
+    }
+
+    /// Whether the mark at `index` is whom something helps. No one means to heal the weakest foe.
+    fn is_for_friend(&self, words: &Words<'_>, index: usize, game: &Game, actor: &Unit) -> bool {
+        let is_lent = index > 1
+            && words[index - 1].is("on")
+            && words[..index].iter().any(|word| word.is("using"));
+        if is_lent || [USE, SUPPORT, MOVE].contains(&self.command) {
+            return self.command != MOVE;
+        }
+        let mut arms = Names::new("weapon");
+        let all = game.arms(actor);
+        all.iter().enumerate().for_each(|(index, arm)| arms.push(index, &arm.name, &arm.id));
+        // An attack's weapon may come anywhere, and any other action is named first.
+        let starts = 0..if self.command == ATTACK { words.len() } else { 1 };
+        let mut named = starts.filter_map(|start| {
+            let (length, _) = words.longest(&arms, start, usize::MAX)?;
+            arms.best(words.text_of(start..start + length))?.1.pop()
+        });
+        named.next().is_some_and(|arm| all[arm].aim == Aim::Friend)
+    }
+}
+
+/// A unit is its own weakest friend, but not its nearest.
+fn friends<'g>(game: &'g Game, actor: &Unit, mark: Mark) -> Vec<&'g Unit> {
+    let side = game.arrivals().iter().filter(|it| it.side() == actor.side() && it.is_active());
+    side.filter(|it| mark != Mark::Nearest || it.id() != actor.id()).collect()
+}
