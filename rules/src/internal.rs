@@ -9,6 +9,7 @@ pub use crate::ids::PartId;
 use crate::model::event::Reversible;
 pub use crate::model::event::Verdict;
 use crate::model::field::Category;
+pub use crate::model::table::DrawTable;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
 pub use crate::narrate::{Card, Joint, MORE, Shown, Story, listed, plural};
 pub use crate::position::{about, at_most, length, unit_of_length};

@@ -12,6 +12,8 @@ pub(crate) mod props;
 pub(crate) mod roll;
 pub(crate) mod schema;
 pub(crate) mod sheet;
+pub(crate) mod source;
+pub(crate) mod table;
 pub(crate) mod tally;
 pub(crate) mod thing;
 pub(crate) mod unit;

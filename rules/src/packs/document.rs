@@ -2,14 +2,17 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::ops::Range;
 use std::rc::Rc;
 
+use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::faults::{Fault, Faults, Fix, Stopped};
 use super::loose;
 use crate::Refusal;
 use crate::model::field::{self, Fields};
+use crate::model::source::Source;
 use crate::names::excerpt;
 
 /// The most tables and lists that a value can be inside. A unit in a scenario is inside five.
@@ -18,10 +21,15 @@ const MAX_DEPTH: usize = 16;
 /// The most characters in one value, as many as in a whole command.
 const MAX_VALUE: usize = 2_000;
 
+/// The most characters in one list of steps.
+const MAX_SOURCE: usize = 12_000;
+
 pub(super) struct Node {
     /// The items of a list share the list's.
     label: Rc<Label>,
     line: usize,
+    /// The line of each of its own, for a text that spreads over several.
+    lines: Vec<usize>,
     content: Content,
 }
 
@@ -118,6 +126,28 @@ impl Node {
         }
     }
 
+    pub(super) fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The value as lines that know their places. Each item of a list starts a line.
+    pub(super) fn source(&self) -> Result<Source, Fault> {
+        let (mut texts, mut lines) = (Vec::new(), Vec::new());
+        for item in self.items() {
+            let Content::Scalar(text) = &item.content else {
+                return Err(item.error("This takes one text, in quotes."));
+            };
+            let line = |index: usize| item.lines.get(index).copied().unwrap_or(item.line);
+            lines.extend((0..text.split('\n').count()).map(line));
+            texts.push(text.as_str());
+        }
+        let text = texts.join("\n");
+        match text.chars().nth(MAX_SOURCE) {
+            Some(_) => Err(self.error(format!("This has at most {MAX_SOURCE} characters."))),
+            None => Ok(Source { text, lines }),
+        }
+    }
+
     /// The entries of a table, in the order written.
     pub(super) fn entries(&self) -> Result<&[Self], Fault> {
         Ok(&self.table()?.entries)
@@ -184,12 +214,39 @@ impl Table {
 struct Lines<'f> {
     /// The offset of each line feed.
     feeds: Vec<usize>,
+    source: &'f str,
     faults: &'f mut Faults,
 }
 
 impl<'f> Lines<'f> {
-    fn new(source: &str, faults: &'f mut Faults) -> Self {
-        Self { feeds: source.match_indices('\n').map(|(offset, _)| offset).collect(), faults }
+    fn new(source: &'f str, faults: &'f mut Faults) -> Self {
+        let feeds = source.match_indices('\n').map(|(offset, _)| offset).collect();
+        Self { feeds, source, faults }
+    }
+
+    /// Where each line of a text stands, if it was written over several at `span`.
+    ///
+    /// Escapes can join and part lines, so each is looked for among the next few.
+    fn of_each(&self, text: &str, span: Range<usize>) -> Vec<usize> {
+        let written = self.source.get(span.clone()).unwrap_or_default();
+        if !written.contains('\n') {
+            return Vec::new();
+        }
+        let (written, first): (Vec<&str>, _) = (written.split('\n').collect(), self.of(span.start));
+        let is_blank =
+            |line: &&&str| line.trim_matches(['"', '\'', '\\', ' ', '\t', '\r']).is_empty();
+        let mut next = written.iter().take_while(is_blank).count();
+        let place = |line: &str| {
+            let start = line.split(['"', '\\', '\t']).next().unwrap_or_default().trim();
+            let start = start.split(' ').take(4).collect::<Vec<&str>>().join(" ");
+            match written.iter().skip(next).take(4).position(|it| it.contains(&start)) {
+                Some(passed) => next += passed + 1,
+                None if next > 0 && written[next - 1].contains(&start) => {}
+                None => next = written.len().min(next + 1),
+            }
+            first + next - 1
+        };
+        text.split('\n').map(place).collect()
     }
 
     fn of(&self, offset: usize) -> usize {
@@ -197,7 +254,8 @@ impl<'f> Lines<'f> {
     }
 
     fn root(&mut self, written: &DeTable<'_>) -> Result<Node, Stopped> {
-        Ok(Node { label: Rc::default(), line: 1, content: self.table(written, "", 0)? })
+        let content = self.table(written, "", 0)?;
+        Ok(Node { label: Rc::default(), line: 1, lines: Vec::new(), content })
     }
 
     fn table(
@@ -214,7 +272,7 @@ impl<'f> Lines<'f> {
             let path =
                 if path.is_empty() { excerpt(key) } else { format!("{path}.{}", excerpt(key)) };
             let label = Rc::new(Label { key: key.to_string(), name: field::key(key), path });
-            let node = self.node(label, offset, value.get_ref(), depth + 1)?;
+            let node = self.node(label, offset, value, depth + 1)?;
             self.faults.or_note(table.add(node))?;
         }
         Ok(Content::Table(table))
@@ -224,7 +282,7 @@ impl<'f> Lines<'f> {
         &mut self,
         label: Rc<Label>,
         offset: usize,
-        value: &DeValue<'_>,
+        value: &Spanned<DeValue<'_>>,
         depth: usize,
     ) -> Result<Node, Stopped> {
         let line = self.of(offset);
@@ -237,7 +295,7 @@ impl<'f> Lines<'f> {
                 fix: None,
             }));
         }
-        let content = match value {
+        let content = match value.get_ref() {
             DeValue::String(text) => Content::Scalar(text.trim().to_owned()),
             DeValue::Integer(number) => Content::Scalar(number.to_string()),
             DeValue::Float(number) => Content::Scalar(number.to_string()),
@@ -245,12 +303,16 @@ impl<'f> Lines<'f> {
             DeValue::Datetime(date) => Content::Scalar(date.to_string()),
             DeValue::Table(table) => self.table(table, &label.path, depth)?,
             DeValue::Array(items) => {
-                let items = items.iter().map(|item| {
-                    self.node(Rc::clone(&label), item.span().start, item.get_ref(), depth + 1)
-                });
+                let items = items
+                    .iter()
+                    .map(|item| self.node(Rc::clone(&label), item.span().start, item, depth + 1));
                 Content::List(items.collect::<Result<Vec<Node>, Stopped>>()?)
             }
         };
-        Ok(Node { label, line, content })
+        let lines = match &content {
+            Content::Scalar(text) => self.of_each(text, value.span()),
+            _ => Vec::new(),
+        };
+        Ok(Node { label, line, lines, content })
     }
 }

@@ -12,6 +12,7 @@ mod loose_value;
 mod pack;
 mod reader;
 mod reference;
+mod tables;
 mod things;
 
 pub use self::edit::Setting;

@@ -9,6 +9,7 @@ use super::edit::Setting;
 use crate::ids::Name;
 use crate::model::field::Category;
 use crate::model::props::Props;
+use crate::model::table::DrawTable;
 use crate::model::thing::Thing;
 use crate::resolve::system::System;
 use crate::{Position, counted, systems};
@@ -24,6 +25,7 @@ pub struct Pack {
     /// Among its system's options.
     pub(crate) house_rules: Props,
     pub(crate) scenarios: Vec<Scenario>,
+    pub(crate) tables: Vec<Arc<DrawTable>>,
     definitions: Vec<Definition>,
     templates: Vec<Template>,
     /// Where the definitions with each id are. Things of different categories may share one.
@@ -76,6 +78,7 @@ impl Pack {
             default_template: None,
             rules: Vec::new(),
             scenarios: Vec::new(),
+            tables: Vec::new(),
             definitions: Vec::new(),
             templates: Vec::new(),
             definition_index: HashMap::new(),
@@ -98,6 +101,7 @@ impl Pack {
         let others = [
             (self.templates.len(), "unit"),
             (self.scenarios.len(), "scenario"),
+            (self.tables.len(), "table"),
             (self.house_rules.all_given().count(), "house rule"),
         ];
         let all = things.chain(others.map(|(count, noun)| (count, counted(count, noun))));

@@ -8,6 +8,7 @@ use super::edit::Setting;
 use super::faults::{Fault, Faults, Fix, PackError, Stopped};
 use super::library::Library;
 use super::pack::{Definition, Pack, Scenario, Template, Troop};
+use super::tables;
 use super::things::{self, Things};
 use crate::ids::Name;
 use crate::model::field::{Category, Fields};
@@ -20,7 +21,7 @@ use crate::text::capitalised;
 use crate::{Names, Position, Refusal, UnitId};
 
 const FORMAT: &str = "1";
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     "format",
     "name",
     "system",
@@ -30,6 +31,7 @@ const KEYS: [&str; 9] = [
     "house_rules",
     "units",
     "scenarios",
+    tables::SECTION,
 ];
 const MAX_ENTRIES: usize = 500;
 const MAX_SETTINGS: usize = 100;
@@ -70,7 +72,10 @@ struct Reader {
 
 impl Reader {
     fn pack(&mut self, root: &Node, base: &Library) -> Result<Pack, Stopped> {
-        let pack = self.heading(root, base)?;
+        let mut pack = self.heading(root, base)?;
+        for node in self.section(root, tables::SECTION)? {
+            pack.tables.extend(tables::read(node, false, &mut self.faults)?.map(Arc::new));
+        }
         let system = &pack.system.clone();
         // Each part may refer to those before it, and to an earlier entry of its own.
         let mut library = Library { by_id_only: true, ..base.clone() }.with(pack);

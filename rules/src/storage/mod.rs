@@ -23,6 +23,7 @@ use crate::model::is_default;
 use crate::model::props::{ByName, Props};
 use crate::model::schema::Schema;
 use crate::model::sheet::{Sheet, Written};
+use crate::model::table::DrawTable;
 use crate::model::tally::{Lasting, Tally};
 use crate::model::thing::{Belonging, Thing};
 use crate::model::unit::{FightState, Losses, Opening, RoundState, Side, Unit};
@@ -118,6 +119,8 @@ struct PackData<'a, P: Clone> {
     templates: Cow<'a, [Template]>,
     #[serde(default)]
     scenarios: Cow<'a, [Scenario]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    tables: Cow<'a, [Arc<DrawTable>]>,
 }
 
 impl<U: Clone, P: Clone> Default for GameData<'_, U, P> {
@@ -185,6 +188,7 @@ impl Serialize for Pack {
             definitions: Cow::Borrowed(self.definitions()),
             templates: Cow::Borrowed(self.templates()),
             scenarios: Cow::Borrowed(&self.scenarios),
+            tables: Cow::Borrowed(&self.tables),
         };
         data.serialize(serializer)
     }
@@ -247,6 +251,7 @@ impl StoredPack {
         pack.rules = data.rules.into_owned();
         pack.house_rules = props(&system.schema.options, data.house_rules.into_owned())?;
         pack.scenarios = data.scenarios.into_owned();
+        pack.tables = data.tables.into_owned();
         for Definition { thing: stored, about } in data.definitions.into_owned() {
             let thing = Arc::new(thing(&system.schema, Arc::unwrap_or_clone(stored))?);
             pack.define(Definition { thing, about });
