@@ -21,6 +21,10 @@ pub(crate) enum Access {
     /// A GM, or anyone at a table that has none.
     Starter,
     Gm,
+    /// A GM, or anyone at a table with `trust=full`.
+    Trusted,
+    /// A GM. Its handler lets others do a part of it.
+    Partly,
     /// A member with Manage Server.
     Manager,
 }

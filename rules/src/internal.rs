@@ -10,6 +10,7 @@ use crate::model::event::Reversible;
 pub use crate::model::event::Verdict;
 use crate::model::field::Category;
 pub use crate::model::table::DrawTable;
+pub use crate::model::own::is_same_thing;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
 pub use crate::narrate::{Card, Joint, MORE, Shown, Story, listed, plural};
 pub use crate::position::{about, at_most, length, unit_of_length};
@@ -23,6 +24,8 @@ use crate::{Action, Change, Effect, Game, Pack, Refusal, Role, Settings, Unit, U
 /// The names of the settings that commands treat specially.
 pub mod keys {
     pub use crate::model::effect::{BLOCKS, HEAL, LASTING, ROLLS, ROUNDS, SKIP, TEMP, TURNS};
+    pub use crate::model::marks::{ALLY, AUTO, KEEP, OUT, PORTRAIT, ROUND};
+    pub use crate::model::own::NEW;
     pub use crate::model::thing::{CHARGES, DAMAGE, HEALS};
     pub use crate::model::unit::{HIDDEN, NAME, OWNER, POS, RESERVE, SHARED, SIDE};
 
@@ -144,6 +147,7 @@ impl Unit {
     pub fn stands_as(&self, other: &Self) -> bool {
         (&self.name, self.position, self.hidden, self.reserve, &self.lost, &self.sheet)
             == (&other.name, other.position, other.hidden, other.reserve, &other.lost, &other.sheet)
+            && self.marks == other.marks
     }
 }
 

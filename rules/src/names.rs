@@ -183,6 +183,15 @@ impl<T: Clone + PartialEq> Names<T> {
         Refusal::new(reason).with_candidates(typed, candidates(&near))
     }
 
+    /// The id of the one of these names for the whole of which `typed` is a likely slip.
+    #[doc(hidden)]
+    pub fn slip_for(&self, typed: &str) -> Option<&str> {
+        let folded = fold(typed);
+        let size = |entry: &Entry<T>| entry.spellings().filter_map(|it| slip(&folded, it)).min();
+        let sizes = self.entries.iter().filter_map(|entry| Some((size(entry)?, entry.id.as_str())));
+        sizes.min_by_key(|(size, _)| *size).map(|(_, id)| id)
+    }
+
     /// Each value, with its label and its id.
     pub fn iter(&self) -> impl Iterator<Item = (&T, &str, &str)> {
         self.entries.iter().map(|entry| (&entry.value, entry.label.as_str(), entry.id.as_str()))

@@ -7,7 +7,7 @@ use crate::description::{Access, Description};
 use crate::error::{Result, refuse};
 use crate::names::{FIGHT_START, GM_CLAIM, HELP};
 use crate::request::Member;
-use crate::table::Profile;
+use crate::table::{Profile, Trust};
 use crate::text::excerpt;
 use crate::{keys, stored};
 
@@ -41,11 +41,14 @@ impl<'a> Context<'a> {
     pub(crate) fn permit(&self, command: &Description) -> Result<(), Refusal> {
         match command.access {
             Access::Starter if self.may_start() => Ok(()),
-            Access::Gm | Access::Starter => self.require_gm(&format!("use {}", command.name)),
+            Access::Trusted if self.table.trust() == Trust::Full => Ok(()),
+            Access::Gm | Access::Starter | Access::Trusted => {
+                self.require_gm(&format!("use {}", command.name))
+            }
             Access::Manager if !self.member()?.manages_server => {
                 refuse!("{} needs the Manage Server permission.", command.name)
             }
-            Access::Everyone | Access::Manager => Ok(()),
+            Access::Everyone | Access::Partly | Access::Manager => Ok(()),
         }
     }
 
@@ -66,7 +69,7 @@ impl<'a> Context<'a> {
 
     /// Refuses a player at a table with `trust=off`.
     pub(crate) fn require_trust(&self, what: &str) -> Result<(), Refusal> {
-        if self.table.record.config.trust_off && !self.is_gm() {
+        if self.table.trust() == Trust::Off && !self.is_gm() {
             let reason = format!("This table has trust=off, so only a GM can {what}.");
             return Err(Refusal::new(reason).with_example(HELP));
         }

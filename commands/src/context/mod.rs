@@ -199,6 +199,15 @@ impl<'a> Context<'a> {
         valid_for.button(label, line, &spelling::with_names(line, self.game(), viewer)?)
     }
 
+    /// The line that was typed or pressed.
+    pub(crate) fn line(&self) -> Option<&'a str> {
+        match &self.request.input {
+            Input::Line(line) => Some(line),
+            Input::Button(id) => ValidFor::read(id).map(|(_, line)| line),
+            _ => None,
+        }
+    }
+
     /// For how long the button works that made the request, if one did.
     pub(crate) fn pressed(&self) -> Option<ValidFor> {
         match &self.request.input {

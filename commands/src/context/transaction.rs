@@ -129,7 +129,13 @@ impl<'a> Transaction<'a> {
     pub(crate) fn perform(&mut self, unit: UnitId, action: &Action) -> Result<(), Refusal> {
         self.progress.involved.push(unit);
         self.progress.involved.extend(action.targets());
-        self.play(|play| play.act(unit, action))
+        let Some(prose) = &action.prose else { return self.play(|play| play.act(unit, action)) };
+        let mut bare = action.clone();
+        bare.prose = None;
+        let cards = self.play_quietly(|play| play.act(unit, &bare))?;
+        self.reply.tell_prose(prose);
+        self.reply.tell(cards);
+        Ok(())
     }
 
     /// Ends a pause that only waited for someone to turn up.

@@ -5,6 +5,7 @@ use volley_rules::{Action, Refusal, Side, Unit, UnitId, Verb, Viewer};
 use crate::context::Context;
 use crate::error::refuse;
 use crate::grammar::action::{Parsed, Phrase, Timing};
+use crate::grammar::prose;
 use crate::names::{CommandName, JOIN, RECAP, STATUS};
 use crate::table::sight;
 
@@ -91,7 +92,9 @@ pub(crate) fn choose<'c>(
         several => {
             let names: Vec<&str> = several.iter().take(10).map(|unit| unit.name()).collect();
             let refusal = Refusal::new(format!("Say who acts, with “as”: {}.", names.join(" or ")));
-            let lines = several.iter().take(10).map(|unit| format!("/{line} as {}", unit.id()));
+            let (line, story) = line.split_at(prose::start(line));
+            let spelt = |unit: &&Unit| format!("/{} as {} {story}", line.trim_end(), unit.id());
+            let lines = several.iter().take(10).map(|unit| spelt(unit).trim_end().to_owned());
             Err(lines.fold(refusal, Refusal::with_example))
         }
     }

@@ -1,10 +1,10 @@
 //! Starting, beginning, moving on and ending a fight.
 
-use volley_rules::{Line, Play, Refusal, Unit, UnitId, Viewer, fold};
+use volley_rules::{Line, Names, Play, Refusal, Side, Unit, UnitId, Viewer, fold};
 
 use super::{gms, setup, status, units};
 use crate::command::{Answer, Command, Done, Event};
-use crate::completion::completion_of;
+use crate::completion::{completion_of, one_of, owned};
 use crate::context::{Context, Transaction};
 use crate::description::{Access, Amendable};
 use crate::error::Result;
@@ -15,6 +15,9 @@ use crate::names::{
 };
 use crate::outcome::Completion;
 use crate::table::sight;
+
+const VICTORY: &str = "victory";
+const DEFEAT: &str = "defeat";
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -32,12 +35,11 @@ pub(super) fn commands() -> Vec<Command> {
                 "At a table with no GM, you become its GM. The players' units stay from the \
                  last fight. DestinyQuest takes entry=123, defeat=140 and restore=no.",
             ),
-        Command::writes(
-            FIGHT_END,
-            |tx, _| play_openly(tx, |play| play.end_fight()),
-            "End the fight with no winner",
-        )
-        .access(Access::Gm),
+        Command::writes(FIGHT_END, end, "End the fight, with or without a winner")
+            .access(Access::Gm)
+            .takes("result", "[victory or defeat]")
+            .completes(|_, text| one_of(text, || owned(&[VICTORY, DEFEAT])))
+            .hint("how it went for the players, such as: victory"),
         Command::writes(
             FIGHT_RETRY,
             |tx, _| play_openly(tx, |play| play.retry()),
@@ -90,6 +92,18 @@ fn start(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let next =
         if scenario.is_some() { next } else { next.text(", a GM can ").code(ADD).text(" foes") };
     tx.reply.say(next.text(", and ").code(INITIATIVE).text(" begins it."));
+    Ok(Done::openly(Event::Changed))
+}
+
+fn end(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let mut results = Names::new("result");
+    results.add(Side::Players, "win won", VICTORY);
+    results.add(Side::Enemies, "loss lose lost", DEFEAT);
+    let winner = (!text.is_empty()).then(|| results.pick(text)).transpose()?;
+    tx.play(|play| match winner {
+        Some(side) => play.end_fight_for(side),
+        None => play.end_fight(),
+    })?;
     Ok(Done::openly(Event::Changed))
 }
 

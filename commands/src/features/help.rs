@@ -222,6 +222,8 @@ fn explain(cx: &Context<'_>, name: &str, page: usize) -> Reply {
         let who = match command.access {
             Access::Everyone => "",
             Access::Gm | Access::Starter => " (GMs)",
+            Access::Trusted => " (GMs, or trust=full)",
+            Access::Partly => " (mostly GMs)",
             Access::Manager => " (Manage Server)",
         };
         let (heading, mut lines) = (format!("{}{who}", command.name), Vec::new());

@@ -170,12 +170,12 @@ fn tell_present(cx: &Context<'_>, reply: &mut Reply) {
 pub(crate) fn headline(entry: &Entry) -> Line {
     let who = entry.actor.as_ref().map_or("the GM", |actor| &actor.name);
     let first = |viewer: &Viewer| {
-        let mut lines = entry.lines.iter().map(|line| plain(&line.show(viewer)));
-        Line::from(
-            lines
-                .find(|line| !line.is_empty())
-                .unwrap_or_else(|| format!("Something private of {who}'s")),
-        )
+        let mut lines =
+            entry.lines.iter().map(|line| line.show(viewer)).filter(|it| !it.is_empty());
+        // An action's prose stands above its headline.
+        let is_headline = |spans: &Vec<Span>| matches!(spans.first(), Some(Span::Strong(_)));
+        let line = lines.clone().find(is_headline).or_else(|| lines.next());
+        Line::from(line.map_or_else(|| format!("Something private of {who}'s"), |it| plain(&it)))
     };
     let (secret, open) = (first(&Viewer::Gm), first(&Viewer::Public));
     let words = if secret == open { open } else { Line::new().secret(None, secret, open) };

@@ -1,12 +1,13 @@
 //! Saved rolls: a member's own across the server, and a table's.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use volley_dice::Roll;
-use volley_rules::{Line, Names, Refusal};
+use volley_dice::{Expr, Roll};
+use volley_rules::{Line, Names, Refusal, StatValue, Unit, Viewer};
 
-use super::roll_text;
 use super::screen::{self, Pages};
+use super::{actor, roll_text};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{finish_with, one_of, owned};
 use crate::context::{Context, Transaction};
@@ -28,6 +29,8 @@ const RESERVED: [&str; 4] = [SECRET, REVEAL, rolled::KEYWORD, TABLE];
 pub(super) const SECRET: &str = "secret";
 pub(super) const REVEAL: &str = "reveal";
 const TABLE: &str = "table";
+/// The words before what a roll must reach, or stay under.
+const GOALS: [&str; 2] = ["dc", "under"];
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -59,6 +62,8 @@ type Saved = BTreeMap<String, String>;
 pub(crate) struct Macros {
     own: Saved,
     table: Saved,
+    /// The member's unit, whose stats a roll reads if the channel may know them.
+    unit: Option<Unit>,
 }
 
 impl Macros {
@@ -66,7 +71,9 @@ impl Macros {
         let read = |owner: Owner| -> Result<Saved> {
             Ok(stored::read_or_default(cx.store, &key(cx, owner)?)?)
         };
-        Ok(Self { own: read(Owner::Member)?, table: read(Owner::Table)? })
+        let unit = actor::choose(cx, None, "", &Viewer::Public).ok();
+        let unit = unit.filter(|unit| unit.is_known_to(&Viewer::Public)).cloned();
+        Ok(Self { own: read(Owner::Member)?, table: read(Owner::Table)?, unit })
     }
 
     pub(crate) fn parse(&self, text: &str) -> Result<Roll, volley_dice::Error> {
@@ -79,8 +86,67 @@ impl Macros {
         text: &str,
         lines: usize,
     ) -> Result<Roll, volley_dice::Error> {
+        self.read(text, lines, &|name| stat_of(self.unit.as_ref()?, name)).map(|(roll, _)| roll)
+    }
+
+    /// Reads one of `lines` rolls with the stats of `unit`, and says whether it read any.
+    ///
+    /// The caller keeps a hidden unit's secrets.
+    pub(crate) fn parse_for(
+        &self,
+        text: &str,
+        lines: usize,
+        unit: &Unit,
+    ) -> Result<(Roll, bool), volley_dice::Error> {
+        self.read(text, lines, &|name| stat_of(unit, name))
+    }
+
+    /// Reads a roll for no unit in particular, and says whether it would read any stat.
+    pub(crate) fn parse_for_anyone(
+        &self,
+        cx: &Context<'_>,
+        text: &str,
+    ) -> Result<(Roll, bool), volley_dice::Error> {
+        let (game, viewer) = (cx.game(), cx.viewer());
+        let known = || game.arrivals().iter().filter(|unit| unit.is_known_to(&viewer));
+        let stand_in = |name: &str| {
+            let is_stat = game.rules().takes_number(name)
+                || known().any(|unit| stat_of(unit, name).is_some());
+            is_stat.then(|| "1".to_owned())
+        };
+        self.read(text, 1, &stand_in)
+    }
+
+    fn read(
+        &self,
+        text: &str,
+        lines: usize,
+        stat: &dyn Fn(&str) -> Option<String>,
+    ) -> Result<(Roll, bool), volley_dice::Error> {
         let saved = |name: &str| self.own.get(name).or(self.table.get(name)).cloned();
-        Roll::parse_one_of(text, &saved, lines)
+        let plain = Roll::parse_one_of(text, &saved, lines);
+        // In a roll that is whole without stats, a stat's name is a comment, unless it is the goal.
+        let has_read = Cell::new(false);
+        let any = |name: &str| {
+            saved(name).or_else(|| {
+                let may_be = Roll::is_macro_name(name) && (plain.is_err() || is_goal(text, name));
+                may_be.then(|| stat(name)).flatten().inspect(|_| has_read.set(true))
+            })
+        };
+        if plain.is_ok() && !GOALS.iter().any(|word| text.to_lowercase().contains(word)) {
+            return plain.map(|roll| (roll, false));
+        }
+        match Roll::parse_one_of(text, &any, lines) {
+            Ok(roll) => Ok((roll, has_read.get())),
+            Err(error) => plain.map(|roll| (roll, false)).map_err(|_| error),
+        }
+    }
+
+    /// The stats that a roll can read, with no `as`.
+    pub(crate) fn stat_names(&self) -> Vec<String> {
+        let stats = self.unit.iter().flat_map(Unit::stats);
+        let numbers = stats.filter(|(_, value)| matches!(value, StatValue::Number(_)));
+        numbers.map(|(name, _)| name).filter(|name| Roll::is_macro_name(name)).collect()
     }
 
     /// Whether `text` is a roll with no comment after it.
@@ -95,6 +161,19 @@ impl Macros {
     fn of(&mut self, owner: Owner) -> &mut Saved {
         if owner == Owner::Table { &mut self.table } else { &mut self.own }
     }
+}
+
+/// A unit's stat as a part of a roll. One of its own may also be dice.
+fn stat_of(unit: &Unit, name: &str) -> Option<String> {
+    let dice = || unit.own_text(name).filter(|it| Expr::parse(it).is_ok()).map(str::to_owned);
+    unit.number_named(name).map(|number| format!("{number}[{name}]")).or_else(dice)
+}
+
+/// Whether `name` follows one of the [`GOALS`] in `text`.
+fn is_goal(text: &str, name: &str) -> bool {
+    let text = text.to_lowercase();
+    let words: Vec<&str> = text.split(|it: char| !it.is_alphanumeric() && it != '_').collect();
+    words.windows(2).any(|pair| GOALS.contains(&pair[0]) && pair[1] == name)
 }
 
 fn set(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
@@ -125,7 +204,9 @@ fn set(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if macros.of(owner).len() > MAX_MACROS {
         refuse!("There can be {MAX_MACROS} saved rolls at most. Delete one first.");
     }
-    let roll = macros.parse(dice).map_err(|error| roll_text::refusal(&error, dice, None))?;
+    let (roll, _) = macros
+        .parse_for_anyone(tx, dice)
+        .map_err(|error| roll_text::refusal(&error, dice, None))?;
     if stored::encode(macros.of(owner))?.len() > MAX_BYTES {
         refuse!("Saved rolls can come to {} KB at most. Delete a long one first.", MAX_BYTES >> 10);
     }

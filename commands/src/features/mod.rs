@@ -33,6 +33,7 @@ mod silence;
 mod status;
 pub(crate) mod tallies;
 pub(crate) mod tracker;
+mod unit_rolls;
 mod units;
 mod votes;
 pub(crate) mod waiting;

@@ -12,18 +12,33 @@ pub(crate) const ROOM: usize = 2_400;
 
 /// A report in full where it fits, and otherwise with less detail, but always with its totals.
 pub(crate) fn lines(report: &Report, room: usize) -> Vec<Line> {
+    within(report, room, true)
+}
+
+/// The same, without its titles and comments.
+pub(crate) fn results(report: &Report, room: usize) -> Vec<Line> {
+    within(report, room, false)
+}
+
+/// The title and the comment of a row.
+pub(crate) fn labels(row: &Row) -> Option<Line> {
+    let labels = [row.title(), row.comment()].into_iter().flatten();
+    let labels: Vec<String> = labels.map(|label| shortened(label, 300)).collect();
+    (!labels.is_empty()).then(|| Line::new().strong(labels.join(" · ")))
+}
+
+fn within(report: &Report, room: usize, with_labels: bool) -> Vec<Line> {
     let size = |line: &Line| {
         let spans = line.show(&Viewer::Public);
         plain(&spans).chars().count() + 4 * spans.len()
     };
     let fits = |lines: &Vec<Line>| lines.iter().map(size).sum::<usize>() <= room;
-    let mut attempts = [true, false].into_iter().map(|dice| by_rows(report, dice));
+    let mut attempts = [true, false].into_iter().map(|dice| by_rows(report, dice, with_labels));
     attempts.find(fits).unwrap_or_else(|| {
         let totals: Vec<String> = report.totals().iter().map(i64::to_string).collect();
-        vec![
-            Line::from("Totals: ").text(totals.join(", ")),
-            Line::new().faint("Too many dice to show."),
-        ]
+        let note = with_labels.then(|| Line::new().faint("Too many dice to show."));
+        let lead = if with_labels { "Totals: " } else { "" };
+        [Line::from(lead).text(totals.join(", "))].into_iter().chain(note).collect()
     })
 }
 
@@ -57,12 +72,10 @@ pub(crate) fn refusal(error: &volley_dice::Error, text: &str, command: Option<&s
     examples.fold(Refusal::new(reason), Refusal::with_example)
 }
 
-fn by_rows(report: &Report, with_dice: bool) -> Vec<Line> {
+fn by_rows(report: &Report, with_dice: bool, with_labels: bool) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     for rows in report.rows().chunk_by(|left, right| left.part() == right.part()) {
-        let labels = rows.iter().take(1).flat_map(|row| [row.title(), row.comment()]).flatten();
-        let labels: Vec<String> = labels.map(|label| shortened(label, 300)).collect();
-        lines.extend((!labels.is_empty()).then(|| Line::new().strong(labels.join(" · "))));
+        lines.extend(rows.first().filter(|_| with_labels).and_then(labels));
         rows.iter().for_each(|row| lines.extend(row_lines(row, with_dice)));
         let tests: Vec<bool> = rows.iter().filter_map(success).collect();
         if tests.len() > 1 {
@@ -72,14 +85,14 @@ fn by_rows(report: &Report, with_dice: bool) -> Vec<Line> {
             );
         }
     }
-    if !with_dice {
+    if !with_dice && with_labels {
         lines.push(Line::new().faint("Too many dice to show."));
     }
     lines
 }
 
 /// Whether it passed, if it was rolled against a number or is a test.
-fn success(row: &Row) -> Option<bool> {
+pub(crate) fn success(row: &Row) -> Option<bool> {
     match row.verdict() {
         Verdict::Dc { success, .. } | Verdict::Under { success, .. } => Some(*success),
         Verdict::None => row.rolled().holds(),

@@ -13,7 +13,7 @@ use crate::names::CONFIG;
 use crate::outcome::Completion;
 use crate::reply::Reply;
 use crate::request::PostAccess;
-use crate::table::Table;
+use crate::table::{Table, Trust};
 
 const SYSTEM: &str = "system";
 
@@ -97,11 +97,11 @@ const KEYS: [Key; 8] = [
     },
     Key {
         name: "trust",
-        values: &["on", "off"],
-        about: "off leaves modifiers, stats, late joins and rests to a GM",
-        show: |table| either(table.record.config.trust_off, "off", "on"),
+        values: &["on", "off", "full"],
+        about: "off leaves modifiers and stats to a GM; full lets players keep their own books",
+        show: |table| table.trust().word().to_owned(),
         change: |tx, typed| {
-            tx.table.record.config.trust_off = typed.is("off")?;
+            tx.table.record.config.trust = Some(Trust::of_word(typed.value()?));
             Ok(())
         },
     },
@@ -225,7 +225,11 @@ impl Typed<'_> {
 
     /// Whether it names this one of its key's values. One that names none is refused.
     fn is(&self, value: &str) -> Result<bool, Refusal> {
-        Ok(Names::of_words("value", self.key.values.iter().copied()).pick(self.word())? == value)
+        Ok(self.value()? == value)
+    }
+
+    fn value(&self) -> Result<&'static str, Refusal> {
+        Names::of_words("value", self.key.values.iter().copied()).pick(self.word())
     }
 }
 

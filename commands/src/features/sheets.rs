@@ -1,6 +1,7 @@
 //! Saved units, which a member can bring to any table of the server.
 
-use volley_rules::{Fit, Library, Line, Names, Refusal, Unit, fold};
+use volley_rules::internal::keys::OWNER;
+use volley_rules::{Fit, Library, Line, Names, Refusal, Setting, Unit, fold};
 
 use super::actor;
 use super::screen::{self, Pages};
@@ -41,7 +42,9 @@ fn save(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if unit.owner() != Some(&tx.member()?.id) {
         tx.require_gm("save another's unit")?;
     }
-    let unit = unit.travelling(unit.id(), &[], &tx.packs.built_in)?;
+    // Whoever brings it plays it, and a sheet must not keep another member's id.
+    let owner = (OWNER.to_owned(), tx.member()?.id.as_str().to_owned());
+    let unit = unit.copy_for_sheet(unit.id(), &[owner], &tx.packs.built_in)?;
     let mut sheets = all(tx)?;
     let replaced = sheets.extract_if(.., |old| fold(old.name()) == fold(unit.name())).last();
     if sheets.len() >= MAX_SHEETS {
@@ -91,6 +94,22 @@ pub(crate) fn find(cx: &Context<'_>, typed: &str, library: &Library) -> Result<O
         }
         _ => Ok(None),
     }
+}
+
+/// The member's sheet whose whole name is `typed`, unless a template has that name too.
+pub(crate) fn find_for_gm(
+    cx: &Context<'_>,
+    typed: &str,
+    library: &Library,
+) -> Result<Option<Unit>> {
+    let is_template = library.templates(None).best(typed).is_some_and(|it| it.0 >= Fit::Word);
+    let sheets = if is_template { Vec::new() } else { all(cx)? };
+    Ok(sheets.into_iter().find(|sheet| fold(sheet.name()) == fold(typed)))
+}
+
+/// The setting by which a GM plays a unit.
+pub(crate) fn no_owner() -> Setting {
+    (OWNER.to_owned(), "none".to_owned())
 }
 
 pub(crate) fn all(cx: &Context<'_>) -> Result<Vec<Unit>> {

@@ -120,7 +120,7 @@ fn map(cx: &Context<'_>, _: &str) -> Result<Answer> {
 fn marker(cx: &Context<'_>, unit: &Unit) -> Marker {
     let known = unit.is_known_to(&Viewer::Public);
     let health = match unit.health() {
-        (0, _) => Health::Out,
+        _ if unit.is_out() => Health::Out,
         (left, max) if known => Health::Points { left, max },
         _ => Health::Word(unit.health_word().to_owned()),
     };

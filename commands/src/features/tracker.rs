@@ -102,11 +102,14 @@ fn within(table: &Table, rows: usize) -> Reply {
             format!("Round {} · {names} {is} up", game.round())
         }
     });
-    let (standing, out): (Vec<&Unit>, Vec<&Unit>) = seen.iter().partition(|unit| !unit.is_out());
+    let (standing, mut out): (Vec<&Unit>, Vec<&Unit>) =
+        seen.iter().partition(|unit| !unit.is_out());
     let (lines, is_whole) = roster(table, &standing, rows);
     reply.extend(lines);
-    if let Some(first) = out.first() {
-        reply.say(Line::new().text("💀 ").text(names(&out)).text(": ").text(first.health_word()));
+    out.sort_by_key(|unit| (unit.has_withdrawn(), unit.health_word()));
+    for alike in out.chunk_by(|first, second| first.health_word() == second.health_word()) {
+        let mark = if alike[0].has_withdrawn() { "🏳️ " } else { "💀 " };
+        reply.say(Line::from(mark).text(names(alike)).text(": ").text(alike[0].health_word()));
     }
     let reserves = game.arrivals().iter().filter(|unit| !unit.is_seen_by(&Viewer::Public));
     let most = if rows == ROWS { MOST_RESERVES } else { rows };

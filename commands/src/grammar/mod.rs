@@ -6,6 +6,7 @@ pub(crate) mod attack;
 pub(crate) mod breaks;
 pub(crate) mod duration;
 pub(crate) mod name;
+pub(crate) mod prose;
 pub(crate) mod rolled;
 pub(crate) mod settings;
 pub(crate) mod spelling;

@@ -134,7 +134,7 @@ fn doubt(words: &Words<'_>, of: Of) -> Option<String> {
     };
     keyword.map(|word| match (of, word.is("rolled")) {
         (_, true) => "“rolled” comes last on the line, followed by the faces of the dice.".into(),
-        (Of::Unit, _) => "An ally takes side=players.".into(),
+        (Of::Unit, _) => "To make it an ally, end the line with “ally”.".into(),
         _ => "To take one off, end the line with its name and “off”.".into(),
     })
 }

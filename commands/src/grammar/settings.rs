@@ -1,7 +1,8 @@
 //! `stat=value`, `stat value`, `+1 stat` and `stat+=1`, and the names that come before them.
 
 use volley_rules::internal::keys::{
-    CHARGES, DAMAGE, HEALS, HIDDEN, NAME, POS, RESERVE, ROUNDS, SHARED, TURNS,
+    ALLY, AUTO, CHARGES, DAMAGE, HEALS, HIDDEN, KEEP, NAME, NEW, POS, RESERVE, ROUND, ROUNDS,
+    SHARED, TURNS,
 };
 use volley_rules::internal::{System, unit_of_length};
 use volley_rules::{Refusal, Setting};
@@ -13,6 +14,8 @@ use crate::text::excerpt;
 
 /// The settings that are turned on by their key alone.
 pub(crate) const FLAGS: [&str; 3] = [HIDDEN, SHARED, RESERVE];
+/// More of those, which may also be words of a name: `Iron Keep`.
+pub(crate) const MARKING_FLAGS: [&str; 3] = [ALLY, KEEP, AUTO];
 /// The words that bring in a unit's name.
 pub(crate) const NAMING: [&str; 3] = ["as", "named", "called"];
 /// What brings in a position.
@@ -33,6 +36,11 @@ impl<'a> Keys<'a> {
         Self { system: system.clone(), extra }
     }
 
+    /// All that can be set on a unit of a system.
+    pub(crate) fn of_unit(system: &System) -> Self {
+        Self::new(system, &[ALLY])
+    }
+
     /// How many words come before the first setting, flag or other clause. The first word
     /// always does.
     pub(crate) fn name_length(&self, words: &Words<'_>) -> usize {
@@ -51,6 +59,8 @@ impl<'a> Keys<'a> {
             Some(next) if next.is("=") => true,
             Some(next) if next.is_any(&["+", "-"]) && is_at(words, index + 2, "=") => true,
             _ if word.is_any(&FLAGS) || self.is_value_first(words, index) => true,
+            _ if self.is_forced(words, index) => true,
+            _ if word.is(ALLY) && self.extra.contains(&ALLY) => true,
             _ if starts_place(words, index) || self.joined(word).is_some() => true,
             _ if self.is_maximum(words, index) || is_in_reserve(words, index) => true,
             // A word of a name may happen to be a stat, as in Hull Breaker.
@@ -58,6 +68,17 @@ impl<'a> Keys<'a> {
             Some(_) => word.is_any(self.extra) || self.system.is_setting(key),
             None => false,
         }
+    }
+
+    /// Whether `new gold=3` stands at `index`. In `Brand New hp=3`, it is the end of a name.
+    fn is_forced(&self, words: &[Word<'_>], index: usize) -> bool {
+        let is_own = |key: &Word<'_>| {
+            let key = key.text.trim_end_matches(['+', '-']);
+            !self.system.is_setting(key) && !self.extra.contains(&key)
+        };
+        is_at(words, index, NEW.trim_end())
+            && words.get(index + 1).is_some_and(is_own)
+            && is_at(words, index + 2, "=")
     }
 
     /// Whether `+1 speed` or `20 hp` stands at `index`. In `Sword +1 brawn +2` it does not, for
@@ -110,7 +131,15 @@ impl<'a> Keys<'a> {
             words.take(1);
             return Ok(setting);
         }
+        if self.is_forced(words, 0) {
+            words.take(1);
+            return self.take(words).map(|(key, value)| ([NEW, &key].concat(), value));
+        }
         words.take(is_in_reserve(words, 0).into());
+        // As in `reserve until round 3`.
+        if is_at(words, 1, ROUND) && self.extra.contains(&ALLY) {
+            words.eat(&["until", "till", "in"]);
+        }
         let is_place = starts_place(words, 0);
         let key = words.take(1 + usize::from(self.is_maximum(words, 0)));
         let mut name = if is_place { POS } else { key.text().trim_end_matches(':') }.to_owned();
@@ -122,7 +151,10 @@ impl<'a> Keys<'a> {
             words.eat(&["to"]);
         }
         let answered = words.first().is_some_and(|word| word.is_any(&ANSWERS));
-        if !assigned && !answered && key.iter().any(|word| word.is_any(&FLAGS)) {
+        let is_flag = |word: &Word<'_>| {
+            word.is_any(&FLAGS) || word.is_any(&MARKING_FLAGS) && self.system.is_mark(word.text)
+        };
+        if !assigned && !answered && key.iter().any(is_flag) {
             return Ok((name, "yes".to_owned()));
         }
         let swallows_key = words.get(1).is_some_and(|word| word.is("="));
@@ -130,15 +162,17 @@ impl<'a> Keys<'a> {
             let known = assigned || key.iter().any(|word| word.is_any(self.extra));
             // As in `leather armour +1 speed`.
             let may_be_gear = self.extra.contains(&CHARGES) && !assigned;
-            return Err(match known || self.system.is_setting(&name) {
-                true if may_be_gear => Refusal::new(format!(
-                    "{} has no number of its own. If a stat is part of the gear's name, put the \
+            return Err(
+                match known || self.system.is_setting(&name) || self.system.is_mark(&name) {
+                    true if may_be_gear => Refusal::new(format!(
+                        "{} has no number of its own. If a stat is part of the gear's name, put the \
                      name in quotes.",
-                    excerpt(&name)
-                )),
-                true => Refusal::new(format!("{0} needs a value, as in {0}=…", excerpt(&name))),
-                false => self.unknown(&name),
-            });
+                        excerpt(&name)
+                    )),
+                    true => Refusal::new(format!("{0} needs a value, as in {0}=…", excerpt(&name))),
+                    false => self.unknown(&name),
+                },
+            );
         }
         let value = words.take(self.value_length(words));
         let items: Vec<&str> = value.iter().map(|word| word.text).collect();
@@ -195,6 +229,7 @@ impl<'a> Keys<'a> {
                 }
                 false => {
                     !(self.starts_setting(words, length)
+                        || MARKING_FLAGS.contains(&word.text) && self.extra.contains(&ALLY)
                         || word.is_any(&NAMING)
                         || word.copies().is_some())
                 }

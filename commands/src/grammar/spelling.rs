@@ -5,7 +5,7 @@ use std::ops::Range;
 use volley_rules::{Action, Game, Unit, UnitId, Verb, Viewer};
 
 use super::action::KEYWORDS;
-use super::{Words, rolled};
+use super::{Words, prose, rolled};
 use crate::names::CommandName;
 use crate::table::sight;
 
@@ -35,6 +35,7 @@ pub(crate) fn with_names(line: &str, game: &Game, viewer: &Viewer) -> Option<Str
 
 /// The same for any text in which `#3` is known to be a unit's id.
 pub(crate) fn ids_as_names(text: &str, game: &Game, viewer: &Viewer) -> Option<String> {
+    let (text, story) = text.split_at(prose::start(text));
     let (mut spelt, mut copied) = (String::with_capacity(2 * text.len()), 0);
     let mut spell = |word: &str, span: Range<usize>| {
         if let Some(Ok(number)) = word.strip_prefix('#').map(str::parse::<u32>) {
@@ -54,7 +55,7 @@ pub(crate) fn ids_as_names(text: &str, game: &Game, viewer: &Viewer) -> Option<S
     } else {
         Words::new(text).iter().try_for_each(|word| spell(word.text, word.span.clone()))?;
     }
-    Some(spelt + &text[copied..])
+    Some(spelt + &text[copied..] + story)
 }
 
 /// A unit's name as it can be typed: in quotes, where it might be read as something else.

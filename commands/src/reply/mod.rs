@@ -109,6 +109,12 @@ impl Reply {
         }
     }
 
+    /// Adds a member's own words, as a card with a line for each of theirs.
+    pub(crate) fn tell_prose(&mut self, prose: &str) {
+        let lines = prose.lines().map(|line| Line::from(line.trim())).collect();
+        self.add(Card { lines, ..Card::default() });
+    }
+
     /// Adds another reply's cards.
     pub(crate) fn append(&mut self, more: Self) {
         self.cards.extend(more.cards);
@@ -166,6 +172,11 @@ impl Reply {
     /// Adds a line to the card at this place, if there is one.
     pub(crate) fn say_on(&mut self, card: usize, line: Line) {
         self.cards.get_mut(card).map(|card| card.lines.push(line)).unwrap_or_default();
+    }
+
+    /// Adds small print to the card at this place, if there is one.
+    pub(crate) fn small_print_on(&mut self, card: usize, line: Line) {
+        self.cards.get_mut(card).map(|card| card.small_print.push(line)).unwrap_or_default();
     }
 
     /// Adds to the headline of the card at this place, if it has one.

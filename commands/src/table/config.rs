@@ -25,11 +25,55 @@ pub(crate) struct Config {
     /// Whether cards are posted as ordinary text.
     #[serde(rename = "plain", skip_serializing_if = "is_default")]
     pub(crate) is_plain: bool,
-    /// Whether modifiers, stats, late joins and rests are left to a GM.
-    #[serde(rename = "wary", skip_serializing_if = "is_default")]
-    pub(crate) trust_off: bool,
+    /// Unless it is chosen, it is as the table's system has it.
+    #[serde(alias = "wary", skip_serializing_if = "is_default")]
+    pub(crate) trust: Option<Trust>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) rules: Settings,
+}
+
+/// How much the players may decide for themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", from = "StoredTrust")]
+pub(crate) enum Trust {
+    /// Modifiers, stats, late joins and rests are left to a GM.
+    Off,
+    On,
+    /// They also keep their own books, and deal damage, healing and effects.
+    Full,
+}
+
+/// Format 1 stored only whether trust was off.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum StoredTrust {
+    IsOff(bool),
+    Word(String),
+}
+
+impl Trust {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::On => "on",
+            Self::Full => "full",
+        }
+    }
+
+    /// The trust of this word. Any other is read as the least.
+    pub(crate) fn of_word(word: &str) -> Self {
+        [Self::On, Self::Full].into_iter().find(|it| it.word() == word).unwrap_or(Self::Off)
+    }
+}
+
+impl From<StoredTrust> for Trust {
+    fn from(stored: StoredTrust) -> Self {
+        match stored {
+            StoredTrust::IsOff(true) => Self::Off,
+            StoredTrust::IsOff(false) => Self::On,
+            StoredTrust::Word(word) => Self::of_word(&word),
+        }
+    }
 }
 
 /// The last time that the `system` setting was changed.
@@ -44,6 +88,10 @@ pub(crate) struct SystemChoice {
 }
 
 impl Table {
+    pub(crate) fn trust(&self) -> Trust {
+        self.record.config.trust.unwrap_or(Trust::On)
+    }
+
     /// Notes that `entry` chose the system of the next fight.
     pub(crate) fn choose_system(&mut self, system: &str, entry: u64) {
         self.record.system_choice =

@@ -23,7 +23,7 @@ use volley_rules::{Game, Library, MemberId, Refusal, Timestamp, Unit, UnitId, Vi
 
 pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction};
 pub(crate) use self::clock::{Clock, Pause, Silence, Timer, Unfinished};
-pub(crate) use self::config::{Config, SystemChoice};
+pub(crate) use self::config::{Config, SystemChoice, Trust};
 pub(crate) use self::orders::{Guard, Order, Orders};
 pub(crate) use self::profile::{Luck, Profile};
 pub(crate) use self::seeds::{Seed, Seeds};

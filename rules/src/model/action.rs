@@ -22,6 +22,10 @@ pub struct Action {
     pub using: Vec<Usage>,
     /// Whether it also ends the turn.
     pub done: bool,
+    /// What its player wrote with it, which the rules never read.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prose: Option<std::sync::Arc<str>>,
 }
 
 /// What is done. A system refuses the verbs that it lacks.
@@ -49,6 +53,8 @@ pub enum Verb {
     Move(Heading),
     /// Ends the turn.
     Done,
+    /// Leaves the fight, unhurt.
+    Flee,
 }
 
 /// One weapon at one target.
@@ -114,6 +120,7 @@ pub(crate) enum VerbKind {
     Rest,
     Move,
     Done,
+    Flee,
 }
 
 /// A clause that only some systems have.
@@ -139,7 +146,8 @@ pub enum Aim {
 impl Action {
     /// The verb with no clauses.
     pub fn new(verb: Verb) -> Self {
-        Self { verb, modifier: 0, behind: false, lead: false, using: Vec::new(), done: false }
+        let (using, prose) = (Vec::new(), None);
+        Self { verb, modifier: 0, behind: false, lead: false, using, done: false, prose }
     }
 
     /// An attack with the arm of this id, or else the unit's first.
@@ -205,13 +213,14 @@ impl Verb {
             Self::Rest => VerbKind::Rest,
             Self::Move(_) => VerbKind::Move,
             Self::Done => VerbKind::Done,
+            Self::Flee => VerbKind::Flee,
         }
     }
 }
 
 impl VerbKind {
     pub(crate) fn is_in_every_system(self) -> bool {
-        matches!(self, Self::Attack | Self::Rest | Self::Move | Self::Done)
+        matches!(self, Self::Attack | Self::Rest | Self::Move | Self::Done | Self::Flee)
     }
 }
 

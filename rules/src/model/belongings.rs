@@ -36,6 +36,9 @@ impl Unit {
     pub(crate) fn receive(&mut self, new: Belonging, on: Option<&str>) -> Result<(), Refusal> {
         let name = &new.thing.name;
         match (new.is(Category::Rune), on) {
+            (false, None) if new.is(Category::Plain) => {
+                self.change_sheet(|sheet| sheet.own.add_belonging(name, 1))
+            }
             (false, None) => self.carry(new),
             (true, Some(gear)) => self.fit(new, gear),
             (false, Some(_)) => {
@@ -48,17 +51,17 @@ impl Unit {
     }
 
     /// Gives up one thing that `typed` names, which may be a rune on some gear.
-    pub(crate) fn give_up(&mut self, typed: &str) -> Result<(), Refusal> {
+    pub(crate) fn give_up(&mut self, typed: &str) -> Result<Belonging, Refusal> {
         let id = self.belonging_names().pick(typed)?;
         let remove = |list: &mut Vec<Belonging>| {
             let index = list.iter().rposition(|held| held.thing.id == id);
             index.map(|index| list.remove(index))
         };
-        self.change_sheet(|sheet| {
+        let removed = self.change_sheet(|sheet| {
             remove(&mut sheet.held)
                 .or_else(|| sheet.held.iter_mut().find_map(|gear| remove(&mut gear.parts)))
         });
-        Ok(())
+        removed.ok_or_else(|| self.belonging_names().unknown(typed))
     }
 
     fn carry(&mut self, new: Belonging) -> Result<(), Refusal> {

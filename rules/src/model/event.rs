@@ -145,6 +145,8 @@ pub(crate) enum Event {
     Stands(Box<Unit>),
     /// A unit before and after a change to its sheet.
     Edited(Box<[Unit; 2]>),
+    /// The same, in a scene that is about more than one unit.
+    Traded(Box<[Unit; 2]>),
 }
 
 /// What a run of events is about.
@@ -199,8 +201,13 @@ pub(crate) enum Act {
     LoseEffect,
     Arrive,
     Change,
-    Receive,
-    GiveUp,
+    /// It gains so many of something, or with a minus loses them.
+    Gain(Name, i64),
+    /// It gives another unit so many of something.
+    HandOver(UnitId, Name, i64),
+    Flee,
+    Surrender,
+    Return,
 }
 
 /// How something went for the unit that did it. A more striking verdict is greater.

@@ -73,6 +73,8 @@ pub(crate) enum Category {
     Gear,
     /// It cannot be carried, only fitted to gear.
     Rune,
+    /// A reward that is only a name. Whoever takes it has a plain belonging.
+    Plain,
 }
 
 impl Category {
@@ -83,6 +85,7 @@ impl Category {
             Self::Item => "item",
             Self::Gear => "gear",
             Self::Rune => "rune",
+            Self::Plain => "belonging",
         }
     }
 
@@ -94,6 +97,7 @@ impl Category {
             Self::Item => "items",
             Self::Gear => "gear",
             Self::Rune => "runes",
+            Self::Plain => "belongings",
         }
     }
 }

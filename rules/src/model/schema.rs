@@ -1,7 +1,10 @@
 //! The part of a rule system that is data.
 
+use std::sync::LazyLock;
+
 use super::action::{Clause, VerbKind};
 use super::field::{self, Category, Choice, Field, Fields, Slot, choices};
+use super::own::NEW;
 use super::props::Props;
 use super::sheet::Sheet;
 use super::thing::{Boosts, Thing};
@@ -115,7 +118,20 @@ impl Schema {
     }
 
     pub(crate) fn fields(&self, category: Category) -> Option<&Fields> {
-        self.things.iter().find(|(declared, _)| *declared == category).map(|(_, fields)| fields)
+        static NONE: LazyLock<Fields> = LazyLock::new(Fields::default);
+        let declared = self.things.iter().find(|(declared, _)| *declared == category);
+        declared.map(|(_, fields)| fields).or((category == Category::Plain).then(|| &*NONE))
+    }
+
+    /// Lets its units wear gear that adds to their stats, if it has no gear of its own.
+    pub(crate) fn with_gear(mut self) -> Self {
+        let name = Category::Gear.section();
+        if self.fields(Category::Gear).is_none() && self.stats.slot(name).is_none() {
+            let list = Field::things(Category::Gear, "what it wears, which adds to its stats");
+            self.stats = Fields::new(self.stats.iter().map(|(_, it)| it.clone()).chain([list]));
+            self.things.push((Category::Gear, Fields::default()));
+        }
+        self
     }
 
     /// A thing whose fields are all at their defaults.
@@ -135,6 +151,10 @@ impl Schema {
         stat: &str,
         typed: &str,
     ) -> Result<(), Refusal> {
+        if let Some(own) = stat.strip_prefix(NEW) {
+            boosts.insert(Name::new(own), value::whole(own, typed, -MAX_NUMBER, MAX_NUMBER)?);
+            return Ok(());
+        }
         let field = &self.stats[self.find_stat(field::key(stat).trim_start_matches(MAXIMUM))?];
         if !field.takes_boosts() {
             refuse!("{} is not a number, so nothing can add to it.", field.name);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::effect::Effect;
 use super::field::{Category, Kind, Slot};
+use super::own::Own;
 use super::props::Props;
 use super::schema::Schema;
 use super::thing::{Belonging, Thing};
@@ -19,6 +20,7 @@ pub(crate) struct Written {
     pub(crate) held: Vec<Belonging>,
     pub(crate) rewards: Vec<Belonging>,
     pub(crate) effects: Vec<Effect>,
+    pub(crate) own: Own,
 }
 
 /// What is [`Written`], with all that follows from it worked out, so that reading a stat is cheap.
@@ -45,6 +47,8 @@ pub(crate) struct SheetParts {
     pub(crate) rewards: Option<PartId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) effects: Option<EffectParts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) own: Option<PartId>,
 }
 
 /// Stored effects. Their rounds or turns are apart from them, since those change in every round.
@@ -75,7 +79,8 @@ impl Sheet {
     /// Every stat at its default, and no belongings.
     pub(crate) fn blank(schema: Arc<Schema>) -> Self {
         let (stats, effects) = (Props::new(&schema.stats), Vec::new());
-        Self::new(schema, Written { stats, held: Vec::new(), rewards: Vec::new(), effects })
+        let (held, rewards, own) = (Vec::new(), Vec::new(), Own::default());
+        Self::new(schema, Written { stats, held, rewards, effects, own })
     }
 
     /// The only way to change it, so that the figures can never be stale.
@@ -125,18 +130,23 @@ impl Sheet {
         self.things.len() + self.effects.len()
     }
 
+    /// Each boost of its effects and of what it wears, by the stat's name.
+    pub(crate) fn boosts(&self) -> impl Iterator<Item = (&Name, &i64)> {
+        let worn = self.things.iter().filter(|thing| thing.is_worn()).map(|thing| &thing.boosts);
+        self.written.effects.iter().map(|effect| &effect.boosts).chain(worn).flatten()
+    }
+
     fn work_out(&mut self) {
         let schema = Arc::clone(&self.schema);
         self.things.clear();
         self.written.held.iter().for_each(|held| held.gather(&mut self.things));
-        self.figures = vec![Figure::default(); schema.stats.iter().len()];
-
-        let worn = self.things.iter().filter(|thing| thing.is_worn()).map(|thing| &thing.boosts);
-        for (name, by) in self.written.effects.iter().map(|it| &it.boosts).chain(worn).flatten() {
+        let mut figures = vec![Figure::default(); schema.stats.iter().len()];
+        for (name, by) in self.boosts() {
             if let Some(stat) = schema.stats.slot(name) {
-                self.figures[stat.0].boost += by;
+                figures[stat.0].boost += by;
             }
         }
+        self.figures = figures;
         for (stat, _) in schema.stats.iter().filter(|(_, field)| !field.is_derived()) {
             self.settle_figure(stat, Some(self.written.stats.number(stat)));
         }

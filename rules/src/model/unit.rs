@@ -9,6 +9,7 @@ use super::action::Action;
 use super::effect::Effect;
 use super::field::Slot;
 use super::is_default;
+use super::marks::Marks;
 use super::number::{Number, Sources, Term};
 use super::schema::{Mind, Schema};
 use super::sheet::{Sheet, Written};
@@ -70,6 +71,7 @@ pub struct Unit {
     pub(crate) hidden: bool,
     pub(crate) shared: bool,
     pub(crate) reserve: bool,
+    pub(crate) marks: Marks,
     pub(crate) position: Option<Position>,
     pub(crate) sheet: Arc<Sheet>,
     pub(crate) lost: Losses,
@@ -211,6 +213,7 @@ impl Unit {
             renumbered: false,
             shared: false,
             reserve: false,
+            marks: Marks::default(),
             position: None,
             sheet: Arc::new(Sheet::blank(schema)),
             lost: Losses::default(),
@@ -263,7 +266,7 @@ impl Unit {
 
     /// Whether it is out of the fight.
     pub fn is_out(&self) -> bool {
-        self.health().0 == 0
+        self.marks.withdrawal.is_some() || self.health().0 == 0
     }
 
     /// Whether it is on the field and able to fight.
@@ -357,7 +360,7 @@ impl Unit {
     /// Drops the effects that end with a fight.
     pub(crate) fn end_passing_effects(&mut self) {
         if !self.sheet.effects.iter().all(Effect::outlasts_fight) {
-            let was_out = self.is_out();
+            let was_out = self.health().0 == 0;
             self.change_sheet(|sheet| sheet.effects.retain(Effect::outlasts_fight));
             // One of them may have lowered its maximum, and that comes back as room, not health.
             if was_out {

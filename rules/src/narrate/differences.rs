@@ -2,6 +2,7 @@
 
 use super::sheet::NONE;
 use crate::model::field::Slot;
+use crate::model::marks::AUTO;
 use crate::model::unit::{self, Unit};
 use crate::model::value::Value;
 use crate::{Line, Span};
@@ -22,9 +23,8 @@ impl Unit {
             lines.push(Line::from("played by ").span(owner));
         }
         lines.extend((self.reserve && !before.reserve).then(|| Line::from("now in reserve")));
-        let stats = self.schema().stats.iter().filter(|_| self.schema() == before.schema());
-        let stats = stats.filter_map(|(stat, _)| self.stat_change(before, stat));
-        lines.extend(stats.map(|line| self.veil(line, "")));
+        lines.extend(self.mark_changes(before));
+        lines.extend(self.stat_changes(before).map(|line| self.veil(line, "")));
         // A fall has a headline of its own.
         if before.rough_health() != self.rough_health() && !self.is_out() {
             lines.push(self.veil("", format!("{} is {}", self.name, self.health_word())));
@@ -33,14 +33,46 @@ impl Unit {
         lines.into_iter().map(|line| self.if_seen(line)).collect()
     }
 
+    /// A line for each stat that differs from `before`, its own too. None keeps a secret.
+    pub(super) fn stat_changes<'a>(&'a self, before: &'a Self) -> impl Iterator<Item = Line> + 'a {
+        let stats = self.schema().stats.iter().filter(move |_| self.schema() == before.schema());
+        let own = self.own_changes(before).filter_map(|(name, [old, new])| changed(name, old, new));
+        stats.filter_map(move |(stat, _)| self.stat_change(before, stat)).chain(own)
+    }
+
+    fn mark_changes(&self, before: &Self) -> impl Iterator<Item = Line> {
+        let (old, new) = (before.marks, self.marks);
+        let number = |it: Option<i64>| it.map(|number| number.to_string());
+        let portrait = match self.portrait() {
+            link if link == before.portrait() => None,
+            Some(_) => Some("has a new portrait".into()),
+            None => Some("has no portrait now".into()),
+        };
+        let arrival = self.arrival().filter(|round| Some(*round) != before.arrival());
+        // That a foe is kept tells that it will be back.
+        let kept = (old.is_kept != new.is_kept).then(|| {
+            let words = if new.is_kept { "kept for the campaign" } else { "no longer kept" };
+            Line::new().secret(None, words.into(), Line::new())
+        });
+        let initiative = changed("initiative", number(old.initiative), number(new.initiative));
+        let lines = [
+            portrait,
+            arrival.map(|round| format!("arrives in round {round}").into()),
+            kept,
+            initiative.map(|line| self.veil(line, "")),
+        ];
+        lines.into_iter().flatten()
+    }
+
     /// What anyone who sees the unit may know of it.
-    fn open_facts(&self) -> [(&'static str, Option<String>); 4] {
+    fn open_facts(&self) -> [(&'static str, Option<String>); 5] {
         let flag = |set: bool| Some(Value::Flag(set).to_string());
         [
             (unit::NAME, Some(self.name.to_string())),
             (unit::SIDE, Some(self.side.name().to_owned())),
             (unit::HIDDEN, flag(self.hidden)),
             (unit::SHARED, flag(self.shared)),
+            (AUTO, flag(self.is_auto())),
         ]
     }
 

@@ -112,6 +112,11 @@ impl Narrator<'_, '_> {
                 let [before, after] = &**units;
                 return after.differences(before).into_iter().for_each(|line| self.say(line));
             }
+            Event::Traded(units) => {
+                let [before, after] = &**units;
+                let changes = Line::join(after.stat_changes(before), " · ");
+                after.veil(Line::new().strong(voice.name(after.id)).plain(": ").then(changes), "")
+            }
         };
         self.say(line);
     }

@@ -2,7 +2,7 @@
 
 use super::Narrator;
 use crate::model::event::{Act, PoolChange, PoolChanges, Scene};
-use crate::model::field::Slot;
+use crate::model::field::{Choice, Slot};
 use crate::model::number::Sources;
 use crate::model::schema::Schema;
 use crate::model::unit::{Health, Unit};
@@ -92,7 +92,8 @@ impl Unit {
     /// Its health in a word, which is all that players learn of a hidden unit's.
     #[doc(hidden)]
     pub fn health_word(&self) -> &str {
-        health_word(self.schema(), self.rough_health())
+        let word = || health_word(self.schema(), self.rough_health());
+        self.marks.withdrawal.map_or_else(word, |withdrawal| withdrawal.word())
     }
 
     /// Its health in few words: `8/24 hp`.
@@ -164,7 +165,7 @@ pub(crate) fn health_word(schema: &Schema, health: Health) -> &str {
 }
 
 /// A pool as a bar. Any loss shows, and so does anything left.
-fn bar(left: i64, max: i64) -> &'static str {
+pub(super) fn bar(left: i64, max: i64) -> &'static str {
     let cells = max.clamp(0, BAR_CELLS);
     let full = match left {
         _ if left <= 0 => 0,

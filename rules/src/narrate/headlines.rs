@@ -6,7 +6,7 @@ use super::secrets::Voice;
 use super::{Card, Narrator};
 use crate::model::action::Heading;
 use crate::model::event::{Act, Event, Scene, Verdict};
-use crate::model::number::Number;
+use crate::model::number::{Number, Sources};
 use crate::model::unit::{Side, Unit};
 use crate::position::about;
 use crate::{Line, Tone, UnitId};
@@ -199,8 +199,18 @@ impl Narrator<'_, '_> {
             Act::LoseEffect => return (format!("An effect leaves {name}").into(), Tone::Neutral),
             Act::Arrive => ("", "arrives".into()),
             Act::Change => ("", "is changed".into()),
-            Act::Receive => ("", "is equipped".into()),
-            Act::GiveUp => ("", "gives something up".into()),
+            Act::Gain(what, count) => {
+                let verb = if *count < 0 { "gives up" } else { "gains" };
+                let line = Line::from(format!("{name} {verb} "));
+                return (line.then(voice.goods(unit, what, count.abs())), Tone::Neutral);
+            }
+            Act::HandOver(to, what, count) => {
+                let line = Line::from(format!("{name} gives {} ", voice.name(*to)));
+                return (line.then(voice.goods(unit, what, *count)), Tone::Neutral);
+            }
+            Act::Flee => ("🏃 ", "flees".into()),
+            Act::Surrender => ("🏳️ ", "surrenders".into()),
+            Act::Return => ("", "is back in the fight".into()),
         };
         let mut line = Line::from([emoji, name, " ", &deed].concat());
         if let Some((throw, word)) =
@@ -255,6 +265,12 @@ impl Act {
 }
 
 impl Voice<'_> {
+    /// `5 gold`, for those who may know what `owner` has.
+    fn goods(&self, owner: UnitId, what: &str, count: i64) -> Line {
+        let words = if count == 1 { what.to_owned() } else { format!("{count} {what}") };
+        self.hide_or(Sources::of(owner), words.into(), || "something".into())
+    }
+
     /// ` for 9 damage`, for those who may know that.
     pub(super) fn for_damage(&self, amount: Number) -> Line {
         self.number(amount, |amount| match amount {

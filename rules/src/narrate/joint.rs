@@ -31,6 +31,8 @@ pub enum Joint {
     GiveUp,
     /// They leave the table.
     Leave,
+    /// They flee the fight.
+    Flee,
 }
 
 /// One unit of a list, as it was, and the cards of its change.
@@ -62,7 +64,7 @@ pub(crate) fn tell_jointly(
         story.cards.push(card(joint, dice, &before, game));
         match joint {
             // The headline has said it all, unless it had no room for every name.
-            Joint::Leave if seen.len() < MOST_SETS / 2 => seen.clear(),
+            Joint::Leave | Joint::Flee if seen.len() < MOST_SETS / 2 => seen.clear(),
             _ => {
                 seen.iter_mut().flat_map(|it| &mut it.cards).for_each(|it| it.shown = Shown::InLog)
             }
@@ -119,8 +121,9 @@ fn headed(joint: Joint, dice: Option<&Throw>, units: &[&Unit]) -> Card {
         (Joint::GainEffect, _) => (format!("An effect on {names}"), None),
         (Joint::LoseEffect, _) => (format!("An effect leaves {names}"), None),
         (Joint::Change, _) => (format!("{names} are changed"), None),
-        (Joint::Receive, _) => (format!("{names} are equipped"), None),
+        (Joint::Receive, _) => (format!("{names} receive something"), None),
         (Joint::GiveUp, _) => (format!("{names} give something up"), None),
+        (Joint::Flee, _) => (format!("🏃 {names} flee"), None),
         (Joint::Leave, _) => (format!("{names} leave the table"), None),
     };
     Card {
@@ -173,7 +176,14 @@ fn news(joint: Joint, before: &Unit, after: &Unit) -> Vec<Line> {
         let score = |unit: &Unit| unit.fight.initiative.map(|place| place.score);
         let new = score(after).filter(|_| score(before) != score(after));
         let new = new.map(|score| after.veil(format!("initiative → {score}"), ""));
-        return after.differences(before).into_iter().chain(new).collect();
+        let out = (before.marks.withdrawal != after.marks.withdrawal).then(|| {
+            Line::from(if after.has_withdrawn() {
+                after.health_word()
+            } else {
+                "back in the fight"
+            })
+        });
+        return after.differences(before).into_iter().chain(new).chain(out).collect();
     }
     let (old, new) = (&before.sheet.effects, &after.sheet.effects);
     let ended = old.iter().filter(|it| after.effect_index(&it.name).is_none());

@@ -11,6 +11,7 @@ mod gauges;
 mod headlines;
 mod joint;
 mod lists;
+mod own;
 mod passage;
 mod phrases;
 mod rolls;

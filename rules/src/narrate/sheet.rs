@@ -32,7 +32,10 @@ impl Unit {
             let rounds = effect.time_left().map(|left| format!(" ({left})")).unwrap_or_default();
             Line::new().faint(&effect.name).then(self.veil(rounds, ""))
         });
-        effects.chain(self.reserve.then(|| Line::new().faint("in reserve")))
+        effects.chain(self.reserve.then(|| match self.arrival() {
+            Some(round) => Line::new().faint(format!("in reserve until round {round}")),
+            None => Line::new().faint("in reserve"),
+        }))
     }
 
     /// Its [`gauges`](Unit::gauges), and under them any conditions.
@@ -69,7 +72,8 @@ impl Unit {
             }
         }
         let lines = [self.state()].into_iter().chain(self.pool_lines().chain(attacks).map(veiled));
-        let rest = lists.into_iter().chain([Line::join(figures, " · ")]).map(veiled);
+        let rest = lists.into_iter().chain([Line::join(figures, " · ")]);
+        let rest = rest.chain(self.own_lines()).map(veiled);
         self.seen(lines.chain(self.effect_lines()).chain(rest).chain([self.facts()]))
     }
 
@@ -91,7 +95,8 @@ impl Unit {
                 _ => plain.extend(self.figure(stat)),
             }
         }
-        [self.pool_lines().collect(), vec![Line::join(plain, " · ")], derived, lists].concat()
+        let plain = vec![Line::join(plain, " · ")];
+        [self.pool_lines().collect(), plain, derived, lists, self.own_lines()].concat()
     }
 
     fn seen(&self, lines: impl Iterator<Item = Line>) -> Vec<Line> {
@@ -108,6 +113,7 @@ impl Unit {
         let flags = [
             (self.hidden, unit::HIDDEN),
             (self.shared, unit::SHARED),
+            (self.is_auto(), "plays itself"),
             (self.reserve, "in reserve"),
         ];
         let mut facts = vec![Line::from(format!("Side: {}", self.side.name()))];
@@ -138,8 +144,6 @@ impl Unit {
     /// A stat in words, if the unit has it.
     pub(super) fn shown(&self, stat: Slot) -> Option<String> {
         let (sheet, field) = (&self.sheet, &self.schema().stats[stat]);
-        let listed =
-            |things: Vec<String>| if things.is_empty() { NONE.into() } else { things.join(", ") };
         Some(match (&field.kind, sheet.stats.value(stat)) {
             _ if sheet.lacks(stat) => return None,
             _ if field.is_pool() => format!("{}/{}", self.left(stat).value, sheet.number(stat)),
@@ -223,6 +227,15 @@ fn attack(sheet: &Sheet, weapon: &Thing) -> Line {
         derived.map(|(name, value)| format!("{name}\u{a0}{value}")).into_iter().chain(facts);
     let facts = facts.collect::<Vec<String>>().join(", ");
     Line::new().strong(&weapon.name).text(if facts.is_empty() { "" } else { " " }).text(facts)
+}
+
+/// Things in words, with a count for a run of like ones.
+fn listed(things: Vec<String>) -> String {
+    let runs = things.chunk_by(String::eq).map(|run| match run.len() {
+        1 => run[0].clone(),
+        count => format!("{}\u{a0}×{count}", run[0]),
+    });
+    if things.is_empty() { NONE.into() } else { runs.collect::<Vec<String>>().join(", ") }
 }
 
 fn describe(held: &Belonging) -> String {

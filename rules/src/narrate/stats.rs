@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::model::field::{Kind, Slot};
+use crate::model::own::OwnValue;
 use crate::model::schema::MAXIMUM;
 use crate::model::unit::Unit;
 use crate::model::value::Value;
@@ -37,7 +38,8 @@ impl Unit {
         if let Some(pool) = pool.filter(|pool| schema.stats[*pool].is_pool()) {
             return Some(self.sheet.number(pool));
         }
-        match self.stat_value(schema.stat(&key)?)? {
+        let Some(stat) = schema.stat(&key) else { return self.sheet.own_number(name) };
+        match self.stat_value(stat)? {
             StatValue::Number(number) => Some(number),
             _ => None,
         }
@@ -52,6 +54,21 @@ impl Unit {
             }
             if let Some(value) = self.stat_value(stat) {
                 visit(&field.name, value);
+            }
+        }
+        // A later version of a system file may have taken an own stat's name.
+        for stat in self.sheet.own.stats.iter().filter(|it| self.schema().stat(&it.name).is_none())
+        {
+            let key = stat.key();
+            match self.sheet.own_value(stat) {
+                OwnValue::Number(it) | OwnValue::Belonging(it) => {
+                    visit(&key, StatValue::Number(it))
+                }
+                OwnValue::Text(text) => visit(&key, StatValue::Text(text.into())),
+                OwnValue::Pool { left, max } => {
+                    visit(&[MAXIMUM, &key].concat(), StatValue::Number(max));
+                    visit(&key, StatValue::Number(left));
+                }
             }
         }
     }

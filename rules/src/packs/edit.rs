@@ -1,9 +1,12 @@
 //! Setting a unit's stats and belongings from what was typed or written in a pack.
 
 use super::library::Library;
+use super::marks::{self, MARKS};
 use super::things::Things;
 use crate::dice::MAX_NUMBER;
 use crate::model::field::{self, Kind, Slot};
+use crate::model::marks::{AUTO, KEEP, Marks, OUT, PORTRAIT};
+use crate::model::own::NEW;
 use crate::model::schema::{MAXIMUM, Schema};
 use crate::model::unit::{
     FightState, HIDDEN, NAME, OWNER, POS, RESERVE, RoundState, SHARED, SIDE, Side, Unit,
@@ -38,8 +41,28 @@ impl System {
         let mut add = |name: &str| names.push(name.to_owned(), name, name);
         schema.stats.names().for_each(&mut add);
         schema.pools().for_each(|pool| add(&[MAXIMUM, &schema.stats[pool].name].concat()));
-        COMMON.into_iter().for_each(add);
+        COMMON.into_iter().for_each(&mut add);
+        [PORTRAIT, INITIATIVE].into_iter().filter(|it| !self.is_stat(it)).for_each(add);
         names
+    }
+
+    /// Whether `word` marks a unit, as `keep` does. Such a word is also often part of a name.
+    pub fn is_mark(&self, word: &str) -> bool {
+        MARKS.contains(&field::key(word).as_str()) && !self.is_stat(word)
+    }
+
+    /// The words that a mark may be set to, where there are few.
+    pub fn mark_values(&self, key: &str) -> &'static [&'static str] {
+        match key {
+            OUT => &["fled", "surrendered", "no"],
+            KEEP | AUTO => &["yes", "no"],
+            _ => &[],
+        }
+    }
+
+    /// The names of the fields of all its kinds of thing.
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.schema.things.iter().flat_map(|(_, fields)| fields.names())
     }
 
     /// Whether `word` is the name of something that can be set on one of its units.
@@ -85,12 +108,22 @@ impl Unit {
         settings: &[Setting],
         library: &Library,
     ) -> Result<Self, Refusal> {
+        let unit = Self { side: Side::Players, hidden: false, ..self.clone() };
+        unit.copy_for_sheet(id, settings, library)
+    }
+
+    /// As [`Unit::travelling`], but on its own side, and as hidden as it was.
+    #[doc(hidden)]
+    pub fn copy_for_sheet(
+        &self,
+        id: UnitId,
+        settings: &[Setting],
+        library: &Library,
+    ) -> Result<Self, Refusal> {
         let mut unit = Self {
             id,
-            side: Side::Players,
-            hidden: false,
-            shared: false,
             reserve: false,
+            marks: Marks::default(),
             position: None,
             round: RoundState::default(),
             fight: FightState::default(),
@@ -100,6 +133,12 @@ impl Unit {
         unit.end_passing_effects();
         apply(&mut unit, settings, library, When::Arrival)?;
         Ok(unit)
+    }
+
+    /// A copy with `settings`, which mean what they would for a unit that is at the table.
+    #[doc(hidden)]
+    pub fn changed(mut self, settings: &[Setting], library: &Library) -> Result<Self, Refusal> {
+        apply(&mut self, settings, library, When::Later).map(|()| self)
     }
 }
 
@@ -115,6 +154,9 @@ pub(crate) fn apply(
     let mut maxima: Vec<(Slot, i64)> = Vec::new();
     let mut lefts: Vec<(Slot, i64)> = Vec::new();
     for (key, typed) in settings {
+        if set_own(unit, system, key, typed)? {
+            continue;
+        }
         if let Some(name) = key.strip_suffix(['+', '-']) {
             let is_gain = key.ends_with('+');
             apply(
@@ -125,7 +167,9 @@ pub(crate) fn apply(
             )?;
             continue;
         }
-        if set_common(unit, &field::key(key), typed)? {
+        if set_common(unit, &field::key(key), typed)?
+            || !system.is_stat(key) && marks::set(unit, &field::key(key), typed)?
+        {
             continue;
         }
         let (stat, is_maximum) = stat(system, key)?;
@@ -153,7 +197,7 @@ pub(crate) fn apply(
                 });
             }
             (Kind::Rewards, _) => {
-                let rewards = things.list(None, typed)?;
+                let rewards = things.rewards(typed)?;
                 unit.change_sheet(|sheet| sheet.rewards = rewards);
             }
             _ => {
@@ -176,6 +220,26 @@ pub(crate) fn apply(
     validate(system, unit, had)
 }
 
+/// Sets or changes one of the unit's own stats. False if `key` names none, and is not new.
+fn set_own(unit: &mut Unit, system: &System, key: &str, typed: &str) -> Result<bool, Refusal> {
+    let (whole, key) = (key, key.trim_end_matches(['+', '-']));
+    let name = match key.strip_prefix(NEW) {
+        Some(name) if system.is_setting(name) || system.is_mark(name) => {
+            refuse!("{name} already means something here, so it cannot be a new stat.")
+        }
+        Some(name) => name,
+        None if unit.has_own(key) && !system.is_stat(key) => key,
+        None => return Ok(false),
+    };
+    let amount = || value::whole(name, typed, -MAX_NUMBER, MAX_NUMBER);
+    unit.change_sheet(|sheet| match &whole[key.len()..] {
+        "" => sheet.own.set(name, typed),
+        "+" => sheet.own.add(name, amount()?),
+        _ => sheet.own.add(name, -amount()?),
+    })?;
+    Ok(true)
+}
+
 /// The value that `key+=typed` or `key-=typed` comes to. Gear and effects stay on top of it.
 fn changed(
     unit: &Unit,
@@ -184,7 +248,7 @@ fn changed(
     is_gain: bool,
     typed: &str,
 ) -> Result<String, Refusal> {
-    if is_common_setting(key) {
+    if is_common_setting(key) && !system.is_stat(key) || system.is_mark(key) {
         refuse!("Only a stat can be added to. Give the new value of {key}.");
     }
     let (stat, is_maximum) = stat(system, key)?;
@@ -196,7 +260,9 @@ fn changed(
         _ => refuse!("{} has no number of its own to change. Give its new value.", field.name),
     };
     let amount = value::whole(&field.name, typed, -MAX_NUMBER, MAX_NUMBER)?;
-    Ok((if is_gain { now + amount } else { now - amount }).to_string())
+    let sum = if is_gain { now + amount } else { now - amount };
+    let is_level = field.is_pool() && !is_maximum;
+    Ok((if is_level { sum.clamp(0, unit.sheet.number(stat)) } else { sum }).to_string())
 }
 
 /// Refuses a unit that breaks a limit.

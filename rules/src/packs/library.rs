@@ -230,6 +230,11 @@ impl Library {
         names
     }
 
+    /// Whether the template with this id is marked as a monster.
+    pub fn is_monster(&self, system: &System, template: &str) -> bool {
+        self.template(system, template).is_ok_and(|template| template.is_monster)
+    }
+
     /// The systems and the scenarios: each system, with the scenario's id if it is one.
     pub fn fights(&self) -> Names<(System, Option<String>)> {
         let (mut names, mut seen) = (Names::new("system or scenario"), HashSet::new());

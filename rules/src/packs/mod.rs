@@ -9,6 +9,7 @@ mod faults;
 mod library;
 mod loose;
 mod loose_value;
+mod marks;
 mod pack;
 mod reader;
 mod reference;

@@ -47,6 +47,9 @@ pub(crate) struct Template {
     pub(crate) id: Name,
     pub(crate) about: String,
     pub(crate) settings: Vec<Setting>,
+    /// Whether a player needs the table's trust to join as one.
+    #[serde(default, rename = "monster", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_monster: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

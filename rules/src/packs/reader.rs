@@ -21,6 +21,7 @@ use crate::text::capitalised;
 use crate::{Names, Position, Refusal, UnitId};
 
 const FORMAT: &str = "1";
+const MONSTER: &str = "monster";
 const KEYS: [&str; 10] = [
     "format",
     "name",
@@ -222,21 +223,27 @@ impl Reader {
         system: &System,
         library: &Library,
     ) -> Result<Template, Stopped> {
-        let mut inherited: Vec<Setting> = Vec::new();
+        let (mut inherited, mut is_monster): (Vec<Setting>, bool) = (Vec::new(), false);
         if let Some(like) = self.get(node, "like")?
             && let Some(model) = self.faults.or_note(known_template(like, system, library))?
         {
             inherited.clone_from(&model.settings);
+            is_monster = model.is_monster;
             inherited.retain(|(key, _)| key != NAME);
             self.faults.or_stop(self.allowance.copy_settings(like, &inherited))?;
         }
         let check = |settings: &[Setting]| {
             library.blank(system.id(), &capitalised(&id), UnitId::new(0), settings).map(drop)
         };
-        let settings = self.settings(node, system, inherited, &["like", "about"], check)?;
+        let settings =
+            self.settings(node, system, inherited, &["like", "about", MONSTER], check)?;
+        if let Some(mark) = self.get(node, MONSTER)? {
+            let flag = |typed: String| value::flag(MONSTER, &typed).map_err(|why| mark.error(why));
+            is_monster = self.faults.or_note(mark.text().and_then(flag))?.unwrap_or(is_monster);
+        }
         let about = self.get(node, "about")?.map(prose).transpose();
         let about = self.faults.or_note(about)?.flatten().unwrap_or_default();
-        Ok(Template { id, about, settings })
+        Ok(Template { id, about, settings, is_monster })
     }
 
     fn scenario(

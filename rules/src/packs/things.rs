@@ -11,6 +11,7 @@ use crate::ids::Name;
 use crate::model::belongings::MAX_HELD;
 use crate::model::effect::EFFECT;
 use crate::model::field::{self, Category};
+use crate::model::own::NEW;
 use crate::model::thing::{Belonging, Thing};
 use crate::names::{clean_name, id_of};
 use crate::refusal::refuse;
@@ -66,7 +67,27 @@ impl<'a> Things<'a> {
         words.map(|word| self.hold(self.definition(category, word)?.thing.clone())).collect()
     }
 
-    /// What a GM hands out: a known thing, changed by `settings`, or else a new item or gear.
+    /// A list of rewards. A typed name that is like no known thing's is a plain belonging.
+    pub(super) fn rewards(&self, typed: &str) -> Result<Vec<Belonging>, Refusal> {
+        let known = match self.list(None, typed) {
+            Err(why) if !self.library.by_id_only && why.candidates().is_some() => {
+                self.library.things(self.system, None)
+            }
+            listed => return listed,
+        };
+        let reward = |word: &str| {
+            let forced = word.strip_prefix(NEW);
+            if forced.is_none() && (known.best(word).is_some() || known.slip_for(word).is_some()) {
+                return self.hold(self.definition(None, word)?.thing.clone());
+            }
+            let name = capitalised(&clean_name(forced.unwrap_or(word))?);
+            let plain = self.system.schema.new_thing(id_of(&name), name.into(), Category::Plain);
+            Ok(Belonging::new(Arc::new(plain)))
+        };
+        typed.split(',').map(str::trim).filter(|word| !word.is_empty()).map(reward).collect()
+    }
+
+    /// What a GM hands out: a known thing, changed by `settings`, or else a new one.
     pub(crate) fn gift(&self, typed: &str, settings: &[Setting]) -> Result<Belonging, Refusal> {
         let system = self.system;
         if settings.is_empty() {
@@ -89,7 +110,7 @@ impl<'a> Things<'a> {
             Thing::clone(&self.definition(None, typed)?.thing)
         } else {
             let name = capitalised(&clean_name(typed)?);
-            let category = if has_fields(Category::Item) { Category::Item } else { Category::Gear };
+            let category = self.category_for(settings);
             system.schema.new_thing(id_of(&name), name.into(), category)
         };
         // Typed stats describe gear in full, as the book prints it, whatever a pack's namesake adds.
@@ -101,6 +122,24 @@ impl<'a> Things<'a> {
         }
         validate(system, &thing)?;
         self.hold(Arc::new(thing))
+    }
+
+    /// The kind of thing that has the most of these fields. One with none of them is worn.
+    fn category_for(&self, settings: &[Setting]) -> Category {
+        let schema = &self.system.schema;
+        // Where a weapon's field has a stat's name, `hit=+10` adds to the stat.
+        let is_boost = |(key, typed): &&Setting| {
+            schema.stat(key).is_some() && typed.starts_with(['+', '-', '−'])
+        };
+        let count = |category: &Category| {
+            let is_field = |(key, _): &&Setting| {
+                schema.fields(*category).is_some_and(|it| it.slot(&field::key(key)).is_some())
+            };
+            settings.iter().filter(|it| !is_boost(it)).filter(is_field).count()
+        };
+        // Of equals, the last is taken.
+        let categories = [Category::Ability, Category::Weapon, Category::Item, Category::Gear];
+        categories.into_iter().max_by_key(count).unwrap_or(Category::Gear)
     }
 
     /// Sets a field of a thing, or one of its boosts, or the abilities that it grants.

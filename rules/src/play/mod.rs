@@ -1,5 +1,6 @@
 //! Playing on a game. Each method reads what was typed, has it resolved, and has the events told.
 
+mod goods;
 mod lists;
 
 use volley_dice::Expr;
@@ -9,14 +10,14 @@ use crate::dice::{Dice, MAX_NUMBER, Role};
 use crate::minds::Minds;
 use crate::model::action::Action;
 use crate::model::effect::Effect;
-use crate::model::event::{Act, Change, Event};
+use crate::model::event::{Change, Event};
 use crate::model::phrase::Illegal;
-use crate::model::unit::Unit;
+use crate::model::unit::{Side, Unit};
 use crate::model::{field, value};
 use crate::narrate::{self, Story};
 use crate::odds::AttackOdds;
 use crate::packs::edit::{self, INITIATIVE, When};
-use crate::packs::{Library, Setting, Things};
+use crate::packs::{Library, Setting};
 use crate::resolve::game::{Game, Settings};
 use crate::resolve::system::System;
 use crate::resolve::{Detail, Resolver};
@@ -80,7 +81,7 @@ impl<'a> Play<'a> {
 
     /// Ends the fight with no winner.
     pub fn end_fight(&mut self) -> Result<(), Refusal> {
-        self.run(Resolver::end_fight)
+        self.run(|play| play.end_fight(None))
     }
 
     /// Sets the last fight up again, as it began. Spent charges stay spent.
@@ -135,8 +136,11 @@ impl<'a> Play<'a> {
         settings: &[Setting],
         library: &Library,
     ) -> Result<(), Refusal> {
+        // Until a unit has a place in the order, its score is only a mark on it.
+        let has_place = self.resolver.game.unit(id)?.fight.initiative.is_some();
+        let is_score = |(key, _): &Setting| has_place && field::key(key) == INITIATIVE;
         let (scores, stats): (Vec<Setting>, Vec<Setting>) =
-            settings.iter().cloned().partition(|(key, _)| field::key(key) == INITIATIVE);
+            settings.iter().cloned().partition(is_score);
         self.run(|play| {
             let mut unit = play.game.get(id)?.clone();
             edit::apply(&mut unit, &stats, library, When::Later)?;
@@ -149,31 +153,6 @@ impl<'a> Play<'a> {
             }
             play.settle()
         })
-    }
-
-    /// Hands a unit the thing that `typed` names, onto the gear `on` if it is a rune.
-    ///
-    /// With `settings` (boosts, abilities or the thing's own fields), an unknown name is new gear.
-    pub fn give(
-        &mut self,
-        id: UnitId,
-        typed: &str,
-        on: Option<&str>,
-        settings: &[Setting],
-        library: &Library,
-    ) -> Result<(), Refusal> {
-        let system = self.resolver.system();
-        let gift = Things::new(library, &system).gift(typed, settings)?;
-        self.change_belongings(id, Act::Receive, |unit| {
-            let had = unit.sheet.thing_count();
-            unit.receive(gift, on)?;
-            edit::validate(&system, unit, had)
-        })
-    }
-
-    /// Takes from a unit the thing that `typed` names.
-    pub fn take(&mut self, id: UnitId, typed: &str) -> Result<(), Refusal> {
-        self.change_belongings(id, Act::GiveUp, |unit| unit.give_up(typed))
     }
 
     /// Deals damage, through the system's shields and armour unless it is `direct`.
@@ -202,20 +181,6 @@ impl<'a> Play<'a> {
     /// Takes back the damage, healing and effects of earlier play, and nothing else.
     pub fn reverse(&mut self, changes: &[Change]) -> Result<(), Refusal> {
         self.run(|play| play.reverse(changes))
-    }
-
-    fn change_belongings(
-        &mut self,
-        id: UnitId,
-        act: Act,
-        change: impl FnOnce(&mut Unit) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
-        self.run(|play| {
-            let mut unit = play.game.get(id)?.clone();
-            change(&mut unit)?;
-            play.replace(unit, act)?;
-            play.settle()
-        })
     }
 
     /// Resolves something, and tells its events while the units are still as it left them.
@@ -252,6 +217,16 @@ impl Play<'_> {
     /// What is left of the budget.
     pub fn budget(&self) -> Budget {
         self.resolver.budget
+    }
+
+    /// Ends the fight with a winner.
+    pub fn end_fight_for(&mut self, winner: Side) -> Result<(), Refusal> {
+        self.run(|play| play.end_fight(Some(winner)))
+    }
+
+    /// Has a unit flee, whoever's turn it is and whatever holds it.
+    pub fn flee(&mut self, unit: UnitId) -> Result<(), Refusal> {
+        self.run(|play| play.flee(unit).and_then(|()| play.settle()))
     }
 
     /// Makes `system` the table's, between fights.

@@ -22,6 +22,7 @@ impl Resolver<'_> {
             if self.game.order_needs_dice() {
                 illegal!("The fight has not begun: the order must be rolled first."; Hint::RollOrder);
             }
+            self.bring_reserves(1)?;
             self.open_first_round()?;
             self.raise_group();
         }
@@ -36,7 +37,10 @@ impl Resolver<'_> {
 
     /// Resolves an action that is known to be legal.
     pub(crate) fn perform_checked(&mut self, unit: UnitId, action: &Action) -> Result<(), Illegal> {
-        self.system().rules.resolve(self, unit, action)?;
+        match action.verb {
+            Verb::Flee => self.flee(unit)?,
+            _ => self.system().rules.resolve(self, unit, action)?,
+        }
         if action.done && self.game.is_running() {
             self.end_turn(unit)?;
         }

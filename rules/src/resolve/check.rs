@@ -5,7 +5,7 @@ use super::{items, movement};
 use crate::UnitId;
 use crate::model::action::{Action, Clause, Strike, Verb, VerbKind};
 use crate::model::belongings::{MAX_HELD, MAX_THINGS};
-use crate::model::field::{Category, Slot};
+use crate::model::field::{Category, Choice, Slot};
 use crate::model::number::Number;
 use crate::model::phrase::{Blank, Illegal, illegal};
 use crate::model::schema::Schema;
@@ -28,6 +28,9 @@ impl Game {
         check_verb(self.schema(), action.verb.kind())?;
         if !unit.sheet.effects.is_empty() {
             self.check_effects(unit, action)?;
+        }
+        if action.verb == Verb::Flee {
+            return self.check_has_fight();
         }
         self.system.rules.check(self, unit, action).map_err(|why| why.of(unit.id))
     }
@@ -61,7 +64,11 @@ impl Game {
         }
     }
 
-    /// A unit that is not in reserve.
+    pub(crate) fn check_has_fight(&self) -> Result<(), Illegal> {
+        if self.has_fight() { Ok(()) } else { self.check_running() }
+    }
+
+    /// A unit that is not in reserve, and has not left the fight.
     pub(crate) fn on_field(&self, id: UnitId) -> Result<&Unit, Illegal> {
         let unit = self.get(id)?;
         unit.require_on_field().map(|()| unit)
@@ -142,6 +149,9 @@ impl Unit {
         if self.reserve {
             illegal!("{} is in reserve.", self);
         }
+        if let Some(withdrawal) = self.marks.withdrawal {
+            illegal!("{} has {}.", self, withdrawal.word());
+        }
         Ok(())
     }
 }
@@ -188,7 +198,7 @@ pub(super) fn lacking(schema: &Schema, verb: VerbKind) -> Result<(), Illegal> {
         VerbKind::Support => "support heroes",
         VerbKind::Check => "checks",
         VerbKind::Loot => "loot",
-        VerbKind::Attack | VerbKind::Rest | VerbKind::Move | VerbKind::Done => "such action",
+        _ => "such action",
     };
     illegal!("{} has no {}.", &schema.title, what)
 }

@@ -49,12 +49,12 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Ends the fight with no winner.
-    pub(crate) fn end_fight(&mut self) -> Result<(), Illegal> {
+    /// Ends the fight at a GM's word.
+    pub(crate) fn end_fight(&mut self, winner: Option<Side>) -> Result<(), Illegal> {
         if !self.game.has_fight() {
             illegal!("There is no fight to end.");
         }
-        self.conclude(None)
+        self.conclude(winner)
     }
 
     /// Sets the last fight up again, as it began. Spent charges stay spent.
@@ -122,6 +122,7 @@ impl Resolver<'_> {
             let (position, reserve) = (unit.position, unit.reserve);
             let unfought = || Arc::new(Opening { position, reserve, ..Opening::default() });
             unit.opening.get_or_insert_with(unfought);
+            (unit.marks.withdrawal, unit.marks.initiative) = (None, None);
         }
         for unit in self.game.ids(|unit| !unit.sheet.effects.is_empty()) {
             self.end_passing_effects(unit)?;

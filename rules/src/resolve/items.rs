@@ -30,6 +30,27 @@ pub(crate) fn check<'a>(
     usage: &Usage,
     is_running: bool,
 ) -> Result<Usable<'a>, Illegal> {
+    let usable = find(game, unit, usage, is_running)?;
+    let (item, target) = (&usable.item.thing, game.get(usage.on.unwrap_or(unit.id))?);
+    let only_heals = item.props.has(ITEM_HEALS) && item.boosts.is_empty();
+    if only_heals && knows(unit, target) && target.lost.get(usable.pool) == 0 {
+        let pool = target.stat_name(usable.pool);
+        illegal!("{} is at full {}, so {} would be wasted.", target, pool, &item.name);
+    }
+    Ok(usable)
+}
+
+/// Refusing an item for another's hidden unit would tell of that unit's pools.
+fn knows(user: &Unit, target: &Unit) -> bool {
+    !target.is_secret() || target.owner == user.owner
+}
+
+fn find<'a>(
+    game: &Game,
+    unit: &'a Unit,
+    usage: &Usage,
+    is_running: bool,
+) -> Result<Usable<'a>, Illegal> {
     let target = game.on_field(usage.on.unwrap_or(unit.id))?;
     let is_it = |held: &Belonging| held.is(Category::Item) && held.thing.id == usage.id;
     let Some((index, item)) = unit.sheet.held.iter().enumerate().find(|(_, it)| is_it(it)) else {
@@ -38,9 +59,7 @@ pub(crate) fn check<'a>(
     let schema = game.schema();
     let named = item.thing.props.text(ITEM_POOL);
     let pool = named.map_or(Ok(schema.health), |name| schema.find_stat(name))?;
-    // Refusing it for another's hidden unit would show which pools that unit has.
-    let is_known = !target.is_secret() || target.owner == unit.owner;
-    if !schema.stats[pool].is_pool() || is_known && target.sheet.number(pool) == 0 {
+    if !schema.stats[pool].is_pool() || knows(unit, target) && target.sheet.number(pool) == 0 {
         illegal!("{} has no {} to restore.", target, target.stat_name(pool));
     }
     if !item.thing.boosts.is_empty() && !is_running {
@@ -63,7 +82,7 @@ pub(crate) fn use_alone(
 /// Spends a charge of an item, and does what it does.
 pub(crate) fn consume(play: &mut Resolver<'_>, user: UnitId, usage: &Usage) -> Result<(), Illegal> {
     let (unit, on) = (play.game.get(user)?, usage.on.unwrap_or(user));
-    let Usable { index, item, pool } = check(play.game, unit, usage, true)?;
+    let Usable { index, item, pool } = find(play.game, unit, usage, true)?;
     let (left, item, pool_name) =
         (item.charges() - 1, item.thing.clone(), unit.stat_name(pool).clone());
 

@@ -2,7 +2,9 @@
 //! writes text.
 
 mod actions;
+mod cast;
 mod check;
+mod comings;
 mod effects;
 mod fight;
 mod foresight;

@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use super::Resolver;
 use super::game::Game;
 use crate::UnitId;
-use crate::dice::{NoDice, Role};
+use crate::dice::{Dice, NoDice, Role};
 use crate::model::event::{Entrant, Event};
-use crate::model::number::Number;
-use crate::model::phrase::{Illegal, illegal};
+use crate::model::number::{Number, Term};
+use crate::model::phrase::Illegal;
+use crate::model::roll::Score;
 use crate::model::schema::Order;
 use crate::model::unit::{Initiative, Unit};
 
@@ -16,23 +17,30 @@ impl Game {
     /// Whether setting the order would take dice.
     pub fn order_needs_dice(&self) -> bool {
         let Order::Scores { is_rolled, rolls_off } = self.schema().order else { return false };
-        let mut active = self.units.iter().filter(|unit| unit.is_active());
-        if is_rolled {
-            return active.next().is_some();
+        let active = self.units.iter().filter(|unit| unit.is_active());
+        if is_rolled && active.clone().any(|unit| unit.marks.initiative.is_none()) {
+            return true;
         }
-        let scores = active.filter_map(|unit| self.system.rules.initiative(unit, &mut NoDice).ok());
+        let scores = active.filter_map(|unit| self.score(unit, &mut NoDice).ok());
         let mut scores: Vec<i64> = scores.map(|score| score.total().value).collect();
         scores.sort_unstable();
         rolls_off && scores.windows(2).any(|pair| pair[0] == pair[1])
     }
+
+    /// A unit's score in the order, which takes no dice if a GM has set it.
+    fn score(&self, unit: &Unit, dice: &mut dyn Dice) -> Result<Score, Illegal> {
+        match unit.marks.initiative {
+            Some(total) => {
+                Ok(Score { face: None, terms: vec![Term::new(&"set to".into(), unit.own(total))] })
+            }
+            None => self.system.rules.initiative(unit, dice),
+        }
+    }
 }
 
 impl Resolver<'_> {
-    /// A GM corrects a unit's score in the order.
+    /// A GM corrects the score of a unit that has a place in the order.
     pub(crate) fn set_initiative(&mut self, unit: UnitId, score: i64) -> Result<(), Illegal> {
-        if !self.game.is_running() || self.game.schema().order == Order::Sides {
-            illegal!("Initiative can be set only in a running fight whose order was rolled.");
-        }
         self.place(unit, score)?;
         self.emit(|| Event::InitiativeSet { unit, score: Number::of(unit, score) });
         Ok(())
@@ -45,7 +53,7 @@ impl Resolver<'_> {
         };
         let mut entrants: Vec<Entrant> = Vec::new();
         for unit in self.game.units.iter().filter(|unit| unit.is_active()) {
-            let score = self.game.system.rules.initiative(unit, self.dice)?;
+            let score = self.game.score(unit, self.dice)?;
             entrants.push(Entrant { unit: unit.id, score, ties: Vec::new() });
         }
         let total = |entrant: &Entrant| entrant.score.total().value;
@@ -68,7 +76,7 @@ impl Resolver<'_> {
             return Ok(());
         }
         for unit in self.game.ids(|unit| unit.fight.initiative.is_none() && unit.is_active()) {
-            let score = self.game.system.rules.initiative(self.game.get(unit)?, self.dice)?;
+            let score = self.game.score(self.game.get(unit)?, self.dice)?;
             self.place(unit, score.total().value)?;
             self.emit(|| Event::Entered { unit, score });
         }

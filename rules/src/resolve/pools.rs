@@ -166,8 +166,8 @@ impl Resolver<'_> {
             }));
         }
         if self.detail == Detail::Full && !self.is_amid_list() {
-            let fallen =
-                self.fallen().map(Unit::id).filter(|id| !self.reported_fallen.contains(id));
+            let fallen = self.fallen().filter(|unit| !unit.has_withdrawn()).map(Unit::id);
+            let fallen = fallen.filter(|id| !self.reported_fallen.contains(id));
             let fallen: Ids = fallen.collect();
             self.events.extend(fallen.iter().copied().map(Event::Fell));
             self.reported_fallen.extend(fallen);

@@ -4,6 +4,7 @@ use super::Resolver;
 use super::game::Game;
 use crate::ids::Name;
 use crate::model::event::{Act, Event, Scene};
+use crate::model::marks::Withdrawal;
 use crate::model::number::Number;
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::unit::{Side, Unit};
@@ -49,9 +50,11 @@ impl Resolver<'_> {
                 let (name, theirs, ours) = (&unit.name, &theirs.title, &ours.title);
                 illegal!("{} belongs to {}, and this table is playing {}.", name, theirs, ours);
             }
+            self.game.check_marks(&unit, None)?;
             let rivals = self.game.rivals(&unit);
             let (numbered, number) = rivals.numbered(&unit.name);
-            let follows_others = number > 1 && is_same(&unit.name, &unit.template);
+            let follows_others =
+                number > 1 && is_same(&unit.name, &unit.template) && unit.marks.cast.is_none();
             if are_copies || follows_others || rivals.have(&unit.name) {
                 unit.name = numbered;
             }
@@ -111,6 +114,7 @@ impl Resolver<'_> {
     /// Puts a GM's corrected copy of a unit in its place.
     pub(crate) fn correct(&mut self, mut unit: Unit) -> Result<(), Illegal> {
         let before = self.game.get(unit.id)?;
+        self.game.check_marks(&unit, Some(before))?;
         let (is_arriving, rivals) = (before.reserve && !unit.reserve, self.game.rivals(&unit));
         if rivals.have(&unit.name) && is_arriving {
             unit.name = rivals.numbered(&unit.name).0;
@@ -122,7 +126,16 @@ impl Resolver<'_> {
             unit.fight.initiative = None;
         }
         if !is_arriving {
-            return self.replace(unit, Act::Change);
+            let act = match (before.marks.withdrawal, unit.marks.withdrawal) {
+                (Some(_), None) => Act::Return,
+                (None, Some(Withdrawal::Fled)) => Act::Flee,
+                (None, Some(Withdrawal::Surrendered)) => Act::Surrender,
+                _ => Act::Change,
+            };
+            if unit.has_withdrawn() {
+                unit.round.declared = None;
+            }
+            return self.replace(unit, act);
         }
         self.game.number_first_of(&unit);
         self.begin_act(unit.id, Act::Arrive);
@@ -157,7 +170,7 @@ impl Game {
             return;
         }
         let is_first =
-            |unit: &&mut Unit| !unit.reserve && unit.owner.is_none() && is_same(&unit.name, base);
+            |unit: &&mut Unit| !unit.reserve && !unit.keeps_name() && is_same(&unit.name, base);
         if let Some(first) = self.units.iter_mut().find(is_first) {
             (first.name, first.renumbered) = (smol_str::format_smolstr!("{} 1", first.name), true);
         }
@@ -168,6 +181,13 @@ impl Game {
         let others = self.units.iter().filter(|other| other.id != unit.id);
         let seen = others.filter(|other| unit.reserve || !other.reserve);
         Rivals(seen.map(|other| fold(&other.name)).collect())
+    }
+}
+
+impl Unit {
+    /// Whether it is known by its name to a member, or at other tables.
+    fn keeps_name(&self) -> bool {
+        self.owner.is_some() || self.marks.cast.is_some()
     }
 }
 

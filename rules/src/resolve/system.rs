@@ -28,7 +28,7 @@ pub struct System {
 
 impl System {
     pub(crate) fn new(schema: Schema, rules: impl Rules + 'static) -> Self {
-        Self { schema: Arc::new(schema), rules: Arc::new(rules) }
+        Self { schema: Arc::new(schema.with_gear()), rules: Arc::new(rules) }
     }
 
     /// The word by which it is typed and stored.

@@ -29,6 +29,7 @@ impl Resolver<'_> {
         if self.game.is_running() {
             illegal!("The fight has already begun.");
         }
+        self.bring_reserves(1)?;
         self.begin(|| Scene::Initiative);
         let order = self.open_first_round()?;
         self.emit(|| order);
@@ -111,7 +112,11 @@ impl Resolver<'_> {
         let is_idle = self.all_who_play(|unit| unit.round.has_lost_turn && skips(unit))
             && self.game.units.iter().any(|unit| self.can_take_turn(unit));
         self.set_round(self.game.round().saturating_add(1));
-        if is_idle {
+        let has_arrivals = self.game.units.iter().any(|it| it.arrival() == Some(self.game.round()));
+        if has_arrivals {
+            self.bring_reserves(self.game.round())?;
+            self.place_arrivals()?;
+        } else if is_idle {
             self.emit(|| Event::Idle);
             // Those who are first stay up in a lost turn, which only a person's word ends.
             let first = self.next_group().unwrap_or_default();

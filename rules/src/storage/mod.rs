@@ -20,6 +20,8 @@ use crate::ids::Name;
 use crate::model::effect::Effect;
 use crate::model::field::Fields;
 use crate::model::is_default;
+use crate::model::marks::Marks;
+use crate::model::own::Own;
 use crate::model::props::{ByName, Props};
 use crate::model::schema::Schema;
 use crate::model::sheet::{Sheet, Written};
@@ -80,8 +82,12 @@ struct UnitData<'a, P: Clone> {
     #[serde(default, skip_serializing_if = "is_default")]
     reserve: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    marks: Marks,
+    #[serde(default, skip_serializing_if = "is_default")]
     position: Option<Position>,
     stats: Cow<'a, P>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    own: Cow<'a, Own>,
     #[serde(default, skip_serializing_if = "is_default")]
     lost: LossesByName,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
@@ -163,7 +169,9 @@ impl Serialize for Unit {
             renumbered: self.renumbered,
             reserve: self.reserve,
             position: self.position,
+            marks: self.marks,
             stats: Cow::Borrowed(&self.sheet.stats),
+            own: Cow::Borrowed(&self.sheet.own),
             lost: losses_by_name(self, &self.lost),
             held: Cow::Borrowed(&self.sheet.held),
             rewards: Cow::Borrowed(&self.sheet.rewards),
@@ -216,6 +224,7 @@ impl StoredUnit {
             held: belongings(schema, data.held.into_owned())?,
             rewards: belongings(schema, data.rewards.into_owned())?,
             effects: data.effects.into_owned(),
+            own: data.own.into_owned(),
         };
         let opening = |Opening { lost, position, reserve, effects }: Opening<LossesByName>| {
             losses(schema, lost).map(|lost| Arc::new(Opening { lost, position, reserve, effects }))
@@ -230,6 +239,7 @@ impl StoredUnit {
             shared: data.shared,
             renumbered: data.renumbered,
             reserve: data.reserve,
+            marks: data.marks,
             position: data.position,
             sheet: Arc::new(Sheet::new(Arc::clone(schema), written)),
             lost: losses(schema, data.lost)?,

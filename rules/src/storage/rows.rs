@@ -11,6 +11,7 @@ use super::sheets::{self, SheetWriter};
 use super::{LossesByName, effects, game, losses, losses_by_name};
 use crate::ids::Name;
 use crate::model::is_default;
+use crate::model::marks::Marks;
 use crate::model::props::{ByName, Props};
 use crate::model::sheet::{EffectParts, SheetParts};
 use crate::model::tally::{Lasting, Tally, ThisFight};
@@ -58,6 +59,8 @@ pub struct UnitRow<'a> {
     renumbered: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     reserve: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    marks: Marks,
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<Position>,
     sheet: Cow<'a, SheetParts>,
@@ -156,6 +159,7 @@ impl<'a> UnitRow<'a> {
                 shared: unit.shared,
                 renumbered: unit.renumbered,
                 reserve: unit.reserve,
+                marks: unit.marks,
                 position: unit.position,
                 sheet: Cow::Borrowed(sheet),
                 lost: losses_by_name(unit, &unit.lost),
@@ -188,6 +192,7 @@ impl<'a> UnitRow<'a> {
             shared: self.shared,
             renumbered: self.renumbered,
             reserve: self.reserve,
+            marks: self.marks,
             position: self.position,
             sheet: sheets::load(&self.sheet, schema, parts)?,
             lost: losses(schema, self.lost)?,

@@ -65,6 +65,7 @@ impl SheetWriter {
                 _ => self.belongings(&sheet.rewards, parts)?,
             },
             effects: effects::store(&sheet.effects, parts)?,
+            own: (!is_default(&sheet.own)).then(|| parts.put(&sheet.own)).transpose()?,
         };
         self.sheets.insert(sheet);
         Ok(sheet.parts.get_or_init(|| new))
@@ -102,6 +103,7 @@ pub(super) fn load(
             held: load_belongings(stored.held.as_ref(), schema, parts)?,
             rewards: load_belongings(stored.rewards.as_ref(), schema, parts)?,
             effects: effects::load(stored.effects.as_ref(), parts)?,
+            own: stored.own.as_ref().map(|own| parts.get(own)).transpose()?.unwrap_or_default(),
         };
         let mut sheet = Sheet::new(Arc::clone(schema), written);
         sheet.parts = stored.clone().into();
@@ -130,9 +132,10 @@ pub(super) fn size<'s>(sheets: impl Iterator<Item = &'s Sheet>) -> usize {
 
 /// Text that no other sheet has.
 fn key(stored: &SheetParts) -> String {
-    let SheetParts { system, stats, held, rewards, effects } = stored;
-    let [held, rewards] = [held, rewards].map(|id| id.as_ref().map_or("-", PartId::as_str));
-    let key = ["sheet", system, stats.as_str(), held, rewards].join(" ");
+    let SheetParts { system, stats, held, rewards, effects, own } = stored;
+    let [held, rewards, own] =
+        [held, rewards, own].map(|id| id.as_ref().map_or("-", PartId::as_str));
+    let key = ["sheet", system, stats.as_str(), held, rewards, own].join(" ");
     match effects {
         Some(EffectParts { list, rounds }) => format!("{key} {list} {rounds:?}"),
         None => key,

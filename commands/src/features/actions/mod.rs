@@ -11,6 +11,7 @@ use crate::command::{Act, Command, Done, Event, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
 use crate::grammar::action::{Parsed, Phrase, Timing};
+use crate::grammar::prose;
 use crate::hints;
 use crate::names::{
     ADD, ATTACK, CHECK, CommandName, DONE, INITIATIVE, LOOT, MOVE, ORDERS, REST, SHIELDS, SUPPORT,
@@ -121,18 +122,20 @@ fn done(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 fn rest(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let side: Vec<UnitId> =
         sight::side(tx.game(), Side::Players, &Viewer::Public).into_iter().map(Unit::id).collect();
-    if !text.is_empty() || !tx.is_gm() || tx.own_units().len() == 1 || side.is_empty() {
+    let (named, story) = prose::split(text, &tx.unit_names());
+    if !named.is_empty() || !tx.is_gm() || tx.own_units().len() == 1 || side.is_empty() {
         // `/rest Tankred` can mean only one thing.
-        let names_unit = !text.is_empty() && !first_word(text).0.eq_ignore_ascii_case("as");
+        let names_unit = !named.is_empty() && !first_word(text).0.eq_ignore_ascii_case("as");
         return act(tx, REST, &if names_unit { format!("as {text}") } else { text.to_owned() });
     }
+    story.into_iter().for_each(|story| tx.reply.tell_prose(story));
     for unit in side {
         tx.play(|play| play.act(unit, &Action::new(Verb::Rest)))?;
     }
     Ok(Done::openly(Event::Changed))
 }
 
-fn act(tx: &mut Transaction<'_>, command: CommandName, text: &str) -> Result<Done> {
+pub(super) fn act(tx: &mut Transaction<'_>, command: CommandName, text: &str) -> Result<Done> {
     let phrase = Phrase::new(command, text, tx.game(), &tx.viewer())?;
     Ok(take_action(tx, phrase)?)
 }
@@ -157,7 +160,8 @@ fn take_action(tx: &mut Transaction<'_>, phrase: Phrase<'_>) -> Result<Done, Ref
     // The turn in which it acts is no news to its owner, even if this very action begins it.
     let begins_fight = !tx.game().is_running() && action.begins_fight();
     let known_turns = if begins_fight { usize::MAX } else { tx.progress.turns_begun.len() };
-    let (card, round) = (tx.reply.next_card(), tx.game().round().max(1));
+    let card = tx.reply.next_card() + usize::from(action.prose.is_some());
+    let round = tx.game().round().max(1);
     tx.perform(unit, &action)?;
     tx.progress.forget_turn(unit, known_turns);
     note_stand_in(tx, unit, card)?;

@@ -66,7 +66,8 @@ pub(super) fn amend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     // An action that a vote or a call played has ended its unit's turn, and so does its amendment.
     let line = match rolled::split(text) {
         (action, rolled) if unit.is_some() && was != Some(Amendable::Action) => {
-            format!("{action} done {rolled}")
+            let (action, story) = action.split_at(crate::grammar::prose::start(action));
+            format!("{action} done {story} {rolled}")
         }
         _ => text.to_owned(),
     };

@@ -89,7 +89,9 @@ fn legal(cx: &Context<'_>, id: UnitId, order: &Order) -> Result<Option<Action>, 
     }
     let action =
         Phrase::of_line(&order.line, game, &viewer)?.resolve(game, unit, Timing::Now)?.action;
-    if let Some(what) = actor::needs_trust(&action).filter(|_| record.config.trust_off && !by_gm) {
+    if let Some(what) = actor::needs_trust(&action)
+        .filter(|_| record.config.trust == Some(crate::table::Trust::Off) && !by_gm)
+    {
         refuse!("This table has trust=off, so only a GM can {what}.");
     }
     game.check(id, &action, &record.config.rules)?;

@@ -30,7 +30,9 @@ pub(crate) fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let usual = owned(&["1d20", "2d6", "1d20+5 adv", "1d100", "6x 4d6k3"]);
     let mut offers = finish_with(text, |head| match head.trim_end() {
         "" => called.clone().chain(macros.names().cloned()).collect(),
-        head if head.ends_with(['+', ';']) => macros.names().cloned().collect(),
+        head if head.ends_with(['+', ';']) => {
+            macros.names().cloned().chain(macros.stat_names()).collect()
+        }
         dice if head.ends_with(' ') && !dice.contains(" dc") && macros.is_bare(dice) => {
             let has_edge = dice.contains("d20") && !dice.contains("adv") && !dice.contains("dis");
             owned(if has_edge { &["adv", "dis", "dc 10", "dc 15"] } else { &["dc 10"] })

@@ -3,12 +3,14 @@
 mod complete;
 mod inline;
 mod posts;
+mod whose;
 
 use volley_dice::{Report, Roll};
 use volley_rules::{Line, Refusal, Viewer};
 
 pub(super) use self::complete::complete;
 pub(crate) use self::posts::roll_post;
+use self::whose::Rollers;
 use super::macros::Macros;
 use super::macros::{REVEAL, SECRET};
 use super::{calls, roll_text};
@@ -25,12 +27,12 @@ use crate::text::first_word;
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::rolls(ROLL, roll, "Roll dice")
-            .takes("dice", "[secret] EXPR")
+            .takes("dice", "[secret] EXPR [as UNITS]")
             .completes(complete::roll)
             .example("dice, such as: 1d20+5 dc 12")
             .details(format!(
                 "Reads most dice of Avrae, Roll20, Foundry and Dice Maiden, and says so where they \
-                 differ. Add dc 15, under 45 or vs 1d20. With secret, only you and the GMs see \
+                 differ. Add dc 15, under 45 or vs 1d20. It reads your unit's stats: 2d6+gold. With secret, only you and the GMs see \
                  the result, until {ROLL} reveal #N."
             ))
             .amendable(Amendable::Roll),
@@ -43,11 +45,20 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         return reveal(tx, number);
     }
     let typed = Typed::new(text);
-    let roll = Macros::load(tx)?.parse(typed.dice).map_err(|error| typed.refusal(&error))?;
-    if typed.is_secret || roll.is_secret() {
-        return roll_in_secret(tx, &roll);
+    let macros = Macros::load(tx)?;
+    let (roll, unit) = match whose::read(tx, &macros, &typed)? {
+        Rollers::Member(roll) => (roll, None),
+        Rollers::Unit(roll, unit) => (roll, Some(unit)),
+        Rollers::Each { dice, units, is_telling } => {
+            return whose::roll_each(tx, &macros, (&dice, &units), is_telling, typed.is_secret);
+        }
+    };
+    let whom = unit.as_ref().map(|unit| format!(" for {}", unit.name())).unwrap_or_default();
+    let is_hidden = unit.is_some_and(|unit| !unit.is_known_to(&Viewer::Public));
+    if typed.is_secret || roll.is_secret() || is_hidden {
+        return roll_in_secret(tx, &roll, &whom);
     }
-    tx.reply.heading(format!("{} rolls", tx.member()?.name));
+    tx.reply.heading(format!("{} rolls{whom}", tx.member()?.name));
     let (entered, first) = (tx.dice.has_entered(), tx.dice.rolled.len());
     let totals = show(tx, &roll)?;
     let act = calls::count_roll(tx, &roll, first, entered)?;
@@ -56,6 +67,7 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 
 /// A roll, apart from the `secret` or the other tool's command that it may start with.
 struct Typed<'t> {
+    whole: &'t str,
     dice: &'t str,
     is_secret: bool,
 }
@@ -70,8 +82,10 @@ impl<'t> Typed<'t> {
         let is_private = PRIVATE.contains(&command.as_str());
         let dice = if is_private || OPEN.contains(&command.as_str()) { rest } else { text };
         match first_word(dice) {
-            (word, dice) if word.eq_ignore_ascii_case(SECRET) => Self { dice, is_secret: true },
-            _ => Self { dice, is_secret: is_private },
+            (word, dice) if word.eq_ignore_ascii_case(SECRET) => {
+                Self { whole: text, dice, is_secret: true }
+            }
+            _ => Self { whole: text, dice, is_secret: is_private },
         }
     }
 
@@ -87,11 +101,16 @@ impl<'t> Typed<'t> {
     }
 }
 
-fn roll_in_secret(tx: &mut Transaction<'_>, roll: &Roll) -> Result<Done> {
-    let (member, number) = (tx.member()?, tx.table.next_entry());
+fn roll_in_secret(tx: &mut Transaction<'_>, roll: &Roll, whom: &str) -> Result<Done> {
     tx.dice.in_secret = true;
-    tx.reply.heading(format!("{} rolls in secret", member.name));
+    tx.reply.heading(format!("{} rolls in secret{whom}", tx.member()?.name));
     let totals = show(tx, roll)?;
+    keep_secret(tx, totals)
+}
+
+/// Keeps all that has been said to the member and the GMs, until it is revealed.
+pub(super) fn keep_secret(tx: &mut Transaction<'_>, totals: Vec<i64>) -> Result<Done> {
+    let (member, number) = (tx.member()?, tx.table.next_entry());
     tx.conceal_reply()?;
     let line = format!("{ROLL} {REVEAL} #{number}");
     tx.reply.private_buttons.extend(ValidFor::Always.button("Reveal", &line, &line));

@@ -1,9 +1,10 @@
 //! `/join` and `/add`.
 
 use volley_rules::internal::System;
-use volley_rules::{Library, Line, Refusal, Setting, Unit, UnitId};
+use volley_rules::{Library, Line, Refusal, Setting, Side, Unit, UnitId, Viewer};
 
-use super::{stats, templates};
+use super::particulars::{Particulars, TWO_COUNTS};
+use super::{books, own, stats, templates};
 use crate::command::{Answer, Command, Done, Event, Secrecy};
 use crate::completion::{finish_with, ids, owned};
 use crate::context::{Context, Transaction};
@@ -12,19 +13,16 @@ use crate::description::{Access, Amendable};
 use crate::error::{Result, refuse};
 use crate::features::{setup, sheets};
 use crate::grammar::name::{self, Of};
-use crate::grammar::settings::{FLAGS, Keys, NAMING, refuse_repeats, starts_place};
+use crate::grammar::settings::{FLAGS, Keys, MARKING_FLAGS, NAMING};
 use crate::grammar::{Word, Words, spelling};
 use crate::names::{ADD, JOIN, REMOVE, STATUS};
 use crate::outcome::Completion;
 use crate::reply::{Reply, ValidFor};
+use crate::table::sight;
 use crate::text::{excerpt, first_word, shortened};
-use volley_rules::internal::keys::{HIDDEN, NAME, OWNER, RESERVE, SHARED, SIDE};
+use volley_rules::internal::keys::{ALLY, NAME, SIDE};
 
 const MAX_COPIES: u64 = 100;
-const TWO_COUNTS: &str = "Say how many copies once, such as x3.";
-
-/// What a player cannot decide about their own unit.
-const GM_SETTINGS: [&str; 5] = [SIDE, OWNER, HIDDEN, SHARED, RESERVE];
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -38,13 +36,16 @@ pub(super) fn commands() -> Vec<Command> {
             ),
         Command::rolls(ADD, add, "Add enemies, or allies")
             .access(Access::Starter)
-            .takes("unit", "TEMPLATE [x3] [as NAME] [hidden] [shared] [reserve] [stat=value …]")
+            .takes(
+                "unit",
+                "TEMPLATE [x3] [as NAME] [ally] [hidden] [shared] [reserve] [stat=value …]",
+            )
             .completes(complete_add)
             .example("template, how many, and any stats, such as: stompa x2 hp=8")
             .details(
-                "Also takes side=players, at X,Y and owner=@member. An unknown name with stats \
-                 makes a blank unit. Players see no numbers of a hidden unit, and nothing of a \
-                 reserve.",
+                "Also takes at X,Y, owner=@member and initiative=N, and a saved sheet or one of \
+                 the cast. An unknown name with stats makes a blank unit. Players see no numbers \
+                 of a hidden unit, and nothing of a reserve, which with round=3 arrives by itself.",
             )
             .amendable(Amendable::Arrival),
     ]
@@ -119,11 +120,11 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if copies.is_some_and(|copies| copies > 1) {
         refuse!("{JOIN} brings one unit. A GM can {ADD} more.");
     }
-    if settings.iter().any(|(key, _)| GM_SETTINGS.contains(&key.to_lowercase().as_str())) {
-        tx.require_gm("choose a unit's side, owner or secrecy")?;
-    }
-    if sheet.is_some() || settings.iter().any(|(key, _)| key != NAME) {
+    books::require_gm_for_sides(tx, &settings)?;
+    if sheet.is_some() || !books::are_looks(&settings) {
         tx.require_trust("choose a unit's stats")?;
+    } else if library.is_monster(library.system(system)?, &template) {
+        tx.require_trust(&format!("join as {template}, which is a monster"))?;
     }
     if tx.game().is_running() {
         tx.require_trust("bring a unit into a running fight")?;
@@ -167,6 +168,8 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let is_doubtful = is_bare && name.is_some();
     tx.reply.extend(is_doubtful.then(|| templates::note_on_name(&library, unit)).flatten());
     tx.reply.extend(stats::note_on_name(unit, stats));
+    let new = own::note_new(unit, sheet.as_ref());
+    new.into_iter().for_each(|line| tx.reply.small_print(line));
     let credit = templates::credit(unit, &template).filter(|_| sheet.is_none());
     credit.into_iter().for_each(|line| tx.reply.small_print(line));
     Ok(Done::logged(Event::Changed, Secrecy::of_stats(unit)))
@@ -177,6 +180,9 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let mut leading = Particulars::read_leading(tx, &library, &mut words);
     let named = words.take(templates::name_length(tx, &words));
     let (typed, here) = (named.text(), tx.fight_system()?);
+    if let Some(sheet) = sheets::find_for_gm(tx, typed, &library)? {
+        return add_sheet(tx, &sheet, words, leading);
+    }
     let given = Particulars::read(tx, &here, words.clone()).unwrap_or_default();
     let (stats, is_several) = (given.stats(&here), given.copies.or(leading.copies) > Some(1));
     // With stats, a book's Bandit is a unit of its own, and not another game's.
@@ -201,36 +207,29 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     templates::require_local(tx, template.as_deref().unwrap_or(typed), &system)?;
     let particulars = Particulars::read(tx, &system, words)?;
     let is_unknown = template.is_none() && particulars.stats(&system) == 0;
+    let has_side = [SIDE, ALLY].iter().any(|key| particulars.has(key) || leading.has(key));
     let (system, Particulars { mut settings, copies, name, spreads }) = (system.id(), particulars);
     settings.append(&mut leading.settings);
     if is_unknown {
         library.blank(system, typed, UnitId::new(0), &settings)?;
         return Err(library.templates(Some(system)).unknown(typed).into());
     }
-    let copies = match (leading.copies, copies) {
-        (Some(first), Some(second)) if first != second => refuse!("{TWO_COUNTS}"),
-        (first, second) => first.or(second).unwrap_or(1),
-    };
-    if copies > 1 && name.as_ref().is_some_and(|name| name.contains(" and ")) {
-        refuse!("Copies share one name, and are numbered. Add them one at a time to name each.");
-    }
-    if !(1..=MAX_COPIES).contains(&copies) {
-        refuse!("Add from 1 to {MAX_COPIES} copies at once.");
-    }
+    let copies = count_copies(leading.copies, copies, name.as_deref())?;
     setup::ensure_fight(tx, system)?;
     tx.require_gm(&format!("use {ADD}"))?;
-    let model = match &template {
+    let mut model = match &template {
         Some(template) => library.recruit(system, template, UnitId::new(0), &settings)?,
         None => library.blank(system, name::free(&named, Of::Unit)?, UnitId::new(0), &settings)?,
     };
-    let mut units: Vec<Unit> = (0..copies).map(|_| model.with_id(tx.table.new_unit_id())).collect();
-    if spreads {
-        tx.game().spread(&mut units);
+    // A quest's first unit is its readers' own.
+    if model.is_shared()
+        && !has_side
+        && sight::side(tx.game(), Side::Players, &Viewer::Public).is_empty()
+    {
+        model = model.changed(&[(ALLY.to_owned(), "yes".to_owned())], &library)?;
     }
-    refuse_namesake(tx, name.as_deref().filter(|_| copies == 1))?;
-    let secrecy = units.iter().map(Secrecy::of_stats).fold(Secrecy::Open, Secrecy::max);
     let names = stats::names(tx);
-    tx.play(|play| play.add_copies(units))?;
+    place(tx, &model, copies, spreads, name.as_deref())?;
     match &template {
         Some(template) => {
             templates::credit(&model, template).into_iter().for_each(|it| tx.reply.small_print(it));
@@ -249,8 +248,62 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         let note = format!("Read as one unit's name. For {count} units, add x{count}.");
         tx.reply.say(model.if_seen(Line::new().faint(note)));
     }
+    own::note_new(&model, None).into_iter().for_each(|line| tx.reply.small_print(line));
     stats::tell_renumbered(tx, names, &[]);
-    Ok(Done::logged(Event::Changed, secrecy))
+    Ok(Done::logged(Event::Changed, Secrecy::of_stats(&model)))
+}
+
+fn add_sheet(
+    tx: &mut Transaction<'_>,
+    sheet: &Unit,
+    words: Words<'_>,
+    leading: Particulars,
+) -> Result<Done> {
+    let library = tx.library()?;
+    let system = library.system(sheet.system_id())?;
+    templates::require_local(tx, sheet.name(), system)?;
+    let Particulars { settings, copies, name, spreads } = Particulars::read(tx, system, words)?;
+    let copies = count_copies(leading.copies, copies, name.as_deref())?;
+    setup::ensure_fight(tx, system.id())?;
+    tx.require_gm(&format!("use {ADD}"))?;
+    let settings = [vec![sheets::no_owner()], leading.settings, settings].concat();
+    let model = sheet.copy_for_sheet(UnitId::new(0), &settings, &library)?;
+    let names = stats::names(tx);
+    place(tx, &model, copies, spreads, name.as_deref())?;
+    tx.reply.small_print(model.if_seen(Line::new().faint("A copy of a saved sheet")));
+    stats::tell_renumbered(tx, names, &[]);
+    Ok(Done::logged(Event::Changed, Secrecy::of_stats(&model)))
+}
+
+/// How many copies the counts before and after a template's name come to.
+fn count_copies(first: Option<u64>, second: Option<u64>, name: Option<&str>) -> Result<u64> {
+    let copies = match (first, second) {
+        (Some(first), Some(second)) if first != second => refuse!("{TWO_COUNTS}"),
+        (first, second) => first.or(second).unwrap_or(1),
+    };
+    if copies > 1 && name.is_some_and(|name| name.contains(" and ")) {
+        refuse!("Copies share one name, and are numbered. Add them one at a time to name each.");
+    }
+    if !(1..=MAX_COPIES).contains(&copies) {
+        refuse!("Add from 1 to {MAX_COPIES} copies at once.");
+    }
+    Ok(copies)
+}
+
+/// Brings copies of `model` to the table. `name` is any that was typed for it.
+fn place(
+    tx: &mut Transaction<'_>,
+    model: &Unit,
+    copies: u64,
+    spreads: bool,
+    name: Option<&str>,
+) -> Result<()> {
+    let mut units: Vec<Unit> = (0..copies).map(|_| model.with_id(tx.table.new_unit_id())).collect();
+    if spreads {
+        tx.game().spread(&mut units);
+    }
+    refuse_namesake(tx, name.filter(|_| copies == 1))?;
+    Ok(tx.play(|play| play.add_copies(units))?)
 }
 
 /// Whether the words are like `goblin and 2 ogres`.
@@ -262,75 +315,6 @@ fn lists_templates(cx: &Context<'_>, library: &Library, words: &Words<'_>) -> bo
     [0..at, at + 1 + usize::from(is_counted)..words.len()]
         .into_iter()
         .all(|run| templates::find(cx, library, words.text_of(run)).is_ok())
-}
-
-/// What goes with a template's name.
-#[derive(Default)]
-struct Particulars {
-    settings: Vec<Setting>,
-    copies: Option<u64>,
-    name: Option<String>,
-    /// Whether it was placed with `at`, which gives each copy room.
-    spreads: bool,
-}
-
-impl Particulars {
-    /// Takes the first words off `3 hidden goblins`, which says the same as `goblin x3 hidden`.
-    fn read_leading(cx: &Context<'_>, library: &Library, words: &mut Words<'_>) -> Self {
-        let mut read = Self::default();
-        let starts_template = |words: &Words<'_>, start: usize| {
-            let name = words.text_of(start..templates::name_length(cx, words).max(start + 1));
-            templates::find(cx, library, name).is_ok()
-        };
-        if let [first, second, ..] = &words[..] {
-            let is_count = || second.is_any(&FLAGS) || starts_template(words, 1);
-            let is_plural = || {
-                let name = words.text_of(1..templates::name_length(cx, words));
-                let is_singular = ["us", "ss", "is"].iter().any(|ending| name.ends_with(ending));
-                name.ends_with('s') && !is_singular || name.ends_with("men")
-            };
-            // `Two Face` is one unit, and `two wolves` are two.
-            let spelt =
-                first.spelt_number().filter(|count| is_count() || *count > 1 && is_plural());
-            let digits = first.text.parse().ok().filter(|_| !first.quoted);
-            read.copies = first.copies().or(digits).or(spelt);
-            words.take(read.copies.is_some().into());
-            if read.copies.is_some() && words.len() > 1 {
-                words.eat(&["x", "×"]);
-            }
-        }
-        if words.len() > 1 && words[0].is_any(&FLAGS) && starts_template(words, 1) {
-            read.settings.push((words.take(1).text().to_owned(), "yes".to_owned()));
-        }
-        read
-    }
-
-    fn read(cx: &Context<'_>, system: &System, mut words: Words<'_>) -> Result<Self> {
-        let (keys, mut read) = (Keys::new(system, &[]), Self::default());
-        while let Some(word) = words.first() {
-            if let Some(count) = word.copies() {
-                if read.copies.replace(count).is_some_and(|earlier| earlier != count) {
-                    refuse!("{TWO_COUNTS}");
-                }
-                words.take(1);
-            } else if words.eat(&NAMING) {
-                let name = name::free(&words.take(keys.name_length(&words)), Of::Unit)?;
-                read.settings.push((NAME.to_owned(), name.to_owned()));
-            } else if !words.eat(&[",", "and", "with"]) {
-                read.spreads |= starts_place(&words, 0);
-                read.settings.push(keys.take(&mut words)?);
-            }
-        }
-        refuse_repeats(&read.settings)?;
-        let name = read.settings.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(NAME));
-        read.name = name.map(|(_, name)| name.clone());
-        Ok(Self { settings: stats::with_owner(cx, read.settings)?, ..read })
-    }
-
-    /// How many stats it gives.
-    fn stats(&self, system: &System) -> usize {
-        self.settings.iter().filter(|(key, _)| system.is_stat(key)).count()
-    }
 }
 
 fn refuse_namesake(cx: &Context<'_>, name: Option<&str>) -> Result<(), Refusal> {
@@ -361,9 +345,12 @@ fn complete_join(cx: &Context<'_>, text: &str) -> Vec<Completion> {
 
 fn complete_add(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     finish_with(text, |head| match head {
-        "" => template_ids(cx),
+        "" => {
+            let sheets = sheets::all(cx).unwrap_or_default();
+            sheets.iter().map(spelling::name).chain(template_ids(cx)).collect()
+        }
         _ if head.ends_with(' ') => {
-            let mut words = [owned(&["x2"]), owned(&FLAGS)].concat();
+            let mut words = [owned(&["x2"]), owned(&FLAGS), owned(&MARKING_FLAGS[..1])].concat();
             let typed = Words::new(head);
             words.retain(|word| {
                 !typed.iter().any(|it| it.is(word) || word == "x2" && it.copies().is_some())

@@ -1,7 +1,7 @@
 //! `/effect`: putting a condition on units, and taking it off.
 
 use volley_rules::internal::keys::{
-    BLOCKS, DAMAGE, HEAL, LASTING, ROLLS, ROUNDS, SKIP, TEMP, TURNS,
+    BLOCKS, DAMAGE, HEAL, LASTING, NEW, ROLLS, ROUNDS, SKIP, TEMP, TURNS,
 };
 use volley_rules::internal::{Joint, listed};
 use volley_rules::{Effect, Fit, Line, Refusal, Setting, Unit, UnitId, Viewer};
@@ -19,6 +19,7 @@ use crate::grammar::{Word, Words};
 use crate::names::{AMEND, EFFECT};
 use crate::outcome::Completion;
 
+const KEYS: [&str; 7] = [ROUNDS, TURNS, DAMAGE, HEAL, ROLLS, TEMP, BLOCKS];
 const FLAGS: [&str; 2] = [SKIP, LASTING];
 /// The keys that a name may end in, with a number: `fast heal 2`. They need a sign or `=`.
 const WORDLIKE: [&str; 3] = [HEAL, ROLLS, TEMP];
@@ -37,7 +38,12 @@ pub(super) fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let spelt =
         if subject.units.len() > 1 { whom.trim().to_owned() } else { last.id().to_string() };
     refuse_lifting(last, &spelt, &words)?;
-    let (name, settings) = read(tx, last, words)?;
+    let (name, mut settings) = read(tx, last, words)?;
+    let is_own = |(key, _): &&mut Setting| {
+        last.is_known_to(&tx.viewer()) && last.has_own(key) && !tx.game().rules().is_stat(key)
+    };
+    let is_plain = |it: &&mut Setting| !KEYS.contains(&it.0.to_lowercase().as_str());
+    settings.iter_mut().filter(is_own).filter(is_plain).for_each(|(key, _)| key.insert_str(0, NEW));
     let effect = Effect::new(tx.game(), name, &settings)?;
 
     let secrecy = if settings.is_empty() { Secrecy::of_name } else { Secrecy::of_stats };

@@ -89,6 +89,9 @@ pub(super) fn words(cx: &Context<'_>, unit: &Unit, head: &str) -> Vec<String> {
     match head.rsplit(' ').next().unwrap_or_default().split_once('=') {
         Some((setting_keys::OWNER, _)) => member_words(cx),
         Some(("pos", "")) => owned(&["0,0"]),
+        Some((key, _)) if cx.game().rules().is_mark(key) => {
+            owned(cx.game().rules().mark_values(key))
+        }
         Some((key, _)) => match unit.number_named(key) {
             Some(number) => vec![number.to_string()],
             None => cx.library().map(|it| it.setting_values(system, key)).unwrap_or_default(),
@@ -100,7 +103,10 @@ pub(super) fn words(cx: &Context<'_>, unit: &Unit, head: &str) -> Vec<String> {
                 .system(system)
                 .map(|it| ids(&it.setting_names()))
                 .unwrap_or_default();
-            keys.into_iter()
+            let own = ids(&unit.own_names()).into_iter().map(|name| name.replace(' ', "_"));
+            let own = own.filter(|_| unit.is_known_to(&cx.viewer()));
+            own.chain(keys)
+                .chain(owned(&[setting_keys::OUT, setting_keys::KEEP, setting_keys::AUTO]))
                 .map(|key| format!("{key}="))
                 .filter(|key| !head.contains(key))
                 .collect()

@@ -5,7 +5,7 @@ use volley_rules::{Fit, Library, Line, Refusal, Unit, fold};
 
 use crate::context::Context;
 use crate::grammar::Words;
-use crate::grammar::settings::Keys;
+use crate::grammar::settings::{Keys, MARKING_FLAGS};
 use crate::names::FIGHT_START;
 
 /// With this many stats, a line copies a foe out of a book, whose name only happens to begin as a
@@ -42,7 +42,16 @@ pub(super) fn name_length(cx: &Context<'_>, words: &Words<'_>) -> usize {
     let here = cx.fight_system().ok().filter(|_| is_settled(cx));
     let possible = here.as_ref().map_or(cx.packs.built_in.systems(), std::slice::from_ref);
     let length =
-        possible.iter().map(|system| Keys::new(system, &[]).name_length(words)).min().unwrap_or(1);
+        possible.iter().map(|system| Keys::of_unit(system).name_length(words)).min().unwrap_or(1);
+    // In `ogre keep` it is a flag, and in `Iron Keep` part of a name.
+    let is_template = |text: &str| {
+        cx.library()
+            .is_ok_and(|it| it.templates(None).best(text).is_some_and(|it| it.0 == Fit::Exact))
+    };
+    let is_marked = |index: &usize| {
+        words[*index].is_any(&MARKING_FLAGS) && is_template(words.text_of(0..*index))
+    };
+    let length = (1..length).find(is_marked).unwrap_or(length);
     let filler =
         words.get(length.saturating_sub(1)).is_some_and(|word| word.is_any(&["with", ","]));
     (length - usize::from(filler && length > 1)).min(words.len())

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use volley_rules::{Action, Fit, Game, Names, Refusal, Unit, UnitId, Usage, Verb, Viewer};
 
-use super::{Words, rolled};
+use super::{Words, prose, rolled};
 use crate::error::refuse;
 use crate::names::{CHECK, CommandName, MOVE};
 use crate::text::first_word;
@@ -67,8 +67,10 @@ impl<'a> Phrase<'a> {
         game: &Game,
         viewer: &Viewer,
     ) -> Result<Self, Refusal> {
-        let (units, clauses) = (game.unit_names(viewer), Action::new(Verb::Done));
-        let (rest, using, named) = (Words::new(text), Vec::new(), Vec::new());
+        let (units, mut clauses) = (game.unit_names(viewer), Action::new(Verb::Done));
+        let (words, story) = prose::split(text, &units);
+        clauses.prose = story.map(Into::into);
+        let (rest, using, named) = (Words::new(words), Vec::new(), Vec::new());
         let mut phrase = Self { command, units, text, rest, using, actor: None, clauses, named };
         let mut index = 0;
         while let Some(word) = phrase.rest.get(index).cloned() {

@@ -7,7 +7,7 @@ use super::MAX_MODIFIER;
 use super::{Phrase, Timing};
 use crate::error::refuse;
 use crate::grammar::attack::{self, Piece, Vocabulary};
-use crate::names::{ATTACK, CHECK, DONE, LOOT, MOVE, REST, SHIELDS, SUPPORT, USE};
+use crate::names::{ATTACK, CHECK, DONE, FLEE, LOOT, MOVE, REST, SHIELDS, SUPPORT, USE};
 use crate::text::excerpt;
 
 impl Phrase<'_> {
@@ -27,6 +27,7 @@ impl Phrase<'_> {
             SUPPORT => Ok(Verb::Support),
             REST => Ok(Verb::Rest),
             DONE => Ok(Verb::Done),
+            FLEE => Ok(Verb::Flee),
             other => refuse!("{other} is not a unit's action."),
         }
     }

@@ -45,7 +45,9 @@ pub(super) fn conclude(play: &mut Resolver<'_>, winner: Option<Side>) -> Result<
 
 /// The beaten foes from which a hero may still take a reward.
 pub(super) fn debtors(game: &Game, hero: UnitId) -> impl Iterator<Item = &Unit> {
-    let beaten = game.units.iter().filter(|foe| foe.is_out() && !foe.reserve);
+    // A foe that fled, or that a GM ruled beaten, is no longer out once the fight is over.
+    let is_beaten = |foe: &&Unit| (foe.is_out() || !game.has_fight()) && !foe.reserve;
+    let beaten = game.units.iter().filter(is_beaten);
     beaten.filter(move |foe| foe.lasting.has(&Lasting::Owes(hero)))
 }
 
