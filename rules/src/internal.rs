@@ -6,11 +6,12 @@
 pub use crate::budget::Budget;
 pub use crate::dice::Total;
 pub use crate::ids::PartId;
+pub use crate::minds::marks::Mark;
 use crate::model::event::Reversible;
 pub use crate::model::event::Verdict;
 use crate::model::field::Category;
-pub use crate::model::table::DrawTable;
 pub use crate::model::own::is_same_thing;
+pub use crate::model::table::DrawTable;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
 pub use crate::narrate::{Card, Joint, MORE, Shown, Story, listed, plural};
 pub use crate::position::{about, at_most, length, unit_of_length};

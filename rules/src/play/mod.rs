@@ -2,6 +2,7 @@
 
 mod goods;
 mod lists;
+mod unattended;
 
 use volley_dice::Expr;
 

@@ -1,5 +1,6 @@
 //! A unit's action, with its clauses in any order.
 
+mod marks;
 mod verbs;
 
 use std::ops::Range;
@@ -28,6 +29,8 @@ pub(crate) struct Phrase<'a> {
     units: Names<UnitId>,
     /// Each unit that was named, with where.
     named: Vec<(Range<usize>, UnitId)>,
+    /// Whose knowledge `weakest` goes by, where that is not plain from the unit that acts.
+    pub(crate) knowledge: Option<Viewer>,
 }
 
 /// An action, ready to be taken.
@@ -43,7 +46,7 @@ pub(crate) struct Parsed {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Timing {
     Now,
-    /// By orders. Its target need not exist yet.
+    /// By orders. Its target need not exist yet, and with none it is the nearest.
     Later,
 }
 
@@ -71,7 +74,17 @@ impl<'a> Phrase<'a> {
         let (words, story) = prose::split(text, &units);
         clauses.prose = story.map(Into::into);
         let (rest, using, named) = (Words::new(words), Vec::new(), Vec::new());
-        let mut phrase = Self { command, units, text, rest, using, actor: None, clauses, named };
+        let mut phrase = Self {
+            command,
+            units,
+            text,
+            rest,
+            using,
+            actor: None,
+            clauses,
+            named,
+            knowledge: None,
+        };
         let mut index = 0;
         while let Some(word) = phrase.rest.get(index).cloned() {
             // A unit's whole name may hold a keyword.
@@ -109,6 +122,7 @@ impl<'a> Phrase<'a> {
         actor: &Unit,
         timing: Timing,
     ) -> Result<Parsed, Refusal> {
+        let marks = self.name_marks(game, actor, timing)?;
         for clause in std::mem::take(&mut self.using) {
             self.read_using(clause, game, actor)?;
         }
@@ -116,7 +130,7 @@ impl<'a> Phrase<'a> {
         self.rest.finish()?;
         self.named.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
         let mut text = self.text.to_owned();
-        for (span, unit) in &self.named {
+        for (span, unit) in self.named.iter().filter(|(span, _)| !marks.contains(&span.start)) {
             text.replace_range(span.clone(), &unit.to_string());
         }
         let mut action = self.clauses;

@@ -22,7 +22,7 @@ impl Phrase<'_> {
             USE => self.usage(game, actor),
             CHECK => self.check(),
             LOOT => self.loot(game, actor),
-            MOVE => self.heading().map(Verb::Move),
+            MOVE => self.heading(game, actor, timing).map(Verb::Move),
             SHIELDS => Ok(Verb::Shields),
             SUPPORT => Ok(Verb::Support),
             REST => Ok(Verb::Rest),
@@ -73,7 +73,8 @@ impl Phrase<'_> {
                 (Some(Aim::Oneself), _) if id.is_some() => actor.id(),
                 (_, Some(target)) => target,
                 (Some(Aim::Friend), None) => actor.id(),
-                (_, None) => self.only_foe(actor, timing, &foes)?,
+                (_, None) if timing == Timing::Later => Self::nearest_foe(game, actor),
+                (_, None) => self.only_foe(&foes)?,
             };
             strikes.push(Strike::new(id.as_deref(), target));
         }
@@ -86,10 +87,9 @@ impl Phrase<'_> {
         }
     }
 
-    fn only_foe(&self, actor: &Unit, timing: Timing, foes: &[&Unit]) -> Result<UnitId, Refusal> {
+    fn only_foe(&self, foes: &[&Unit]) -> Result<UnitId, Refusal> {
         match foes {
             [only] => Ok(only.id()),
-            [] if timing == Timing::Later => Ok(actor.id()),
             [] => refuse!("There is no one to attack yet."),
             _ => {
                 let names: Vec<&str> = foes.iter().take(10).map(|foe| foe.name()).collect();
@@ -152,9 +152,10 @@ impl Phrase<'_> {
         Ok(Verb::Loot(reward, on.map(|(id, _)| id)))
     }
 
-    fn heading(&mut self) -> Result<Heading, Refusal> {
+    fn heading(&mut self, game: &Game, actor: &Unit, timing: Timing) -> Result<Heading, Refusal> {
         let away = self.rest.eat(&["away"]);
-        self.rest.eat(&["toward", "towards", "to", "from"]);
+        let is_directed = self.rest.eat(&["toward", "towards", "from"]) || away;
+        self.rest.eat(&["to"]);
         // A number with its unit is a distance, though a copy may have that number.
         let measure = self.rest.windows(2).position(|pair| {
             pair[0].is_numeric() && !pair[1].quoted && unit_of_length(pair[1].text).is_some()
@@ -178,10 +179,12 @@ impl Phrase<'_> {
         let measured = measure.map(|range| self.rest.cut(range));
         let away = away || leads && self.rest.eat(&["away"]);
         let is_aimed = self.rest.eat(&["toward", "towards", "to", "from"]);
-        if self.rest.is_empty() || leads && !is_aimed {
+        let is_bare = self.rest.is_empty() && (is_directed || away || is_aimed || !leads);
+        let means_nearest = is_bare && timing == Timing::Later;
+        if !means_nearest && (self.rest.is_empty() || leads && !is_aimed) {
             refuse!("Say where to move: X,Y in metres, or toward or away from a unit.");
         }
-        let unit = self.unit()?;
+        let unit = if means_nearest { Self::nearest_foe(game, actor) } else { self.unit()? };
         self.rest.eat(&["by"]);
         let typed = measured.unwrap_or_else(|| self.rest.take(1));
         let distance = match length(typed.text()) {
