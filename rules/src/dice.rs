@@ -2,6 +2,7 @@
 
 use volley_dice::{Expr, Rolled, Source};
 
+use crate::reactions::Reactions;
 use crate::{Line, Refusal, UnitId};
 
 /// No number is larger, so that no sum or product of the rules can overflow.
@@ -90,6 +91,12 @@ pub trait Dice {
     fn expression(&mut self, role: Role, expression: &Expr) -> Result<Total, Refusal> {
         let (value, line) = self.total(role, expression)?;
         Ok(Total { value, faces: Faces::Written(line), dice: 1 })
+    }
+
+    /// The reactions to these dice, where a person sees them and may have them played again.
+    #[doc(hidden)]
+    fn reactions(&mut self) -> Option<&mut Reactions> {
+        None
     }
 }
 

@@ -15,12 +15,13 @@ pub use crate::model::table::DrawTable;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
 pub use crate::narrate::{Card, Joint, MORE, Shown, Story, listed, plural};
 pub use crate::position::{about, at_most, length, unit_of_length};
+pub use crate::reactions::{Reaction, Reactions};
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;
 pub use crate::storage::parts::{List, PartStore, Piece};
 pub use crate::storage::rows::{GameRow, StoredGameRow, UnitRow};
 pub use crate::storage::{StoredGame, StoredPack, StoredUnit};
-use crate::{Action, Change, Effect, Game, Pack, Refusal, Role, Settings, Unit, UnitId};
+use crate::{Action, Change, Effect, Game, Names, Pack, Refusal, Role, Settings, Unit, UnitId};
 
 /// The names of the settings that commands treat specially.
 pub mod keys {
@@ -77,6 +78,20 @@ impl Game {
         for (before, unit) in units.iter_mut().enumerate() {
             unit.position = unit.position.map(|first| self.beside(first, before));
         }
+    }
+
+    /// What `unit` may play once the dice are down, by id.
+    pub fn reaction_names(&self, unit: &Unit) -> Names<String> {
+        let mut names = Names::new("reaction");
+        for (id, name) in self.system.rules.reactions(unit) {
+            names.add(id.to_string(), &name, &id);
+        }
+        names
+    }
+
+    /// Whether a whole round is played at once, when all have declared.
+    pub fn plays_whole_rounds(&self) -> bool {
+        self.system.rules.turns_end_with_round()
     }
 
     /// Melee reach, in metres.

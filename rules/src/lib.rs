@@ -48,6 +48,7 @@ mod odds;
 mod packs;
 mod play;
 mod position;
+mod reactions;
 mod refusal;
 mod resolve;
 mod storage;

@@ -235,7 +235,13 @@ fn every_command_keeps_its_name_and_its_option() {
     });
     let found: Vec<String> = found.collect();
     for command in released.split(", ") {
-        assert!(found.iter().any(|it| it == command), "{command} is not in {}", found.join(", "));
+        // A command that took no text may have gained some, which must then be optional.
+        let is_bare =
+            || find(command).is_some_and(|it| it.0.option().is_none_or(|it| !it.is_required()));
+        assert!(
+            found.iter().any(|it| it == command) || !command.contains(':') && is_bare(),
+            "{command}"
+        );
     }
 
     let (roll, rest) = find("/roll 1d6").unwrap();

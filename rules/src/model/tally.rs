@@ -36,6 +36,8 @@ pub(crate) enum ThisFight {
     ShieldsReady,
     /// Whether it has spent the ability with this id.
     Used(Name),
+    /// The last round in which a spent ability of its own still helps this unit.
+    Lasts(Name, UnitId),
     /// How many times its foes have taken health from it.
     Hurts,
     /// Which of those times was the last from this foe.
@@ -120,6 +122,7 @@ impl fmt::Display for ThisFight {
         match self {
             Self::ShieldsReady => formatter.write_str("shields_ready"),
             Self::Used(ability) => write!(formatter, "used {ability}"),
+            Self::Lasts(ability, on) => write!(formatter, "lasts {ability} {on}"),
             Self::Hurts => formatter.write_str("hurts"),
             Self::HurtBy(foe) => write!(formatter, "hurt by {foe}"),
         }
@@ -128,6 +131,10 @@ impl fmt::Display for ThisFight {
 
 impl Key for ThisFight {
     fn read(stored: &str) -> Option<Self> {
+        if let Some((ability, on)) = stored.strip_prefix("lasts ").and_then(|it| it.split_once(' '))
+        {
+            return Some(Self::Lasts(ability.into(), UnitId::read(on)?));
+        }
         match (stored, stored.strip_prefix("used ")) {
             (_, Some(ability)) => Some(Self::Used(ability.into())),
             ("shields_ready", _) => Some(Self::ShieldsReady),

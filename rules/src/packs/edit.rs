@@ -153,6 +153,7 @@ pub(crate) fn apply(
     let things = Things::new(library, system);
     let mut maxima: Vec<(Slot, i64)> = Vec::new();
     let mut lefts: Vec<(Slot, i64)> = Vec::new();
+    let mut finals: Vec<(Slot, &str)> = Vec::new();
     for (key, typed) in settings {
         if set_own(unit, system, key, typed)? {
             continue;
@@ -197,11 +198,14 @@ pub(crate) fn apply(
                 });
             }
             (Kind::Rewards, _) => {
-                let rewards = things.rewards(typed)?;
+                let rewards = things.list(None, typed)?;
                 unit.change_sheet(|sheet| sheet.rewards = rewards);
             }
+            (Kind::Derived, _) => finals.push((stat, typed)),
             _ => {
-                let value = field.parse(typed)?;
+                let ids =
+                    system.rules.listed_by(stat).map(|of| things.ids(of, typed)).transpose()?;
+                let value = field.parse(ids.as_deref().unwrap_or(typed))?;
                 unit.change_sheet(|sheet| {
                     sheet.stats.put(stat, value);
                     system.rules.follow_up(&mut sheet.stats, stat);
@@ -209,6 +213,7 @@ pub(crate) fn apply(
             }
         }
     }
+    system.rules.complete(unit, &finals, when == When::Arrival)?;
     // Pools come last, since a maximum may follow from the other stats.
     if when == When::Arrival {
         maxima.splice(0..0, lefts.iter().copied());
@@ -256,6 +261,7 @@ fn changed(
     let now = match (&field.kind, unit.sheet.stats.given(stat)) {
         _ if is_maximum => unit.sheet.number(stat),
         _ if field.is_pool() => unit.left(stat).value,
+        (Kind::Derived, _) => unit.sheet.number(stat) - unit.sheet.boost(stat),
         (Kind::Number { .. }, _) | (_, Some(Value::Number(_))) => unit.sheet.stats.number(stat),
         _ => refuse!("{} has no number of its own to change. Give its new value.", field.name),
     };

@@ -50,7 +50,10 @@ impl Library {
             (_, Some(Kind::Things(category))) => {
                 self.things(system, Some(*category)).iter().map(|(.., id)| id.to_owned()).collect()
             }
-            _ => Vec::new(),
+            _ => match system.schema.stat(key).and_then(|stat| system.rules.listed_by(stat)) {
+                Some(category) => self.setting_values(system.id(), category.section()),
+                None => Vec::new(),
+            },
         }
     }
 

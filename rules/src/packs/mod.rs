@@ -6,6 +6,7 @@ pub(crate) mod edit;
 mod effects;
 mod explain;
 mod faults;
+mod improvised;
 mod library;
 mod loose;
 mod loose_value;

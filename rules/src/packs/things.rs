@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::edit::Setting;
+use super::improvised;
 use super::library::Library;
 use super::pack::Definition;
 use crate::ids::Name;
 use crate::model::belongings::MAX_HELD;
 use crate::model::effect::EFFECT;
 use crate::model::field::{self, Category};
-use crate::model::own::NEW;
+use crate::model::schema::Schema;
 use crate::model::thing::{Belonging, Thing};
 use crate::names::{clean_name, id_of};
 use crate::refusal::refuse;
@@ -64,27 +65,32 @@ impl<'a> Things<'a> {
         if words.clone().count() > MAX_HELD {
             refuse!("A list has at most {MAX_HELD} things.");
         }
-        words.map(|word| self.hold(self.definition(category, word)?.thing.clone())).collect()
+        words.map(|word| self.hold(self.listed(category, word)?)).collect()
     }
 
-    /// A list of rewards. A typed name that is like no known thing's is a plain belonging.
-    pub(super) fn rewards(&self, typed: &str) -> Result<Vec<Belonging>, Refusal> {
-        let known = match self.list(None, typed) {
-            Err(why) if !self.library.by_id_only && why.candidates().is_some() => {
-                self.library.things(self.system, None)
-            }
-            listed => return listed,
+    /// A typed list, with each thing by its id.
+    pub(super) fn ids(&self, category: Category, typed: &str) -> Result<String, Refusal> {
+        let list = self.list(Some(category), typed)?;
+        let ids: Vec<&str> = list.iter().map(|held| held.thing.id.as_str()).collect();
+        Ok(if ids.is_empty() { "none".to_owned() } else { ids.join(", ") })
+    }
+
+    /// One thing of a typed list: a pack's, or what the system makes of a name that none has.
+    fn listed(&self, category: Option<Category>, typed: &str) -> Result<Arc<Thing>, Refusal> {
+        let (library, system) = (self.library, self.system);
+        let known = self.definition(category, typed).map(|it| it.thing.clone());
+        // A list of no one category is of rewards.
+        let plain: fn(&Schema, Name, Name) -> Thing =
+            |schema, id, name| schema.new_thing(id, name, Category::Plain);
+        let improviser = system.rules.improviser(category).or(category.is_none().then_some(plain));
+        let (Err(_), Some(improvise)) = (&known, improviser) else {
+            return known;
         };
-        let reward = |word: &str| {
-            let forced = word.strip_prefix(NEW);
-            if forced.is_none() && (known.best(word).is_some() || known.slip_for(word).is_some()) {
-                return self.hold(self.definition(None, word)?.thing.clone());
-            }
-            let name = capitalised(&clean_name(forced.unwrap_or(word))?);
-            let plain = self.system.schema.new_thing(id_of(&name), name.into(), Category::Plain);
-            Ok(Belonging::new(Arc::new(plain)))
-        };
-        typed.split(',').map(str::trim).filter(|word| !word.is_empty()).map(reward).collect()
+        match self.names.borrow().get(&category).filter(|_| !library.by_id_only) {
+            Some(names) => improvised::name(typed, names)?
+                .map_or(known, |(id, name)| Ok(Arc::new(improvise(&system.schema, id, name)))),
+            None => known,
+        }
     }
 
     /// What a GM hands out: a known thing, changed by `settings`, or else a new one.
@@ -173,11 +179,16 @@ impl<'a> Things<'a> {
     fn hold(&self, thing: Arc<Thing>) -> Result<Belonging, Refusal> {
         let mut parts: Vec<Belonging> = Vec::new();
         for id in &thing.abilities {
-            let Some(ability) = self.library.defined(self.system, Some(Category::Ability), id)
-            else {
+            let defined = self.library.defined(self.system, Some(Category::Ability), id);
+            let improvised = || {
+                let improvise = self.system.rules.improviser(Some(Category::Ability))?;
+                let name = capitalised(&id.replace('-', " ")).into();
+                Some(Arc::new(improvise(&self.system.schema, id.clone(), name)))
+            };
+            let Some(ability) = defined.map(|it| it.thing.clone()).or_else(improvised) else {
                 refuse!("{} grants {id}, which no pack here defines any more.", thing.name);
             };
-            parts.push(Belonging::new(ability.thing.clone()));
+            parts.push(Belonging::new(ability));
         }
         Ok(Belonging { parts, ..Belonging::new(thing) })
     }

@@ -124,6 +124,10 @@ impl Play<'_> {
             Goods::Things(things) if things.iter().any(|it| it.is(Category::Ability)) => {
                 refuse!("{} is an ability, which cannot be handed over.", goods.name())
             }
+            // Whether it could carry them would tell what it has.
+            Goods::Things(_) if taker.is_secret() && taker.owner != giver.owner => {
+                refuse!("{} is hidden, so only a GM can give it gear.", taker.name)
+            }
             Goods::Count { name, .. } if giver.has_own_pool(name) || taker.has_own_pool(name) => {
                 refuse!("{name} is a pool, which cannot be handed over.")
             }

@@ -35,6 +35,10 @@ impl Resolver<'_> {
             let unit = self.game.units[index].clone();
             self.emit(|| Event::Stands(Box::new(unit)));
         }
+        let first = self.game.units.get(before);
+        let remark =
+            first.and_then(|it| Some((it.id, self.game.system.rules.remark_on(it, None)?)));
+        remark.into_iter().for_each(|(id, remark)| self.emit(|| Event::aside(id, remark)));
         Ok(())
     }
 
@@ -149,7 +153,9 @@ impl Resolver<'_> {
     pub(crate) fn replace(&mut self, unit: Unit, act: Act) -> Result<(), Illegal> {
         self.begin_act(unit.id, act);
         let before = std::mem::replace(self.game.get_mut(unit.id)?, unit.clone());
+        let (id, remark) = (unit.id, self.game.system.rules.remark_on(&unit, Some(&before)));
         self.emit(|| Event::Edited(Box::new([before, unit])));
+        remark.into_iter().for_each(|remark| self.emit(|| Event::aside(id, remark)));
         Ok(())
     }
 }

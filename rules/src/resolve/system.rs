@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use super::game::Game;
 use super::{Resolver, movement};
-use crate::UnitId;
 use crate::dice::{Dice, Role};
 use crate::ids::Name;
 use crate::model::action::{Action, Aim, Means, Verb};
 use crate::model::event::Why;
 use crate::model::field::{Category, Slot};
 use crate::model::number::Term;
-use crate::model::phrase::Illegal;
+use crate::model::phrase::{Illegal, Phrase};
 use crate::model::props::Props;
 use crate::model::roll::Score;
 use crate::model::schema::Schema;
 use crate::model::thing::{Belonging, Thing};
 use crate::model::unit::{Side, Unit};
+use crate::{Refusal, UnitId};
 
 /// A rule system. It is owned, and cheap to clone.
 #[derive(Clone)]
@@ -113,6 +113,11 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
         unit.health().0 + unit.temporary_health()
     }
 
+    /// Plays what happens once the order is set, before anyone is up.
+    fn open_fight(&self, _play: &mut Resolver<'_>) -> Result<(), Illegal> {
+        Ok(())
+    }
+
     /// Plays what happens once every unit is done, before effects deal their damage.
     fn close_round(&self, _play: &mut Resolver<'_>) -> Result<(), Illegal> {
         Ok(())
@@ -129,6 +134,38 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
     /// Refuses a unit that breaks the system's limits.
     fn validate(&self, _unit: &Unit) -> Result<(), Illegal> {
         Ok(())
+    }
+
+    /// Says what the table should know of a unit that has come, or has changed from `before`.
+    fn remark_on(&self, _unit: &Unit, _before: Option<&Unit>) -> Option<Phrase> {
+        None
+    }
+
+    /// The id and name of each reaction that `unit` may take once the dice are down.
+    fn reactions(&self, _unit: &Unit) -> Vec<(Name, Name)> {
+        Vec::new()
+    }
+
+    /// What stands in for an unknown name in a typed list of a category, or with `None` of rewards.
+    fn improviser(&self, _category: Option<Category>) -> Option<fn(&Schema, Name, Name) -> Thing> {
+        None
+    }
+
+    /// The category of the things whose ids a stat of text lists.
+    fn listed_by(&self, _stat: Slot) -> Option<Category> {
+        None
+    }
+
+    /// Finishes a unit whose stats were typed. `finals` are the values given for derived stats.
+    fn complete(
+        &self,
+        unit: &mut Unit,
+        finals: &[(Slot, &str)],
+        _is_new: bool,
+    ) -> Result<(), Refusal> {
+        finals
+            .iter()
+            .try_for_each(|(stat, typed)| unit.schema().stats[*stat].parse(typed).map(drop))
     }
 
     /// Refuses a pack's definition whose fields make no sense together.

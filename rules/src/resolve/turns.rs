@@ -33,6 +33,7 @@ impl Resolver<'_> {
         self.begin(|| Scene::Initiative);
         let order = self.open_first_round()?;
         self.emit(|| order);
+        self.system().rules.open_fight(self)?;
         self.settle()
     }
 

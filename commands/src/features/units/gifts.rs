@@ -98,13 +98,17 @@ fn give(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if is_count && matches!(count, Count::One) && !text.ends_with(['"', '”']) {
         refuse_copy_number(tx, &before)?;
     }
-    counting(tx, &subject, &count, &name, |tx, number| {
+    let (first, card) = (tx.game().unit(subject.units[0])?.clone(), tx.reply.next_card());
+    let done = counting(tx, &subject, &count, &name, |tx, number| {
         let (number, is_belonging) = (number.unwrap_or(1), !matches!(count, Count::Amount(_)));
         change_each(tx, &subject, Joint::Receive, Secrecy::of_stats, |play, unit| match is_count {
             true => play.give_count(unit, (&name, number), is_belonging),
             false => play.give_several(unit, (&name, number), gear, &settings, &library),
         })
-    })
+    })?;
+    let note = own::note_new(tx.game().unit(first.id())?, Some(&first));
+    note.into_iter().for_each(|line| tx.reply.small_print_on(card, line));
+    Ok(done)
 }
 
 /// How many words name a thing and say how many of it.
