@@ -97,6 +97,23 @@ impl Place {
     }
 }
 
+/// How the channel of a campaign begins. No front end's channels do.
+const CAMPAIGN: &str = "#campaign ";
+
+/// Where a campaign of the server is stored, as if it were a table.
+pub(crate) fn campaign(place: &Place, folded_name: &str) -> Place {
+    Place::new(&place.server, [CAMPAIGN, folded_name].concat())
+}
+
+pub(crate) fn is_campaign(place: &Place) -> bool {
+    place.channel.starts_with(CAMPAIGN)
+}
+
+/// The mark that a channel's table is part of a campaign.
+pub(crate) fn campaign_table(campaign: &Place, channel: &str) -> String {
+    in_table(campaign, &["table/", &escaped(channel)].concat())
+}
+
 pub(crate) fn member_macros(place: &Place, member: &MemberId) -> String {
     format!("{}macros/{}", server(place), escaped(member.as_str()))
 }

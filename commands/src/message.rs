@@ -37,6 +37,8 @@ pub struct Message {
     pub(crate) pings: Vec<MemberId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) board: Option<Board>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) portrait: Option<String>,
     #[serde(skip)]
     pub(crate) files: Vec<File>,
 }
@@ -132,6 +134,11 @@ impl Message {
     /// The board that this message is, if it is one.
     pub fn board(&self) -> Option<&Board> {
         self.board.as_ref()
+    }
+
+    /// A web link to the picture of whoever speaks in it.
+    pub fn portrait(&self) -> Option<&str> {
+        self.portrait.as_deref()
     }
 
     /// Pictures and exports. Only read-only requests have any.

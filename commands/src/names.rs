@@ -56,6 +56,10 @@ names! {
     REACT = "react", Units;
     FLEE = "flee", Action;
     TURN = "turn", Units;
+    SAY = "say", Verbatim;
+    DRAW = "draw", Verbatim;
+    NOTE = "note", Verbatim;
+    CLOCK = "clock", Verbatim;
     STATUS = "status", Units;
     MAP = "map", Units;
     ORDERS = "orders", Units;

@@ -10,7 +10,7 @@ use crate::outcome::{Completion, Outcome};
 use crate::packs::Packs;
 use crate::request::{Place, Request};
 use crate::snapshot::Snapshot;
-use crate::table::{Profile, Tables};
+use crate::table::{Membership, Profile, Tables};
 use crate::view::{View, ViewError, Write};
 use crate::{catalogue, run};
 use crate::{keys, pack_file, stored};
@@ -91,11 +91,15 @@ impl Referee {
         request: &Request,
         store: &dyn View,
     ) -> Result<Option<Snapshot>, ViewError> {
-        let stored = self.resources.tables.load(&request.place, store)?;
-        Ok(stored.map(|stored| Snapshot {
-            viewer: stored.table.viewer(request.member.as_ref()),
-            stored,
-        }))
+        let Some(stored) = self.resources.tables.load(&request.place, store)? else {
+            return Ok(None);
+        };
+        let mut latest = None;
+        if let Membership::In(_) = stored.table.record.config.campaign {
+            let cx = Context::open(request, store, &self.resources).map_err(as_view_error)?;
+            latest = Some(Box::new(cx.table.state.game));
+        }
+        Ok(Some(Snapshot { viewer: stored.table.viewer(request.member.as_ref()), stored, latest }))
     }
 
     /// Checks some packs' files, each on top of those before it, and says what each holds.
@@ -121,11 +125,8 @@ impl Referee {
         work: impl FnOnce(&Context<'_>) -> Result<Vec<Write>, Failure>,
     ) -> Result<Vec<Write>, ViewError> {
         let request = Request::due(Place::new(server, ""), now, [0; 32]);
-        match Context::open(&request, store, &self.resources).and_then(|cx| work(&cx)) {
-            Ok(writes) => Ok(writes).inspect(|it| self.forget_erased(it)),
-            Err(Failure::Refused(refusal)) => Err(ViewError::new(refusal)),
-            Err(Failure::Store(error)) => Err(error),
-        }
+        let writes = Context::open(&request, store, &self.resources).and_then(|cx| work(&cx));
+        writes.map_err(as_view_error).inspect(|it| self.forget_erased(it))
     }
 
     fn forget_erased(&self, writes: &[Write]) {
@@ -135,6 +136,13 @@ impl Referee {
                 self.resources.packs.forget(prefix);
             }
         }
+    }
+}
+
+fn as_view_error(failure: Failure) -> ViewError {
+    match failure {
+        Failure::Refused(refusal) => ViewError::new(refusal),
+        Failure::Store(error) => error,
     }
 }
 

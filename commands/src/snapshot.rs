@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
-use volley_rules::{Position, Unit, Viewer};
+use volley_rules::{Game, Position, Unit, Viewer};
 
 use crate::table::{StoredTable, sight};
 
 /// A table as one member may see it. It serialises as the `table` of `volley play --json`.
 pub struct Snapshot {
     pub(crate) stored: Arc<StoredTable>,
+    /// Its game as its campaign has brought it up to date, if it has a campaign.
+    pub(crate) latest: Option<Box<Game>>,
     pub(crate) viewer: Viewer,
 }
 
@@ -38,7 +40,7 @@ struct StatsView<'a>(Option<&'a Unit>);
 
 impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let game = &self.stored.table.state.game;
+        let game = self.latest.as_deref().unwrap_or(&self.stored.table.state.game);
         let units = sight::units(game, &self.viewer);
         let view = TableView {
             round: game.round(),

@@ -61,6 +61,10 @@ pub(crate) enum Event {
     RolledInSecret {
         totals: Vec<i64>,
     },
+    /// Something was said or drawn, with these totals of any dice in it.
+    Told {
+        totals: Vec<i64>,
+    },
     /// A ballot was cast, so the member has caught up with the table.
     Voted,
     /// Someone went away or came back, so a turn may now play itself.

@@ -20,6 +20,7 @@ use crate::names::CommandName;
 use crate::packs::{Packs, ServerLibrary};
 use crate::reply::ValidFor;
 use crate::request::{Input, Place, Request};
+use crate::table::campaign::{Campaign, Shelf};
 use crate::table::log::{Entry, Subjects};
 use crate::table::{StoredTable, Table, Tables, sight};
 use crate::view::{View, Write};
@@ -50,6 +51,7 @@ pub(crate) struct Context<'a> {
     pub(crate) table: Table,
     /// The table as the request found it, unless it is only now opening.
     pub(crate) stored: Option<Arc<StoredTable>>,
+    pub(crate) campaign: Option<Campaign>,
     pub(crate) amending: Option<Amending>,
     library: OnceCell<ServerLibrary>,
 }
@@ -88,7 +90,7 @@ impl<'a> Context<'a> {
         example: Example,
     ) -> Result<Self> {
         let stored = tables.load(&request.place, store)?;
-        let table = match (&stored, &request.place.parent) {
+        let mut table = match (&stored, &request.place.parent) {
             (Some(stored), _) => stored.table.clone(),
             (None, None) => Table::new(request, None, &packs.built_in)?,
             (None, Some(parent)) => {
@@ -96,7 +98,9 @@ impl<'a> Context<'a> {
                 Table::new(request, parent.as_ref().map(|parent| &parent.table), &packs.built_in)?
             }
         };
+        let shelf = Shelf { request, store, tables, library: &packs.built_in };
         Ok(Self {
+            campaign: Campaign::of(shelf, &mut table, stored.is_none())?,
             request,
             store,
             packs,
@@ -116,6 +120,11 @@ impl<'a> Context<'a> {
         'a: 's,
     {
         Context { store, ..self.clone() }
+    }
+
+    pub(crate) fn shelf(&self) -> Shelf<'a> {
+        let Self { request, store, tables, packs, .. } = *self;
+        Shelf { request, store, tables, library: &packs.built_in }
     }
 
     pub(crate) fn game(&self) -> &Game {

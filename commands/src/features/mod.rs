@@ -6,8 +6,10 @@ mod actions;
 pub(crate) mod actor;
 pub(crate) mod alerts;
 mod calls;
+pub(crate) mod campaigns;
 pub(crate) mod clock;
 pub(crate) mod corrections;
+mod draws;
 pub(crate) mod erase;
 pub(crate) mod examples;
 pub(crate) mod export;
@@ -18,11 +20,13 @@ mod history;
 mod homebrew;
 pub(crate) mod luck;
 mod macros;
+mod notes;
 mod odds;
 pub(crate) mod offers;
 pub(crate) mod options;
 pub(crate) mod orders;
 mod panel;
+mod progress;
 mod roll_text;
 pub(crate) mod rolls;
 mod screen;
@@ -30,6 +34,7 @@ mod settings;
 mod setup;
 mod sheets;
 mod silence;
+mod speech;
 mod status;
 pub(crate) mod tallies;
 pub(crate) mod tracker;
@@ -47,6 +52,7 @@ pub(crate) fn commands() -> Vec<Command> {
         calls::commands,
         clock::commands,
         corrections::commands,
+        draws::commands,
         erase::commands,
         export::commands,
         fights::commands,
@@ -56,12 +62,15 @@ pub(crate) fn commands() -> Vec<Command> {
         homebrew::commands,
         luck::commands,
         macros::commands,
+        notes::commands,
         odds::commands,
         orders::commands,
         panel::commands,
+        progress::commands,
         rolls::commands,
         settings::commands,
         sheets::commands,
+        speech::commands,
         status::commands,
         units::commands,
         votes::commands,

@@ -2,7 +2,7 @@
 
 use volley_rules::{Line, Names, Refusal};
 
-use super::gms;
+use super::{campaigns, gms};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{finish_with, ids, owned};
 use crate::context::{Context, Transaction};
@@ -13,9 +13,10 @@ use crate::names::CONFIG;
 use crate::outcome::Completion;
 use crate::reply::Reply;
 use crate::request::PostAccess;
-use crate::table::{Table, Trust};
+use crate::table::{Membership, Table, Trust};
 
 const SYSTEM: &str = "system";
+const CAMPAIGN: &str = "campaign";
 
 /// One of the table's own settings. The systems' house rules are not among them.
 struct Key {
@@ -24,7 +25,7 @@ struct Key {
     values: &'static [&'static str],
     about: &'static str,
     show: fn(&Table) -> String,
-    change: fn(&mut Transaction<'_>, &Typed<'_>) -> Result<(), Refusal>,
+    change: fn(&mut Transaction<'_>, &Typed<'_>) -> Result<()>,
 }
 
 /// A value that was typed for a key.
@@ -33,7 +34,7 @@ struct Typed<'a> {
     text: &'a str,
 }
 
-const KEYS: [Key; 8] = [
+const KEYS: [Key; 9] = [
     Key {
         name: SYSTEM,
         values: &[],
@@ -105,6 +106,19 @@ const KEYS: [Key; 8] = [
             Ok(())
         },
     },
+    Key {
+        name: CAMPAIGN,
+        values: &["off"],
+        about: "its tables share their cast, notes and clocks",
+        show: |table| match &table.record.config.campaign {
+            Membership::In(name) => name.clone(),
+            _ => "off".to_owned(),
+        },
+        change: |tx, typed| {
+            let is_off = typed.word().eq_ignore_ascii_case("off");
+            campaigns::choose(tx, (!is_off).then_some(typed.text))
+        },
+    },
 ];
 
 pub(super) fn commands() -> Vec<Command> {
@@ -130,7 +144,7 @@ fn config(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     keys.iter().for_each(|key| names.add(*key, key, key));
     let mut words = Words::new(text);
     while let Some(word) = words.first() {
-        let name = names.pick(word.text)?;
+        let name = names.pick_preferring(word.text, |name| *name != CAMPAIGN)?;
         let (_, text) = Keys::new(&system, &keys).take(&mut words)?;
         let shown = match KEYS.iter().find(|key| key.name == name) {
             Some(key) => {
@@ -175,7 +189,7 @@ fn settle(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn change_system(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<(), Refusal> {
+fn change_system(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<()> {
     let (system, entry) = (tx.cx.packs.built_in.system(typed.text)?.id(), tx.table.next_entry());
     tx.table.choose_system(system, entry);
     switch_system_if_idle(tx)?;
@@ -195,19 +209,18 @@ fn switch_system_if_idle(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn change_deadline(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<(), Refusal> {
+fn change_deadline(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<()> {
     let is_on = !typed.word().eq_ignore_ascii_case("off");
     tx.table.record.config.deadline = is_on.then(|| duration::timer(typed.text)).transpose()?;
     tx.table.record.clock.restart();
     Ok(())
 }
 
-fn change_inline(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<(), Refusal> {
+fn change_inline(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<()> {
     let is_on = typed.is("on")?;
     if is_on && let PostAccess::Unseen { advice } = tx.request.posts {
-        return Err(Refusal::new(
-            format!("This bot cannot read ordinary posts. {advice}").trim_end(),
-        ));
+        let reason = format!("This bot cannot read ordinary posts. {advice}");
+        return Err(Refusal::new(reason.trim_end()).into());
     }
     tx.table.record.config.inline = is_on;
     Ok(())

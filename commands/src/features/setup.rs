@@ -6,7 +6,7 @@ use std::ops::Range;
 use volley_rules::internal::System;
 use volley_rules::{Library, Line, Play, Refusal, Setting, Side, Unit, UnitId, Viewer};
 
-use super::gms;
+use super::{campaigns, gms};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::grammar::Words;
@@ -65,6 +65,9 @@ pub(crate) fn join_default(tx: &mut Transaction<'_>, weapons: &[String]) -> Resu
     }
     let (library, rules, id) = (tx.library()?, tx.game().rules().clone(), tx.table.new_unit_id());
     let system = rules.id();
+    if let Some(member) = campaigns::own_unit(tx, system).map(|unit| unit.with_id(id)) {
+        return play_as(tx, member);
+    }
     let (template, settings) = (library.default_template(system)?, own_settings(tx)?);
     let mut unit = library.recruit(system, template, id, &settings)?;
     let known = library.weapon_names(system);
@@ -81,6 +84,11 @@ pub(crate) fn join_default(tx: &mut Transaction<'_>, weapons: &[String]) -> Resu
         let list = (setting_keys::WEAPONS.to_owned(), [lacking, carried].concat().join(","));
         unit = library.recruit(system, template, id, &[settings, vec![list]].concat())?;
     }
+    play_as(tx, unit)
+}
+
+fn play_as(tx: &mut Transaction<'_>, unit: Unit) -> Result<UnitId> {
+    let id = unit.id();
     enlist(tx, unit)?;
     let name = tx.game().unit(id)?.name();
     let line = Line::new().faint(format!("{} plays {name}", tx.member()?.name));

@@ -2,13 +2,13 @@
 
 use volley_rules::{Aim, Fit, Line, Refusal, Side, Unit, Viewer};
 
-use super::{offers, screen, tracker};
+use super::{campaigns, offers, screen, tracker};
 use crate::command::{Answer, Command};
-use crate::completion::any_unit;
+use crate::completion::{one_of, unit_words};
 use crate::context::Context;
 use crate::controls::ButtonStyle;
 use crate::error::Result;
-use crate::grammar::Words;
+use crate::grammar::{Words, spelling};
 use crate::names::{HELP, MAP, MOVE, STATUS, TURN};
 
 use crate::pictures::{self, Battlefield, Health, Marker};
@@ -23,9 +23,12 @@ const SHEET_ROWS: usize = screen::ROWS - 2 - screen::BUTTON_ROWS;
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
-        Command::reads(STATUS, status, "The tracker, or one unit's sheet")
-            .takes("unit", "[UNIT [full] or all]")
-            .completes(any_unit)
+        Command::reads(STATUS, status, "The tracker, one unit's sheet, or the campaign's cast")
+            .takes("unit", "[UNIT [full] or all or cast]")
+            .completes(|cx, text| {
+                let cast = cx.campaign.iter().map(|_| campaigns::CAST.to_owned());
+                one_of(text, || unit_words(cx).into_iter().chain(cast.clone()).collect())
+            })
             .hint("unit whose sheet to show, such as: stompa"),
         Command::reads(MAP, map, "A picture of the field"),
     ]
@@ -40,11 +43,19 @@ fn status(cx: &Context<'_>, text: &str) -> Result<Answer> {
     if text.eq_ignore_ascii_case(tracker::ALL) && !is_name(text) {
         return Ok(Answer::private(tracker::in_full(&cx.table)));
     }
+    let (asked, page) = screen::split_page(text);
+    let is_unit = is_name(asked) || cx.campaign.is_none() && names.best(asked).is_some();
+    if asked.eq_ignore_ascii_case(campaigns::CAST) && !is_unit {
+        return campaigns::list(cx, page);
+    }
     let mut words = Words::new(text);
     let is_full = words.len() > 1 && !is_name(words.text()) && words.eat_last(&[FULL]);
     let unit = match (words.text().eq_ignore_ascii_case("me"), cx.own_units().first()) {
         (true, Some(own)) => own,
-        _ => cx.game().unit(names.pick(words.text())?)?,
+        _ => match elsewhere(cx, words.text()).filter(|_| names.best(words.text()).is_none()) {
+            Some(unit) => unit,
+            None => cx.game().unit(names.pick(words.text())?)?,
+        },
     };
     let (mut reply, headline) = (Reply::default(), unit.if_seen(Line::new().strong(unit.name())));
     let mut lines = if is_full { unit.sheet() } else { unit.sheet_front() };
@@ -55,10 +66,18 @@ fn status(cx: &Context<'_>, text: &str) -> Result<Answer> {
     }
     if unit.is_known_to(&cx.viewer()) && unit.has_formulas() || is_cut {
         let label = if is_cut { "Full sheet" } else { "Formulas" };
-        let line = format!("{STATUS} {} {FULL}", unit.id());
+        let is_here = cx.game().unit(unit.id()).is_ok_and(|it| std::ptr::eq(it, unit));
+        let whom = if is_here { unit.id().to_string() } else { spelling::name(unit) };
+        let line = format!("{STATUS} {whom} {FULL}");
         reply.buttons.extend(cx.button(ValidFor::Always, label, &line, &cx.viewer()));
     }
     Ok(Answer::public(reply))
+}
+
+/// The unit of the cast that `typed` names.
+fn elsewhere<'c>(cx: &'c Context<'_>, typed: &str) -> Option<&'c Unit> {
+    let campaign = cx.campaign.as_ref()?;
+    campaign.unit(campaign.cast_names(&cx.viewer()).pick(typed).ok()?)
 }
 
 /// The tracker, with the likeliest next command and the tracker's own buttons.

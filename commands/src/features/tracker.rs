@@ -3,7 +3,7 @@
 use volley_rules::internal::{MORE, at_most, listed};
 use volley_rules::{Game, Line, Side, Span, Unit, Viewer};
 
-use super::screen;
+use super::{progress, screen};
 use crate::controls::{Button, ButtonStyle};
 use crate::message::{Board, Message};
 use crate::names::{CommandName, MAP, RECAP, STATUS, TURN};
@@ -22,6 +22,9 @@ const BESIDE_A_BAR: usize = 33;
 
 /// The most reserves that have a line each. Only their keepers see them.
 const MOST_RESERVES: usize = 4;
+
+/// The most clocks that the tracker has room for, and the most secret ones.
+const MOST_CLOCKS: usize = 5;
 
 /// The order, the pools, the effects, who is up and by when. It fits one screen.
 pub(crate) fn of(table: &Table) -> Reply {
@@ -104,7 +107,11 @@ fn within(table: &Table, rows: usize) -> Reply {
     });
     let (standing, mut out): (Vec<&Unit>, Vec<&Unit>) =
         seen.iter().partition(|unit| !unit.is_out());
-    let (lines, is_whole) = roster(table, &standing, rows);
+    let clocks = &table.state.book.clocks;
+    let most = if rows == ROWS { MOST_CLOCKS } else { rows };
+    let open = clocks.iter().filter(|clock| !clock.is_secret).count();
+    let (lines, is_whole) = roster(table, &standing, rows - open.min(most));
+    let is_whole = is_whole && open <= most;
     reply.extend(lines);
     out.sort_by_key(|unit| (unit.has_withdrawn(), unit.health_word()));
     for alike in out.chunk_by(|first, second| first.health_word() == second.health_word()) {
@@ -117,6 +124,10 @@ fn within(table: &Table, rows: usize) -> Reply {
     if let rest @ [_, ..] = &reserves.skip(most).collect::<Vec<&Unit>>()[..] {
         let line = Line::from(format!("Also in reserve: {}", names(rest)));
         reply.say(Line::new().secret(None, line, Line::new()));
+    }
+    for is_secret in [false, true] {
+        let alike = clocks.iter().filter(|clock| clock.is_secret == is_secret);
+        reply.extend(alike.take(if rows == ROWS { MOST_CLOCKS } else { rows }).map(progress::line));
     }
     if seen.is_empty() {
         reply.say("No one is on the field yet.");

@@ -43,6 +43,7 @@ impl Reply {
             spends_buttons: self.spends_buttons,
             pings: self.pings.clone(),
             files: self.files.clone(),
+            portrait: self.portrait.clone(),
             ..message
         })
     }

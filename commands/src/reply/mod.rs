@@ -39,6 +39,8 @@ pub(crate) struct Reply {
     pub(crate) private_buttons: Vec<Button>,
     pings: Vec<MemberId>,
     pub(crate) files: Vec<File>,
+    /// A link to the picture of whoever speaks.
+    pub(crate) portrait: Option<String>,
 }
 
 /// One part of a reply, such as one unit's action.

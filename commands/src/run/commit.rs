@@ -6,7 +6,9 @@ use super::{entry, presentation};
 use crate::command::{Amendment, Event, Logged, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
-use crate::features::{alerts, clock, corrections, luck, offers, tallies, tracker, waiting};
+use crate::features::{
+    alerts, campaigns, clock, corrections, luck, offers, tallies, tracker, waiting,
+};
 use crate::keys;
 use crate::names::LOG;
 use crate::outcome::Outcome;
@@ -53,6 +55,7 @@ impl<'t> Finished<'t> {
 
 pub(super) fn commit(mut tx: Transaction<'_>, finished: Finished<'_>) -> Result<Outcome> {
     let mut outcome = Outcome { by_gm: tx.is_gm(), ..Outcome::default() };
+    let image = campaigns::share(&mut tx, finished.before, &finished.event)?;
     // A timer may run out with nothing to say, and then makes no entry.
     let kind = if tx.reply.is_empty() && tx.request.member.is_none() {
         clock::schedule(&mut tx, false)?;
@@ -61,10 +64,12 @@ pub(super) fn commit(mut tx: Transaction<'_>, finished: Finished<'_>) -> Result<
         write_up(&mut tx, &finished, &mut outcome)?
     };
     presentation::apply(&tx, &mut outcome);
-    outcome.writes = store_table(tx, &finished, kind)?;
-    if let Event::Rolled { totals, .. } | Event::RolledInSecret { totals } = finished.event {
-        outcome.totals = Some(totals);
-    }
+    outcome.writes = store_table(tx, &finished, kind, image.as_ref())?;
+    outcome.totals = match finished.event {
+        Event::Rolled { totals, .. } | Event::RolledInSecret { totals } => Some(totals),
+        Event::Told { totals } if !totals.is_empty() => Some(totals),
+        _ => None,
+    };
     Ok(outcome)
 }
 
@@ -228,6 +233,7 @@ fn store_table(
     tx: Transaction<'_>,
     finished: &Finished<'_>,
     kind: EntryKind,
+    image: Option<&Table>,
 ) -> Result<Vec<Write>> {
     let Transaction { cx, mut writes, .. } = tx;
     // It goes first, since the command may have changed the packs.
@@ -236,6 +242,7 @@ fn store_table(
     let (place, has_changed) = (&request.place, table.state != finished.before.state);
     let is_undoable = match finished.event {
         Event::Undone => false,
+        _ if table.record.config.campaign != finished.before.record.config.campaign => false,
         // An action that came to nothing, such as a failed check, is still the one to undo
         // or amend.
         _ if kind == EntryKind::Game => true,
@@ -247,7 +254,8 @@ fn store_table(
         let old = table.record.list_undoable(number, matches!(finished.event, Event::CarriedOn));
         writes.extend(old.into_iter().map(|old| Write::Delete(keys::state_before(place, old))));
     }
-    let (before, stored) = (finished.before, stored.as_deref());
+    let (before, stored) = (image.unwrap_or(finished.before), stored.as_deref());
+    let has_changed = has_changed || image.is_some();
     let brings_definitions = table.record.counters.units > before.record.counters.units
         || matches!(finished.event, Event::UnitChanged(_));
     let update = Update { table, before, stored, has_changed, brings_definitions };

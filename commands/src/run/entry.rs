@@ -68,7 +68,9 @@ pub(super) fn store(
         let (last_entry, luck) =
             tx.profile(&id)?.map(|it| (it.last_entry, it.luck)).unwrap_or_default();
         let mut profile = Profile { id, name, last_entry, luck };
-        if entry.kind != EntryKind::Other || matches!(finished.event, Event::Voted) {
+        if entry.kind != EntryKind::Other
+            || matches!(finished.event, Event::Voted | Event::Told { .. })
+        {
             profile.last_entry = entry.number;
         }
         for die in tx.dice.rolled.iter().filter(|die| counts_as_luck(die, &finished.event)) {
@@ -82,7 +84,9 @@ pub(super) fn store(
 /// Whether a die is one that the member rolled, or that the unit they acted for did.
 fn counts_as_luck(die: &Die, event: &Event) -> bool {
     let is_theirs = match event {
-        Event::Rolled { .. } => die.roller.is_none() && die.purpose.role == Role::ROLL.name(),
+        Event::Rolled { .. } | Event::Told { .. } => {
+            die.roller.is_none() && die.purpose.role == Role::ROLL.name()
+        }
         Event::Acted(act) => die.roller == Some(act.unit),
         _ => false,
     };

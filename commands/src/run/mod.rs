@@ -78,8 +78,8 @@ fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
     }
     let (request, stored, opening) = (cx.request, cx.stored.clone(), OnceCell::new());
     let before: &Table = match &stored {
-        Some(stored) => &stored.table,
-        None => opening.get_or_init(|| cx.table.clone()),
+        Some(stored) if cx.campaign.is_none() => &stored.table,
+        _ => opening.get_or_init(|| cx.table.clone()),
     };
     let mut tx = Transaction::new(cx);
     clock::follow_clock_back(&mut tx)?;

@@ -1,7 +1,7 @@
 //! A table's settings.
 
 use serde::{Deserialize, Serialize};
-use volley_rules::Settings;
+use volley_rules::{Settings, fold};
 
 use super::{CallRule, Record, Table};
 use crate::stored::is_default;
@@ -30,6 +30,25 @@ pub(crate) struct Config {
     pub(crate) trust: Option<Trust>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) rules: Settings,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) campaign: Membership,
+}
+
+/// Whether a table is part of a campaign.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Membership {
+    /// A thread then follows its channel.
+    #[default]
+    Unset,
+    Outside,
+    In(String),
+}
+
+impl Membership {
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        matches!(self, Self::In(own) if fold(own) == fold(name))
+    }
 }
 
 /// How much the players may decide for themselves.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use volley_rules::internal::{GameRow, List, Piece, StoredGame, StoredGameRow};
 use volley_rules::{Library, MemberId, Refusal, UnitId};
 
+use super::book::{Book, BookRow};
 use super::{Call, Order, Orders, Pause, State, Unfinished, Vote};
 use crate::parts::Parts;
 use crate::stored::{self, is_default};
@@ -37,6 +38,8 @@ struct Head<'a, G> {
     call: Option<Piece<Cow<'a, Call>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unfinished: Option<Unfinished>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    book: Option<BookRow>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,10 +72,10 @@ pub(super) fn decode(
     if is_head(bytes) {
         return load(stored::decode(bytes)?, library, parts).map_err(ViewError::new);
     }
-    let State::<StoredGame> { game, auto_setup, pause, orders, vote, call, unfinished } =
+    let State::<StoredGame> { game, auto_setup, pause, orders, vote, call, unfinished, book } =
         stored::decode(bytes)?;
     let game = game.load(library).map_err(ViewError::new)?;
-    Ok(State { game, auto_setup, pause, orders, vote, call, unfinished })
+    Ok(State { game, auto_setup, pause, orders, vote, call, unfinished, book })
 }
 
 fn store<'a>(
@@ -80,7 +83,7 @@ fn store<'a>(
     stored: Option<&State>,
     parts: &mut Parts<'_>,
 ) -> Result<Head<'a, GameRow<'a>>, Refusal> {
-    let State { game, auto_setup, pause, orders, vote, call, unfinished } = state;
+    let State { game, auto_setup, pause, orders, vote, call, unfinished, book } = state;
     let mut rows = Vec::new();
     for (&unit, Orders { next, default }) in orders {
         let next = Piece::store(next.into(), parts)?;
@@ -100,6 +103,7 @@ fn store<'a>(
         ballots: List::store(ballots, ballot_group, parts)?,
         call: call.as_ref().map(|call| Piece::store(Cow::Borrowed(call), parts)).transpose()?,
         unfinished: unfinished.clone(),
+        book: book.store(stored.map(|stored| &stored.book), parts)?,
     })
 }
 
@@ -122,6 +126,7 @@ fn load(
         vote: vote.map(|vote| Vote { ballots, ..vote }),
         call: head.call.map(|call| call.load(parts)).transpose()?.map(Cow::into_owned),
         unfinished: head.unfinished,
+        book: Book::load(head.book, parts)?,
     })
 }
 

@@ -1,10 +1,13 @@
 //! A channel's table, as it is stored. Nothing here knows of commands or replies.
 
+mod book;
 mod call;
+pub(crate) mod campaign;
 mod clock;
 mod config;
 mod die;
 mod head;
+mod ledger;
 pub(crate) mod log;
 mod logged_dice;
 mod orders;
@@ -21,9 +24,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use volley_rules::{Game, Library, MemberId, Refusal, Timestamp, Unit, UnitId, Viewer};
 
+pub(crate) use self::book::{Book, Note, ProgressClock};
 pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction};
 pub(crate) use self::clock::{Clock, Pause, Silence, Timer, Unfinished};
-pub(crate) use self::config::{Config, SystemChoice, Trust};
+pub(crate) use self::config::{Config, Membership, SystemChoice, Trust};
 pub(crate) use self::orders::{Guard, Order, Orders};
 pub(crate) use self::profile::{Luck, Profile};
 pub(crate) use self::seeds::{Seed, Seeds};
@@ -75,6 +79,9 @@ pub(crate) struct Record {
     /// The members who are being erased, and whom entries and images must already be read without.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) erasing: Vec<traces::Traces>,
+    /// Only the table that stands for a campaign has one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    ledger: Option<ledger::Ledger>,
     #[serde(default)]
     parts: PartCount,
 }
@@ -110,6 +117,8 @@ pub(crate) struct State<G = Game> {
     pub(crate) vote: Option<Vote>,
     pub(crate) call: Option<Call>,
     pub(crate) unfinished: Option<Unfinished>,
+    #[serde(skip)]
+    pub(crate) book: Book,
 }
 
 impl State {
@@ -120,7 +129,10 @@ impl State {
         let orders: usize = orders.map(|order| PER_ITEM + order.line.len()).sum();
         let votes = self.vote.iter().map(|vote| vote.ballots.len() + 3 * vote.choices.len());
         let rolls = self.call.iter().map(|call| 8 * call.rolls.len());
-        self.game.size_in_memory() + orders + PER_ITEM * votes.chain(rolls).sum::<usize>()
+        self.game.size_in_memory()
+            + self.book.size_in_memory()
+            + orders
+            + PER_ITEM * votes.chain(rolls).sum::<usize>()
     }
 
     /// Whether an open vote or call is deciding what a unit does.
@@ -146,6 +158,9 @@ impl Table {
             state.game = library.new_game(parent.system())?;
             gms.extend(parent.record.living_gms().cloned());
             config = Config { next_system: None, ..parent.record.config.clone() };
+            if config.campaign == Membership::Outside {
+                config.campaign = Membership::Unset;
+            }
         }
         let record = Record {
             seeds: Seeds::new(request),
@@ -162,6 +177,7 @@ impl Table {
             due: None,
             waiting: Vec::new(),
             erasing: Vec::new(),
+            ledger: None,
             parts: PartCount::default(),
         };
         Ok(Self { record, state })

@@ -29,7 +29,8 @@ pub(crate) struct StoredTable {
 /// What a command has made of a table.
 pub(crate) struct Update<'a> {
     pub(crate) table: Table,
-    /// The table as the command found it, which is that of `stored` unless it is only now opening.
+    /// The table as the command found it. It is that of `stored`, unless it is only now opening or
+    /// its campaign has brought it up to date.
     pub(crate) before: &'a Table,
     pub(crate) stored: Option<&'a StoredTable>,
     /// Whether its state differs from that of `before`.
@@ -149,8 +150,11 @@ impl Tables {
         // A state of format 1 is converted along with its first change.
         let is_converting = stored.is_some_and(|stored| !head::is_head(&stored.state_bytes));
         let in_parts = stored.filter(|_| !is_converting);
+        let is_as_stored = stored.is_some_and(|stored| {
+            std::ptr::eq(before, &stored.table) || before.state == stored.table.state
+        });
         let state_bytes = match stored {
-            Some(stored) if !has_changed => stored.state_bytes.clone(),
+            Some(stored) if !has_changed && is_as_stored => stored.state_bytes.clone(),
             _ => {
                 let known = in_parts.map(|stored| &stored.table.state);
                 let bytes = head::encode(&table.state, known, &mut parts)?;
@@ -169,8 +173,10 @@ impl Tables {
         let (record, entry) = (&mut table.record, before.next_entry());
         let image = match in_parts {
             _ if record.undoable.last() != Some(&entry) => None,
-            Some(stored) => Some(stored.state_bytes.clone()),
-            None => Some(head::encode(&before.state, None, &mut parts)?),
+            Some(stored) if is_as_stored => Some(stored.state_bytes.clone()),
+            known => {
+                Some(head::encode(&before.state, known.map(|it| &it.table.state), &mut parts)?)
+            }
         };
         // A sweep reads them all, so it waits until there are half as many again as the last left.
         record.parts.added += parts.added();

@@ -147,6 +147,9 @@ pub fn pages(message: &Message, look: Look) -> Vec<Page> {
         pages.push(Page::of_blocks(std::mem::replace(&mut blocks, rest), look, footer));
     }
     pages.resize_with(pages.len().max(1), Page::default);
+    if let Some((link, card)) = message.portrait().zip(pages[0].embeds.first_mut()) {
+        *card = std::mem::take(card).thumbnail(link);
+    }
     let last = pages.len() - 1;
     for (index, alert) in alerts(message, &strangers).iter().enumerate() {
         if index > 0 || !pages[last].alert(&alert.body, message.pings()) {

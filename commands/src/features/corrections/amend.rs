@@ -7,6 +7,7 @@ use crate::command::{Amendment, Done, Logged};
 use crate::context::{Amending, Context, Transaction};
 use crate::description::Amendable;
 use crate::error::{Result, refuse};
+use crate::features::campaigns::{self, Return};
 use crate::features::{history, settings};
 use crate::grammar::rolled;
 use crate::names::{AMEND, CommandName, LOG};
@@ -114,7 +115,9 @@ fn last_action(cx: &Context<'_>, rolls: bool) -> Result<Entry> {
 
 /// Puts the game back as it was before entry `first`. Orders and ballots given since then stay.
 fn rewind(tx: &mut Transaction<'_>, entry: &Entry, first: u64) -> Result<()> {
-    let State { game, auto_setup, orders, unfinished, .. } = state_before(tx, first)?;
+    let mut earlier = state_before(tx, first)?;
+    campaigns::restore(tx, &mut earlier, Return::Replay(first))?;
+    let State { game, auto_setup, orders, unfinished, .. } = earlier;
     let mut units = entry.units.clone();
     for number in tx.table.record.continuations_of(entry.number) {
         units.extend(tx.entry_subjects(number)?.into_iter().flat_map(|it| it.units));

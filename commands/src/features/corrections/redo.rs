@@ -7,6 +7,7 @@ use super::{REDO, mark, state_before, summary_if_changed};
 use crate::command::{Done, Event};
 use crate::context::Transaction;
 use crate::error::{Result, refuse};
+use crate::features::campaigns::{self, Return};
 use crate::features::history;
 use crate::keys;
 use crate::names::LOG;
@@ -47,7 +48,8 @@ pub(super) fn redo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     record.unlist_from(undo);
     let changes: Vec<u64> = record.changes().filter(|entry| *entry >= first).collect();
 
-    let state = state_before(tx, undo)?;
+    let mut state = state_before(tx, undo)?;
+    campaigns::restore(tx, &mut state, Return::Redo(first))?;
     let game_before = std::mem::replace(&mut tx.table.state, state).game;
     tx.table.follow_system_choice();
     tx.writes.push(Write::Delete(keys::state_before(&tx.request.place, undo)));

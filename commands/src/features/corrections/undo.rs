@@ -10,6 +10,7 @@ use super::{
 use crate::command::{Done, Event};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
+use crate::features::campaigns::{self, Return};
 use crate::features::{history, settings};
 use crate::names::{LOG, ORDERS, UNDO, VOTE_CAST};
 use crate::table::log::Entry;
@@ -66,7 +67,9 @@ pub(super) fn undo(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         mark(tx, number, true)?;
         later = Some(number);
     }
-    tx.table.state = state_before(tx, first)?;
+    let mut state = state_before(tx, first)?;
+    campaigns::restore(tx, &mut state, Return::Undo(first))?;
+    tx.table.state = state;
     tx.table.note_rewind(first);
     settings::apply_again(tx, first)?;
 

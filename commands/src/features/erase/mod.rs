@@ -50,7 +50,8 @@ fn table(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let waiting = record.waiting.iter().map(|whom| keys::waiting(place, whom.as_ref()));
     let listings = record.due.map(|due| keys::due(place, due)).into_iter().chain(waiting);
     let writes = listings.map(Write::Delete).chain([Write::Erase(keys::table(place))]);
-    erased(tx, writes.collect(), CONTENTS)
+    let campaign = tx.campaign.as_ref().map(|it| it.erasure(tx.shelf())).transpose()?;
+    erased(tx, writes.chain(campaign).collect(), CONTENTS)
 }
 
 fn server(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {

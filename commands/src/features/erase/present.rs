@@ -25,7 +25,8 @@ pub(super) fn remove(cx: Context<'_>, mut traces: Traces) -> Result<Vec<Write>> 
         record.gms.push(former_member());
     }
     let is_other = |owner: &MemberId| owner != member && *owner != former_member();
-    let turns_pass = (was_gm || !traces.units.is_empty())
+    let turns_pass = !keys::is_campaign(place)
+        && (was_gm || !traces.units.is_empty())
         && record.living_gms().next().is_none()
         && state.game.with_bench().filter_map(Unit::owner).any(is_other);
     (traces.last_entry, traces.turns_pass) = (record.counters.entries, turns_pass);

@@ -78,7 +78,7 @@ pub(super) fn find(mut prose: &str) -> Vec<Inline<'_>> {
 }
 
 /// Reads the roll that `text` starts inside of, and gives the text after it.
-fn read(text: &str, depth: usize) -> (Inline<'_>, &str) {
+pub(super) fn read(text: &str, depth: usize) -> (Inline<'_>, &str) {
     let (mut inline, mut rest) = (Inline::default(), text);
     // Brackets that are open and are not read as rolls: a label's, or those past the limit.
     let mut skipped = 0_usize;

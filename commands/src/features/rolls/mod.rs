@@ -1,6 +1,7 @@
 //! `/roll`: rolling dice, in public or in secret.
 
 mod complete;
+mod filling;
 mod inline;
 mod posts;
 mod whose;
@@ -9,6 +10,7 @@ use volley_dice::{Report, Roll};
 use volley_rules::{Line, Refusal, Viewer};
 
 pub(super) use self::complete::complete;
+pub(super) use self::filling::Filled;
 pub(crate) use self::posts::roll_post;
 use self::whose::Rollers;
 use super::macros::Macros;

@@ -4,14 +4,14 @@ use volley_rules::internal::System;
 use volley_rules::{Library, Line, Refusal, Setting, Side, Unit, UnitId, Viewer};
 
 use super::particulars::{Particulars, TWO_COUNTS};
-use super::{books, own, stats, templates};
+use super::{books, cast, own, stats, templates};
 use crate::command::{Answer, Command, Done, Event, Secrecy};
 use crate::completion::{finish_with, ids, owned};
 use crate::context::{Context, Transaction};
 use crate::controls::ButtonStyle;
 use crate::description::{Access, Amendable};
 use crate::error::{Result, refuse};
-use crate::features::{setup, sheets};
+use crate::features::{campaigns, setup, sheets};
 use crate::grammar::name::{self, Of};
 use crate::grammar::settings::{FLAGS, Keys, MARKING_FLAGS, NAMING};
 use crate::grammar::{Word, Words, spelling};
@@ -31,8 +31,8 @@ pub(super) fn commands() -> Vec<Command> {
             .completes(complete_join)
             .example("template or saved sheet, and a name, such as: warhound as Tankred")
             .details(
-                "Takes a template or one of your saved sheets; with neither, the system's \
-                 default unit. A player has one unit a table.",
+                "Takes a template, one of your saved sheets, or your unit in the campaign's cast; \
+                 with none, the system's default unit. A player has one unit a table.",
             ),
         Command::rolls(ADD, add, "Add enemies, or allies")
             .access(Access::Starter)
@@ -80,6 +80,13 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let is_bare =
         words.first().is_none_or(|word| word.is_any(&NAMING)) || keys.starts_setting(&words, 0);
     let typed = words.take(if is_bare { 0 } else { templates::name_length(tx, &words) });
+    let member = match text.is_empty() {
+        true => campaigns::own_unit(tx, tx.fight_system()?.id()),
+        false => campaigns::find(tx, typed.text(), &library).filter(|_| !is_copy(&words)),
+    };
+    if let Some(member) = member.cloned() {
+        return cast::bring(tx, &member, words, Particulars::default());
+    }
     let sheet = sheets::find(tx, typed.text(), &library)?;
     let (system, template) = match &sheet {
         Some(sheet) => (library.system(sheet.system_id())?.clone(), sheet.template().to_owned()),
@@ -180,6 +187,13 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let mut leading = Particulars::read_leading(tx, &library, &mut words);
     let named = words.take(templates::name_length(tx, &words));
     let (typed, here) = (named.text(), tx.fight_system()?);
+    let asks_for_copies = || leading.copies.is_some() || is_copy(&words);
+    let is_template = || templates::find(tx, &library, typed).is_ok();
+    let member = campaigns::find(tx, typed, &library);
+    if let Some(member) = member.filter(|_| !(asks_for_copies() && is_template())).cloned() {
+        tx.require_gm(&format!("use {ADD}"))?;
+        return cast::bring(tx, &member, words, leading);
+    }
     if let Some(sheet) = sheets::find_for_gm(tx, typed, &library)? {
         return add_sheet(tx, &sheet, words, leading);
     }
@@ -251,6 +265,11 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     own::note_new(&model, None).into_iter().for_each(|line| tx.reply.small_print(line));
     stats::tell_renumbered(tx, names, &[]);
     Ok(Done::logged(Event::Changed, Secrecy::of_stats(&model)))
+}
+
+/// Whether the words after a name ask for copies, or for a unit of another name.
+fn is_copy(words: &Words<'_>) -> bool {
+    words.iter().any(|word| word.is_any(&NAMING) || word.copies().is_some())
 }
 
 fn add_sheet(
@@ -334,7 +353,7 @@ fn complete_join(cx: &Context<'_>, text: &str) -> Vec<Completion> {
         sheets::all(cx).unwrap_or_default().iter().map(spelling::name).collect();
     finish_with(text, |head| {
         if head.is_empty() {
-            [sheets.clone(), template_ids(cx)].concat()
+            [campaigns::absent_names(cx), sheets.clone(), template_ids(cx)].concat()
         } else {
             let name = cx.member().ok().filter(|_| head.ends_with(' ') && !head.contains("as "));
             let name = name.map(|member| format!("as {}", member.name));
@@ -347,7 +366,8 @@ fn complete_add(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     finish_with(text, |head| match head {
         "" => {
             let sheets = sheets::all(cx).unwrap_or_default();
-            sheets.iter().map(spelling::name).chain(template_ids(cx)).collect()
+            let sheets = sheets.iter().map(spelling::name).collect();
+            [campaigns::absent_names(cx), sheets, template_ids(cx)].concat()
         }
         _ if head.ends_with(' ') => {
             let mut words = [owned(&["x2"]), owned(&FLAGS), owned(&MARKING_FLAGS[..1])].concat();

@@ -3,6 +3,7 @@
 use volley_rules::internal::Joint;
 use volley_rules::{Fit, Line, Refusal};
 
+use super::cast;
 use super::changes::{after_unit, change_each};
 use super::groups::Fallen;
 use super::subject::{self, Subject};
@@ -19,7 +20,8 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::rolls(REMOVE, remove, "Take a unit off the table")
             .access(Access::Gm)
-            .takes("unit", "UNITS")
+            .takes("unit", "UNITS [from the cast]")
+            .details("One of a campaign's cast stays in that, unless it is removed from the cast.")
             .completes(|cx, text| after_unit(cx, text, |_, _, _| Vec::new()))
             .example("unit to remove, such as: stompa"),
         Command::rolls(FLEE, flee, "Take your unit out of the fight, unhurt")
@@ -38,6 +40,9 @@ pub(super) fn commands() -> Vec<Command> {
 }
 
 fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    if let Some(name) = cast::to_dismiss(text).filter(|_| tx.campaign.is_some()) {
+        return cast::dismiss(tx, name);
+    }
     let subject = alone(tx, text, Fallen::Included)?;
     change_each(tx, &subject, Joint::Leave, Secrecy::of_name, |play, unit| play.remove(unit))
 }

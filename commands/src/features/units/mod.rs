@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod books;
+mod cast;
 mod changes;
 mod departures;
 mod effects;

@@ -97,11 +97,17 @@ impl Traces {
             }
             texts.extend(&mut call.purpose);
         }
+        texts.extend(state.book.clocks.iter_mut().map(|clock| &mut clock.name));
         for text in texts {
             if let Some(new) = reword(text) {
                 *text = new;
             }
         }
+        state.book.change_notes(|notes| {
+            for note in notes {
+                note.text = reword(&note.text).unwrap_or_else(|| note.text.clone());
+            }
+        });
     }
 }
 
