@@ -4,7 +4,8 @@ use std::cmp::{Ordering, Reverse};
 use std::sync::Arc;
 
 use super::abilities::{self, ADDS_SPEED, Ability, Moment, SLOWS, SPEED_DICE};
-use super::round::{Pending, Round};
+use super::round::{Origin, Pending, Round};
+use super::{book, declare, passives};
 use super::stats::SPEED;
 use crate::UnitId;
 use crate::dice::{Faces, Role};
@@ -35,49 +36,92 @@ struct Contender {
     dice: Sources,
 }
 
-/// Plays a contest for each foe that a standing hero named, in the heroes' order of arrival.
-pub(super) fn play_declarations(play: &mut Resolver<'_>) -> Result<(), Illegal> {
+/// Plays the round that the heroes have declared, and then its passives.
+pub(super) fn play_round(play: &mut Resolver<'_>) -> Result<(), Illegal> {
     let heroes = play.game.ids(|unit| unit.side == Side::Players && unit.is_active());
-    let mut pending: Vec<Pending> = Vec::new();
-    let mut contests: Vec<(UnitId, Vec<Attacker>)> = Vec::new();
-    for &id in &heroes {
-        let hero = play.game.get(id)?;
-        let Some(action) = &hero.round.declared else { continue };
-        pending.extend(Pending::declared(hero, action));
-        for foe in action.targets() {
-            match contests.iter_mut().find(|(named, _)| *named == foe) {
-                Some((_, attackers)) => attackers.push((id, Arc::clone(action))),
-                None => contests.push((foe, vec![(id, Arc::clone(action))])),
+    let is_hurt = |unit: &Unit| unit.health().0 < unit.health().1;
+    let hurt = play.game.ids(|unit| heroes.contains(&unit.id) && is_hurt(unit));
+    // No one reads the reminders of a round that is only weighed or simulated.
+    let is_read = play.dice.reactions().is_some();
+    let reminders = if is_read { book::reminders(play) } else { Vec::new() };
+    let mut round = Round { play, pending: Vec::new(), in_hand: Vec::new() };
+    round.open_hands(&heroes)?;
+    for lasting in abilities::lasting(round.play.game, &heroes) {
+        match lasting.ability.moment {
+            Moment::Declaration if !lasting.is_new => {
+                declare::heal(round.play, &lasting.ability, lasting.helps)?;
             }
+            _ => round.pending.push(lasting.into()),
         }
     }
-
-    let mut round = Round { play, pending };
-    for (foe, mut attackers) in contests {
-        let game = &round.play.game;
-        attackers.retain(|(id, _)| game.get(*id).is_ok_and(Unit::is_active));
-        if attackers.is_empty() || round.play.is_decided() {
-            continue;
-        }
-        let ids = || attackers.iter().map(|(id, _)| *id).collect::<Vec<UnitId>>();
-        if !game.get(foe).is_ok_and(|unit| unit.is_active() && unit.side == Side::Enemies) {
-            let gone = || phrase!("The foe of {} is no longer in the fight.", Blank::Units(ids()));
-            round.play.emit(|| Event::remark(gone()));
-            continue;
-        }
-        if heroes.len() > 1 {
-            round.play.begin(|| Scene::Contest(ids(), foe));
-        }
-        round.contest(foe, &attackers)?;
+    round.play_declarations(&heroes)?;
+    reminders.into_iter().for_each(|reminder| round.play.emit(|| reminder));
+    if !round.play.is_decided() {
+        passives::apply(round.play)?;
     }
+    round.offer_healing(&hurt);
     Ok(())
 }
 
 impl Round<'_, '_> {
+    /// Plays a contest for each foe that a standing hero named, in the heroes' order of arrival.
+    fn play_declarations(&mut self, heroes: &[UnitId]) -> Result<(), Illegal> {
+        let mut contests: Vec<(UnitId, Vec<Attacker>)> = Vec::new();
+        let mut declared: Vec<Pending> = Vec::new();
+        for &id in heroes {
+            let hero = self.play.game.get(id)?;
+            let Some(action) = &hero.round.declared else { continue };
+            declared.extend(Pending::declared(hero, action));
+            for foe in action.targets() {
+                match contests.iter_mut().find(|(named, _)| *named == foe) {
+                    Some((_, attackers)) => attackers.push((id, Arc::clone(action))),
+                    None => contests.push((foe, vec![(id, Arc::clone(action))])),
+                }
+            }
+        }
+        // What was declared before the dice has its moment before what follows them.
+        self.pending.extend(declared);
+        self.pending.sort_by_key(|it| (it.origin == Origin::Reaction, it.origin == Origin::Declared));
+        if contests.is_empty() {
+            return self.unopposed(heroes);
+        }
+
+        for (foe, mut attackers) in contests {
+            let game = &self.play.game;
+            attackers.retain(|(id, _)| game.get(*id).is_ok_and(Unit::is_active));
+            if attackers.is_empty() || self.play.is_decided() {
+                continue;
+            }
+            let ids = || attackers.iter().map(|(id, _)| *id).collect::<Vec<UnitId>>();
+            if !game.get(foe).is_ok_and(|unit| unit.is_active() && unit.side == Side::Enemies) {
+                let gone = || phrase!("The foe of {} is no longer in the fight.", Blank::Units(ids()));
+                self.play.emit(|| Event::remark(gone()));
+                continue;
+            }
+            if heroes.len() > 1 {
+                self.play.begin(|| Scene::Contest(ids(), foe));
+            }
+            self.contest(foe, &attackers)?;
+        }
+        Ok(())
+    }
+
+    /// With no hero attacking, the first foe standing wins the round.
+    fn unopposed(&mut self, heroes: &[UnitId]) -> Result<(), Illegal> {
+        let is_foe = |unit: &&Unit| unit.side == Side::Enemies && unit.is_active();
+        let first = self.play.game.units.iter().find(is_foe).map(Unit::id);
+        let Some(foe) = first.filter(|_| !heroes.is_empty()) else { return Ok(()) };
+        self.play.begin(|| Scene::Contest(heroes.to_vec(), foe));
+        self.play.emit(|| Event::remark(phrase!("No hero attacks, so {} wins the round.", foe)));
+        self.play.verdict(Verdict::Failure);
+        self.foe_strikes(foe)
+    }
+
     fn contest(&mut self, foe: UnitId, attackers: &[Attacker]) -> Result<(), Illegal> {
         let (mut heroes, mut played) = (Vec::new(), Vec::new());
+        let rival = self.play.game.get(foe)?.clone();
         for (id, action) in attackers {
-            let abilities = self.take(*id, Moment::Speed, |_| true)?;
+            let abilities = self.take(*id, Moment::Speed, |it| it.works_on(&rival))?;
             let role = if heroes.is_empty() { Role::ATTACK } else { TEAM };
             heroes.push(self.hero_speed(*id, role.by(*id), action, &abilities)?);
             played.extend(abilities);
@@ -88,6 +132,7 @@ impl Round<'_, '_> {
         let modifiers = self.play.game.get(foe)?.modifiers(0).filter(|it| it.amount.value != 0);
         let to_beat = self.speed(foe, dice, modifiers.collect())?.value;
         self.reroll(&mut heroes, to_beat)?;
+        self.offer_speed(&heroes, to_beat, rival.is_secret());
 
         // Of equals, the minimum is the first to arrive.
         let top = heroes.iter().min_by_key(|hero| Reverse((hero.total.value, hero.lead)));
@@ -116,7 +161,7 @@ impl Round<'_, '_> {
     ) -> Result<Contender, Illegal> {
         let count = Number::open(SPEED_DICE_AT_FIRST) + abilities::dice(played, SPEED_DICE);
         let mut faces: Vec<u32> = Vec::new();
-        let dice = if self.pending.iter().any(|it| it.is_for(id, Moment::Setback)) {
+        let dice = if self.pending.iter().chain(&self.in_hand).any(|it| it.is_for(id, Moment::Setback)) {
             let role = role.secret_if(self.play.game.is_secret(count.sources));
             for _ in 0..count.value {
                 faces.push(self.play.dice.die(role, 6)?);
@@ -141,6 +186,21 @@ impl Round<'_, '_> {
         let total = roll.total();
         self.play.emit(|| roll);
         Ok(total)
+    }
+
+    /// Where the round is not won, offers what could have won it, or made a stand-off of a loss.
+    fn offer_speed(&mut self, heroes: &[Contender], to_beat: i64, is_secret: bool) {
+        let top = heroes.iter().map(|hero| hero.total.value).max().unwrap_or(0);
+        for hero in heroes.iter().filter(|_| top <= to_beat) {
+            let needed = to_beat + i64::from(top == to_beat) - hero.total.value;
+            let is_enough = |gain: i64| gain > 0 && (is_secret || gain >= needed);
+            let lowest = hero.faces.iter().min().map_or(6, |face| i64::from(*face));
+            self.offer(hero.id, Moment::Setback, |_| is_enough(6 - lowest));
+            self.offer(hero.id, Moment::Speed, |it| {
+                let number = |effect| it.term(effect).amount.value;
+                is_enough(number(ADDS_SPEED) + 6 * (number(SPEED_DICE) + number(SLOWS)))
+            });
+        }
     }
 
     /// Rerolls the heroes' lowest dice, an ability at a time, until the round is won.

@@ -1,101 +1,90 @@
-//! What the winner of a contest does: a damage score, or the damage dice of an ability.
-
-use std::cmp::Reverse;
+//! A hero who wins a contest, and damage of either side: a score, or the dice of an ability.
 
 use super::abilities::{
-    self, ADDS_ARMOUR, ADDS_DAMAGE, AVOIDS, Ability, COUNTER_DICE, IGNORES_ARMOUR, Moment,
+    self, ADDS_ARMOUR, ADDS_DAMAGE, Ability, DRAINS, IGNORES_ARMOUR, Moment,
     SCORE_DICE, SWEEP_DICE,
 };
 use super::passives;
 use super::round::Round;
-use super::stats::{ARMOUR, BRAWN, MAGIC};
+use super::stats::{ARMOUR, BRAWN, HEALTH, MAGIC};
 use crate::UnitId;
 use crate::dice::{Faces, Role};
-use crate::model::event::{Event, Reason, Why};
+use crate::model::event::Event;
 use crate::model::field::Slot;
-use crate::model::number::{Number, Term};
+use crate::model::number::{Number, Sources, Term};
 use crate::model::phrase::{Blank, Illegal, phrase};
 use crate::model::roll::{Cause, Damage, Protection, Throw};
 use crate::model::tally::ThisFight;
 use crate::model::unit::Side;
-
-const COUNTER: Role = Role::new("counter");
 
 impl Round<'_, '_> {
     pub(super) fn hero_strikes(&mut self, hero: UnitId, foe: UnitId) -> Result<(), Illegal> {
         self.play.emit(|| Event::Won { winner: hero, turns_on: None });
         let sweeps = self.take(hero, Moment::Win, |it| it.has(SWEEP_DICE))?;
         if !sweeps.is_empty() {
-            let damage = self.damage_dice(hero, &sweeps, SWEEP_DICE, Role::DAMAGE, None)?;
-            for foe in self.play.game.ids(|unit| unit.side == Side::Enemies && unit.is_active()) {
-                self.play.record_hit(hero, foe, damage)?;
-                let lost = self.play.wound(foe, damage)?;
-                self.note_hurt(hero, foe, lost)?;
-            }
-            return Ok(());
+            return self.sweep(hero, &sweeps);
         }
-        let played = self.take(hero, Moment::Win, |_| true)?;
-        let mut dice = self.hero_dice(
-            hero,
-            Role::DAMAGE,
-            Number::open(1) + abilities::dice(&played, SCORE_DICE),
-        )?;
+        let victim = self.play.game.get(foe)?.clone();
+        let played = self.take(hero, Moment::Win, |it| it.works_on(&victim))?;
+        let count = Number::open(1) + abilities::dice(&played, SCORE_DICE);
+        let mut dice = self.hero_dice(hero, Role::DAMAGE, count)?;
         dice.credits.extend(abilities::credits(&played, SCORE_DICE));
-        let lost = self.blow(hero, foe, dice, &played)?;
+        let is_best = dice.total.value == count.value * 6;
+        let lost = self.blow(hero, foe, dice, played)?;
+        if !self.play.game.get(foe)?.is_out() {
+            self.offer(hero, Moment::Win, |it| victim.is_secret() || it.works_on(&victim));
+            self.offer(hero, Moment::DamageDice, |_| !is_best);
+        }
         self.note_hurt(hero, foe, lost)
     }
 
-    pub(super) fn foe_strikes(&mut self, foe: UnitId) -> Result<(), Illegal> {
-        if let Some(name) = self.play.game.get(foe)?.disabling().map(|it| it.name.clone()) {
-            self.play.emit(|| Event::Won { winner: foe, turns_on: None });
-            self.play.emit(|| Event::remark(phrase!("{} loses its turn: {}", foe, &name)));
-            return Ok(());
-        }
-        let Some((hero, reason)) = self.victim(foe)? else { return Ok(()) };
-        let turns_on = reason.map(|reason| (hero, Why { reason, mind: None, die: None }));
-        self.play.emit(|| Event::Won { winner: foe, turns_on });
-
-        let mut played = self.take(hero, Moment::Loss, |it| it.has(AVOIDS))?;
-        if let Some(ability) = played.first() {
-            let name = Blank::Strong(ability.name().clone());
-            self.play.emit(|| Event::remark(phrase!("{}: {} takes no hit", name, hero)));
-        } else {
-            played = self.take(hero, Moment::Loss, |it| it.has(ADDS_ARMOUR))?;
-            let dice = self.roll(Role::DAMAGE.by(foe), Number::open(1))?;
-            if self.blow(foe, hero, dice, &played)? == 0 || self.play.game.get(hero)?.is_out() {
-                return Ok(());
+    /// A hero's damage dice, rolled once for every foe.
+    fn sweep(&mut self, hero: UnitId, sweeps: &[Ability]) -> Result<(), Illegal> {
+        let damage = self.damage_dice(hero, sweeps, SWEEP_DICE, Role::DAMAGE, None)?;
+        let mut taken = Number::open(0);
+        for foe in self.play.game.ids(|unit| unit.side == Side::Enemies && unit.is_active()) {
+            if !self.is_immune(foe, sweeps)? {
+                self.play.record_hit(hero, foe, damage)?;
+                let lost = self.play.wound(foe, damage)?;
+                taken = taken + Number::of(foe, lost);
+                self.note_hurt(hero, foe, lost)?;
             }
-            played.extend(self.take(hero, Moment::Loss, |_| true)?);
         }
+        self.drain(hero, sweeps, taken)
+    }
 
-        played.retain(|ability| ability.has(COUNTER_DICE));
-        if !played.is_empty() {
-            let damage = self.damage_dice(hero, &played, COUNTER_DICE, COUNTER, Some(foe))?;
-            self.play.record_harm(foe, damage);
-            let lost = self.play.wound(foe, damage)?;
-            self.note_hurt(hero, foe, lost)?;
+    /// Whether none of some abilities works on a unit, which is then said.
+    pub(super) fn is_immune(&mut self, id: UnitId, played: &[Ability]) -> Result<bool, Illegal> {
+        let unit = self.play.game.get(id)?;
+        let is_immune = !played.iter().any(|it| it.works_on(unit));
+        if is_immune {
+            let names = || Blank::Words(played.iter().map(|it| it.name().clone()).collect());
+            self.play.emit(|| Event::aside(id, phrase!("{} is immune to {}", id, names())));
         }
-        Ok(())
+        Ok(is_immune)
     }
 
     /// Deals a damage score with dice that are already rolled. Gives the health lost.
-    fn blow(
+    pub(super) fn blow(
         &mut self,
         by: UnitId,
         on: UnitId,
         dice: Throw,
-        played: &[Ability],
+        mut played: Vec<Ability>,
     ) -> Result<i64, Illegal> {
-        let (striker, victim) = (self.play.game.get(by)?, self.play.game.get(on)?);
+        let game = &*self.play.game;
+        let (striker, victim) = (game.get(by)?, game.get(on)?);
+        let is_on = |it: &Ability| it.is_working_passive(game) && it.works_on(victim);
+        played.extend(abilities::each(striker).filter(is_on));
         let uses_magic = striker.sheet.number(MAGIC) > striker.sheet.number(BRAWN);
         let attribute = striker.term(if uses_magic { MAGIC } else { BRAWN });
         let added: Vec<Term> =
-            [attribute].into_iter().chain(abilities::terms(played, ADDS_DAMAGE)).collect();
+            [attribute].into_iter().chain(abilities::terms(&played, ADDS_DAMAGE)).collect();
         let force = dice.total + Term::sum(&added);
-        let (armour, piercing) = (victim.term(ARMOUR), abilities::credits(played, IGNORES_ARMOUR));
+        let (armour, piercing) = (victim.term(ARMOUR), abilities::credits(&played, IGNORES_ARMOUR));
         let (protection, stopped) = if piercing.is_empty() {
             let terms: Vec<Term> =
-                [armour].into_iter().chain(abilities::terms(played, ADDS_ARMOUR)).collect();
+                [armour].into_iter().chain(abilities::terms(&played, ADDS_ARMOUR)).collect();
             let stopped = Term::sum(&terms);
             (Protection::Less(terms), stopped)
         } else {
@@ -109,11 +98,27 @@ impl Round<'_, '_> {
         if lost > 0 {
             passives::infect(self.play, by, on)?;
         }
+        self.drain(by, &played, Number::of(on, lost))?;
         Ok(lost)
     }
 
+    /// Heals a striker by its abilities' shares of the health that it has `taken`.
+    pub(super) fn drain(&mut self, by: UnitId, played: &[Ability], taken: Number) -> Result<(), Illegal> {
+        for ability in played.iter().filter(|it| it.has(DRAINS) && taken.value > 0) {
+            if self.play.game.get(by)?.is_out() {
+                break;
+            }
+            let share = (taken.value * ability.term(DRAINS).amount.value + 99) / 100;
+            self.play.restore(by, HEALTH, share)?;
+            let total = Number { value: share, sources: taken.sources.and(Sources::of(by)) };
+            let (name, share) = (Blank::Strong(ability.name().clone()), total);
+            self.play.emit(|| Event::remark(phrase!("{}: {} regains {} health", name, by, share)));
+        }
+        Ok(())
+    }
+
     /// Rolls the damage dice of abilities, which add nothing and ignore armour. `None` is every foe.
-    fn damage_dice(
+    pub(super) fn damage_dice(
         &mut self,
         hero: UnitId,
         played: &[Ability],
@@ -121,15 +126,31 @@ impl Round<'_, '_> {
         role: Role,
         on: Option<UnitId>,
     ) -> Result<i64, Illegal> {
-        let dice = self.hero_dice(hero, role, abilities::dice(played, effect))?;
-        let (damage, armour) =
-            (dice.total.value, self.play.game.get(hero)?.stat_name(ARMOUR).clone());
-        self.play.emit(|| Damage {
-            on,
-            protection: Protection::Ignored(armour, Vec::new()),
-            ..Damage::new(hero, Cause::Abilities(abilities::credits(played, effect)), dice)
-        });
-        Ok(damage)
+        let count = abilities::dice(played, effect);
+        let dice = self.hero_dice(hero, role, count)?;
+        let damage = dice.total.value;
+        self.offer(hero, Moment::DamageDice, |_| damage < count.value * 6);
+        self.tell_damage_dice(hero, played, effect, dice, on).map(|()| damage)
+    }
+
+    pub(super) fn tell_damage_dice(
+        &mut self,
+        by: UnitId,
+        played: &[Ability],
+        effect: Slot,
+        dice: Throw,
+        on: Option<UnitId>,
+    ) -> Result<(), Illegal> {
+        let striker = self.play.game.get(by)?;
+        let armour = striker.stat_name(ARMOUR).clone();
+        // A cause is shown to all, and a hidden foe's abilities are its secret.
+        let cause = match striker.side == Side::Enemies && striker.is_secret() {
+            true => Cause::Step("Damage score"),
+            false => Cause::Abilities(abilities::credits(played, effect)),
+        };
+        let protection = Protection::Ignored(armour, Vec::new());
+        self.play.emit(|| Damage { on, protection, ..Damage::new(by, cause, dice) });
+        Ok(())
     }
 
     /// A hero's dice for damage, which an ability may turn into sixes.
@@ -142,20 +163,7 @@ impl Round<'_, '_> {
         Ok(Throw { total: count * 6, faces, credits })
     }
 
-    /// The hero whom a winning foe strikes, and why if it had a choice.
-    fn victim(&self, foe: UnitId) -> Result<Option<(UnitId, Option<Reason>)>, Illegal> {
-        let foe = self.play.game.get(foe)?;
-        let heroes = self.play.game.foes(foe);
-        let hurt = |hero: UnitId| foe.fight.tally.get(&ThisFight::HurtBy(hero));
-        // Of equals, the minimum is the first to arrive.
-        let victim = heroes.iter().min_by_key(|it| Reverse((hurt(it.id), it.sheet.number(ARMOUR))));
-        Ok(victim.map(|hero| {
-            let reason = if hurt(hero.id) > 0 { Reason::HurtItLast } else { Reason::MostArmour };
-            (hero.id, (heroes.len() > 1).then_some(reason))
-        }))
-    }
-
-    fn note_hurt(&mut self, hero: UnitId, foe: UnitId, lost: i64) -> Result<(), Illegal> {
+    pub(super) fn note_hurt(&mut self, hero: UnitId, foe: UnitId, lost: i64) -> Result<(), Illegal> {
         if lost > 0 {
             let tally = &mut self.play.game.get_mut(foe)?.fight.tally;
             let hurts = tally.get(&ThisFight::Hurts) + 1;

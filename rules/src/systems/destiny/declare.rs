@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::abilities::{self, Ability, HEALS, Moment};
-use super::limits;
+use super::{limits, passives};
 use super::stats::HEALTH;
 use crate::UnitId;
 use crate::dice::Role;
@@ -22,6 +22,10 @@ pub(super) fn declare(
     hero: UnitId,
     action: &Action,
 ) -> Result<(), Illegal> {
+    passives::open(play)?;
+    if play.is_decided() || play.game.get(hero)?.is_out() {
+        return Ok(());
+    }
     play.spend_action(hero)?;
     play.begin_act(hero, action.targets().pop().map_or(Act::Support, Act::Attack));
     let (mut held_back, mut names): (Vec<Usage>, Vec<Name>) = (Vec::new(), Vec::new());
@@ -31,14 +35,14 @@ pub(super) fn declare(
             items::consume(play, hero, usage)?;
             continue;
         };
-        let (left, max) = play.game.get(usage.on.unwrap_or(hero))?.health();
         match ability.moment {
-            Moment::RoundEnd => {}
-            Moment::Declaration if left == max => {
-                let kept = || phrase!("{} is not needed, and is kept.", ability.name());
-                play.emit(|| Event::aside(hero, kept()));
+            Moment::Always => {}
+            Moment::Declaration | Moment::RoundEnd => {
+                if !play_at_once(play, &ability, usage.on.unwrap_or(hero))? {
+                    let kept = || phrase!("{} is not needed, and is kept.", ability.name());
+                    play.emit(|| Event::aside(hero, kept()));
+                }
             }
-            Moment::Declaration => heal(play, &ability, usage)?,
             _ => {
                 held_back.push(usage.clone());
                 names.push(ability.name().clone());
@@ -77,7 +81,19 @@ pub(super) fn use_alone(
     };
     play.begin_act(hero, Act::UseAbility);
     play.verdict(Verdict::Success);
-    heal(play, &ability, usage)
+    let on = usage.on.unwrap_or(hero);
+    heal(play, &ability, on)?;
+    ability.spend(play.game, on)
+}
+
+/// Spends an ability that waits for no dice. False if it is healing that `on` does not need.
+pub(super) fn play_at_once(play: &mut Resolver<'_>, ability: &Ability, on: UnitId) -> Result<bool, Illegal> {
+    let (left, max) = play.game.get(on)?.health();
+    if ability.moment == Moment::Declaration && left == max {
+        return Ok(false);
+    }
+    heal(play, ability, on)?;
+    ability.spend(play.game, on).map(|()| true)
 }
 
 fn count_item(play: &mut Resolver<'_>, hero: UnitId) -> Result<(), Illegal> {
@@ -87,13 +103,13 @@ fn count_item(play: &mut Resolver<'_>, hero: UnitId) -> Result<(), Illegal> {
     Ok(())
 }
 
-fn heal(play: &mut Resolver<'_>, ability: &Ability, usage: &Usage) -> Result<(), Illegal> {
-    let (by, on) = (ability.owner, usage.on.unwrap_or(ability.owner));
+pub(super) fn heal(play: &mut Resolver<'_>, ability: &Ability, on: UnitId) -> Result<(), Illegal> {
+    let by = ability.owner;
     if let Some(dice) = ability.thing.props.dice(HEALS) {
         let throw = play.amount(Some(by), Role::HEALING.by(by), dice)?;
         play.restore(on, HEALTH, throw.total.value)?;
         let amount = Some((throw, play.game.get(on)?.stat_name(HEALTH).clone()));
         play.emit(|| Healing { on, cause: Some(ability.name().clone()), amount, charges: None });
     }
-    ability.spend(play.game)
+    Ok(())
 }

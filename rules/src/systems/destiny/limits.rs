@@ -1,6 +1,6 @@
 //! What a hero may declare or use in one round.
 
-use super::abilities::{self, Ability, HEALS, Moment, Type};
+use super::abilities::{self, Ability, HEALS, Moment, REMINDER, Type};
 use super::stats::HEALTH;
 use crate::UnitId;
 use crate::model::action::{Action, Strike, Usage, Verb};
@@ -51,8 +51,8 @@ pub(super) fn check_declaration(game: &Game, hero: &Unit, action: &Action) -> Re
         }
         check_recipient(game, hero, usage)?;
         match ability.moment {
-            Moment::RoundEnd => {}
-            Moment::Declaration => {
+            Moment::Always => {}
+            Moment::Declaration | Moment::RoundEnd => {
                 ability.check(game, hero, health)?;
                 let healing = ability.thing.props.dice(HEALS).filter(|_| is_own).map_or(0, most);
                 health = health.saturating_add(healing).min(max);
@@ -76,7 +76,8 @@ pub(super) fn check_use(game: &Game, hero: &Unit, usage: &Usage) -> Result<(), I
             check_recipient(game, hero, usage)
         }
         Moment::Declaration => illegal!("{} works only in a fight.", name),
-        Moment::RoundEnd => illegal!("{} is a passive: it works by itself.", name),
+        Moment::Always if ability.has(REMINDER) => illegal!("{} is only a reminder: play it by hand.", name),
+        Moment::Always => illegal!("{} is a passive: it works by itself.", name),
         _ => {
             let hint = Hint::Attack(Some(ability.id().to_string()));
             illegal!("{} is declared with an attack.", name; hint)

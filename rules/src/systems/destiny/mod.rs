@@ -2,21 +2,25 @@
 
 mod abilities;
 mod aftermath;
+mod book;
 mod challenge;
 mod contest;
 mod damage;
 mod declare;
+mod hindsight;
 mod limits;
+mod losing;
 mod passives;
 mod round;
 mod stats;
 
-use self::stats::{ARMOUR, HEALTH};
+use self::stats::{ARMOUR, HEALTH, IMMUNE};
+use crate::ids::Name;
 use crate::UnitId;
 use crate::model::action::{Action, Clause, Means, Verb, VerbKind};
-use crate::model::field::{Category, Fields};
+use crate::model::field::{Category, Fields, Slot};
 use crate::model::number::{Number, Term};
-use crate::model::phrase::{Illegal, illegal};
+use crate::model::phrase::{Illegal, Phrase, illegal};
 use crate::model::schema::{Order, Schema};
 use crate::model::thing::{self, Belonging, Thing};
 use crate::model::unit::{Side, Unit};
@@ -103,9 +107,32 @@ impl Rules for Destiny {
         vec![unit.term(ARMOUR)]
     }
 
+    fn open_fight(&self, play: &mut Resolver<'_>) -> Result<(), Illegal> {
+        passives::open(play)
+    }
+
     fn close_round(&self, play: &mut Resolver<'_>) -> Result<(), Illegal> {
-        contest::play_declarations(play)?;
-        if play.is_decided() { Ok(()) } else { passives::apply(play) }
+        contest::play_round(play)
+    }
+
+    fn remark_on(&self, unit: &Unit, before: Option<&Unit>) -> Option<Phrase> {
+        book::remark_on(unit, before)
+    }
+
+    fn reactions(&self, unit: &Unit) -> Vec<(Name, Name)> {
+        hindsight::modifiers(unit)
+    }
+
+    fn improviser(&self, category: Option<Category>) -> Option<fn(&Schema, Name, Name) -> Thing> {
+        match category {
+            Some(Category::Ability) => Some(book::unknown_ability),
+            Some(_) => None,
+            None => Some(book::unknown_reward),
+        }
+    }
+
+    fn listed_by(&self, stat: Slot) -> Option<Category> {
+        (stat == IMMUNE).then_some(Category::Ability)
     }
 
     fn after_fight(&self, play: &mut Resolver<'_>, winner: Option<Side>) -> Result<(), Illegal> {
@@ -135,7 +162,7 @@ impl Rules for Destiny {
         }
         let plain = Action::attack(None, foe.id);
         let ready =
-            abilities::known(hero).into_iter().filter(|it| it.is_worth_offering(game, hero));
+            abilities::each(hero).filter(|it| it.is_worth_offering(game, hero));
         [plain.clone()].into_iter().chain(ready.map(|ability| plain.using(ability.id()))).collect()
     }
 }

@@ -14,6 +14,7 @@ fields! {
         _ = Field::things(Category::Gear, "it adds attributes and abilities");
         _ = thing::backpack();
         _ = Field::new("rewards", Kind::Rewards, "a hero who first beats it may loot one");
+        IMMUNE = Field::new("immune", Kind::Text, "the abilities that do nothing to it");
     }
 }
 

@@ -6,8 +6,8 @@ use crate::dice::{Role, bounded};
 use crate::model::event::{Act, Event, Verdict};
 use crate::model::field::Slot;
 use crate::model::number::{Number, Term};
-use crate::model::phrase::{Illegal, illegal};
-use crate::model::roll::{Goal, SkillCheck};
+use crate::model::phrase::{Illegal, illegal, phrase};
+use crate::model::roll::{Goal, Outcome, Roll, RollDice, SkillCheck, Title};
 use crate::model::unit::Unit;
 use crate::refusal::Hint;
 use crate::resolve::Resolver;
@@ -45,6 +45,8 @@ pub(super) fn test(
 }
 
 /// Rolls a d20 for each attribute. A skill below zero lowers them all instead of paying.
+///
+/// A lone die fails on a 20, whatever it had to meet.
 pub(super) fn roll(
     play: &mut Resolver<'_>,
     unit: &Unit,
@@ -61,7 +63,16 @@ pub(super) fn roll(
         let most = if index + 1 == attributes.len() { 0 } else { points.value };
         let grade =
             |face: u32| (points.value - overshoot.value - excess(face).value).clamp(-1, most);
+        let fumbles = |face: u32| face == 20 && attributes.len() == 1;
+        let grade = |face: u32| if fumbles(face) { -1 } else { grade(face) };
         let face = play.dice.graded(Role::ATTACK.by(unit.id), 20, &grade)?;
+        if fumbles(face) {
+            let title = Title::Thing(unit.stat_name(*attribute).clone());
+            let roll = Roll::new(unit.id, title, RollDice::low_d20(face));
+            play.emit(|| Roll { result: Some(Outcome::success(false)), ..roll });
+            play.emit(|| Event::remark(phrase!("A natural 20 always fails.")));
+            return Ok(false);
+        }
         overshoot = overshoot + excess(face);
         dice.push((face, Term::new(unit.stat_name(*attribute), limit)));
     }

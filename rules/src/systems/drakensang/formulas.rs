@@ -1,7 +1,7 @@
 //! The values that follow from a unit's attributes and talents.
 
 use super::stats::{
-    AGILITY, ASTRAL, ASTRAL_INCREASE, ASTRAL_MOD, AT, BASE_ATTACK, BASE_PARRY, BASE_RANGED, CASTER,
+    AGILITY, ASTRAL, ASTRAL_INCREASE, ASTRAL_MOD, AT, AT_OFFSET, DODGE_OFFSET, PA_OFFSET, RC_OFFSET, BASE_ATTACK, BASE_PARRY, BASE_RANGED, CASTER,
     CHARISMA, CLEVERNESS, CONSTITUTION, COURAGE, DEXTERITY, DODGE, DODGE_RANK, ENCUMBRANCE,
     ENDURANCE, ENDURANCE_MOD, ENDURANCE_RANK, INTUITION, PA, RC, RESIST, RESIST_MOD, STRENGTH,
     TALENTS, VITALITY, VITALITY_INCREASE, VITALITY_MOD,
@@ -49,7 +49,7 @@ impl Formulas for DarkEye {
             DODGE => sum
                 .start(BASE_PARRY)
                 .named(ENCUMBRANCE, -sheet.number(ENCUMBRANCE))
-                .ranks(DODGE_RANK),
+                .ranks(DODGE_RANK).offset(DODGE_OFFSET),
             _ => return None,
         };
         Some(working)
@@ -80,16 +80,16 @@ struct Sum<'a> {
 impl Sum<'_> {
     fn attack(self, weapon: &Thing) -> Self {
         let sum = self.start(BASE_ATTACK).burden(weapon, Some(|excess| excess / 2));
-        sum.talent(weapon, |(attack, _)| attack).modifier(weapon, AT_MOD)
+        sum.talent(weapon, |(attack, _)| attack).modifier(weapon, AT_MOD).offset(AT_OFFSET)
     }
 
     fn parry(self, weapon: &Thing) -> Self {
         let sum = self.start(BASE_PARRY).burden(weapon, Some(|excess| (excess + 1) / 2));
-        sum.talent(weapon, |(_, parry)| parry).modifier(weapon, PA_MOD)
+        sum.talent(weapon, |(_, parry)| parry).modifier(weapon, PA_MOD).offset(PA_OFFSET)
     }
 
     fn ranged(self, weapon: &Thing) -> Self {
-        self.start(BASE_RANGED).burden(weapon, None).talent(weapon, |(attack, _)| attack)
+        self.start(BASE_RANGED).burden(weapon, None).talent(weapon, |(attack, _)| attack).offset(RC_OFFSET)
     }
 
     /// Takes off the encumbrance that the weapon's talent does not allow for, or `half` of it.
@@ -124,6 +124,11 @@ impl Sum<'_> {
     fn plus(self, stat: Slot) -> Self {
         let amount = self.sheet.number(stat);
         self.named(stat, amount)
+    }
+
+    /// Adds what brings the formula to a value that was typed, if one was.
+    fn offset(self, stat: Slot) -> Self {
+        if self.sheet.stats.has(stat) { self.plus(stat) } else { self }
     }
 
     fn named(self, stat: Slot, amount: i64) -> Self {

@@ -2,6 +2,7 @@
 
 mod checks;
 mod combat;
+mod finals;
 mod formulas;
 mod spells;
 mod stats;
@@ -9,10 +10,10 @@ mod weapons;
 
 use self::stats::{AGILITY, ARMOUR, COURAGE, ENCUMBRANCE, ENDURANCE, INTUITION, MIND, VITALITY};
 use self::weapons::{Form, REACH, special};
-use crate::UnitId;
+use crate::{Refusal, UnitId};
 use crate::dice::{Dice, Role};
 use crate::model::action::{Action, Aim, Clause, Means, Verb, VerbKind};
-use crate::model::field::{Category, Fields};
+use crate::model::field::{Category, Fields, Slot};
 use crate::model::number::Term;
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::roll::Score;
@@ -109,6 +110,10 @@ impl Rules for Drakensang {
 
     fn after_fight(&self, play: &mut Resolver<'_>, _: Option<Side>) -> Result<(), Illegal> {
         play.game.ids(|_| true).into_iter().try_for_each(|unit| play.refill(unit, ENDURANCE))
+    }
+
+    fn complete(&self, unit: &mut Unit, finals: &[(Slot, &str)], is_new: bool) -> Result<(), Refusal> {
+        finals::complete(unit, finals, is_new)
     }
 
     fn validate_thing(&self, thing: &Thing) -> Result<(), Illegal> {

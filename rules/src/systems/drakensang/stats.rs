@@ -51,6 +51,11 @@ fields! {
         _ = Field::things(Category::Weapon, "spells too");
         _ = Field::things(Category::Ability, "its special attacks");
         _ = thing::backpack();
+        OWN_DAMAGE = Field::new(thing::DAMAGE, Kind::Dice, "a foe's final damage, which becomes its first attack");
+        AT_OFFSET = offset("at");
+        PA_OFFSET = offset("pa");
+        RC_OFFSET = offset("rc");
+        DODGE_OFFSET = offset("dodge");
     }
 }
 
@@ -75,4 +80,9 @@ fn talent(name: &str) -> Field {
 
 fn derived(name: &str, about: &str) -> Field {
     Field::new(name, Kind::Derived, about)
+}
+
+fn offset(stat: &str) -> Field {
+    let about = format!("added to {stat}: typing a foe's {stat} sets it");
+    Field::new(&format!("{stat}_offset"), Kind::Optional, &about)
 }
