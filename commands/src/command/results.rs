@@ -1,5 +1,6 @@
 //! What a handler did. Its entry, and all that follows it, are worked out from this.
 
+use volley_rules::internal::Reaction;
 use volley_rules::{Unit, UnitId, Viewer};
 
 use crate::outcome::OddsSummary;
@@ -42,6 +43,8 @@ pub(crate) enum Done {
     Logged(Logged),
     /// It has taken an entry back, and another line is to be run in its place.
     Amending(Amendment),
+    /// The last result is to be played again, with this reaction taken.
+    Reacting(Reaction),
 }
 
 pub(crate) struct Logged {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use volley_dice::{Expr, Fair, Source};
-use volley_rules::internal::Total;
+use volley_rules::internal::{Reactions, Total};
 use volley_rules::{Dice, Refusal, Role, counted};
 
 use crate::error::refuse;
@@ -17,6 +17,7 @@ const MAX_DICE: usize = 10_000;
 pub(crate) struct TableDice {
     pub(crate) cause: String,
     public: Fair,
+    public_seed: Seed,
     /// Few commands roll a secret die, so its generator is made on first use.
     secret: Option<Fair>,
     secret_seed: Seed,
@@ -33,14 +34,22 @@ pub(crate) struct TableDice {
     pub(crate) has_entered_secrets: bool,
     /// Every die so far.
     pub(crate) rolled: Vec<Die>,
+    /// Entered faces that wait for a die that is not kept.
+    spare: VecDeque<i64>,
+    pub(crate) reactions: Reactions,
 }
 
 impl TableDice {
     pub(crate) fn new(seeds: &Seeds, cause: String) -> Self {
+        Self::of_seeds(seeds.public, seeds.secret, cause)
+    }
+
+    fn of_seeds(public_seed: Seed, secret_seed: Seed, cause: String) -> Self {
         Self {
-            public: Fair::new(&seeds.public.0, &cause),
+            public: Fair::new(&public_seed.0, &cause),
+            public_seed,
             secret: None,
-            secret_seed: seeds.secret,
+            secret_seed,
             cause,
             entered: VecDeque::new(),
             called: VecDeque::new(),
@@ -49,7 +58,25 @@ impl TableDice {
             in_secret: false,
             has_entered_secrets: false,
             rolled: Vec::new(),
+            spare: VecDeque::new(),
+            reactions: Reactions::default(),
         }
+    }
+
+    /// Dice for playing an entry again, in place of these, of which none has been rolled. Those
+    /// that are `kept` come first, and any entered faces go to the rest.
+    pub(crate) fn for_replay(&mut self, kept: &[Die]) -> Self {
+        let mut dice = Self::of_seeds(self.public_seed, self.secret_seed, self.cause.clone());
+        dice.spare = std::mem::take(&mut self.entered);
+        dice.keep(kept);
+        dice
+    }
+
+    /// Goes on from where the dice of a replay stopped.
+    pub(crate) fn take_over(&mut self, mut replayed: Self) {
+        replayed.entered = std::mem::take(&mut replayed.spare);
+        replayed.kept.clear();
+        *self = replayed;
     }
 
     /// Takes `rolled 16 8` off the end of `text`, and gives the rest.
@@ -96,6 +123,9 @@ impl TableDice {
             (face.saturating_add(offset), DieSource::Entered)
         } else if let Some(face) = self.take_kept(sides, &purpose) {
             (face.into(), DieSource::Kept)
+        } else if takes_given && let Some(face) = self.spare.pop_front() {
+            self.has_entered_secrets |= secret;
+            (face.saturating_add(offset), DieSource::Entered)
         } else if secret {
             let fair =
                 self.secret.get_or_insert_with(|| Fair::new(&self.secret_seed.0, &self.cause));
@@ -125,6 +155,10 @@ impl Dice for TableDice {
 
     fn expression(&mut self, role: Role, expression: &Expr) -> Result<Total, Refusal> {
         Total::roll(self, role, expression)
+    }
+
+    fn reactions(&mut self) -> Option<&mut Reactions> {
+        Some(&mut self.reactions)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The way of one request: permit, run its handler, play on automatically, and commit.
 
+mod again;
 mod autoplay;
 mod commit;
 mod complete;
@@ -97,6 +98,7 @@ fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
         Done::Answered(answer) => return deliver(&tx, *answer, Vec::new()),
         Done::Erased(answer, writes) => return deliver(&tx, *answer, writes),
         Done::Logged(logged) => (logged, None),
+        Done::Reacting(reaction) => again::react(&mut tx, commands, reaction)?,
         Done::Amending(amendment) => {
             let done = dispatch(&mut tx, commands, &amendment.line)?;
             (corrections::finish_amendment(&mut tx, &amendment, done)?, Some(amendment))

@@ -1,6 +1,6 @@
 //! Whether a line would be accepted, found on a throwaway copy of the table with throwaway dice.
 
-use super::{autoplay, dispatch};
+use super::{again, autoplay, dispatch};
 use crate::command::{Command, Done, Handler};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
@@ -39,9 +39,13 @@ pub(super) fn rehearse<'a>(
 }
 
 fn run(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Result<()> {
-    if let Done::Amending(amendment) = dispatch(tx, commands, line)? {
-        let done = dispatch(tx, commands, &amendment.line)?;
-        corrections::finish_amendment(tx, &amendment, done)?;
+    match dispatch(tx, commands, line)? {
+        Done::Amending(amendment) => {
+            let done = dispatch(tx, commands, &amendment.line)?;
+            corrections::finish_amendment(tx, &amendment, done)?;
+        }
+        Done::Reacting(reaction) => drop(again::react(tx, commands, reaction)?),
+        _ => {}
     }
     // Automatic play is never refused, but it may be what entered dice are for.
     if tx.dice.has_entered() && tx.progress.has_played() {

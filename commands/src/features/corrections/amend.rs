@@ -1,6 +1,6 @@
 //! `/amend`: taking the last action back, so that another line can be run with its dice.
 
-use volley_rules::{Line, Refusal, Viewer};
+use volley_rules::{Line, Refusal, UnitId, Viewer};
 
 use super::{mark_change, state_before, unlist_system_choices};
 use crate::command::{Amendment, Done, Logged};
@@ -35,6 +35,7 @@ pub(super) fn amend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     };
     let original = tx.entry(amends.original)?;
     let was = original.command().and_then(|name| amendable(tx, name));
+    let (line, unit) = line_and_unit(tx, text, &original);
     let can_stand_in = match kind {
         Amendable::Roll => {
             original.kind == EntryKind::Roll && !tx.table.record.undoable.contains(&original.number)
@@ -51,7 +52,6 @@ pub(super) fn amend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         rewind(tx, &entry, original.number)?;
     }
     tx.dice.keep(&entry.dice_from(|_| true)?);
-    let unit = original.unit.filter(|_| kind == Amendable::Action);
     tx.amending =
         Some(Amending { original: original.number, member: entry.member().cloned(), unit });
     let notice = Line::from("Amends ").then(history::headline(&entry)).text(", which is undone.");
@@ -63,16 +63,28 @@ pub(super) fn amend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     }]);
     let rewound_to = (!is_roll).then_some(entry.round);
     mark_change(tx, entry.number, true)?;
+    Ok(Done::Amending(Amendment { line, amends, rewound_to }))
+}
 
+/// The line that an amendment of `original` runs, and the unit that acts in it.
+pub(super) fn line_and_unit(
+    cx: &Context<'_>,
+    text: &str,
+    original: &Entry,
+) -> (String, Option<UnitId>) {
+    let is_action = |name: Option<CommandName>| {
+        name.and_then(|it| amendable(cx, it)) == Some(Amendable::Action)
+    };
+    let unit = original.unit.filter(|_| is_action(CommandName::split(text).map(|(name, _)| name)));
     // An action that a vote or a call played has ended its unit's turn, and so does its amendment.
     let line = match rolled::split(text) {
-        (action, rolled) if unit.is_some() && was != Some(Amendable::Action) => {
+        (action, rolled) if unit.is_some() && !is_action(original.command()) => {
             let (action, story) = action.split_at(crate::grammar::prose::start(action));
             format!("{action} done {story} {rolled}")
         }
         _ => text.to_owned(),
     };
-    Ok(Done::Amending(Amendment { line, amends, rewound_to }))
+    (line, unit)
 }
 
 /// Takes what came of an amendment's line, which must have been a change.
@@ -114,7 +126,7 @@ fn last_action(cx: &Context<'_>, rolls: bool) -> Result<Entry> {
 }
 
 /// Puts the game back as it was before entry `first`. Orders and ballots given since then stay.
-fn rewind(tx: &mut Transaction<'_>, entry: &Entry, first: u64) -> Result<()> {
+pub(super) fn rewind(tx: &mut Transaction<'_>, entry: &Entry, first: u64) -> Result<()> {
     let mut earlier = state_before(tx, first)?;
     campaigns::restore(tx, &mut earlier, Return::Replay(first))?;
     let State { game, auto_setup, orders, unfinished, .. } = earlier;

@@ -1,20 +1,23 @@
-//! `/undo` and `/amend`. Neither touches the seeds or the counters, so no roll can be foreseen.
+//! `/undo`, `/amend` and `/react`. None touches the seeds or the counters, so no roll can be foreseen.
 
 mod amend;
 mod complete;
+mod react;
 mod redo;
+mod replay;
 mod undo;
 pub(crate) mod way_back;
 
 use volley_rules::{Game, Line, Unit, Viewer};
 
 pub(crate) use self::amend::finish_amendment;
+pub(crate) use self::replay::replay;
 use crate::command::Command;
 use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::{Result, refuse};
 use crate::keys;
-use crate::names::{AMEND, CONFIG, UNDO};
+use crate::names::{AMEND, CONFIG, REACT, UNDO};
 use crate::table::log::Entry;
 use crate::table::{State, SystemChoice};
 use crate::view::Write;
@@ -46,6 +49,19 @@ pub(super) fn commands() -> Vec<Command> {
         .takes("line", "LINE")
         .completes(complete::amendment)
         .example("the action as it should have been, such as: attack vulcan stompa"),
+        Command::rolls(
+            REACT,
+            react::react,
+            "Play a modifier or a reaction on dice that are already rolled",
+        )
+        .takes("reaction", "NAME [on UNIT] [always or never or auto] [as UNIT]")
+        .completes(react::complete)
+        .hint("modifier or reaction, such as: might-of-stone")
+        .details(
+            "The last result is played again with the same dice, until someone else changes \
+                 the fight. In a game from a file, always, never and auto settle a reaction in \
+                 advance.",
+        ),
     ]
 }
 

@@ -4,17 +4,23 @@
 
 use volley_rules::{Line, Viewer};
 
-use super::{ONLY, REDO};
+use super::{ONLY, REDO, react};
 use crate::command::Event;
-use crate::context::Context;
+use crate::context::{Context, Transaction};
 use crate::controls::Button;
 use crate::names::{CommandName, DONE, FIGHT_END, FIGHT_START, NEXT, REST, UNDO, VOTE_CLOSE};
 use crate::outcome::Outcome;
 use crate::reply::{Reply, ValidFor};
 use crate::request::Input;
 
-/// Adds the way back to what the command posts. Its entry has not been counted yet.
-pub(crate) fn offer(cx: &Context<'_>, event: &Event, outcome: &mut Outcome) {
+/// Adds the ways back to what the command posts: a reaction, a redo or an undo.
+pub(crate) fn offer(tx: &Transaction<'_>, event: &Event, outcome: &mut Outcome) {
+    react::offer(tx, outcome);
+    offer_undo(tx, event, outcome);
+}
+
+/// The command's entry has not been counted yet.
+fn offer_undo(cx: &Context<'_>, event: &Event, outcome: &mut Outcome) {
     let number = cx.table.next_entry();
     let Some(result) = outcome.posts.first_mut() else { return };
     if cx.table.record.redoable.as_ref().is_some_and(|it| it.undo == number) {

@@ -199,7 +199,11 @@ pub(super) fn lasting(game: &Game, heroes: &[UnitId]) -> Vec<Lasting> {
             for &helps in heroes {
                 let last = owner.fight.tally.get(&ThisFight::Lasts(ability.id().clone(), helps));
                 let is_new = last == round + ability.thing.props.number(LASTS) - 1;
-                found.extend((last >= round).then(|| Lasting { ability: ability.clone(), helps, is_new }));
+                found.extend((last >= round).then(|| Lasting {
+                    ability: ability.clone(),
+                    helps,
+                    is_new,
+                }));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! What a reader types in from the book that Volley has no rule for: reminders, and plain rewards.
+//! Reminders: the abilities from the book that Volley has no rule for, and the table plays by hand.
 
 use super::abilities::{self, Ability, Moment, REMINDER};
 use crate::UnitId;
@@ -8,7 +8,7 @@ use crate::model::field::Category;
 use crate::model::number::Sources;
 use crate::model::phrase::{Blank, Phrase, phrase};
 use crate::model::schema::Schema;
-use crate::model::thing::{ITEM_CHARGES, Thing};
+use crate::model::thing::Thing;
 use crate::model::unit::{Side, Unit};
 use crate::model::value::Value;
 use crate::resolve::Resolver;
@@ -21,17 +21,6 @@ pub(super) fn unknown_ability(schema: &Schema, id: Name, name: Name) -> Thing {
     let mut ability = schema.new_thing(id, name.clone(), Category::Ability);
     ability.props.put(REMINDER, Some(Value::Text(name)));
     ability
-}
-
-/// A reward that is only its name: an item with no use, which no backpack ever holds.
-pub(super) fn unknown_reward(schema: &Schema, id: Name, name: Name) -> Thing {
-    let mut reward = schema.new_thing(id, name, Category::Item);
-    reward.props.put(ITEM_CHARGES, Some(Value::Number(0)));
-    reward
-}
-
-pub(super) fn is_plain(reward: &Thing) -> bool {
-    reward.category == Category::Item && reward.props.number(ITEM_CHARGES) == 0
 }
 
 /// Says which of a unit's new abilities the table must play by hand.
@@ -56,8 +45,10 @@ pub(super) fn remark_on(unit: &Unit, before: Option<&Unit>) -> Option<Phrase> {
 pub(super) fn reminders(play: &Resolver<'_>) -> Vec<Event> {
     let mut groups: Vec<(Vec<UnitId>, Vec<Name>, bool)> = Vec::new();
     for unit in play.game.units.iter().filter(|unit| unit.is_active()) {
-        let (words, is_secret) = (by_hand(unit).map(words).collect::<Vec<Name>>(), unit.is_secret());
-        let alike = groups.iter().position(|(_, its, secret)| !is_secret && !secret && *its == words);
+        let (words, is_secret) =
+            (by_hand(unit).map(words).collect::<Vec<Name>>(), unit.is_secret());
+        let alike =
+            groups.iter().position(|(_, its, secret)| !is_secret && !secret && *its == words);
         match alike {
             _ if words.is_empty() => {}
             Some(index) => groups[index].0.push(unit.id),

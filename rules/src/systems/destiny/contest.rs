@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::abilities::{self, ADDS_SPEED, Ability, Moment, SLOWS, SPEED_DICE};
 use super::round::{Origin, Pending, Round};
-use super::{book, declare, passives};
 use super::stats::SPEED;
+use super::{book, declare, passives};
 use crate::UnitId;
 use crate::dice::{Faces, Role};
 use crate::model::action::Action;
@@ -81,7 +81,8 @@ impl Round<'_, '_> {
         }
         // What was declared before the dice has its moment before what follows them.
         self.pending.extend(declared);
-        self.pending.sort_by_key(|it| (it.origin == Origin::Reaction, it.origin == Origin::Declared));
+        self.pending
+            .sort_by_key(|it| (it.origin == Origin::Reaction, it.origin == Origin::Declared));
         if contests.is_empty() {
             return self.unopposed(heroes);
         }
@@ -94,7 +95,8 @@ impl Round<'_, '_> {
             }
             let ids = || attackers.iter().map(|(id, _)| *id).collect::<Vec<UnitId>>();
             if !game.get(foe).is_ok_and(|unit| unit.is_active() && unit.side == Side::Enemies) {
-                let gone = || phrase!("The foe of {} is no longer in the fight.", Blank::Units(ids()));
+                let gone =
+                    || phrase!("The foe of {} is no longer in the fight.", Blank::Units(ids()));
                 self.play.emit(|| Event::remark(gone()));
                 continue;
             }
@@ -161,16 +163,17 @@ impl Round<'_, '_> {
     ) -> Result<Contender, Illegal> {
         let count = Number::open(SPEED_DICE_AT_FIRST) + abilities::dice(played, SPEED_DICE);
         let mut faces: Vec<u32> = Vec::new();
-        let dice = if self.pending.iter().chain(&self.in_hand).any(|it| it.is_for(id, Moment::Setback)) {
-            let role = role.secret_if(self.play.game.is_secret(count.sources));
-            for _ in 0..count.value {
-                faces.push(self.play.dice.die(role, 6)?);
-            }
-            let total = count.map(|_| faces.iter().sum::<u32>().into());
-            Throw { faces: Faces::Each { sides: 6, faces: faces.clone() }, ..Throw::of(total) }
-        } else {
-            self.roll(role, count)?
-        };
+        let dice =
+            if self.pending.iter().chain(&self.in_hand).any(|it| it.is_for(id, Moment::Setback)) {
+                let role = role.secret_if(self.play.game.is_secret(count.sources));
+                for _ in 0..count.value {
+                    faces.push(self.play.dice.die(role, 6)?);
+                }
+                let total = count.map(|_| faces.iter().sum::<u32>().into());
+                Throw { faces: Faces::Each { sides: 6, faces: faces.clone() }, ..Throw::of(total) }
+            } else {
+                self.roll(role, count)?
+            };
         let dice = Throw { credits: abilities::credits(played, SPEED_DICE), ..dice };
         let added = abilities::terms(played, ADDS_SPEED)
             .chain(self.play.game.get(id)?.modifiers(action.modifier));

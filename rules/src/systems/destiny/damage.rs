@@ -1,8 +1,7 @@
 //! A hero who wins a contest, and damage of either side: a score, or the dice of an ability.
 
 use super::abilities::{
-    self, ADDS_ARMOUR, ADDS_DAMAGE, Ability, DRAINS, IGNORES_ARMOUR, Moment,
-    SCORE_DICE, SWEEP_DICE,
+    self, ADDS_ARMOUR, ADDS_DAMAGE, Ability, DRAINS, IGNORES_ARMOUR, Moment, SCORE_DICE, SWEEP_DICE,
 };
 use super::passives;
 use super::round::Round;
@@ -103,7 +102,12 @@ impl Round<'_, '_> {
     }
 
     /// Heals a striker by its abilities' shares of the health that it has `taken`.
-    pub(super) fn drain(&mut self, by: UnitId, played: &[Ability], taken: Number) -> Result<(), Illegal> {
+    pub(super) fn drain(
+        &mut self,
+        by: UnitId,
+        played: &[Ability],
+        taken: Number,
+    ) -> Result<(), Illegal> {
         for ability in played.iter().filter(|it| it.has(DRAINS) && taken.value > 0) {
             if self.play.game.get(by)?.is_out() {
                 break;
@@ -163,7 +167,12 @@ impl Round<'_, '_> {
         Ok(Throw { total: count * 6, faces, credits })
     }
 
-    pub(super) fn note_hurt(&mut self, hero: UnitId, foe: UnitId, lost: i64) -> Result<(), Illegal> {
+    pub(super) fn note_hurt(
+        &mut self,
+        hero: UnitId,
+        foe: UnitId,
+        lost: i64,
+    ) -> Result<(), Illegal> {
         if lost > 0 {
             let tally = &mut self.play.game.get_mut(foe)?.fight.tally;
             let hurts = tally.get(&ThisFight::Hurts) + 1;

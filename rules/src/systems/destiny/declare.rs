@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::abilities::{self, Ability, HEALS, Moment};
-use super::{limits, passives};
 use super::stats::HEALTH;
+use super::{limits, passives};
 use crate::UnitId;
 use crate::dice::Role;
 use crate::ids::Name;
@@ -87,7 +87,11 @@ pub(super) fn use_alone(
 }
 
 /// Spends an ability that waits for no dice. False if it is healing that `on` does not need.
-pub(super) fn play_at_once(play: &mut Resolver<'_>, ability: &Ability, on: UnitId) -> Result<bool, Illegal> {
+pub(super) fn play_at_once(
+    play: &mut Resolver<'_>,
+    ability: &Ability,
+    on: UnitId,
+) -> Result<bool, Illegal> {
     let (left, max) = play.game.get(on)?.health();
     if ability.moment == Moment::Declaration && left == max {
         return Ok(false);

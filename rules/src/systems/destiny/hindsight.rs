@@ -11,7 +11,8 @@ use crate::model::unit::{Side, Unit};
 
 /// The id and name of each of a hero's modifiers.
 pub(super) fn modifiers(hero: &Unit) -> Vec<(Name, Name)> {
-    let all = abilities::each(hero).filter(|it| it.is(Type::Modifier) && hero.side == Side::Players);
+    let all =
+        abilities::each(hero).filter(|it| it.is(Type::Modifier) && hero.side == Side::Players);
     all.map(|it| (it.id().clone(), it.name().clone())).collect()
 }
 
@@ -34,9 +35,8 @@ impl Round<'_, '_> {
                 let chosen = reactions.find_chosen(hero.id, ability.id());
                 let is_at_once = matches!(ability.moment, Moment::Declaration | Moment::RoundEnd);
                 let on = chosen.and_then(|it| it.on);
-                let may_help = |on: &UnitId| {
-                    heroes.contains(on) && (*on == hero.id || supports || is_at_once)
-                };
+                let may_help =
+                    |on: &UnitId| heroes.contains(on) && (*on == hero.id || supports || is_at_once);
                 let helps = on.or((!supports || is_at_once).then_some(hero.id));
                 let pending = Pending { ability, helps, origin: Origin::Reaction };
                 match chosen {
@@ -64,7 +64,9 @@ impl Round<'_, '_> {
         for Pending { ability, .. } in self.in_hand.iter().filter(|it| it.is_for(hero, moment)) {
             let owner = self.play.game.get(ability.owner);
             let is_payable = owner.is_ok_and(|it| ability.is_affordable(it.health().0.max(1)));
-            if let Some(reactions) = self.play.dice.reactions().filter(|_| is_payable && could(ability)) {
+            if let Some(reactions) =
+                self.play.dice.reactions().filter(|_| is_payable && could(ability))
+            {
                 reactions.miss(ability.owner, ability.id(), ability.name());
             }
         }

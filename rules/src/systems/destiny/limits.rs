@@ -76,7 +76,9 @@ pub(super) fn check_use(game: &Game, hero: &Unit, usage: &Usage) -> Result<(), I
             check_recipient(game, hero, usage)
         }
         Moment::Declaration => illegal!("{} works only in a fight.", name),
-        Moment::Always if ability.has(REMINDER) => illegal!("{} is only a reminder: play it by hand.", name),
+        Moment::Always if ability.has(REMINDER) => {
+            illegal!("{} is only a reminder: play it by hand.", name)
+        }
         Moment::Always => illegal!("{} is a passive: it works by itself.", name),
         _ => {
             let hint = Hint::Attack(Some(ability.id().to_string()));

@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::abilities::{self, ADDS_ARMOUR, AVOIDS, Ability, COUNTER_DICE, IGNORES_ARMOUR, Moment, SCORE_DICE, SWEEP_DICE};
+use super::abilities::{
+    self, ADDS_ARMOUR, AVOIDS, Ability, COUNTER_DICE, IGNORES_ARMOUR, Moment, SCORE_DICE,
+    SWEEP_DICE,
+};
 use super::round::Round;
 use super::stats::ARMOUR;
 use crate::UnitId;
@@ -25,8 +28,9 @@ impl Round<'_, '_> {
         }
         let Some((hero, reason)) = self.victim(foe)? else { return Ok(()) };
         let (game, striker) = (&*self.play.game, self.play.game.get(foe)?);
-        let mut own: Vec<Ability> =
-            abilities::each(striker).filter(|it| it.is_for_a_foes_win() && !it.is_too_late(game)).collect();
+        let mut own: Vec<Ability> = abilities::each(striker)
+            .filter(|it| it.is_for_a_foes_win() && !it.is_too_late(game))
+            .collect();
         if own.iter().any(|it| it.has(SWEEP_DICE)) {
             own.retain(|it| it.has(SWEEP_DICE));
             return self.foe_sweeps(foe, own);
@@ -104,7 +108,12 @@ impl Round<'_, '_> {
     }
 
     /// A hero who has lost health, and still stands, strikes back with what it has.
-    fn answer(&mut self, hero: UnitId, foe: UnitId, mut played: Vec<Ability>) -> Result<(), Illegal> {
+    fn answer(
+        &mut self,
+        hero: UnitId,
+        foe: UnitId,
+        mut played: Vec<Ability>,
+    ) -> Result<(), Illegal> {
         if self.play.game.get(hero)?.is_out() {
             return Ok(());
         }
@@ -112,7 +121,12 @@ impl Round<'_, '_> {
         self.counter(hero, foe, played)
     }
 
-    fn counter(&mut self, hero: UnitId, foe: UnitId, mut played: Vec<Ability>) -> Result<(), Illegal> {
+    fn counter(
+        &mut self,
+        hero: UnitId,
+        foe: UnitId,
+        mut played: Vec<Ability>,
+    ) -> Result<(), Illegal> {
         played.retain(|ability| ability.has(COUNTER_DICE));
         if played.is_empty() || self.is_immune(foe, &played)? {
             return Ok(());
@@ -135,5 +149,4 @@ impl Round<'_, '_> {
             (hero.id, (heroes.len() > 1).then_some(reason))
         }))
     }
-
 }

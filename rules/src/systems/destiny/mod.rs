@@ -15,8 +15,8 @@ mod round;
 mod stats;
 
 use self::stats::{ARMOUR, HEALTH, IMMUNE};
-use crate::ids::Name;
 use crate::UnitId;
+use crate::ids::Name;
 use crate::model::action::{Action, Clause, Means, Verb, VerbKind};
 use crate::model::field::{Category, Fields, Slot};
 use crate::model::number::{Number, Term};
@@ -124,11 +124,7 @@ impl Rules for Destiny {
     }
 
     fn improviser(&self, category: Option<Category>) -> Option<fn(&Schema, Name, Name) -> Thing> {
-        match category {
-            Some(Category::Ability) => Some(book::unknown_ability),
-            Some(_) => None,
-            None => Some(book::unknown_reward),
-        }
+        (category == Some(Category::Ability)).then_some(book::unknown_ability)
     }
 
     fn listed_by(&self, stat: Slot) -> Option<Category> {
@@ -161,8 +157,7 @@ impl Rules for Destiny {
             return Vec::new();
         }
         let plain = Action::attack(None, foe.id);
-        let ready =
-            abilities::each(hero).filter(|it| it.is_worth_offering(game, hero));
+        let ready = abilities::each(hero).filter(|it| it.is_worth_offering(game, hero));
         [plain.clone()].into_iter().chain(ready.map(|ability| plain.using(ability.id()))).collect()
     }
 }

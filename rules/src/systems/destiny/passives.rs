@@ -4,19 +4,19 @@ use smol_str::format_smolstr;
 
 use super::abilities::{self, AURA, Ability, LASTS, LINGERS, Moment, OPENING, REGENERATES};
 use super::stats::{ARMOUR, HEALTH, IMMUNE};
-use crate::dice::Role;
-use crate::model::field::Slot;
-use crate::model::tally::ThisFight;
-use crate::resolve::game::Game;
 use crate::UnitId;
+use crate::dice::Role;
 use crate::model::effect::{Effect, Lingering};
 use crate::model::event::{Act, Event, Scene, Verdict};
+use crate::model::field::Slot;
 use crate::model::number::{Number, Term};
 use crate::model::phrase::Illegal;
 use crate::model::roll::{Cause, Damage, Protection, Throw};
+use crate::model::tally::ThisFight;
 use crate::model::unit::{Side, Unit};
 use crate::names::is_same;
 use crate::resolve::Resolver;
+use crate::resolve::game::Game;
 
 /// The most passives that are named on one unit. The rest are summed.
 const MOST_NAMED: usize = 8;
@@ -29,12 +29,15 @@ pub(super) fn open(play: &mut Resolver<'_>) -> Result<(), Illegal> {
         return Ok(());
     }
     let standing = play.game.units.iter().filter(|unit| unit.is_active());
-    let due = standing.flat_map(|unit| abilities::with(unit, OPENING).filter(|it| !it.is_spent(unit)));
+    let due =
+        standing.flat_map(|unit| abilities::with(unit, OPENING).filter(|it| !it.is_spent(unit)));
     for ability in due.collect::<Vec<Ability>>() {
         let (by, owner) = (ability.owner, play.game.get(ability.owner)?);
         let foes = play.game.foes(owner).into_iter().filter(|foe| ability.works_on(foe));
         let foes: Vec<UnitId> = foes.map(Unit::id).collect();
-        let (Some(dice), Some(first)) = (ability.thing.props.dice(OPENING), foes.first()) else { continue };
+        let (Some(dice), Some(first)) = (ability.thing.props.dice(OPENING), foes.first()) else {
+            continue;
+        };
         // A cause is shown to all, and a hidden unit's abilities are its secret.
         let cause = match owner.is_secret() {
             true => Cause::Step("Before round 1"),
@@ -133,9 +136,11 @@ fn at_work(game: &Game, effect: Slot) -> Vec<(Ability, UnitId)> {
 fn harms(game: &Game) -> Vec<Damage> {
     let auras = at_work(game, AURA);
     let side_of = |ability: &Ability| game.get(ability.owner).map(Unit::side).ok();
-    let auras: Vec<(Option<Side>, Ability)> = auras.into_iter().map(|(it, _)| (side_of(&it), it)).collect();
+    let auras: Vec<(Option<Side>, Ability)> =
+        auras.into_iter().map(|(it, _)| (side_of(&it), it)).collect();
     let auras_on = |victim: &Unit| {
-        let hostile = auras.iter().filter(|(side, it)| *side != Some(victim.side) && it.works_on(victim));
+        let hostile =
+            auras.iter().filter(|(side, it)| *side != Some(victim.side) && it.works_on(victim));
         summed(hostile.map(|(_, aura)| (aura.term(AURA), Some(aura.owner))))
     };
     // Each side's are summed once, and not for each of its units.
@@ -149,7 +154,9 @@ fn harms(game: &Game) -> Vec<Damage> {
         });
         let hostile = match unit.sheet.stats.has(IMMUNE) {
             true => auras_on(unit),
-            false => by_side[usize::from(unit.side == Side::Players)].get_or_insert_with(|| auras_on(unit)).clone(),
+            false => by_side[usize::from(unit.side == Side::Players)]
+                .get_or_insert_with(|| auras_on(unit))
+                .clone(),
         };
         let causes = summed(lingering.chain(hostile));
         let total = Term::sum(causes.iter().map(|(term, _)| term));

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::stats::{AT, AT_OFFSET, DODGE, DODGE_OFFSET, OWN_DAMAGE, PA, PA_OFFSET, RC, RC_OFFSET, RESIST, RESIST_MOD};
+use super::stats::{
+    AT, AT_OFFSET, DODGE, DODGE_OFFSET, OWN_DAMAGE, PA, PA_OFFSET, RC, RC_OFFSET, RESIST,
+    RESIST_MOD,
+};
 use super::weapons::{self, DAMAGE, Form, RANGE, THRESHOLD};
 use crate::Refusal;
 use crate::dice::MAX_NUMBER;
@@ -13,8 +16,13 @@ use crate::model::unit::{Side, Unit};
 use crate::model::value::{self, Value};
 
 /// Each value that can be typed, with the stat that makes up the difference from its formula.
-const FINALS: [(Slot, Slot); 5] =
-    [(AT, AT_OFFSET), (PA, PA_OFFSET), (RC, RC_OFFSET), (DODGE, DODGE_OFFSET), (RESIST, RESIST_MOD)];
+const FINALS: [(Slot, Slot); 5] = [
+    (AT, AT_OFFSET),
+    (PA, PA_OFFSET),
+    (RC, RC_OFFSET),
+    (DODGE, DODGE_OFFSET),
+    (RESIST, RESIST_MOD),
+];
 
 /// The id and name of the attacks that a unit gets for its typed values.
 const STRIKE: (&str, &str) = ("strike", "Strike");
@@ -24,7 +32,11 @@ const SHOT_RANGE: f64 = 60.0;
 const PLAIN_DAMAGE: &str = "1d6";
 
 /// Arms a unit for its typed values, and brings each formula to its value.
-pub(super) fn complete(unit: &mut Unit, finals: &[(Slot, &str)], is_new: bool) -> Result<(), Refusal> {
+pub(super) fn complete(
+    unit: &mut Unit,
+    finals: &[(Slot, &str)],
+    is_new: bool,
+) -> Result<(), Refusal> {
     let is_typed = |stat: Slot| finals.iter().any(|(typed, _)| *typed == stat);
     let has_damage = unit.sheet.stats.has(OWN_DAMAGE);
     let shoots = is_typed(RC) || unit.sheet.stats.has(RC_OFFSET);
@@ -38,7 +50,8 @@ pub(super) fn complete(unit: &mut Unit, finals: &[(Slot, &str)], is_new: bool) -
     for &(stat, typed) in finals {
         let field = &unit.schema().stats[stat];
         // A hero's values come from its attributes, unless it was typed in this way.
-        let may_set = |offset: Slot| is_new || unit.side == Side::Enemies || unit.sheet.stats.has(offset);
+        let may_set =
+            |offset: Slot| is_new || unit.side == Side::Enemies || unit.sheet.stats.has(offset);
         match FINALS.iter().find(|(it, offset)| *it == stat && may_set(*offset)) {
             Some(&(_, offset)) => {
                 let value = value::whole(&field.name, typed, -MAX_NUMBER, MAX_NUMBER)?;
@@ -64,7 +77,8 @@ fn bring_to(unit: &mut Unit, stat: Slot, offset: Slot, value: i64) {
 /// Gives it a first weapon of this form with its typed damage, wielded as its old one was.
 fn arm(unit: &mut Unit, form: Form) {
     let (id, name) = if form == Form::Missile { SHOT } else { STRIKE };
-    let blank = unit.schema().new_thing(Name::new_static(id), Name::new_static(name), Category::Weapon);
+    let blank =
+        unit.schema().new_thing(Name::new_static(id), Name::new_static(name), Category::Weapon);
     let mut weapon = match weapons::first(&unit.sheet, form) {
         Some(old) => Thing { props: old.props.clone(), boosts: old.boosts.clone(), ..blank },
         None => blank,

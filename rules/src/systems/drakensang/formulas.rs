@@ -1,10 +1,11 @@
 //! The values that follow from a unit's attributes and talents.
 
 use super::stats::{
-    AGILITY, ASTRAL, ASTRAL_INCREASE, ASTRAL_MOD, AT, AT_OFFSET, DODGE_OFFSET, PA_OFFSET, RC_OFFSET, BASE_ATTACK, BASE_PARRY, BASE_RANGED, CASTER,
-    CHARISMA, CLEVERNESS, CONSTITUTION, COURAGE, DEXTERITY, DODGE, DODGE_RANK, ENCUMBRANCE,
-    ENDURANCE, ENDURANCE_MOD, ENDURANCE_RANK, INTUITION, PA, RC, RESIST, RESIST_MOD, STRENGTH,
-    TALENTS, VITALITY, VITALITY_INCREASE, VITALITY_MOD,
+    AGILITY, ASTRAL, ASTRAL_INCREASE, ASTRAL_MOD, AT, AT_OFFSET, BASE_ATTACK, BASE_PARRY,
+    BASE_RANGED, CASTER, CHARISMA, CLEVERNESS, CONSTITUTION, COURAGE, DEXTERITY, DODGE,
+    DODGE_OFFSET, DODGE_RANK, ENCUMBRANCE, ENDURANCE, ENDURANCE_MOD, ENDURANCE_RANK, INTUITION, PA,
+    PA_OFFSET, RC, RC_OFFSET, RESIST, RESIST_MOD, STRENGTH, TALENTS, VITALITY, VITALITY_INCREASE,
+    VITALITY_MOD,
 };
 use super::weapons::{self, AT_MOD, Form, PA_MOD, TALENT};
 use crate::model::field::Slot;
@@ -49,7 +50,8 @@ impl Formulas for DarkEye {
             DODGE => sum
                 .start(BASE_PARRY)
                 .named(ENCUMBRANCE, -sheet.number(ENCUMBRANCE))
-                .ranks(DODGE_RANK).offset(DODGE_OFFSET),
+                .ranks(DODGE_RANK)
+                .offset(DODGE_OFFSET),
             _ => return None,
         };
         Some(working)
@@ -89,7 +91,10 @@ impl Sum<'_> {
     }
 
     fn ranged(self, weapon: &Thing) -> Self {
-        self.start(BASE_RANGED).burden(weapon, None).talent(weapon, |(attack, _)| attack).offset(RC_OFFSET)
+        self.start(BASE_RANGED)
+            .burden(weapon, None)
+            .talent(weapon, |(attack, _)| attack)
+            .offset(RC_OFFSET)
     }
 
     /// Takes off the encumbrance that the weapon's talent does not allow for, or `half` of it.

@@ -10,7 +10,6 @@ mod weapons;
 
 use self::stats::{AGILITY, ARMOUR, COURAGE, ENCUMBRANCE, ENDURANCE, INTUITION, MIND, VITALITY};
 use self::weapons::{Form, REACH, special};
-use crate::{Refusal, UnitId};
 use crate::dice::{Dice, Role};
 use crate::model::action::{Action, Aim, Clause, Means, Verb, VerbKind};
 use crate::model::field::{Category, Fields, Slot};
@@ -24,6 +23,7 @@ use crate::refusal::Hint;
 use crate::resolve::game::Game;
 use crate::resolve::system::{Rules, System};
 use crate::resolve::{Resolver, check_common, only_strike, resolve_common};
+use crate::{Refusal, UnitId};
 
 pub(super) fn system() -> System {
     let stats = stats::stats();
@@ -67,7 +67,7 @@ impl Rules for Drakensang {
                 spells::check(game, unit, spell, at, action)
             }
             (Some((weapon, at)), _) => combat::check(game, unit, weapon, at, action),
-            (None, Verb::Check(typed, _)) => checks::attributes(unit, typed).map(drop),
+            (None, Verb::Check(typed, _)) => checks::read(unit, typed).map(drop),
             (None, _) => check_common(game, unit, action),
         }
     }
@@ -112,7 +112,12 @@ impl Rules for Drakensang {
         play.game.ids(|_| true).into_iter().try_for_each(|unit| play.refill(unit, ENDURANCE))
     }
 
-    fn complete(&self, unit: &mut Unit, finals: &[(Slot, &str)], is_new: bool) -> Result<(), Refusal> {
+    fn complete(
+        &self,
+        unit: &mut Unit,
+        finals: &[(Slot, &str)],
+        is_new: bool,
+    ) -> Result<(), Refusal> {
         finals::complete(unit, finals, is_new)
     }
 

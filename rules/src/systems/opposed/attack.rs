@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::stats::{ATTACK, ATTRIBUTE, CHANCE, CLASH, Clash, DEFENCE, HEALS, HP, INFLICTS, SIZE, Size};
+use super::stats::{
+    ATTACK, ATTRIBUTE, CHANCE, CLASH, Clash, DEFENCE, HEALS, HP, INFLICTS, SIZE, Size,
+};
 use super::weapons::Weapon;
 use crate::UnitId;
 use crate::dice::Role;
@@ -46,10 +48,13 @@ pub(super) fn attack(
     let by = attacker.id;
     play.spend_action(by)?;
     let face = play.dice.die(Role::ATTACK.by(by), 20)?;
-    play.begin_act(by, match *targets {
-        [only] => Act::Attack(only),
-        _ => Act::Volley(targets.to_vec()),
-    });
+    play.begin_act(
+        by,
+        match *targets {
+            [only] => Act::Attack(only),
+            _ => Act::Volley(targets.to_vec()),
+        },
+    );
     let attack = Attack { attacker, weapon, action, face, has_several_targets: targets.len() > 1 };
     let mut exchanges: SmallVec<[Exchange; 2]> = SmallVec::new();
     for &at in targets {
@@ -76,13 +81,16 @@ impl Attack<'_> {
         let (attacker, defender, attack) = (self.attacker, play.game.get(at)?, self.face);
         let size: Size = defender.sheet.stats.choice(SIZE);
         let (for_size, from_behind) = size.bonuses();
-        let (for_size, from_behind) =
-            (defender.own(for_size), defender.own(if self.action.behind { from_behind } else { 0 }));
+        let (for_size, from_behind) = (
+            defender.own(for_size),
+            defender.own(if self.action.behind { from_behind } else { 0 }),
+        );
         let modifiers = || attacker.modifiers(self.action.modifier);
         let bonus = attacker.stat(ATTACK) + for_size + from_behind;
         let lead = modifiers().fold(bonus, |sum, it| sum + it.amount) - defender.stat(DEFENCE);
         let cancel = || Some(Value::Text(Name::new_static(Clash::Cancel.word())));
-        let cancels = matches!(attack, 1 | 20) && play.settings.house_rule(play.game, CLASH) == cancel();
+        let cancels =
+            matches!(attack, 1 | 20) && play.settings.house_rule(play.game, CLASH) == cancel();
 
         let margin = |parry: u32| i64::from(attack) - i64::from(parry) + lead.value;
         let outcome = |parry: u32| multipliers(attack, parry, margin(parry) > 0, cancels);
@@ -98,9 +106,16 @@ impl Attack<'_> {
             ..Roll::new(unit, Title::Thing(title), RollDice::high_d20(face))
         };
         play.emit(|| {
-            let own = [attacker.term(ATTACK), Term::called(size.word(), for_size), Term::called("behind", from_behind)];
+            let own = [
+                attacker.term(ATTACK),
+                Term::called(size.word(), for_size),
+                Term::called("behind", from_behind),
+            ];
             let offence = own.into_iter().chain(modifiers()).collect();
-            Roll { at: self.has_several_targets.then_some(at), ..roll(attacker.id, self.weapon.name.clone(), attack, offence) }
+            Roll {
+                at: self.has_several_targets.then_some(at),
+                ..roll(attacker.id, self.weapon.name.clone(), attack, offence)
+            }
         });
         play.emit(|| {
             let added = vec![Term::new(attacker.stat_name(DEFENCE), defence)];
@@ -121,7 +136,8 @@ impl Attack<'_> {
     fn deal(&self, play: &mut Resolver<'_>, exchanges: &[Exchange]) -> Result<(), Illegal> {
         let (attacker, weapon, by) = (self.attacker, self.weapon, self.attacker.id);
         let dice = play.throw_own(by, Role::DAMAGE.by(by), weapon.dice)?;
-        let bonus = if weapon.is_harmless() { attacker.own(0) } else { attacker.stat(weapon.attribute) };
+        let bonus =
+            if weapon.is_harmless() { attacker.own(0) } else { attacker.stat(weapon.attribute) };
         let base: Number = (dice.total + bonus).at_least(0);
         let hits = exchanges.iter().map(|it| (it.at, Cause::Hit, it.to_defender));
         let backfire = (by, Cause::Backfire, exchanges.iter().map(|it| it.to_attacker).sum());
@@ -189,7 +205,11 @@ fn inflict(play: &mut Resolver<'_>, by: UnitId, weapon: &Thing, on: UnitId) -> R
         play.emit(|| Roll {
             goal: Some(Goal::new(None, chance)),
             result: Some(Outcome { word, ..Outcome::success(succeeds(face)) }),
-            ..Roll::new(by, Title::Step("Effect"), RollDice::One { sides: 100, face, natural: None })
+            ..Roll::new(
+                by,
+                Title::Step("Effect"),
+                RollDice::One { sides: 100, face, natural: None },
+            )
         });
         if !succeeds(face) {
             return Ok(());
@@ -210,4 +230,3 @@ fn multipliers(attack: u32, parry: u32, is_higher: bool, cancels: bool) -> (i64,
         _ => (is_higher.into(), 0),
     }
 }
-

@@ -4,7 +4,9 @@ mod attack;
 mod stats;
 mod weapons;
 
-use self::stats::{CLASH, HEIGHT, HEIGHTS, HP, MAGIC_ID, MIND, SIZE, Size, TARGETS, options, stats, weapon_fields};
+use self::stats::{
+    CLASH, HEIGHT, HEIGHTS, HP, MAGIC_ID, MIND, SIZE, Size, TARGETS, options, stats, weapon_fields,
+};
 use self::weapons::{BARE_HANDS, REACH, UNARMED, Weapon, heals, range};
 use crate::UnitId;
 use crate::ids::Name;
@@ -67,7 +69,12 @@ impl Rules for Opposed {
         }
     }
 
-    fn resolve(&self, play: &mut Resolver<'_>, actor: UnitId, action: &Action) -> Result<(), Illegal> {
+    fn resolve(
+        &self,
+        play: &mut Resolver<'_>,
+        actor: UnitId,
+        action: &Action,
+    ) -> Result<(), Illegal> {
         let unit = play.game.get(actor)?.clone();
         match Weapon::used(&unit, &action.verb)? {
             Some((spell, targets)) if spell.heals() => attack::mend(play, &unit, &spell, &targets),

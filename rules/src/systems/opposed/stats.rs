@@ -9,7 +9,8 @@ use crate::model::thing;
 pub(super) const MAGIC_ID: &str = "magic";
 const MAX_TARGETS: i64 = 100;
 
-pub(super) const INFLICTS: Infliction = Infliction { name: EFFECT, damage: EFFECT_DAMAGE, rounds: EFFECT_ROUNDS };
+pub(super) const INFLICTS: Infliction =
+    Infliction { name: EFFECT, damage: EFFECT_DAMAGE, rounds: EFFECT_ROUNDS };
 
 choices! {
     pub(super) enum Attribute { Str = "str", Dex = "dex", Int = "int" }
@@ -94,4 +95,3 @@ impl Size {
         }
     }
 }
-

@@ -3,7 +3,10 @@
 use smol_str::format_smolstr;
 use volley_dice::Expr;
 
-use super::stats::{ATTRIBUTE, Attribute, DAMAGE, DEX, HEALS, INFLICTS, INT, MAGIC, MAGIC_ID, NATURAL, RANGE, STR, TARGETS};
+use super::stats::{
+    ATTRIBUTE, Attribute, DAMAGE, DEX, HEALS, INFLICTS, INT, MAGIC, MAGIC_ID, NATURAL, RANGE, STR,
+    TARGETS,
+};
 use crate::UnitId;
 use crate::ids::Name;
 use crate::model::action::{Strike, Verb};
@@ -54,7 +57,12 @@ impl<'a> Weapon<'a> {
     }
 
     /// Refuses targets that are too many, the same, or out of reach.
-    pub(super) fn check(&self, game: &Game, unit: &Unit, targets: &[UnitId]) -> Result<(), Illegal> {
+    pub(super) fn check(
+        &self,
+        game: &Game,
+        unit: &Unit,
+        targets: &[UnitId],
+    ) -> Result<(), Illegal> {
         if game.is_running() || !self.heals() {
             unit.require_action()?;
         }
@@ -92,7 +100,8 @@ impl<'a> Weapon<'a> {
             Some(id) if id != UNARMED => illegal!("{} has no {}.", unit, id),
             _ => {
                 let dice = unit.sheet.stats.dice(NATURAL);
-                let name = Name::new_static(if dice.is_some() { "Natural Attack" } else { BARE_HANDS });
+                let name =
+                    Name::new_static(if dice.is_some() { "Natural Attack" } else { BARE_HANDS });
                 Ok(Self { name, thing: None, dice, attribute: STR })
             }
         }
@@ -104,7 +113,12 @@ impl<'a> Weapon<'a> {
             Attribute::Dex => DEX,
             Attribute::Int => INT,
         };
-        Self { name: weapon.name.clone(), thing: Some(weapon), dice: weapon.props.dice(DAMAGE), attribute }
+        Self {
+            name: weapon.name.clone(),
+            thing: Some(weapon),
+            dice: weapon.props.dice(DAMAGE),
+            attribute,
+        }
     }
 }
 
