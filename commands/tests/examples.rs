@@ -21,6 +21,15 @@ fn table_for(command: &str) -> Server {
         "join" | "fight start" => (&[], &[]),
         "support" | "use" | "check" => (DESTINY, &[]),
         "loot" => (DESTINY, &["/damage vorrakai 99"]),
+        "react" => (
+            DESTINY,
+            &[
+                "/give Tam might-of-stone",
+                "ann: /support",
+                "/set Tam health=30",
+                "/attack rolled 1 1 6 6 1",
+            ],
+        ),
         "initiative" => (OPPOSED, &[]),
         "enemies" => (TITAN, &["/done"]),
         "next" => (TITAN, &["/effect stompa burning damage=1d4", "/done"]),
