@@ -5,6 +5,7 @@ mod budget;
 mod caches;
 mod campaign;
 mod cards;
+mod cast;
 mod completion;
 mod erasure;
 mod examples;

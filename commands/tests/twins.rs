@@ -13,7 +13,7 @@ use self::systems::{DESTINY, DRAKENSANG, OPPOSED, POWERQUEST, System, TITAN};
 const SYSTEMS: [&System; 5] = [&TITAN, &OPPOSED, &DESTINY, &POWERQUEST, &DRAKENSANG];
 
 /// Enough for each probe to be tried.
-const STEPS: usize = 72;
+const STEPS: usize = 90;
 
 /// Lines for random play in every system.
 const PLAY: &[&str] = &[
@@ -65,6 +65,20 @@ const PLAY: &[&str] = &[
     "/recap",
     "/initiative",
     "/odds attack ada as foe",
+    "/set foe and ally bounty+={1d4|9} {temper=sly|temper=grim}",
+    "/give #5 {3|4} gold",
+    "/give foe {2|1d6} gold",
+    "/take foe {1|2} gold",
+    "ann: /give ally 1 gold",
+    "/roll 1d6+gold as foe",
+    "/roll 1d6+gold dc 900 as ada, foe",
+    "/say I have [[gold]] coins as foe",
+    "/note secret {Spies|Wolves} are near",
+    "/clock {doom|dusk} {3/4|1/8} secret",
+    "/draw secret {north|west} | south",
+    "/set #5 round={900|800}",
+    "/config trust=full",
+    "ann: /damage all enemies 1",
 ];
 
 /// What outsiders try, parted by `;`. `#5` is the reserve.
@@ -77,7 +91,10 @@ const PROBES: &str = "status; status foe; status ally; status #5; status zyx; st
     check speed 9 as foe; loot; loot ; rest; join ; join as Zyx; orders; orders as ally; \
     orders if foe hp > 600: done; orders if #5 hp > 1: done; orders attack z; vote cast ; \
     macro list; roll feint; roll ; roll reveal #12; sheet list; sheet save foe; sheet save ; \
-    rules foe; rules zyx; rules ; config; initiative; set foe ; give ally ; effect foe ; undo";
+    rules foe; rules zyx; rules ; config; initiative; set foe ; give ally ; effect foe ; undo; \
+    note; clock; clock doom; clock ; status cast; status kit; join zyx; give foe 1 gold; take foe ; \
+    roll 1d6+gold as foe; roll 1d6+bounty; roll 1d6+bounty as #5; set ada bounti=1; flee #5; \
+    say Who is there as zyx; damage #5 1; heal foe full";
 
 fn probes() -> Vec<String> {
     PROBES.split("; ").map(|line| format!("/{line}")).collect()
@@ -109,6 +126,10 @@ fn table(system: &System, sign: char, leaks: &mut Leaks) -> Pair {
         &format!("/add {{{foe} as Zyx|{other} as Zyw}} reserve pos={{2,2|900,9}}"),
         &format!("/add {other} as Zyv reserve side={{players|enemies}}"),
         "{/damage zyv 999 direct|/remove zyv}",
+        "/config campaign=Twins",
+        "/set #5 keep",
+        "/set ada gold=500",
+        "/set foe and ally gold={600|700}",
         "/damage foe 50 direct",
         "/damage ally 50 direct",
         "/roll secret {1d20|2d6 ambush}",

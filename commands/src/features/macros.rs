@@ -76,6 +76,12 @@ impl Macros {
         Ok(Self { own: read(Owner::Member)?, table: read(Owner::Table)?, unit })
     }
 
+    /// The table's saved rolls alone, which are the same for everyone.
+    pub(crate) fn of_table(cx: &Context<'_>) -> Result<Self> {
+        let table = stored::read_or_default(cx.store, &key(cx, Owner::Table)?)?;
+        Ok(Self { own: Saved::new(), table, unit: None })
+    }
+
     pub(crate) fn parse(&self, text: &str) -> Result<Roll, volley_dice::Error> {
         self.parse_one_of(text, 1)
     }

@@ -135,7 +135,7 @@ pub const DRAKENSANG: System = System {
         "/give ally balm skill={200|300} cost={5|2} heals={2d6|4}",
         "/give ally ironhide skill={200|300} effect_armour={1|2} effect_rounds={50|70}",
         "/give ally starwine heals={1d4|3} charges={20|30}",
-        "/set ally astral={3|4}",
+        "/set ally astral-={1|2}",
     ],
     actions: &[
         "ann: /attack sword foe using feint",
