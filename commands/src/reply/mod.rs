@@ -7,7 +7,7 @@ mod limit;
 use std::fmt;
 
 use volley_rules::internal::{self, Shown};
-use volley_rules::{Line, MemberId, Span, Tone};
+use volley_rules::{Line, MemberId, Span, Tone, Viewer};
 
 pub(crate) use self::buttons::ValidFor;
 use crate::controls::{Button, Menu};
@@ -97,7 +97,12 @@ impl Reply {
     /// Adds what the rules tell. What has no headline of its own goes on with the current card.
     pub(crate) fn tell(&mut self, cards: Vec<Card>) {
         if self.cards.iter().all(|card| card.tone == Tone::Neutral) {
-            self.tone = cards.iter().map(|card| card.tone).max().unwrap_or_default();
+            // The colour of a reserve's fall would tell of it.
+            let is_open = |card: &&Card| {
+                card.headline.as_ref().is_none_or(|it| it.is_seen_by(&Viewer::Public))
+            };
+            self.tone =
+                cards.iter().filter(is_open).map(|card| card.tone).max().unwrap_or_default();
         }
         for card in cards {
             if card.headline.is_some() {

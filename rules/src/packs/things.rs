@@ -196,5 +196,8 @@ impl<'a> Things<'a> {
 
 /// Refuses a thing whose fields make no sense together.
 pub(super) fn validate(system: &System, thing: &Thing) -> Result<(), Refusal> {
+    if thing.props.fields().names().next().is_none() {
+        return Ok(());
+    }
     system.rules.validate_thing(thing).map_err(|why| narrate::refusal(why, []))
 }

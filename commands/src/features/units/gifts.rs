@@ -301,7 +301,8 @@ fn units_after<'t>(
     else {
         return Ok(None);
     };
-    if subject::starts_group(&words, &names) {
+    let is_group = || subject::take(cx, &mut words.clone(), 1, Fallen::Included).is_ok();
+    if subject::starts_group(&words, &names) && is_group() {
         return Ok(None);
     }
     let leader = words.longest(&names, 0, to).filter(|(length, _)| *length < to);

@@ -54,7 +54,7 @@ impl Campaign {
             }
         }
         table.state.book = book;
-        self.take_on(shelf, table, is_asked)?;
+        self.take_on(table, is_asked)?;
         self.found = Arc::clone(&self.now);
         Ok(())
     }

@@ -48,6 +48,7 @@ impl Campaign {
     ) -> Result<Shared> {
         let is_asked = shelf.request.member.is_some();
         let mut shared = Shared { notes: self.gather(table, is_asked)?, ..Shared::default() };
+        self.refuse_second_fight(shelf, &table.state)?;
         let mut changed = self.changes();
         for item in changed.clone() {
             let Item::Unit(id) = item else { continue };
@@ -68,20 +69,16 @@ impl Campaign {
                 state.book.touches.extend(touches);
             }
         }
-        self.note_whereabouts(shelf, before, &table.state)?;
+        self.note_whereabouts(before, &table.state);
         Ok(shared)
     }
 
     /// Takes on all that a table brings as it joins.
-    pub(super) fn take_on(
-        &mut self,
-        shelf: Shelf<'_>,
-        table: &mut Table,
-        is_asked: bool,
-    ) -> Result<()> {
+    pub(super) fn take_on(&mut self, table: &mut Table, is_asked: bool) -> Result<()> {
         self.gather(table, is_asked)?;
         self.number(&self.changes(), 0);
-        self.note_whereabouts(shelf, &table.state, &table.state)
+        self.note_whereabouts(&table.state, &table.state);
+        Ok(())
     }
 
     /// The other table in whose running fight the unit with this id in the cast is.
@@ -224,22 +221,23 @@ impl Campaign {
         }
     }
 
+    fn refuse_second_fight(&self, shelf: Shelf<'_>, state: &State) -> Result<()> {
+        for (unit, id) in fighters(state).filter_map(|unit| Some((unit, unit.cast_id()?))) {
+            if let Some(other) = self.fight_of(shelf, id)? {
+                let rest = ", and can be in only one. End that, or remove it from one table.";
+                return Err(fighting(unit, other, rest).into());
+            }
+        }
+        Ok(())
+    }
+
     /// Notes who has come to this table, and who is in its running fight.
-    fn note_whereabouts(&mut self, shelf: Shelf<'_>, before: &State, now: &State) -> Result<()> {
-        let fighting_here: Vec<&Unit> = fighters(now).collect();
+    fn note_whereabouts(&mut self, before: &State, now: &State) {
         for row in self.ledger().rows.clone() {
             let Item::Unit(id) = row.item else { continue };
-            let fighter = fighting_here.iter().find(|unit| unit.cast_id() == Some(id));
-            let fights_at = match (fighter, row.fights_at.clone()) {
-                (Some(unit), _) => match self.fight_of(shelf, id)? {
-                    Some(other) => {
-                        let rest =
-                            ", and can be in only one. End that, or remove it from one table.";
-                        return Err(fighting(unit, other, rest).into());
-                    }
-                    None => Some(self.here.clone()),
-                },
-                (None, other) => other.filter(|channel| *channel != self.here),
+            let fights_at = match fighters(now).any(|unit| unit.cast_id() == Some(id)) {
+                true => Some(self.here.clone()),
+                false => row.fights_at.clone().filter(|channel| *channel != self.here),
             };
             let was_known = unit_in(&self.found.state, id).is_some();
             let has_come = was_known && unit_in(before, id).is_none() && unit_in(now, id).is_some();
@@ -249,7 +247,6 @@ impl Campaign {
                 (row.fights_at, row.has_travelled) = (fights_at, row.has_travelled || has_come);
             }
         }
-        Ok(())
     }
 }
 

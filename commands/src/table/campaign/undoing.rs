@@ -15,6 +15,8 @@ struct Change {
     replaced: Option<Version>,
     /// How it stood before the first of them that changed it.
     earlier: Option<Value>,
+    /// Where one of them made it: how it stood then, if a later one changed it.
+    as_made: Option<(Option<Value>, Option<Version>)>,
 }
 
 /// Gives the state of the table before an entry.
@@ -32,10 +34,8 @@ impl Campaign {
     ) -> Result<()> {
         for (item, change) in self.changes_since(now, first, with_book, images)? {
             self.require(item, &change.made, now)?;
-            // A unit that has been to another table must not vanish from it.
-            let has_travelled = self.ledger().row(item).is_some_and(|row| row.has_travelled);
-            if change.earlier.is_some() || !has_travelled {
-                self.restore(item, change.earlier, change.replaced)?;
+            if let Some((value, version)) = self.undone(item, change) {
+                self.restore(item, value, version)?;
             }
         }
         self.update(restored);
@@ -50,13 +50,23 @@ impl Campaign {
         images: Images<'_>,
     ) -> Result<()> {
         for (item, change) in self.changes_since(restored, first, true, images)? {
-            if self.ledger().version(item) != change.made {
-                self.require(item, &change.replaced, restored)?;
-                self.restore(item, Value::of(item, restored), change.made)?;
+            let made = change.made.clone();
+            if let Some((_, version)) = self.undone(item, change) {
+                self.require(item, &version, restored)?;
+                self.restore(item, Value::of(item, restored), made)?;
             }
         }
         self.update(restored);
         Ok(())
+    }
+
+    /// How an item stands once a change is taken back, unless that leaves it as it is.
+    fn undone(&self, item: Item, change: Change) -> Option<(Option<Value>, Option<Version>)> {
+        // A unit that has been to another table must not vanish from it.
+        match self.ledger().row(item).is_some_and(|row| row.has_travelled) {
+            true if change.earlier.is_none() => change.as_made,
+            _ => Some((change.earlier, change.replaced)),
+        }
     }
 
     /// Refuses where another table's change lies between two of this one's.
@@ -77,15 +87,18 @@ impl Campaign {
             };
             let image = images(entry)?;
             for touch in touches.into_iter().filter(|touch| touch.entry == entry) {
-                let made = match changes.remove(&touch.item) {
+                let (made, as_made) = match changes.remove(&touch.item) {
                     Some(later) if later.replaced != touch.made => {
                         return Err(self.overwrites(touch.item, later.replaced, now).into());
                     }
-                    Some(later) => later.made,
-                    None => touch.made,
+                    Some(later) => (later.made, Some((later.earlier, later.replaced))),
+                    None => (touch.made, None),
                 };
                 let earlier = touch.replaced.as_ref().and_then(|_| Value::of(touch.item, &image));
-                changes.insert(touch.item, Change { made, replaced: touch.replaced, earlier });
+                changes.insert(
+                    touch.item,
+                    Change { made, replaced: touch.replaced, earlier, as_made },
+                );
             }
             touches = image.book.touches;
         }
