@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::description::{Amendable, Description};
 use crate::grammar::spelling;
 use crate::names::{
-    ADD, AMEND, ATTACK, CommandName, ORDERS, PACK_EXPORT, REMOVE, RULES, VOTE_OPEN,
+    ADD, AMEND, ATTACK, CommandName, GIVE, ORDERS, PACK_EXPORT, REMOVE, RULES, VOTE_OPEN,
 };
 use crate::table::sight;
 
@@ -32,6 +32,8 @@ pub(crate) fn of(cx: &Context<'_>, command: &Description) -> Option<String> {
         RULES => vec![foe_template(cx)],
         PACK_EXPORT => vec![system.to_owned()],
         ORDERS | AMEND => vec![format!("{} {foe}", ATTACK.as_str())],
+        // Any name would be taken, as a plain belonging.
+        GIVE => vec![format!("{foe} 10 gold")],
         VOTE_OPEN => vec!["12h press on | turn back".to_owned()],
         _ => vec![stock],
     };

@@ -13,11 +13,12 @@ use crate::context::Context;
 use crate::description::{Access, Description};
 use crate::error::Result;
 use crate::names::{
-    ADD, ATTACK, CONFIG, CommandName, ENEMIES, FIGHT_START, HELP, INITIATIVE, JOIN, LOG, ODDS,
-    ORDERS, RECAP, ROLL, RULES, STATUS, UNDO,
+    ADD, ATTACK, CLOCK, CONFIG, CommandName, ENEMIES, FIGHT_START, GIVE, HELP, INITIATIVE, JOIN,
+    LOG, NOTE, ODDS, ORDERS, RECAP, ROLL, RULES, SAY, SET, STATUS, TAKE, UNDO,
 };
 use crate::outcome::Completion;
 use crate::reply::Reply;
+use crate::table::{Trust, sight};
 use crate::text::{excerpt, first_word, plain};
 
 const ALL: &str = "all";
@@ -180,8 +181,9 @@ fn now(cx: &Context<'_>) -> Result<Reply> {
     }
     tips.push(tip(ROLL, "rolls any dice, such as 1d20+5."));
     if cx.is_gm() && has_fight {
-        tips.push(tip(CONFIG, "sets a deadline for each turn."));
+        tips.push(tip(CONFIG, "sets a deadline for each turn, or links threads as a campaign."));
     }
+    tips.extend(campaign_tips(cx));
     reply.buttons.extend(screen::button("Rules", &RULES.with("")));
     reply.buttons.extend(screen::button("All commands", &HELP.with(ALL)));
     // A tip that does not fit is among all the commands.
@@ -190,6 +192,27 @@ fn now(cx: &Context<'_>) -> Result<Reply> {
     let fitting = (0..=tips.len()).rfind(|count| screen::height(&tips[..*count], &viewer) <= room);
     reply.extend(tips.into_iter().take(fitting.unwrap_or(0)));
     Ok(reply)
+}
+
+/// What this member can do between blows.
+fn campaign_tips(cx: &Context<'_>) -> Vec<Line> {
+    let has_units = !sight::units(cx.game(), &cx.viewer()).is_empty();
+    let mut tips = Vec::new();
+    if cx.is_gm() && has_units {
+        tips.push(tip(
+            GIVE,
+            format!("hands out loot, {SAY} narrates, and {NOTE} and {CLOCK} keep track."),
+        ));
+    } else if !cx.own_units().is_empty() {
+        tips.push(tip(SAY, format!("speaks in character, and {GIVE} hands something over.")));
+        if cx.table.trust() == Trust::Full {
+            tips.push(tip(SET, format!("and {TAKE} keep your own books.")));
+        }
+    }
+    tips.extend(
+        cx.campaign.as_ref().map(|_| tip(STATUS.with("cast"), "lists the campaign's units.")),
+    );
+    tips
 }
 
 fn tip(line: impl fmt::Display, what: impl AsRef<str>) -> Line {

@@ -12,6 +12,7 @@ use super::tables;
 use super::things::{self, Things};
 use crate::ids::Name;
 use crate::model::field::{Category, Fields};
+use crate::model::own::NEW;
 use crate::model::thing::Thing;
 use crate::model::unit::{NAME, OWNER};
 use crate::model::value;
@@ -320,7 +321,7 @@ impl Reader {
             return Ok(Vec::new());
         }
         let own = written.iter().filter(|entry| !skipped.contains(&entry.name()));
-        inherited.retain(|(key, _)| own.clone().all(|entry| entry.name() != key));
+        inherited.retain(|(key, _)| own.clone().all(|entry| setting_key(entry) != *key));
         let (first_own, mut settings, mut entries) = (inherited.len(), inherited, Vec::new());
         for entry in own {
             let typed = match entry.name() {
@@ -328,7 +329,7 @@ impl Reader {
                 _ => entry.text(),
             };
             if let Some(typed) = self.faults.or_note(typed)? {
-                settings.push((entry.name().to_owned(), typed));
+                settings.push((setting_key(entry), typed));
                 entries.push(entry);
             }
         }
@@ -344,6 +345,12 @@ impl Reader {
         }
         Ok(settings)
     }
+}
+
+/// The key of a unit's setting. That of one of its own stats keeps its spaces.
+fn setting_key(entry: &Node) -> String {
+    let written = entry.key().trim().to_lowercase();
+    if written.starts_with(NEW) { written } else { entry.name().to_owned() }
 }
 
 fn name(node: &Node) -> Result<Name, Fault> {
