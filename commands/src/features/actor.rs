@@ -7,19 +7,26 @@ use crate::error::refuse;
 use crate::grammar::action::{Parsed, Phrase, Timing};
 use crate::grammar::prose;
 use crate::names::{CommandName, JOIN, RECAP, STATUS};
-use crate::table::sight;
+use crate::table::{Record, sight};
 
 /// Settles who acts and what the names mean, and refuses what the member may not ask for.
 pub(crate) fn resolve(
     cx: &Context<'_>,
-    phrase: Phrase<'_>,
+    mut phrase: Phrase<'_>,
     timing: Timing,
 ) -> Result<(UnitId, Parsed), Refusal> {
     let unit = choose(cx, phrase.actor, &phrase.line(), &cx.viewer())?;
     check_control(cx, unit)?;
+    phrase.knowledge = knowledge(&cx.table.record, unit);
     let parsed = phrase.resolve(cx.game(), unit, timing)?;
     check_trust(cx, &parsed.action)?;
     Ok((unit.id(), parsed))
+}
+
+/// A unit whose owner is a GM is played with all that a GM knows, which the rules cannot tell.
+pub(crate) fn knowledge(record: &Record, unit: &Unit) -> Option<Viewer> {
+    let is_gms = unit.owner().is_some_and(|owner| record.gms.contains(owner));
+    (is_gms && !unit.is_shared()).then_some(Viewer::Gm)
 }
 
 /// Refuses a member who may not act for `unit`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use volley_rules::internal::Budget;
-use volley_rules::{Line, Refusal, Span, Timestamp, Unit};
+use volley_rules::{Line, Refusal, Span, Timestamp, Unit, UnitId};
 
 use super::{alerts, offers, orders, silence, votes};
 use crate::command::{Answer, Command, Done, Event};
@@ -15,7 +15,7 @@ use crate::grammar::duration;
 use crate::names::{AWAY, FIGHT_PAUSE, FIGHT_RESUME};
 use crate::reply::Reply;
 use crate::request::Posting;
-use crate::table::{Pause, State, Table, Timer};
+use crate::table::{Pause, Record, State, Table, Timer};
 use crate::view::Write;
 use crate::{keys, stored};
 
@@ -162,6 +162,7 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
         turns.chain(&mut clock.vote).for_each(|time| *time = time.plus(pause));
     }
     clock.stopped = state.pause.map(|_| now);
+    clock.missed.take_if(|(round, _)| *round != state.game.round());
     if has_rewound {
         (clock.timers, clock.vote) = (BTreeMap::new(), None);
     }
@@ -234,10 +235,15 @@ fn call_on(tx: &mut Transaction<'_>, unit: &Unit, deadline: Timestamp) {
 fn miss(tx: &mut Transaction<'_>, unit: &Unit) -> Result<(), Refusal> {
     tx.reply.heading(format!("Time is up for {}", unit.name()));
     if let Some(owner) = unit.owner().filter(|_| !unit.is_shared()) {
-        let clock = &mut tx.table.record.clock;
+        let Table { record: Record { clock, .. }, state: State { game, .. } } = &mut tx.cx.table;
+        clock.missed.take_if(|(round, _)| *round != game.round());
+        let (_, units) = clock.missed.get_or_insert((game.round(), Vec::new()));
+        let is_theirs = |id: &UnitId| game.unit(*id).is_ok_and(|it| it.owner() == Some(owner));
+        let is_counted = units.iter().any(is_theirs);
+        units.extend((!is_counted).then_some(unit.id()));
         let misses = clock.misses.entry(owner.clone()).or_default();
-        *misses += 1;
-        if *misses >= MISSES {
+        *misses += u32::from(!is_counted);
+        if *misses >= MISSES && !is_counted {
             clock.away.entry(owner.clone()).or_insert(None);
             let line = Line::from(tx.reply.ping(owner))
                 .text(" has missed two turns in a row, and is marked away until ");

@@ -2,7 +2,7 @@
 
 use volley_rules::{Line, Names, Play, Refusal, Side, Unit, UnitId, Viewer, fold};
 
-use super::{gms, setup, status, units};
+use super::{gms, orders, setup, status, units};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{completion_of, one_of, owned};
 use crate::context::{Context, Transaction};
@@ -134,7 +134,10 @@ fn initiative(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 
 fn enemies(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.progress.enemies_round = Some(tx.game().round());
-    move_on(tx, text, |play| play.enemies())
+    Words::new(text).finish()?;
+    tx.end_unattended_pause();
+    orders::play_enemies(tx)?;
+    Ok(Done::openly(Event::Changed))
 }
 
 /// Moves the fight on at a GM's word, which shows that someone is there.

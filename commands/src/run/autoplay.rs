@@ -1,4 +1,4 @@
-//! Automatic play: orders, the absent, and enemies. It is a queue with a budget, never recursion.
+//! Automatic play: orders, the absent, allies and enemies. It is a queue with a budget, never recursion.
 
 use volley_rules::{Line, Refusal, Unit, UnitId};
 
@@ -24,6 +24,8 @@ enum Step {
     CloseRound,
     Orders(UnitId),
     StandIn(UnitId),
+    /// A unit that waits for no one.
+    Itself(UnitId),
     Enemies,
     /// No one has been here for a round.
     Pause,
@@ -59,7 +61,9 @@ pub(super) fn run(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
             }
             Some(Step::CloseRound) => tx.play(|play| play.settle())?,
             Some(Step::Orders(unit)) => orders::carry_out(tx, unit)?,
-            Some(Step::StandIn(unit)) if tx.game().unit(unit)?.is_disabled() => {
+            Some(Step::StandIn(unit) | Step::Itself(unit))
+                if tx.game().unit(unit)?.is_disabled() =>
+            {
                 tx.play(|play| play.lose_turn(unit))?;
             }
             Some(Step::StandIn(unit)) => {
@@ -67,7 +71,8 @@ pub(super) fn run(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
                 tx.reply.heading(format!("The player of {name} is away"));
                 orders::stand_in(tx, unit)?;
             }
-            Some(Step::Enemies) => tx.play(|play| play.enemies())?,
+            Some(Step::Itself(unit)) => orders::play_itself(tx, unit)?,
+            Some(Step::Enemies) => orders::play_enemies(tx)?,
         }
     }
     pause(tx, "Too many turns have played themselves at once.");
@@ -89,9 +94,14 @@ fn next_step(tx: &Transaction<'_>) -> Option<Step> {
     if game.round() > clock.attended.saturating_add(1 + excused_rounds(tx)) {
         return Some(Step::Pause);
     }
-    let has_enemies = up.iter().any(|unit| unit.is_automatic());
-    if has_enemies && tx.progress.enemies_round == Some(game.round()) {
-        return Some(Step::Enemies);
+    let enemies = up.iter().find(|unit| unit.is_automatic()).map(|first| {
+        match state.default_orders(first.id()) {
+            [] => Step::Enemies,
+            _ => Step::Itself(first.id()),
+        }
+    });
+    if enemies.is_some() && tx.progress.enemies_round == Some(game.round()) {
+        return enemies;
     }
     let step_of = |unit: &&Unit| {
         let id = unit.id();
@@ -99,11 +109,14 @@ fn next_step(tx: &Transaction<'_>) -> Option<Step> {
         if has_orders && tx.progress.orders_due.contains(&id) {
             return Some(Step::Orders(id));
         }
+        if state.plays_itself(unit) {
+            return Some(Step::Itself(id));
+        }
         let is_away = !unit.is_shared() && unit.owner().is_some_and(|owner| clock.is_away(owner));
         is_away.then_some(Step::StandIn(id))
     };
     let for_players = up.iter().filter(|unit| !state.is_deciding(unit.id())).find_map(step_of);
-    for_players.or((has_enemies && tx.table.enemies_play_themselves()).then_some(Step::Enemies))
+    for_players.or(enemies.filter(|_| tx.table.enemies_play_themselves()))
 }
 
 /// The rounds in which a person gave no command because their unit had lost its turn.

@@ -143,7 +143,8 @@ fn write_up(
 fn say_what_is_next(tx: &mut Transaction<'_>, finished: &Finished<'_>) {
     let carries_on = tx.table.state.unfinished.is_some();
     alerts::tell_of_falls(tx);
-    if !carries_on || !tx.game().up().into_iter().all(Unit::is_automatic) {
+    let needs_no_one = |unit: &Unit| unit.is_automatic() || tx.table.state.plays_itself(unit);
+    if !carries_on || !tx.game().up().into_iter().all(needs_no_one) {
         alerts::tell_who_is_up(tx, matches!(finished.event, Event::CarriedOn));
         tx.reply.buttons.extend(offers::next_commands(&tx.cx, finished.event.act()));
     }

@@ -25,6 +25,9 @@ pub(crate) struct Clock {
     pub(crate) attended: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) misses: BTreeMap<MemberId, u32>,
+    /// The round of the latest misses, and the units that missed it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) missed: Option<(u32, Vec<UnitId>)>,
     /// Who is away, and until when, if they said.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) away: BTreeMap<MemberId, Option<Timestamp>>,

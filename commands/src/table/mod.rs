@@ -135,6 +135,22 @@ impl State {
             + PER_ITEM * votes.chain(rolls).sum::<usize>()
     }
 
+    /// A member's ballot in each vote that they have one in, by the entry that opened it.
+    pub(crate) fn ballots_of(&self, member: &MemberId) -> Vec<(u64, usize)> {
+        let ballot = |vote: &Vote| Some((vote.opened, *vote.ballots.get(member)?));
+        self.vote.iter().filter_map(ballot).collect()
+    }
+
+    pub(crate) fn default_orders(&self, unit: UnitId) -> &[Order] {
+        self.orders.get(&unit).map_or(&[], |orders| &orders.default)
+    }
+
+    /// Whether a unit takes its turn as soon as it is up, whatever the table's other settings.
+    pub(crate) fn plays_itself(&self, unit: &Unit) -> bool {
+        let has_player = unit.owner().is_some() || unit.is_shared();
+        unit.is_auto() || !has_player && !self.default_orders(unit.id()).is_empty()
+    }
+
     /// Whether an open vote or call is deciding what a unit does.
     pub(crate) fn is_deciding(&self, unit: UnitId) -> bool {
         let is_for = |subject: Option<UnitId>| {

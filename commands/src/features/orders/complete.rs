@@ -3,7 +3,7 @@
 use volley_dice::Expr;
 use volley_rules::{Refusal, Unit, Verb};
 
-use super::{CLEAR, DEFAULT, guards};
+use super::{AUTO, CLEAR, DEFAULT, guards};
 use crate::completion::{finish_from, one_of, owned};
 use crate::context::{Context, Transaction};
 use crate::features::actions::complete::{acting_unit, could_attack, whole_line};
@@ -20,6 +20,8 @@ pub(super) fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let actions = |text: &str| whole_line(cx, Some(unit), text, |line| could_be(cx, unit, line));
     let mut lines = finish_from(text, start, |order| {
         let mut lines = actions(order);
+        let at = if is_default { 0 } else { lines.len().min(20) };
+        lines.splice(at..at, one_of(order, || owned(&[AUTO])));
         if !order.is_empty() && !text[..start].ends_with(':') {
             lines.extend(guarded(cx, unit, order, actions));
         }
@@ -49,8 +51,8 @@ fn guarded(
 ) -> Vec<Completion> {
     let (own, hurt) =
         (format!("{}:", typed.trim()), format!("if hp < {}:", (unit.health().1 / 2).max(2)));
-    let is_guard =
-        guards::read(cx, &format!("{own} done")).is_ok_and(|it| it.0.is_some() && it.1 == "done");
+    let is_guard = guards::read(cx.game(), &cx.viewer(), &format!("{own} done"))
+        .is_ok_and(|it| it.0.is_some() && it.1 == "done");
     let guard = match is_guard {
         true => own,
         false if hurt.starts_with(&typed.to_lowercase()) => hurt,
@@ -61,8 +63,9 @@ fn guarded(
 
 /// Any action is accepted as an order, even one that this system lacks. Only playable ones are offered.
 fn could_be(cx: &Context<'_>, unit: &Unit, line: &str) -> bool {
+    let timing = if cx.game().foes(unit).is_empty() { Timing::Now } else { Timing::Later };
     let phrase = Phrase::of_line(line, cx.game(), &cx.viewer());
-    let Ok(parsed) = phrase.and_then(|it| it.resolve(cx.game(), unit, Timing::Now)) else {
+    let Ok(parsed) = phrase.and_then(|it| it.resolve(cx.game(), unit, timing)) else {
         return false;
     };
     let is_legal =

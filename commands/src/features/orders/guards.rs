@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 use volley_rules::{Game, Refusal, UnitId, Viewer};
 
-use crate::context::Context;
 use crate::error::refuse;
 use crate::table::{Guard, sight};
 use crate::text::first_word;
@@ -14,13 +13,14 @@ static GUARD: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r"(?i)^if\s+(.*?)([a-z_]+)\s*(<=|>=|!=|==|=|<|>|≤|≥)\s*(-?[0-9]{1,10})(?:\s*[:,]|\s+then\s|\s)\s*(.+)$").ok()
 });
 
-pub(super) fn starts(line: &str) -> bool {
+pub(crate) fn starts(line: &str) -> bool {
     first_word(line).0.eq_ignore_ascii_case("if")
 }
 
 /// The guard that `line` starts with, if any, and the rest of it.
-pub(super) fn read<'t>(
-    cx: &Context<'_>,
+pub(crate) fn read<'t>(
+    game: &Game,
+    viewer: &Viewer,
     line: &'t str,
 ) -> Result<(Option<Guard>, &'t str), Refusal> {
     if !starts(line) {
@@ -32,12 +32,12 @@ pub(super) fn read<'t>(
     let [whose, stat, comparison, number, rest] = found.extract().1;
     let whose = whose.trim().trim_end_matches('.').trim_end_matches("'s").trim_end_matches("’s");
     let is_own = whose.is_empty() || whose.eq_ignore_ascii_case("my");
-    let unit = (!is_own).then(|| cx.unit_names().pick(whose)).transpose()?;
+    let unit = (!is_own).then(|| game.unit_names(viewer).pick(whose)).transpose()?;
     let (stat, comparison) = (stat.to_lowercase(), comparison.to_owned().try_into()?);
     Ok((Some(Guard { unit, stat, comparison, number: number.parse().unwrap_or(0) }), rest))
 }
 
-pub(super) fn holds(
+pub(crate) fn holds(
     guard: &Guard,
     game: &Game,
     ordered: UnitId,

@@ -1,26 +1,34 @@
 //! Orders: private lines that a unit carries out when it comes up, or when its time runs out.
 
 mod complete;
-mod guards;
+pub(super) mod guards;
 mod running;
+pub(crate) mod steps;
 
-use volley_rules::{Line, Refusal, UnitId};
+use std::ops::Range;
 
-pub(crate) use self::running::{carry_out, stand_in};
+use volley_rules::internal::Mark;
+use volley_rules::{Line, Refusal, Unit, UnitId};
+
+pub(crate) use self::running::{carry_out, play_enemies, play_itself, stand_in};
 use super::actor;
 use crate::command::{Answer, Command, Done, Event};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::grammar::action::{Phrase, Timing};
-use crate::grammar::spelling;
-use crate::names::{DONE, ORDERS};
+use crate::grammar::{prose, spelling};
+use crate::names::{CommandName, DONE, ORDERS};
 use crate::reply::Reply;
 use crate::table::{Guard, Order};
 use crate::text::first_word;
 
-const MAX_ORDERS: usize = 8;
+pub(super) const MAX_ORDERS: usize = 8;
 const DEFAULT: &str = "default";
 const CLEAR: &str = "clear";
+const THEN: &str = " then ";
+
+/// The order that leaves the turn to the unit's mind.
+const AUTO: &str = "auto";
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -30,8 +38,8 @@ pub(super) fn commands() -> Vec<Command> {
             .example("what to do on your turn, such as: if hull < 3: shields; attack 2d20")
             .details(
                 "They run once, when your unit comes up, and end its turn. Default orders run \
-                 whenever your time runs out or you are away. With no text, it shows your \
-                 orders.",
+                 whenever your time runs out or you are away. The order auto plays the unit by its \
+                 mind, and no target means nearest. With no text, it shows your orders.",
             ),
     ]
 }
@@ -65,6 +73,12 @@ fn orders(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     };
     tx.reply.append(listing(tx, unit)?);
     tx.conceal_reply()?;
+    let is_waiting = |unit: &Unit| unit.is_up() && tx.table.state.plays_itself(unit);
+    if is_default && tx.game().unit(unit).is_ok_and(is_waiting) {
+        // No deadline binds it, so nothing else would set these orders off.
+        tx.end_unattended_pause();
+        tx.play(|play| play.settle())?;
+    }
     Ok(Done::secretly(Event::Changed))
 }
 
@@ -77,22 +91,26 @@ fn ordered_unit(cx: &Context<'_>, text: &str) -> Result<UnitId, Refusal> {
 
 /// The orders of a text, and the unit that they are for.
 fn read(cx: &Context<'_>, text: &str) -> Result<(UnitId, Vec<Order>), Refusal> {
-    let lines =
-        text.split([';', '\n']).flat_map(steps).map(str::trim).filter(|line| !line.is_empty());
-    let lines: Vec<&str> = lines.collect();
+    let lines = split(text);
     let miscounted =
         || Refusal::new(format!("Leave from 1 to {MAX_ORDERS} orders, parted by semicolons."));
     if lines.len() > MAX_ORDERS {
         return Err(miscounted());
     }
     let phrases = lines.iter().map(|line| {
-        let (guard, line) = guards::read(cx, line)?;
-        Ok((guard, Phrase::of_line(line, cx.game(), &cx.viewer())?))
+        let (guard, line) = guards::read(cx.game(), &cx.viewer(), line)?;
+        let (word, clauses) = first_word(line);
+        let is_auto = word.eq_ignore_ascii_case(AUTO);
+        let phrase = match is_auto {
+            true => Phrase::new(DONE, clauses, cx.game(), &cx.viewer())?,
+            false => Phrase::of_line(line, cx.game(), &cx.viewer())?,
+        };
+        Ok((guard, is_auto, phrase))
     });
-    let phrases = phrases.collect::<Result<Vec<(Option<Guard>, Phrase<'_>)>, Refusal>>()?;
-    let named = phrases.iter().find_map(|(_, phrase)| phrase.actor);
+    let phrases = phrases.collect::<Result<Vec<(Option<Guard>, bool, Phrase<'_>)>, Refusal>>()?;
+    let named = phrases.iter().find_map(|(.., phrase)| phrase.actor);
     let (mut unit, mut list) = (None, Vec::new());
-    for (guard, mut phrase) in phrases {
+    for (guard, is_auto, mut phrase) in phrases {
         phrase.actor = phrase.actor.or(named);
         let (actor, parsed) = actor::resolve(cx, phrase, Timing::Later)?;
         if *unit.get_or_insert(actor) != actor {
@@ -101,14 +119,40 @@ fn read(cx: &Context<'_>, text: &str) -> Result<(UnitId, Vec<Order>), Refusal> {
         if let Some(guard) = &guard {
             guards::holds(guard, cx.game(), actor, &cx.viewer())?;
         }
-        list.push(Order { by: cx.member()?.id.clone(), guard, line: parsed.with_ids });
+        let line = if is_auto { AUTO.to_owned() } else { parsed.with_ids };
+        list.push(Order { by: cx.member()?.id.clone(), guard, line });
     }
     Ok((unit.ok_or_else(miscounted)?, list))
 }
 
-/// Parts `attack then shields` in two. After a guard, `then` only stands for the colon.
-fn steps(line: &str) -> Vec<&str> {
-    if guards::starts(line) { vec![line] } else { line.split(" then ").collect() }
+/// The lines of a turn. `then` parts them too, but after a guard it only stands for the colon.
+///
+/// Prose runs on past a semicolon, unless an order follows that.
+pub(super) fn split(text: &str) -> Vec<&str> {
+    let (mut parts, mut start): (Vec<Range<usize>>, usize) = (Vec::new(), 0);
+    for part in text.split([';', '\n']) {
+        let is_order = guards::starts(part)
+            || first_word(part).0.eq_ignore_ascii_case(AUTO)
+            || CommandName::split(part).is_some_and(|(name, _)| name.is_action());
+        match parts.last_mut() {
+            Some(last) if !is_order && prose::start(&text[last.clone()]) < last.len() => {
+                last.end = start + part.len();
+            }
+            _ => parts.push(start..start + part.len()),
+        }
+        start += part.len() + 1;
+    }
+    let mut lines = Vec::new();
+    for mut rest in parts.into_iter().map(|part| text[part].trim_end_matches([';', ' '])) {
+        let is_guarded = guards::starts(rest);
+        while let Some(end) = rest[..prose::start(rest)].find(THEN).filter(|_| !is_guarded) {
+            lines.push(rest[..end].trim());
+            rest = &rest[end + THEN.len()..];
+        }
+        lines.push(rest.trim());
+    }
+    lines.retain(|line| !line.is_empty());
+    lines
 }
 
 fn listing(cx: &Context<'_>, id: UnitId) -> Result<Reply, Refusal> {
@@ -116,7 +160,11 @@ fn listing(cx: &Context<'_>, id: UnitId) -> Result<Reply, Refusal> {
     let (unit, orders) =
         (game.unit(id)?, cx.table.state.orders.get(&id).cloned().unwrap_or_default());
     let mut reply = Reply::titled(format!("Orders for {}", unit.name()));
-    for (label, list) in [("Next turn", &orders.next), ("By default", &orders.default)] {
+    let mut default = orders.default;
+    for Order { line, .. } in &mut default {
+        *line = steps::retargeted(line, game, unit, &viewer, Mark::Nearest.word());
+    }
+    for (label, list) in [("Next turn", &orders.next), ("By default", &default)] {
         let lines = list.iter().map(|order| {
             let guard = order.guard.as_ref().map(|guard| format!("{guard}: ")).unwrap_or_default();
             let line = spelling::with_names(&format!("{guard}{}", order.line), game, &viewer);
@@ -128,6 +176,9 @@ fn listing(cx: &Context<'_>, id: UnitId) -> Result<Reply, Refusal> {
     }
     if unit.is_up() && !orders.next.is_empty() {
         reply.say(format!("{} is up now: they wait for the turn after this one.", unit.name()));
+    }
+    if !default.is_empty() && cx.table.state.plays_itself(unit) {
+        reply.say("Its default orders run whenever it is up.");
     }
     Ok(reply)
 }

@@ -1,12 +1,10 @@
 //! Carrying orders out, with the permission of whoever left them.
 
-use volley_rules::{Action, Line, Refusal, Unit, UnitId, Viewer};
+use volley_rules::{Line, Refusal, Unit, UnitId, Viewer};
 
-use super::guards;
+use super::AUTO;
+use super::steps::{List, Step, step};
 use crate::context::{Context, Transaction};
-use crate::error::refuse;
-use crate::features::actor;
-use crate::grammar::action::{Phrase, Timing};
 use crate::grammar::spelling;
 use crate::table::Order;
 
@@ -19,7 +17,7 @@ pub(crate) fn carry_out(tx: &mut Transaction<'_>, unit: UnitId) -> Result<(), Re
     let whose = if list.iter().any(is_gms) { "the GM's " } else { "" };
     let words = format!("{} follows {whose}orders", ordered.name());
     tx.reply.heading(&words);
-    let is_whole = run(tx, unit, &list)?;
+    let is_whole = run(tx, unit, &list, List::Next)?;
     tx.reply.demote(card, Line::new().faint(words));
     if is_whole {
         end_turn(tx, unit, round)?;
@@ -29,24 +27,58 @@ pub(crate) fn carry_out(tx: &mut Transaction<'_>, unit: UnitId) -> Result<(), Re
 
 /// Plays a turn for someone who is not there: their default orders run, or it passes.
 pub(crate) fn stand_in(tx: &mut Transaction<'_>, unit: UnitId) -> Result<(), Refusal> {
-    let list =
-        tx.table.state.orders.get(&unit).map(|orders| orders.default.clone()).unwrap_or_default();
-    tx.reply.say(if list.is_empty() { "The turn passes." } else { "Its default orders run." });
-    let round = tx.game().round();
-    run(tx, unit, &list)?;
+    let (list, round) = (tx.table.state.default_orders(unit).to_vec(), tx.game().round());
+    tx.reply.say(match &list[..] {
+        [] => "The turn passes.",
+        [only] if only.line == AUTO && only.guard.is_none() => "It plays itself.",
+        _ => "Its default orders run.",
+    });
+    run(tx, unit, &list, List::Default)?;
     end_turn(tx, unit, round)
 }
 
+/// Plays the turn of a unit that waits for no one: by its default orders, or else by its mind.
+pub(crate) fn play_itself(tx: &mut Transaction<'_>, unit: UnitId) -> Result<(), Refusal> {
+    let (list, round) = (tx.table.state.default_orders(unit).to_vec(), tx.game().round());
+    if list.is_empty() {
+        return by_mind(tx, unit);
+    }
+    let card = tx.reply.next_card();
+    let words = format!("{} follows its default orders", tx.game().unit(unit)?.name());
+    tx.reply.heading(&words);
+    run(tx, unit, &list, List::Default)?;
+    tx.reply.demote(card, Line::new().faint(words));
+    end_turn(tx, unit, round)
+}
+
+/// Plays the GM's enemies by their minds, as far as the first that has default orders.
+pub(crate) fn play_enemies(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
+    let orders = tx.table.state.orders.iter().filter(|(_, orders)| !orders.default.is_empty());
+    let ordered: Vec<UnitId> = orders.map(|(unit, _)| *unit).collect();
+    tx.play(|play| play.enemies_until(&ordered))
+}
+
+fn by_mind(tx: &mut Transaction<'_>, unit: UnitId) -> Result<(), Refusal> {
+    tx.progress.involved.push(unit);
+    tx.play(|play| play.by_mind(unit))
+}
+
 /// Runs orders until the turn ends. False if an illegal one stopped the rest.
-fn run(tx: &mut Transaction<'_>, unit: UnitId, list: &[Order]) -> Result<bool, Refusal> {
+fn run(
+    tx: &mut Transaction<'_>,
+    unit: UnitId,
+    orders: &[Order],
+    list: List,
+) -> Result<bool, Refusal> {
     let round = tx.game().round();
-    for order in list {
+    for order in orders {
         if !is_in_turn(tx, unit, round) {
             break;
         }
-        match legal(tx, unit, order) {
-            Ok(None) => {}
-            Ok(Some(action)) => tx.perform(unit, &action)?,
+        match step(tx.game(), &tx.table.record, unit, (order, list)) {
+            Ok(Step::PassOver) => {}
+            Ok(Step::Mind) => by_mind(tx, unit)?,
+            Ok(Step::Act(action)) => tx.perform(unit, &action)?,
             Err(refusal) => {
                 let unit = tx.cx.game().unit(unit)?;
                 let owner = tx.reply.ping(unit.owner().unwrap_or(&order.by));
@@ -69,33 +101,6 @@ fn run(tx: &mut Transaction<'_>, unit: UnitId, list: &[Order]) -> Result<bool, R
         }
     }
     Ok(true)
-}
-
-/// The action of an order, unless its guard does not hold.
-fn legal(cx: &Context<'_>, id: UnitId, order: &Order) -> Result<Option<Action>, Refusal> {
-    let (game, record, unit) = (cx.game(), &cx.table.record, cx.game().unit(id)?);
-    let by_gm = record.gms.contains(&order.by) || record.gms.is_empty();
-    if !by_gm && (unit.owner() != Some(&order.by) || unit.is_shared()) {
-        refuse!("Whoever left it no longer plays {}.", unit.name());
-    }
-    let viewer = Viewer::Player(order.by.clone());
-    if let Some(guard) = &order.guard
-        && !guards::holds(guard, game, id, if by_gm { &Viewer::Gm } else { &viewer })?
-    {
-        return Ok(None);
-    }
-    if spelling::with_names(&order.line, game, &viewer).is_none() {
-        refuse!("It names a unit that is not on the field.");
-    }
-    let action =
-        Phrase::of_line(&order.line, game, &viewer)?.resolve(game, unit, Timing::Now)?.action;
-    if let Some(what) = actor::needs_trust(&action)
-        .filter(|_| record.config.trust == Some(crate::table::Trust::Off) && !by_gm)
-    {
-        refuse!("This table has trust=off, so only a GM can {what}.");
-    }
-    game.check(id, &action, &record.config.rules)?;
-    Ok(Some(action))
 }
 
 fn is_public(cx: &Context<'_>, order: &Order) -> bool {
