@@ -14,6 +14,7 @@ mod layers;
 mod mangling;
 mod manual;
 mod packs;
+mod quests;
 mod random_play;
 mod released;
 mod screens;

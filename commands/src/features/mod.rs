@@ -40,7 +40,7 @@ pub(crate) mod tallies;
 pub(crate) mod tracker;
 mod unit_rolls;
 mod units;
-mod votes;
+pub(crate) mod votes;
 pub(crate) mod waiting;
 
 use crate::command::Command;

@@ -1,0 +1,1 @@
+//! Quests, and play that never stalls.
