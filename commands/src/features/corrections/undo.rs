@@ -12,7 +12,7 @@ use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::features::campaigns::{self, Return};
 use crate::features::{history, settings};
-use crate::names::{LOG, ORDERS, UNDO, VOTE_CAST};
+use crate::names::{LOG, ORDERS, UNDO, VOTE_CAST, VOTE_WITHDRAW};
 use crate::table::log::Entry;
 use crate::table::traces::former_member;
 use crate::table::{State, log};
@@ -119,11 +119,11 @@ fn private_change(
     later: Option<u64>,
 ) -> Result<Option<(MemberId, PrivateChange)>> {
     let Some(member) = entry.member() else { return Ok(None) };
-    let ballot = |state: &State| state.vote.as_ref().map(|vote| vote.ballots.get(member).copied());
+    let ballot = |state: &State| Some(state.ballots_of(member));
     let ballot_before = |number: u64| state_before(cx, number).map(|state| ballot(&state));
     let change = match entry.command() {
         Some(ORDERS) => Some(PrivateChange::Orders),
-        Some(VOTE_CAST) => {
+        Some(VOTE_CAST | VOTE_WITHDRAW) | None => {
             let after = later.map_or_else(|| Ok(ballot(&cx.table.state)), ballot_before)?;
             let has_changed = after.is_some() && after != ballot_before(entry.number)?;
             has_changed.then_some(PrivateChange::Ballot)
