@@ -62,6 +62,11 @@ pub(crate) fn profile(place: &Place, member: &MemberId) -> String {
     profiles(place) + &escaped(member.as_str())
 }
 
+/// How far a member has exported the log.
+pub(crate) fn bookmark(place: &Place, member: &MemberId) -> String {
+    format!("{}exported/{}", table(place), escaped(member.as_str()))
+}
+
 /// The mark that a post has been rolled.
 pub(crate) fn post(place: &Place, id: &str) -> String {
     format!("{}post/{}", table(place), escaped(id))

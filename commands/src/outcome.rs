@@ -21,6 +21,7 @@ pub struct Outcome {
     pub(crate) boards: Vec<Message>,
     pub(crate) totals: Option<Vec<i64>>,
     pub(crate) odds: Option<OddsSummary>,
+    pub(crate) exported: Option<u64>,
     pub(crate) form: Option<Form>,
 }
 
@@ -71,6 +72,11 @@ impl Outcome {
     /// [`with_forms`](crate::Request::with_forms) has one.
     pub fn form(&self) -> Option<&Form> {
         self.form.as_ref()
+    }
+
+    /// For `/export`: its last entry, to hand to [`Request::note_export`](crate::Request::note_export).
+    pub fn exported(&self) -> Option<u64> {
+        self.exported
     }
 
     /// For `/odds`: the mean and the range.

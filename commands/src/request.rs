@@ -173,7 +173,7 @@ pub enum Input {
     Line(String),
     /// The [`Button::id`](crate::Button::id) of a button that was pressed.
     Button(String),
-    /// An ordinary post that may hold `[[dice]]`. Each `id` is rolled once.
+    /// An ordinary post that may hold `[[dice]]` or an `[X]` vote. Each `id` is rolled once.
     Post {
         /// The post's own id, which edits keep.
         id: String,
@@ -181,6 +181,13 @@ pub enum Input {
         text: String,
         /// Whether the member asked for the roll. If not, it needs `inline=on`.
         asked: bool,
+    },
+    /// A post whose `[X]` lines the member asks to have counted. Only a GM may for another's.
+    Vote {
+        /// Its text.
+        text: String,
+        /// Whose vote it is.
+        author: Member,
     },
     /// A timer ran out.
     Due,

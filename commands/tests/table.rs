@@ -78,6 +78,8 @@ impl Server {
         let writes = outcome.take_writes();
         assert!(writes.is_empty() || !outcome.is_refusal() && !request.is_read_only());
         writes.into_iter().for_each(|write| write.apply(&mut self.store));
+        let bookmark = outcome.exported().map(|last| request.note_export(last, &self.store));
+        bookmark.into_iter().flat_map(Result::unwrap).for_each(|it| it.apply(&mut self.store));
         self.buttons.extend(messages(&outcome).flat_map(Message::controls).cloned());
         outcome
     }

@@ -205,6 +205,14 @@ impl Engine {
     fn read(&self, request: &Request) -> Answer {
         let Ok(store) = self.0.reader.snapshot() else { return Answer::refusal(UNREADABLE) };
         let outcome = catch_panic(|| self.0.referee.run(request, &store));
+        drop(store);
+        // The export is handed over even if this fails: the next one only starts earlier.
+        if let Some(last) = outcome.as_ref().and_then(Outcome::exported)
+            && let Err(error) =
+                self.change(request.place().server(), |_, store| request.note_export(last, store))
+        {
+            tracing::warn!(%error, "could not note how far a member has exported");
+        }
         outcome.map_or_else(|| Answer::refusal(FAULT), Answer::Done)
     }
 

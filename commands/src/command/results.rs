@@ -13,6 +13,8 @@ pub(crate) struct Answer {
     pub(crate) reply: Reply,
     pub(crate) audience: Audience,
     pub(crate) odds: Option<OddsSummary>,
+    /// The last entry of the export that it carries.
+    pub(crate) exported: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,11 +27,11 @@ pub(crate) enum Audience {
 
 impl Answer {
     pub(crate) fn public(reply: Reply) -> Self {
-        Self { reply, audience: Audience::Channel, odds: None }
+        Self { reply, audience: Audience::Channel, odds: None, exported: None }
     }
 
     pub(crate) fn private(reply: Reply) -> Self {
-        Self { reply, audience: Audience::Member, odds: None }
+        Self { reply, audience: Audience::Member, odds: None, exported: None }
     }
 }
 

@@ -39,9 +39,8 @@ pub(crate) struct Progress {
     pub(crate) held_up: Vec<UnitId>,
     /// The line that a press came to, which an amendment can play again.
     pub(crate) pressed_line: Option<String>,
-    /// What came of the vote, and of the call, that closed.
-    pub(crate) vote_result: Option<String>,
-    pub(crate) call_result: Option<String>,
+    /// What came of each vote and call that closed, by the entry that opened it.
+    pub(crate) results: Vec<(u64, String)>,
     /// The units whose orders are yet to be looked at.
     pub(crate) orders_due: Vec<UnitId>,
     /// The round in which a GM has asked for the enemies to be played.

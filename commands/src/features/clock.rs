@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use volley_rules::internal::Budget;
 use volley_rules::{Line, Refusal, Span, Timestamp, Unit, UnitId};
 
-use super::{alerts, offers, orders, silence, votes};
+use super::{alerts, calls, offers, orders, silence, votes};
 use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{one_of, owned};
 use crate::context::Transaction;
@@ -21,6 +21,10 @@ use crate::{keys, stored};
 
 /// The misses in a row that mark a player away.
 const MISSES: u32 = 2;
+
+/// How the entries begin in which the clock only speaks of itself.
+pub(super) const REMINDER: &str = "Reminder:";
+pub(super) const RESTART: &str = "The clock is running again";
 
 /// How far the host's clock may seem to go back before that is believed, in seconds.
 const CLOCK_TOLERANCE: u64 = 60;
@@ -124,8 +128,16 @@ pub(crate) fn run_due(tx: &mut Transaction<'_>) -> Result<Done> {
     if tx.table.record.clock.silence.is_some() {
         return end_silence(tx);
     }
-    let vote_closes = tx.table.record.clock.vote.take_if(|closes| *closes <= now).is_some();
-    let act = if vote_closes { votes::count(tx)? } else { None };
+    let mut act = None;
+    for (opened, _) in timed(&tx.table) {
+        if tx.table.record.clock.closes(opened).is_some_and(|closes| closes <= now) {
+            act = match tx.table.state.votes.iter().position(|vote| vote.opened == opened) {
+                Some(at) => votes::closing::count(tx, at)?.or(act),
+                None if tx.table.state.has_open(opened) => calls::close_early(tx)?.or(act),
+                None => act,
+            };
+        }
+    }
     for unit in tx.game().up().into_iter().cloned().collect::<Vec<Unit>>() {
         if tx.progress.budget.is_spent() {
             // The timers that are left are still due.
@@ -149,8 +161,17 @@ pub(crate) fn run_due(tx: &mut Transaction<'_>) -> Result<Done> {
     Ok(Done::openly(Event::of_closing(act)))
 }
 
+/// Each vote and call that closes by itself, with how long it runs.
+fn timed(table: &Table) -> Vec<(u64, u64)> {
+    let open = table.state.votes.iter().filter(|vote| !vote.tied);
+    let call = table.state.call.iter().filter(|call| call.is_for_each());
+    let calls = call.filter_map(|call| Some((call.opened, table.record.config.deadline?)));
+    calls.chain(open.filter_map(|vote| Some((vote.opened, vote.length?)))).collect()
+}
+
 /// Brings the timers into line with who is up, and lists the table under its next due time.
 pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()> {
+    let (timed, entry) = (timed(&tx.table), tx.table.next_entry());
     let (now, Table { state, record }) = (tx.cx.request.now, &mut tx.cx.table);
     let clock = &mut record.clock;
     if let Some(stopped) = clock.stopped.take() {
@@ -159,15 +180,18 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
             .timers
             .values_mut()
             .flat_map(|timer| timer.reminder.as_mut().into_iter().chain([&mut timer.deadline]));
-        turns.chain(&mut clock.vote).for_each(|time| *time = time.plus(pause));
+        let closings = clock.closings.iter_mut().map(|(_, closes)| closes);
+        turns.chain(closings).for_each(|time| *time = time.plus(pause));
     }
     clock.stopped = state.pause.map(|_| now);
     clock.missed.take_if(|(round, _)| *round != state.game.round());
     if has_rewound {
-        (clock.timers, clock.vote) = (BTreeMap::new(), None);
+        (clock.timers, clock.closings) = (BTreeMap::new(), Vec::new());
     }
-    let length = state.vote.as_ref().filter(|vote| !vote.tied).and_then(|vote| vote.length);
-    clock.vote = length.map(|length| clock.vote.unwrap_or(now.plus(length)));
+    let closing = |(opened, length): (u64, u64)| {
+        (opened, clock.closes(opened).filter(|_| opened != entry).unwrap_or(now.plus(length)))
+    };
+    clock.closings = timed.into_iter().map(closing).collect();
 
     let mut old = std::mem::take(&mut clock.timers);
     old.retain(|unit, _| !tx.progress.turns_begun.contains(unit));
@@ -202,22 +226,29 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
 /// Starts the timers afresh, and tells those whom they bind.
 fn end_silence(tx: &mut Transaction<'_>) -> Result<Done> {
     schedule(tx, false)?;
-    tx.reply.heading("The clock is running again");
+    tx.reply.heading(RESTART);
     tx.reply.small_print(Line::new().faint("It was stopped while Volley could not post here."));
     for unit in tx.game().up().into_iter().cloned().collect::<Vec<Unit>>() {
         if let Some(deadline) = tx.table.record.clock.deadline(unit.id()) {
             call_on(tx, &unit, deadline);
         }
     }
-    if let Some(closes) = tx.table.record.clock.vote {
-        tx.reply.say(Line::from("The vote closes ").span(Span::Time(closes)).text("."));
+    let closings = &tx.cx.table.record.clock.closings;
+    for (opened, closes) in closings {
+        let is_vote = tx.cx.table.state.votes.iter().any(|vote| vote.opened == *opened);
+        let what = match is_vote {
+            true if closings.len() > 1 => format!("Vote #{opened}"),
+            true => "The vote".to_owned(),
+            false => "The call".to_owned(),
+        };
+        tx.reply.say(Line::from(what).text(" closes ").span(Span::Time(*closes)).text("."));
     }
     tx.reply.buttons.extend(offers::next_commands(&tx.cx, None));
     Ok(Done::openly(Event::Changed))
 }
 
 fn remind(tx: &mut Transaction<'_>, unit: &Unit, deadline: Timestamp) {
-    tx.reply.heading(format!("Reminder: {} is up", unit.name()));
+    tx.reply.heading(format!("{REMINDER} {} is up", unit.name()));
     call_on(tx, unit, deadline);
     tx.reply.buttons.extend(offers::next_commands(&tx.cx, None));
 }

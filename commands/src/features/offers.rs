@@ -91,7 +91,9 @@ pub(crate) fn for_gm(cx: &Context<'_>) -> Vec<Offer> {
     if up.iter().any(|unit| unit.is_automatic()) {
         offers.push(Offer::new("Play enemies", ENEMIES));
     }
-    if up.iter().any(|unit| unit.is_shared()) && state.vote.is_none() && state.call.is_none() {
+    let is_decided = state.votes.iter().any(|vote| !vote.is_aside)
+        || state.call.as_ref().is_some_and(|call| !call.is_for_each());
+    if up.iter().any(|unit| unit.is_shared()) && !is_decided {
         offers.push(Offer::new("Open a vote", VOTE_OPEN));
     }
     offers

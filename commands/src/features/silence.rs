@@ -20,7 +20,7 @@ pub(super) fn withhold_timers(tx: &mut Transaction<'_>) -> Result<()> {
     let (request, is_paused) = (tx.cx.request, tx.table.state.pause.is_some());
     let clock = &mut tx.cx.table.record.clock;
     let was = clock.silence.take();
-    let is_running = !is_paused && (!clock.timers.is_empty() || clock.vote.is_some());
+    let is_running = !is_paused && (!clock.timers.is_empty() || !clock.closings.is_empty());
     let is_silent = match request.posting {
         Posting::Works => was.is_some() && request.member.is_some(),
         Posting::Hindered(_) => true,
@@ -30,7 +30,7 @@ pub(super) fn withhold_timers(tx: &mut Transaction<'_>) -> Result<()> {
         clock.silence = Some(Silence::at(request.now, was));
     }
     if clock.silence.is_some() || request.posting == Posting::Impossible {
-        (clock.timers, clock.vote) = Default::default();
+        (clock.timers, clock.closings) = Default::default();
     }
     match (was, clock.silence) {
         (None, Some(_)) => tx.writes.push(stored::put(keys::silence(&request.place), &true)?),
@@ -103,7 +103,7 @@ fn tell_of_limits(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
 /// A command that the channel hears nothing of must not show by a warning.
 fn add(tx: &mut Transaction<'_>, card: Card) {
     // A table's first entry is answered with its seed's hash, and a tally would come too late.
-    let opens_with_vote = tx.stored.is_none() && tx.table.state.vote.is_some();
+    let opens_with_vote = tx.stored.is_none() && !tx.table.state.votes.is_empty();
     if tx.request.member.is_some() && (tx.reply.is_public() || opens_with_vote) {
         tx.reply.add_epilogue(card);
     }

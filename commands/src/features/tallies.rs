@@ -10,63 +10,55 @@ use crate::reply::Reply;
 use crate::table::State;
 
 /// A vote or a call, as its board shows it.
-struct Tally<'a> {
+struct Tally {
     kind: &'static str,
     /// The entry that opened it.
     opened: u64,
     reply: Reply,
-    /// What came of it, once it has closed.
-    result: Option<&'a str>,
+    is_open: bool,
 }
 
 /// Posts the tally of a new vote or call, and brings those already posted up to date.
 pub(crate) fn update(tx: &Transaction<'_>, before: &State, footer: &str, outcome: &mut Outcome) {
     let (state, entry, mut tallies) = (&tx.table.state, tx.table.next_entry(), Vec::new());
-    let no_result = "Closed with no result";
-    if before.vote != state.vote || silence::is_over(tx) {
-        let result = tx.progress.vote_result.as_deref().unwrap_or(no_result);
-        let is_current =
-            |opened: u64| state.vote.as_ref().is_some_and(|vote| vote.opened == opened);
-        let gone = before.vote.iter().filter(|vote| !is_current(vote.opened));
-        for vote in gone.chain(&state.vote) {
-            let result = (vote.tied || !is_current(vote.opened)).then_some(result);
-            tallies.push(Tally {
-                kind: "vote",
-                opened: vote.opened,
-                reply: votes::tally(tx, vote),
-                result,
-            });
-        }
+    // A board spells its vote's number only while there are several.
+    let are_all_due = silence::is_over(tx) || (before.votes.len() > 1) != (state.votes.len() > 1);
+    let gone = before.votes.iter().filter(|vote| !state.has_open(vote.opened));
+    let changed =
+        state.votes.iter().filter(|it| are_all_due && !it.tied || !before.votes.contains(it));
+    for vote in gone.chain(changed) {
+        let is_open = !vote.tied && state.has_open(vote.opened);
+        let reply = votes::board::board(tx, vote, is_open);
+        tallies.push(Tally { kind: "vote", opened: vote.opened, reply, is_open });
     }
-    if before.call != state.call {
-        let result = tx.progress.call_result.as_deref().unwrap_or(no_result);
-        let is_current =
-            |opened: u64| state.call.as_ref().is_some_and(|call| call.opened == opened);
-        let gone = before.call.iter().filter(|call| !is_current(call.opened));
+    if before.call != state.call || silence::is_over(tx) {
+        let gone = before.call.iter().filter(|call| !state.has_open(call.opened));
         for call in gone.chain(&state.call) {
-            let result = (!is_current(call.opened)).then_some(result);
-            let reply = calls::tally(call, result.is_none());
-            tallies.push(Tally { kind: "call", opened: call.opened, reply, result });
+            let is_open = state.has_open(call.opened);
+            let reply = calls::tally(tx, call, is_open);
+            tallies.push(Tally { kind: "call", opened: call.opened, reply, is_open });
         }
     }
     for tally in tallies {
         if tally.opened == entry {
-            outcome.posts.extend(tally.board(entry, footer));
+            outcome.posts.extend(tally.board(tx, footer));
         } else {
             let footer = format!("#{}", tally.opened);
-            outcome.boards.extend(tally.board(entry, &footer));
+            outcome.boards.extend(tally.board(tx, &footer));
         }
     }
 }
 
-impl Tally<'_> {
-    fn board(mut self, entry: u64, footer: &str) -> Option<Message> {
-        if let Some(result) = self.result {
+impl Tally {
+    fn board(mut self, tx: &Transaction<'_>, footer: &str) -> Option<Message> {
+        if !self.is_open {
+            let result = tx.progress.results.iter().find(|(opened, _)| *opened == self.opened);
             self.reply.buttons.clear();
-            self.reply.say(Line::new().strong(result));
+            self.reply.say(Line::new().strong(result.map_or("Closed with no result", |it| &it.1)));
+            let entry = tx.table.next_entry();
             self.reply.small_print(Line::new().faint(format!("Closed: see #{entry}")));
         }
-        let (key, finished) = (format!("{}-{}", self.kind, self.opened), self.result.is_some());
+        let (key, finished) = (format!("{}-{}", self.kind, self.opened), !self.is_open);
         let board = Some(Board { key, pinned: false, finished, has_result: finished });
         Some(Message { board, ..self.reply.message(&Viewer::Public, footer)? })
     }

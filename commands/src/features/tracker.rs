@@ -132,8 +132,10 @@ fn within(table: &Table, rows: usize) -> Reply {
     if seen.is_empty() {
         reply.say("No one is on the field yet.");
     }
-    if table.state.vote.is_some() {
-        reply.say("A vote is on.");
+    match table.state.votes.len() {
+        0 => {}
+        1 => reply.say("A vote is on."),
+        several => reply.say(format!("{several} votes are on.")),
     }
     if let Some(call) = &table.state.call {
         reply.say(format!("A call for {} is open.", call.dice));

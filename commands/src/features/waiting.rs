@@ -64,7 +64,7 @@ pub(crate) fn update_index(tx: &mut Transaction<'_>) -> Result<()> {
     members.extend(&table.record.gms);
     members.retain(|member| own_reasons(table, member).next().is_some());
     let mut now: Vec<Option<MemberId>> = members.into_iter().cloned().map(Some).collect();
-    now.extend((table.state.vote.is_some() || table.state.call.is_some()).then_some(None));
+    now.extend((!table.state.votes.is_empty() || table.state.call.is_some()).then_some(None));
     now.sort();
     now.dedup();
     let before = std::mem::replace(&mut tx.table.record.waiting, now.clone());
@@ -83,10 +83,12 @@ fn reasons(table: &Table, member: &MemberId) -> Vec<Line> {
     let state = &table.state;
     let mut reasons: Vec<Line> =
         own_reasons(table, member).map(|reason| reason.line(table)).collect();
-    if state.vote.as_ref().is_some_and(|vote| !vote.tied && !vote.ballots.contains_key(member)) {
-        reasons.push("a vote is open".into());
+    match state.votes.iter().filter(|it| !it.tied && !it.ballots.contains_key(member)).count() {
+        0 => {}
+        1 => reasons.push("a vote is open".into()),
+        several => reasons.push(format!("{several} votes are open").into()),
     }
-    if state.call.as_ref().is_some_and(|call| !call.has_roll_of(member)) {
+    if state.call.as_ref().is_some_and(|call| call.waits_on(member, &state.game)) {
         reasons.push("a call is open".into());
     }
     reasons
@@ -108,7 +110,7 @@ fn own_reasons<'t>(
         (!up.is_empty()).then_some(Reason::Up(up)),
         (is_gm && state.pause.is_some()).then_some(Reason::Paused),
         (is_gm && state.game.up().iter().any(lacks_foes)).then_some(Reason::NoFoe),
-        (is_gm && state.vote.as_ref().is_some_and(|vote| vote.tied)).then_some(Reason::Tie),
+        (is_gm && state.votes.iter().any(|vote| vote.tied)).then_some(Reason::Tie),
     ];
     reasons.into_iter().flatten()
 }

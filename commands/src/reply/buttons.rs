@@ -14,7 +14,7 @@ pub(crate) enum ValidFor {
     Turn(u64),
     /// The same, for an attack that each of several players makes in their own likeliest way.
     Party(u64),
-    /// While the vote that this entry opened lasts.
+    /// While the vote or call that this entry opened lasts.
     Vote(u64),
 }
 

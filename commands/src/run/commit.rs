@@ -156,7 +156,7 @@ fn say_what_is_next(tx: &mut Transaction<'_>, finished: &Finished<'_>) {
 
 /// Whether the buttons under earlier messages have had their use.
 fn are_buttons_spent(cx: &Context<'_>, before: &Table, has_moved: bool) -> bool {
-    let is_tied = |table: &Table| table.state.vote.as_ref().is_some_and(|vote| vote.tied);
+    let is_tied = |table: &Table| table.state.votes.iter().any(|vote| vote.tied);
     // While several players are up, the prompt that pinged them all must go on working.
     let was_for_one =
         || before.state.game.up().into_iter().filter(|it| !it.is_automatic()).count() < 2;
@@ -204,7 +204,7 @@ fn turn_has_passed(tx: &Transaction<'_>, then: &Game) -> bool {
 /// Drops the orders, vote, call and pause whose unit or fight has gone.
 fn drop_what_has_lapsed(tx: &mut Transaction<'_>, before: &State) {
     let entry = tx.table.next_entry();
-    let State { game, pause, orders, vote, call, .. } = &mut tx.cx.table.state;
+    let State { game, pause, orders, votes, call, .. } = &mut tx.cx.table.state;
     let ended = before.game.has_fight() && !game.has_fight();
     if ended {
         *pause = None;
@@ -220,8 +220,10 @@ fn drop_what_has_lapsed(tx: &mut Transaction<'_>, before: &State) {
     let has_lapsed = |unit: Option<UnitId>, opened: u64| {
         unit.is_some_and(|unit| is_gone(unit) || has_passed(unit, opened))
     };
+    // Only one vote is for a unit.
+    let lapsed = votes.iter().position(|vote| has_lapsed(vote.unit, vote.opened));
     let dropped = [
-        vote.take_if(|vote| has_lapsed(vote.unit, vote.opened)).map(|_| "vote"),
+        lapsed.map(|at| votes.remove(at)).map(|_| "vote"),
         call.take_if(|call| has_lapsed(call.unit(), call.opened)).map(|_| "call"),
     ];
     for what in dropped.into_iter().flatten() {

@@ -23,7 +23,7 @@ use crate::context::{Context, Resources, Transaction};
 use crate::description::Description;
 use crate::error::{Failure, Result, refuse};
 use crate::features::offers::attack_of_presser;
-use crate::features::{clock, corrections, rolls};
+use crate::features::{clock, corrections, votes};
 use crate::grammar::breaks;
 use crate::names::{CommandName, ROLL, TURN};
 use crate::outcome::Outcome;
@@ -69,7 +69,7 @@ pub(crate) fn line_of(input: &Input) -> Option<&str> {
     match input {
         Input::Line(line) => Some(line),
         Input::Button(id) => ValidFor::read(id).map(|(_, line)| line),
-        Input::Post { .. } | Input::Due => None,
+        Input::Post { .. } | Input::Vote { .. } | Input::Due => None,
     }
 }
 
@@ -91,7 +91,8 @@ fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
             tx.progress.pressed_line = Some(line.clone());
             dispatch(&mut tx, commands, &line)?
         }
-        Input::Post { id, text, asked } => rolls::roll_post(&mut tx, id, text, *asked)?,
+        Input::Post { id, text, asked } => votes::posts::hear(&mut tx, id, text, *asked)?,
+        Input::Vote { text, author } => votes::posts::count_asked(&mut tx, text, author)?,
         Input::Due => clock::run_due(&mut tx)?,
     };
     let (logged, amendment) = match done {
@@ -149,8 +150,8 @@ fn dispatch(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Resul
 /// The outcome of a command that makes no entry.
 fn deliver(tx: &Transaction<'_>, answer: Answer, writes: Vec<Write>) -> Result<Outcome> {
     tx.dice.finish()?;
-    let (Answer { reply, audience, odds }, viewer) = (answer, tx.viewer());
-    let mut outcome = Outcome { by_gm: tx.is_gm(), odds, writes, ..Outcome::default() };
+    let (Answer { reply, audience, odds, exported }, viewer) = (answer, tx.viewer());
+    let mut outcome = Outcome { by_gm: tx.is_gm(), odds, exported, writes, ..Outcome::default() };
     if audience == Audience::Channel && !reply.holds_secrets_for(&viewer) {
         outcome.posts.extend(reply.message(&Viewer::Public, ""));
     } else {
@@ -175,10 +176,8 @@ fn pressed_line(cx: &Context<'_>, id: &str) -> Result<String, Refusal> {
         {
             stale("it was for an earlier turn")
         }
-        Some((ValidFor::Vote(opened), _))
-            if cx.table.state.vote.as_ref().is_none_or(|vote| vote.opened != opened) =>
-        {
-            stale("its vote has closed")
+        Some((ValidFor::Vote(opened), _)) if !cx.table.state.has_open(opened) => {
+            stale("its vote or call has closed")
         }
         Some((ValidFor::Party(_), line)) => Ok(attack_of_presser(cx, line)),
         Some((_, line)) => Ok(line.to_owned()),

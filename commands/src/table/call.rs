@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use volley_rules::{MemberId, Refusal, UnitId, fold};
+use volley_rules::{Game, MemberId, Refusal, Unit, UnitId, Viewer, fold};
 
+use super::sight;
 use crate::error::refuse;
 use crate::text::excerpt;
 
@@ -24,6 +25,25 @@ pub(crate) struct Call {
     pub(crate) action: Option<PlannedAction>,
     #[serde(rename = "answers")]
     pub(crate) rolls: Vec<CallRoll>,
+    /// The units that must each make the roll. A call on the whole channel has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) each: Vec<UnitCall>,
+}
+
+/// One unit's part in a call on each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct UnitCall {
+    pub(crate) unit: UnitId,
+    pub(crate) result: Option<UnitResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct UnitResult {
+    pub(crate) total: i64,
+    /// `None` where there was no number to reach.
+    pub(crate) has_passed: Option<bool>,
+    /// Whether it read stats that were hidden.
+    pub(crate) is_secret: bool,
 }
 
 impl Call {
@@ -32,16 +52,35 @@ impl Call {
         self.action.as_ref().map(|action| action.unit)
     }
 
+    pub(crate) fn is_for_each(&self) -> bool {
+        !self.each.is_empty()
+    }
+
+    /// The units on the field that have yet to make its roll.
+    pub(crate) fn awaited<'g>(&self, game: &'g Game) -> Vec<&'g Unit> {
+        let waiting = self.each.iter().filter(|part| part.result.is_none());
+        waiting.filter_map(|part| sight::unit(game, part.unit, &Viewer::Public)).collect()
+    }
+
+    /// Whether it still wants a roll of this member's.
+    pub(crate) fn waits_on(&self, member: &MemberId, game: &Game) -> bool {
+        let is_theirs = |unit: &&Unit| unit.is_shared() || unit.owner() == Some(member);
+        match self.is_for_each() {
+            true => self.awaited(game).iter().any(is_theirs),
+            false => !self.has_roll_of(member),
+        }
+    }
+
     pub(crate) fn has_roll_of(&self, member: &MemberId) -> bool {
         self.rolls.iter().any(|roll| roll.member.as_ref() == Some(member))
     }
 }
 
-/// An action that a vote or a call has a unit take.
+/// An action, or a whole turn, that a vote or a call has a unit take.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PlannedAction {
     pub(crate) unit: UnitId,
-    /// It names units by id.
+    /// It names units by id. Semicolons part the steps of a turn, as they do in orders.
     pub(crate) line: String,
 }
 

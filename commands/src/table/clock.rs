@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use volley_rules::{MemberId, Timestamp, UnitId};
 
 use crate::stored::is_default;
@@ -13,9 +13,9 @@ use crate::stored::is_default;
 pub(crate) struct Clock {
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) timers: BTreeMap<UnitId, Timer>,
-    /// When the open vote closes.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(crate) vote: Option<Timestamp>,
+    /// When each timed vote or call closes, by the entry that opened it.
+    #[serde(alias = "vote", deserialize_with = "closings", skip_serializing_if = "is_default")]
+    pub(crate) closings: Vec<(u64, Timestamp)>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) stopped: Option<Timestamp>,
     /// While it is set there are no timers, for want of a way to remind anyone.
@@ -74,6 +74,22 @@ pub(crate) struct Unfinished {
     pub(crate) continuations: u32,
 }
 
+/// Stands for the entry of a vote that was stored when a table had only one.
+const ONLY_VOTE: u64 = 0;
+
+fn closings<'de, D: Deserializer<'de>>(stored: D) -> Result<Vec<(u64, Timestamp)>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Stored {
+        Each(Vec<(u64, Timestamp)>),
+        Only(Option<Timestamp>),
+    }
+    Ok(match Stored::deserialize(stored)? {
+        Stored::Each(closings) => closings,
+        Stored::Only(closes) => Vec::from_iter(closes.map(|closes| (ONLY_VOTE, closes))),
+    })
+}
+
 impl Silence {
     /// The shortest and the longest wait for a retry, in seconds. Between them it doubles.
     const WAITS: (u64, u64) = (60, 6 * 3_600);
@@ -94,6 +110,20 @@ impl Silence {
 impl Clock {
     pub(crate) fn deadline(&self, unit: UnitId) -> Option<Timestamp> {
         self.timers.get(&unit).map(|timer| timer.deadline)
+    }
+
+    /// When the vote or call that this entry opened closes.
+    pub(crate) fn closes(&self, opened: u64) -> Option<Timestamp> {
+        let closing = self.closings.iter().find(|(entry, _)| [opened, ONLY_VOTE].contains(entry));
+        closing.map(|(_, closes)| *closes)
+    }
+
+    /// Has a vote close so many seconds later, and gives that time, if its clock is running.
+    pub(crate) fn postpone(&mut self, opened: u64, seconds: u64) -> Option<Timestamp> {
+        let mut closings = self.closings.iter_mut();
+        let (_, closes) = closings.find(|(entry, _)| [opened, ONLY_VOTE].contains(entry))?;
+        *closes = closes.plus(seconds);
+        Some(*closes)
     }
 
     pub(crate) fn is_away(&self, member: &MemberId) -> bool {
@@ -118,12 +148,14 @@ impl Clock {
         let silence =
             self.silence.iter_mut().flat_map(|it| it.retry.iter_mut().chain([&mut it.since]));
         let stops = self.stopped.iter_mut().chain(silence);
-        turns.chain(&mut self.vote).chain(stops).chain(self.away.values_mut().flatten())
+        let closings = self.closings.iter_mut().map(|(_, closes)| closes);
+        turns.chain(closings).chain(stops).chain(self.away.values_mut().flatten())
     }
 
     pub(crate) fn next_due(&self) -> Option<Timestamp> {
         let turns = self.timers.values().map(|timer| timer.reminder.unwrap_or(timer.deadline));
-        let running = turns.chain(self.vote).filter(|_| self.stopped.is_none());
+        let closings = self.closings.iter().map(|(_, closes)| *closes);
+        let running = turns.chain(closings).filter(|_| self.stopped.is_none());
         let retry = self.silence.and_then(|silence| silence.retry);
         running.chain(retry).chain(self.away.values().flatten().copied()).min()
     }

@@ -7,7 +7,7 @@ use volley_rules::internal::{GameRow, List, Piece, StoredGame, StoredGameRow};
 use volley_rules::{Library, MemberId, Refusal, UnitId};
 
 use super::book::{Book, BookRow};
-use super::{Call, Order, Orders, Pause, State, Unfinished, Vote};
+use super::{Ballot, Call, Order, Orders, Pause, State, Unfinished, Vote};
 use crate::parts::Parts;
 use crate::stored::{self, is_default};
 use crate::view::ViewError;
@@ -29,11 +29,13 @@ struct Head<'a, G> {
     pause: Option<Pause>,
     #[serde(default, skip_serializing_if = "List::is_empty")]
     orders: List<OrdersRow<'a>>,
-    /// Without its ballots.
+    /// The first vote, without its ballots.
     #[serde(skip_serializing_if = "Option::is_none")]
     vote: Option<Piece<Vote>>,
     #[serde(default, skip_serializing_if = "List::is_empty")]
-    ballots: List<(MemberId, usize)>,
+    ballots: List<(MemberId, Ballot)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    later_votes: Vec<VoteRow>,
     #[serde(skip_serializing_if = "Option::is_none")]
     call: Option<Piece<Cow<'a, Call>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +43,9 @@ struct Head<'a, G> {
     #[serde(skip_serializing_if = "Option::is_none")]
     book: Option<BookRow>,
 }
+
+/// A vote without its ballots, and those.
+type VoteRow = (Piece<Vote>, List<(MemberId, Ballot)>);
 
 #[derive(Serialize, Deserialize)]
 struct OrdersRow<'a> {
@@ -72,10 +77,10 @@ pub(super) fn decode(
     if is_head(bytes) {
         return load(stored::decode(bytes)?, library, parts).map_err(ViewError::new);
     }
-    let State::<StoredGame> { game, auto_setup, pause, orders, vote, call, unfinished, book } =
+    let State::<StoredGame> { game, auto_setup, pause, orders, votes, call, unfinished, book } =
         stored::decode(bytes)?;
     let game = game.load(library).map_err(ViewError::new)?;
-    Ok(State { game, auto_setup, pause, orders, vote, call, unfinished, book })
+    Ok(State { game, auto_setup, pause, orders, votes, call, unfinished, book })
 }
 
 fn store<'a>(
@@ -83,24 +88,24 @@ fn store<'a>(
     stored: Option<&State>,
     parts: &mut Parts<'_>,
 ) -> Result<Head<'a, GameRow<'a>>, Refusal> {
-    let State { game, auto_setup, pause, orders, vote, call, unfinished, book } = state;
+    let State { game, auto_setup, pause, orders, votes, call, unfinished, book } = state;
     let mut rows = Vec::new();
     for (&unit, Orders { next, default }) in orders {
         let next = Piece::store(next.into(), parts)?;
         rows.push(OrdersRow { unit, next, default: Piece::store(default.into(), parts)? });
     }
-    let mut vote = vote.clone();
-    let ballots = vote.iter_mut().flat_map(|vote| std::mem::take(&mut vote.ballots));
-    let mut ballots: Vec<(MemberId, usize)> = ballots.collect();
-    ballots.sort_by_cached_key(ballot_group);
+    let mut votes = votes.iter().map(|vote| store_vote(vote.clone(), parts));
+    let (vote, ballots) = votes.next().transpose()?.unzip();
+    let later_votes = votes.collect::<Result<_, _>>()?;
     Ok(Head {
         format: FORMAT,
         game: GameRow::store(game, stored.map(|stored| &stored.game), parts)?,
         auto_setup: *auto_setup,
         pause: *pause,
         orders: List::store(rows, |row| row.unit.group(), parts)?,
-        vote: vote.map(|vote| Piece::store(vote, parts)).transpose()?,
-        ballots: List::store(ballots, ballot_group, parts)?,
+        vote,
+        ballots: ballots.unwrap_or_default(),
+        later_votes,
         call: call.as_ref().map(|call| Piece::store(Cow::Borrowed(call), parts)).transpose()?,
         unfinished: unfinished.clone(),
         book: book.store(stored.map(|stored| &stored.book), parts)?,
@@ -116,21 +121,29 @@ fn load(
         let (next, default) = (next.load(parts)?.into(), default.load(parts)?.into());
         Ok((unit, Orders { next, default }))
     };
-    let ballots = head.ballots.load(parts)?.into_iter().collect();
-    let vote = head.vote.map(|vote| vote.load(parts)).transpose()?;
+    let vote = |(vote, ballots): VoteRow| -> Result<Vote, Refusal> {
+        Ok(Vote { ballots: ballots.load(parts)?.into_iter().collect(), ..vote.load(parts)? })
+    };
+    let votes = head.vote.map(|vote| (vote, head.ballots)).into_iter().chain(head.later_votes);
     Ok(State {
         game: head.game.load(library, parts)?,
         auto_setup: head.auto_setup,
         pause: head.pause,
         orders: head.orders.load(parts)?.into_iter().map(orders).collect::<Result<_, _>>()?,
-        vote: vote.map(|vote| Vote { ballots, ..vote }),
+        votes: votes.map(vote).collect::<Result<_, _>>()?,
         call: head.call.map(|call| call.load(parts)).transpose()?.map(Cow::into_owned),
         unfinished: head.unfinished,
         book: Book::load(head.book, parts)?,
     })
 }
 
-fn ballot_group((member, _): &(MemberId, usize)) -> u32 {
+fn store_vote(mut vote: Vote, parts: &mut Parts<'_>) -> Result<VoteRow, Refusal> {
+    let mut ballots = Vec::from_iter(std::mem::take(&mut vote.ballots));
+    ballots.sort_by_cached_key(ballot_group);
+    Ok((Piece::store(vote, parts)?, List::store(ballots, ballot_group, parts)?))
+}
+
+fn ballot_group((member, _): &(MemberId, Ballot)) -> u32 {
     let mix = |hash: u32, byte: u8| hash.wrapping_mul(37).wrapping_add(byte.into());
     member.as_str().bytes().fold(0, mix) % BALLOT_GROUPS
 }

@@ -47,7 +47,7 @@ impl LoggedDice {
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         matches!(self, Self::Listed(dice) if dice.is_empty())
     }
 

@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 use volley_rules::{Game, Library, MemberId, Refusal, Timestamp, Unit, UnitId, Viewer};
 
 pub(crate) use self::book::{Book, Note, ProgressClock};
-pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction};
+pub(crate) use self::call::{Call, CallRoll, CallRule, Face, PlannedAction, UnitCall, UnitResult};
 pub(crate) use self::clock::{Clock, Pause, Silence, Timer, Unfinished};
 pub(crate) use self::config::{Config, Membership, SystemChoice, Trust};
 pub(crate) use self::orders::{Guard, Order, Orders};
@@ -33,7 +33,7 @@ pub(crate) use self::profile::{Luck, Profile};
 pub(crate) use self::seeds::{Seed, Seeds};
 pub(crate) use self::storage::{StoredTable, Tables, Update};
 pub(crate) use self::undoable::Redoable;
-pub(crate) use self::vote::{Choice, Vote};
+pub(crate) use self::vote::{Ballot, Choice, Vote, poster, poster_name};
 use crate::request::{Member, Request};
 use crate::stored::is_default;
 
@@ -114,11 +114,17 @@ pub(crate) struct State<G = Game> {
     pub(crate) auto_setup: bool,
     pub(crate) pause: Option<Pause>,
     pub(crate) orders: BTreeMap<UnitId, Orders>,
-    pub(crate) vote: Option<Vote>,
+    /// In the order that they opened. Format 1 had one at most.
+    #[serde(rename = "vote", deserialize_with = "lone_vote")]
+    pub(crate) votes: Vec<Vote>,
     pub(crate) call: Option<Call>,
     pub(crate) unfinished: Option<Unfinished>,
     #[serde(skip)]
     pub(crate) book: Book,
+}
+
+fn lone_vote<'de, D: serde::Deserializer<'de>>(stored: D) -> Result<Vec<Vote>, D::Error> {
+    Option::<Vote>::deserialize(stored).map(Vec::from_iter)
 }
 
 impl State {
@@ -127,8 +133,8 @@ impl State {
         const PER_ITEM: usize = 100;
         let orders = self.orders.values().flat_map(|it| it.next.iter().chain(&it.default));
         let orders: usize = orders.map(|order| PER_ITEM + order.line.len()).sum();
-        let votes = self.vote.iter().map(|vote| vote.ballots.len() + 3 * vote.choices.len());
-        let rolls = self.call.iter().map(|call| 8 * call.rolls.len());
+        let votes = self.votes.iter().map(|vote| vote.ballots.len() + 6 * vote.choices.len());
+        let rolls = self.call.iter().map(|call| 8 * call.rolls.len() + call.each.len());
         self.game.size_in_memory()
             + self.book.size_in_memory()
             + orders
@@ -136,9 +142,9 @@ impl State {
     }
 
     /// A member's ballot in each vote that they have one in, by the entry that opened it.
-    pub(crate) fn ballots_of(&self, member: &MemberId) -> Vec<(u64, usize)> {
-        let ballot = |vote: &Vote| Some((vote.opened, *vote.ballots.get(member)?));
-        self.vote.iter().filter_map(ballot).collect()
+    pub(crate) fn ballots_of(&self, member: &MemberId) -> Vec<(u64, Ballot)> {
+        let ballot = |vote: &Vote| Some((vote.opened, vote.ballots.get(member)?.clone()));
+        self.votes.iter().filter_map(ballot).collect()
     }
 
     pub(crate) fn default_orders(&self, unit: UnitId) -> &[Order] {
@@ -156,8 +162,14 @@ impl State {
         let is_for = |subject: Option<UnitId>| {
             subject.map_or_else(|| self.game.unit(unit).is_ok_and(Unit::is_shared), |it| it == unit)
         };
-        self.vote.as_ref().is_some_and(|vote| !vote.tied && is_for(vote.unit))
-            || self.call.as_ref().is_some_and(|call| is_for(call.unit()))
+        self.votes.iter().any(|vote| !vote.tied && !vote.is_aside && is_for(vote.unit))
+            || self.call.as_ref().is_some_and(|call| !call.is_for_each() && is_for(call.unit()))
+    }
+
+    /// Whether the vote or the call that this entry opened is still there.
+    pub(crate) fn has_open(&self, opened: u64) -> bool {
+        self.votes.iter().any(|vote| vote.opened == opened)
+            || self.call.as_ref().is_some_and(|call| call.opened == opened)
     }
 }
 

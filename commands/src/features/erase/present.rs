@@ -56,6 +56,7 @@ pub(super) fn remove(cx: Context<'_>, mut traces: Traces) -> Result<Vec<Write>> 
 
     let Transaction { cx: Context { table, tables, store, .. }, mut writes, .. } = tx;
     writes.push(Write::Delete(keys::profile(place, member)));
+    writes.push(Write::Delete(keys::bookmark(place, member)));
     let has_changed = table.state != before.state;
     let update =
         Update { table, before, stored: Some(&stored), has_changed, brings_definitions: false };

@@ -28,10 +28,18 @@ impl Markup {
             return String::new();
         }
         let lines = history::in_full(entry).into_iter().map(|line| line.show(&Viewer::Public));
-        let render =
-            |spans: Vec<Span>| spans.iter().map(|span| self.span(span, people)).collect::<String>();
-        let lines: Vec<String> = lines.filter(|spans| !spans.is_empty()).map(render).collect();
+        self.paragraph(lines.collect(), people)
+    }
+
+    /// Some lines as a paragraph, or nothing if there are none.
+    pub(super) fn paragraph(self, lines: Vec<Vec<Span>>, people: &People) -> String {
+        let render = |spans: &Vec<Span>| {
+            spans.iter().map(|span| self.span(span, people)).collect::<String>()
+        };
+        let lines: Vec<String> =
+            lines.iter().filter(|spans| !spans.is_empty()).map(render).collect();
         match self {
+            _ if lines.is_empty() => String::new(),
             Self::Markdown => format!(
                 "\n{}\n",
                 lines.iter().map(|line| unlisted(line)).collect::<Vec<String>>().join("  \n")

@@ -17,6 +17,12 @@ pub(crate) fn starts(line: &str) -> bool {
     first_word(line).0.eq_ignore_ascii_case("if")
 }
 
+/// What follows the guard that `line` starts with, if it has the form of one.
+pub(crate) fn after(line: &str) -> Option<&str> {
+    let pattern = starts(line).then(|| GUARD.as_ref())??;
+    Some(pattern.captures(line)?.get(5)?.as_str())
+}
+
 /// The guard that `line` starts with, if any, and the rest of it.
 pub(crate) fn read<'t>(
     game: &Game,

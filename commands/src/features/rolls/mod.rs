@@ -13,6 +13,7 @@ pub(super) use self::complete::complete;
 pub(super) use self::filling::Filled;
 pub(crate) use self::posts::roll_post;
 use self::whose::Rollers;
+use super::calls::Answered;
 use super::macros::Macros;
 use super::macros::{REVEAL, SECRET};
 use super::{calls, roll_text};
@@ -29,7 +30,7 @@ use crate::text::first_word;
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::rolls(ROLL, roll, "Roll dice")
-            .takes("dice", "[secret] EXPR [as UNITS]")
+            .takes("dice", "[secret] [EXPR] [as UNITS]")
             .completes(complete::roll)
             .example("dice, such as: 1d20+5 dc 12")
             .details(format!(
@@ -46,7 +47,14 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if let Some(number) = log::number(rest).filter(|_| word.eq_ignore_ascii_case(REVEAL)) {
         return reveal(tx, number);
     }
-    let typed = Typed::new(text);
+    let text = match calls::answer(tx, text)? {
+        Answered::Rolled(done) => return Ok(done),
+        Answered::Text(text) if text.is_empty() => {
+            refuse!("{ROLL} needs more: dice. By itself it answers a call, and none is open.")
+        }
+        Answered::Text(text) => text,
+    };
+    let typed = Typed::new(&text);
     let macros = Macros::load(tx)?;
     let (roll, unit) = match whose::read(tx, &macros, &typed)? {
         Rollers::Member(roll) => (roll, None),
@@ -113,6 +121,7 @@ fn roll_in_secret(tx: &mut Transaction<'_>, roll: &Roll, whom: &str) -> Result<D
 /// Keeps all that has been said to the member and the GMs, until it is revealed.
 pub(super) fn keep_secret(tx: &mut Transaction<'_>, totals: Vec<i64>) -> Result<Done> {
     let (member, number) = (tx.member()?, tx.table.next_entry());
+    calls::note_uncounted(tx, "it is secret");
     tx.conceal_reply()?;
     let line = format!("{ROLL} {REVEAL} #{number}");
     tx.reply.private_buttons.extend(ValidFor::Always.button("Reveal", &line, &line));

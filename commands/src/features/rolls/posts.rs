@@ -77,9 +77,7 @@ pub(crate) fn roll_post(
     if post.secret.is_empty() {
         return Ok(Done::openly(Event::Rolled { totals: post.totals, act: post.act }));
     }
-    if tx.table.state.call.is_some() && !post.counts_for_call {
-        tx.reply.small_print(Line::new().faint("A post with a secret roll answers no call."));
-    }
+    calls::note_uncounted(tx, "a post with a secret roll answers no call");
     // A post that was rolled unasked has no private answer, so the channel is given the way to one.
     let read = format!("{LOG} #{number}");
     let notice = Line::new()

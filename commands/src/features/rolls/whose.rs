@@ -10,7 +10,7 @@ use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::features::macros::Macros;
 use crate::features::unit_rolls::UnitRoll;
-use crate::features::{actor, roll_text, units};
+use crate::features::{actor, calls, roll_text, units};
 use crate::grammar::Words;
 use crate::names::ROLL;
 
@@ -138,6 +138,7 @@ pub(super) fn roll_each(
     if is_secret || names.is_empty() {
         return super::keep_secret(tx, totals);
     }
+    calls::note_uncounted(tx, "it is for several units");
     let has_secrets = is_telling || rolls.iter().any(|it| it.is_secret);
     let secrecy = if has_secrets { Secrecy::Secret } else { Secrecy::Open };
     Ok(Done::logged(Event::Rolled { totals, act: None }, secrecy))

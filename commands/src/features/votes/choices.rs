@@ -1,18 +1,19 @@
-//! Reading a vote's choices: as a GM lists them, by number, and written in.
+//! A vote's choices: reading one as words or as a plan, and finding one that is listed.
 
-use volley_rules::{Fit, Line, Names, Refusal, UnitId, Viewer, fold};
+use volley_rules::{Fit, Names, Refusal, UnitId, Viewer, fold};
 
 use crate::context::Context;
 use crate::error::refuse;
-use crate::features::actor;
 use crate::features::calls::planned;
-use crate::grammar::{Words, duration, spelling};
-use crate::names::CommandName;
 use crate::table::{Choice, Vote, sight};
 use crate::text::shortened;
 
 pub(super) const MOST: usize = 20;
-const MAX_LENGTH: usize = 100;
+pub(super) const MAX_LENGTH: usize = 300;
+const MAX_NAME: usize = 60;
+
+/// What autocomplete has room for.
+pub(super) const MAX_OFFERED: usize = 100;
 
 /// A choice with its number.
 pub(super) fn label(index: usize, choice: &Choice) -> String {
@@ -21,7 +22,41 @@ pub(super) fn label(index: usize, choice: &Choice) -> String {
 
 /// The same, as autocomplete has room for it.
 pub(super) fn short_label(index: usize, choice: &Choice) -> String {
-    shortened(&label(index, choice), MAX_LENGTH)
+    shortened(&label(index, choice), MAX_OFFERED)
+}
+
+pub(super) fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<&str>>().join(" ")
+}
+
+/// The name before the colon of `Plan Dakka: attack; move away`, if there is one, and the steps.
+pub(super) fn parted(text: &str) -> (Option<&str>, &str) {
+    match text.split_once(':').map(|(name, steps)| (name.trim(), steps.trim())) {
+        Some((name, steps))
+            if !planned::starts(text)
+                && (1..=MAX_NAME).contains(&name.chars().count())
+                && !steps.is_empty() =>
+        {
+            // NetTally's `Plan: Dakka` has a colon of its own.
+            match steps.split_once(':').filter(|_| name.eq_ignore_ascii_case("plan")) {
+                Some((_, rest)) => (
+                    Some(text[..text.len() - rest.len()].trim_end().trim_end_matches(':')),
+                    rest.trim(),
+                ),
+                None if name.eq_ignore_ascii_case("plan") && !planned::starts(steps) => {
+                    (None, text)
+                }
+                None => (Some(name), steps),
+            }
+        }
+        _ => (None, text),
+    }
+}
+
+/// The folded name of what calls itself a plan, without that word. No two in a vote share one.
+pub(super) fn plan_name(text: &str) -> Option<String> {
+    let name = fold(parted(text).0.unwrap_or(text));
+    name.strip_prefix("plan ").map(str::to_owned)
 }
 
 /// The index of the choice that `typed` gives by its number, alone or before its words.
@@ -31,6 +66,7 @@ pub(super) fn numbered(vote: &Vote, typed: &str) -> Result<Option<usize>, Refusa
             Ok(index) if index < vote.choices.len() => Ok(Some(index)),
             _ => refuse!("The choices are numbered 1 to {}.", vote.choices.len()),
         },
+        Err(_) if !typed.starts_with(|it: char| it.is_ascii_digit()) => Ok(None),
         Err(_) => Ok(vote.choices.iter().enumerate().position(|(index, choice)| {
             let labels = [label(index, choice), short_label(index, choice)];
             labels.iter().any(|label| fold(label) == fold(typed))
@@ -38,38 +74,44 @@ pub(super) fn numbered(vote: &Vote, typed: &str) -> Result<Option<usize>, Refusa
     }
 }
 
-/// The choice that `text` spells, which is added if it is new.
-pub(super) fn write_in(cx: &Context<'_>, vote: &mut Vote, text: &str) -> Result<usize, Refusal> {
-    let (mut new, _) = read(cx, text, vote.unit)?;
-    // A write-in acts for the vote's unit, or for none.
-    if new.action.take_if(|planned| Some(planned.unit) != vote.unit).is_some() {
-        new.label = text.to_owned();
-    }
-    let is_same = |old: &Choice| {
-        fold(&old.label) == fold(&new.label) || old.action.is_some() && old.action == new.action
+/// The index of the choice that `typed` spells whole, or whose name it is.
+pub(super) fn named(vote: &Vote, typed: &str) -> Option<usize> {
+    let typed = fold(typed);
+    let is_its_name = |choice: &Choice| {
+        let name = parted(&choice.label).0.map(fold);
+        name.is_some_and(|name| without_plan(&name) == without_plan(&typed))
     };
-    if let Some(index) = vote.choices.iter().position(is_same) {
-        return Ok(index);
-    }
-    // Words that play nothing, and that pick out one choice, are a vote for it.
-    let mut labels = Names::new("choice");
-    vote.choices
-        .iter()
-        .enumerate()
-        .for_each(|(index, old)| labels.add(index, &old.label, &old.label));
-    if let (None, Some((Fit::Word, [index]))) =
-        (&new.action, labels.best(text).as_ref().map(|(fit, all)| (*fit, all.as_slice())))
-    {
-        return Ok(*index);
-    }
-    if vote.choices.len() >= MOST {
-        refuse!("This vote has {MOST} choices already. Pick one by its number.");
-    }
-    vote.choices.push(new);
-    Ok(vote.choices.len() - 1)
+    let whole = vote.choices.iter().position(|choice| fold(&choice.label) == typed);
+    whole.or_else(|| vote.choices.iter().position(is_its_name))
 }
 
-/// Reads a choice as a unit's action if it is one. If it only starts like one, says why it is not.
+fn without_plan(name: &str) -> &str {
+    name.strip_prefix("plan ").unwrap_or(name)
+}
+
+/// The index of the listed choice that a write-in, read from `typed`, comes to.
+pub(super) fn same_as(vote: &Vote, new: &Choice, typed: &str) -> Option<usize> {
+    let name = |choice: &Choice| parted(&choice.label).0.map(fold);
+    // Steps with no name of their own are a vote for the plan that has them.
+    let is_same = |old: &Choice| {
+        fold(&old.label) == fold(&new.label)
+            || old.action.is_some()
+                && old.action == new.action
+                && name(new).is_none_or(|new| Some(new) == name(old))
+    };
+    vote.choices.iter().position(is_same).or_else(|| {
+        // Words that play nothing, and that pick out one choice, are a vote for it.
+        let mut labels = Names::new("choice");
+        let listed = vote.choices.iter().enumerate().filter(|_| new.action.is_none());
+        listed.for_each(|(index, old)| labels.push(index, &old.label, &old.label));
+        match labels.best(typed)? {
+            (Fit::Word, all) if all.len() == 1 => all.first().copied(),
+            _ => None,
+        }
+    })
+}
+
+/// Reads a choice as a unit's turn if it is one. If it only starts like one, says why it is not.
 pub(super) fn read(
     cx: &Context<'_>,
     text: &str,
@@ -78,56 +120,21 @@ pub(super) fn read(
     if text.chars().count() > MAX_LENGTH || fold(text).is_empty() {
         refuse!("A choice has from 1 to {MAX_LENGTH} characters.");
     }
-    let words = Choice {
-        label: text.split_whitespace().collect::<Vec<&str>>().join(" "),
-        action: None,
-        outside: 0,
-    };
-    if !CommandName::starts_action(text) || sight::units(cx.game(), &Viewer::Public).is_empty() {
+    let label = on_one_line(&text.trim().replace('\n', "; "));
+    let words = Choice { label, action: None, outside: 0, is_write_in: false };
+    let (name, steps) = parted(text);
+    if !planned::starts(steps) || sight::units(cx.game(), &Viewer::Public).is_empty() {
         return Ok((words, None));
     }
-    match planned::read(cx, text, unit) {
-        Ok((planned, action)) => {
-            actor::check_trust(cx, &action)?;
-            let label = spelling::with_names(&planned.line, cx.game(), &Viewer::Public)
-                .unwrap_or(words.label);
-            Ok((Choice { label, action: Some(planned), outside: 0 }, None))
+    match planned::read(cx, steps, unit) {
+        Ok(planned) => {
+            let spelt = planned::spelt(cx, &planned).map(|steps| match name {
+                Some(name) => format!("{}: {steps}", on_one_line(name)),
+                None => steps,
+            });
+            let label = spelt.unwrap_or_else(|| words.label.clone());
+            Ok((Choice { label, action: Some(planned), ..words }, None))
         }
         Err(why) => Ok((words, Some(why))),
     }
-}
-
-/// How a list of choices was read, where it may have been meant otherwise.
-pub(super) fn note_on_reading(labels: &[String], is_timed: bool) -> Option<Line> {
-    let words = Words::new(labels.last()?);
-    if labels.len() == 1 && labels[0].contains([',', '/', ';']) {
-        return Some("Read as one choice. Choices are parted by |.".into());
-    }
-    let mut endings = (words.len().saturating_sub(2).max(1)..words.len())
-        .map(|start| words.text_of(start..words.len()));
-    let ending = endings.find(|ending| !is_timed && duration::parse_duration(ending).is_some())?;
-    Some(
-        format!("Read as part of the last choice: “{ending}”. A vote's duration comes first.")
-            .into(),
-    )
-}
-
-/// The choices of a text, parted by `|` or, where it has none, by `or`. Their own numbers
-/// are dropped.
-pub(super) fn split(text: &str) -> Vec<String> {
-    let words = Words::new(text);
-    let runs = words
-        .split(|word| word.is("or"))
-        .filter_map(|run| Some(&text[run.first()?.span.start..run.last()?.span.end]));
-    let parts: Vec<&str> = if text.contains(['|', '\n']) {
-        text.split(['|', '\n']).filter(|part| !part.trim().is_empty()).collect()
-    } else {
-        runs.collect()
-    };
-    let label = |(part, number): (&str, usize)| {
-        let mut words = Words::new(part);
-        words.eat(&[&format!("{number}."), &format!("{number})")]);
-        (!words.is_empty()).then(|| words.text().to_owned())
-    };
-    parts.into_iter().zip(1..).filter_map(label).collect()
 }

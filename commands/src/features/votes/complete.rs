@@ -2,35 +2,73 @@
 
 use volley_rules::{Viewer, fold};
 
-use super::choices;
-use crate::completion::{completion_of, finish_from, one_of, owned};
+use super::{choices, opening, which};
+use crate::completion::{any_member, completion_of, finish_from, one_of, owned};
 use crate::context::Context;
 use crate::features::actions::complete::{acting_unit, whole_line};
 use crate::features::calls::planned;
-use crate::grammar::{Words, duration, rolled};
+use crate::grammar::{Words, rolled};
+use crate::names::{CommandName, VOTE_CAST, VOTE_CLOSE, VOTE_EXTEND};
 use crate::outcome::Completion;
+use crate::table::Vote;
+use crate::text::fits;
+
+const DURATIONS: [&str; 3] = ["12h", "24h", "2 days"];
+
+/// The choices of the open votes, or after an `@` those who could be followed.
+pub(super) fn ballot(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    match text.find('@') {
+        Some(at) => finish_from(text, at, |typed| any_member(cx, typed)),
+        None => choice(cx, VOTE_CAST, text),
+    }
+}
+
+pub(super) fn winner(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    let several = cx.table.state.votes.len() > 1;
+    let mut texts = if several { vote(cx, text) } else { Vec::new() };
+    texts.extend(choice(cx, VOTE_CLOSE, text));
+    texts
+}
+
+/// The numbers of the open votes.
+pub(super) fn vote(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    let numbers = cx.table.state.votes.iter().map(|vote| format!("#{}", vote.opened));
+    numbers.filter(|number| number.contains(text.trim())).map(completion_of).collect()
+}
+
+pub(super) fn extension(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    let votes = cx.table.state.votes.iter();
+    let lines = votes.flat_map(|vote| DURATIONS.map(|it| own_text(cx, VOTE_EXTEND, vote, it)));
+    lines.filter(|line| line.contains(text.trim())).map(completion_of).collect()
+}
 
 /// Each choice that holds what was typed, as [`choices::numbered`] reads it.
-pub(super) fn choice(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let all = cx.table.state.vote.iter().flat_map(|vote| vote.choices.iter().enumerate());
-    let texts = all.filter_map(|(index, choice)| {
-        let label = choices::short_label(index, choice);
+fn choice(cx: &Context<'_>, command: CommandName, text: &str) -> Vec<Completion> {
+    let (votes, typed) = (&cx.table.state.votes, fold(text));
+    let all = votes.iter().flat_map(|vote| (0..vote.choices.len()).map(move |it| (vote, it)));
+    let texts = all.filter_map(|(vote, index)| {
+        let spelt = |label: &str| own_text(cx, command, vote, label);
+        let label = spelt(&choices::short_label(index, &vote.choices[index]));
         // Such an ending would be read as a clause of the command, and not as part of the choice.
         let has_clause = Words::new(&label).last().is_some_and(|word| word.copies().is_some())
             || !rolled::split(&label).1.is_empty();
-        let fits = fold(&choices::label(index, choice)).contains(&fold(text));
-        fits.then(|| if has_clause { (index + 1).to_string() } else { label })
+        let is_unfit = has_clause || !fits(&label, choices::MAX_OFFERED);
+        let holds = fold(&spelt(&choices::label(index, &vote.choices[index]))).contains(&typed);
+        holds.then(|| if is_unfit { spelt(&(index + 1).to_string()) } else { label })
     });
     texts.map(completion_of).collect()
 }
 
+/// `text` with the vote's number before it, where that is needed.
+fn own_text(cx: &Context<'_>, command: CommandName, vote: &Vote, text: &str) -> String {
+    let line = which::line(cx, command, vote, text);
+    CommandName::split(&line).map_or(text, |(_, text)| text).to_owned()
+}
+
 /// The text of `/vote open`: a duration, and then actions that could be played, parted by `|`.
 pub(super) fn opening(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let words = Words::new(text);
-    let is_duration = |count: &usize| duration::parse_duration(words.text_of(0..*count)).is_some();
-    let timed = (1..=words.len().min(6)).rev().find(is_duration);
-    let first = timed.map_or(0, |count| words[count - 1].span.end);
-    let start = text.rfind('|').map_or(first, |bar| bar + 1);
+    let first = opening::terms(text).map_or(0, |terms| text[..terms.end].trim_end().len());
+    let start = text.rfind(['|', ';', '?']).map_or(first, |mark| mark + 1).max(first);
     let last = text[start..].trim();
 
     let shared = planned::shared_unit(cx).filter(|_| !last.contains(" as "));
@@ -44,7 +82,7 @@ pub(super) fn opening(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let actions = |text: &str| whole_line(cx, unit, text, could_be);
 
     let mut lines = match start {
-        0 => one_of(text, || owned(&["12h", "24h", "2 days"])),
+        0 => one_of(text, || owned(&DURATIONS)),
         _ => Vec::new(),
     };
     lines.extend(finish_from(text, start, actions));
@@ -55,7 +93,9 @@ pub(super) fn opening(cx: &Context<'_>, text: &str) -> Vec<Completion> {
         lines.extend(next);
     }
     if start == first {
-        lines.extend(finish_from(text, start, |text| one_of(text, || owned(&["yes | no"]))));
+        lines.extend(finish_from(text, start, |text| {
+            one_of(text, || owned(&["yes | no", "approval yes | no"]))
+        }));
     }
     lines
 }

@@ -8,14 +8,14 @@ use volley_rules::{Line, Viewer};
 
 use super::words::Passage;
 use super::{Alias, SOMEONE, Traces, former_member, has_phrase};
-use crate::names::{CommandName, MACRO_SET, ORDERS, VOTE_CAST};
+use crate::names::{CommandName, MACRO_SET, ORDERS, VOTE_CAST, VOTE_WITHDRAW};
 use crate::stored;
 use crate::table::log::Actor;
 use crate::text::plain;
 use crate::view::ViewError;
 
 /// The commands whose private text is a copy of something that an erasure deletes.
-const DELETED: [CommandName; 3] = [ORDERS, VOTE_CAST, MACRO_SET];
+const DELETED: [CommandName; 4] = [ORDERS, VOTE_CAST, VOTE_WITHDRAW, MACRO_SET];
 
 /// The fields of a host's records that hold no one's words.
 const NOT_WORDS: [&str; 8] =

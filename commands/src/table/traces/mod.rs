@@ -83,12 +83,17 @@ impl Traces {
         state.orders.retain(|_, orders| *orders != Default::default());
 
         let mut texts = Vec::new();
-        if let Some(vote) = &mut state.vote {
-            vote.ballots.remove(member);
+        for vote in &mut state.votes {
+            vote.forget(member);
+            vote.unname_posters(|name| self.reword_own(name).is_some(), SOMEONE);
             if vote.opener == *member {
                 vote.opener = former_member();
             }
-            texts.extend(vote.choices.iter_mut().map(|choice| &mut choice.label));
+            texts.extend(&mut vote.question);
+            for choice in &mut vote.choices {
+                texts.push(&mut choice.label);
+                texts.extend(choice.action.as_mut().map(|planned| &mut planned.line));
+            }
         }
         if let Some(call) = &mut state.call {
             // The channel has seen those dice, so they still count.
@@ -96,6 +101,7 @@ impl Traces {
                 (roll.member, roll.name) = (Some(former_member()), SOMEONE.to_owned());
             }
             texts.extend(&mut call.purpose);
+            texts.extend(call.action.as_mut().map(|planned| &mut planned.line));
         }
         texts.extend(state.book.clocks.iter_mut().map(|clock| &mut clock.name));
         for text in texts {

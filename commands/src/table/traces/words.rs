@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::{SOMEONE, Traces};
 
 /// What comes before a member's name, where a line names one.
-const BEFORE_A_MEMBER: [&str; 8] = [
+const BEFORE_A_MEMBER: [&str; 9] = [
     "@",
+    "follows ",
     "owner=",
     "owner=\"",
     "gm add ",
@@ -22,8 +23,10 @@ const BEFORE_A_MEMBER: [&str; 8] = [
 ];
 
 /// What comes after one.
-const AFTER_A_MEMBER: [&str; 9] = [
+const AFTER_A_MEMBER: [&str; 11] = [
     " rolls",
+    " votes",
+    " is not counted",
     " rolled in secret",
     " plays ",
     " is away",

@@ -1,0 +1,90 @@
+//! Telling a voter why their write-in cannot be played, and which line could be.
+
+use volley_rules::internal::Mark;
+use volley_rules::{Line, Refusal, UnitId, Viewer};
+
+use super::{choices, reading, which};
+use crate::context::Context;
+use crate::features::calls::planned;
+use crate::features::orders;
+use crate::grammar::spelling;
+use crate::hints;
+use crate::names::{ATTACK, CommandName, MOVE, VOTE_CAST};
+use crate::reply::{Reply, ValidFor};
+use crate::table::Vote;
+
+/// The most lines that are tried in the place of one.
+const MOST_TRIES: usize = 8;
+
+/// Why the write-in at `index` will not be played as things stand, if it reads like an action.
+pub(super) fn fault(
+    cx: &Context<'_>,
+    vote: &Vote,
+    (index, doubt): &(usize, Option<Refusal>),
+) -> Option<(&'static str, Refusal)> {
+    match &vote.choices.get(*index)?.action {
+        None => Some(("It is only words, and will play nothing. ", doubt.clone()?)),
+        // What it has spent this round is no fault of a plan for the next.
+        Some(planned) if cx.game().unit(planned.unit).ok()?.is_done() => None,
+        Some(planned) => {
+            Some(("As things stand, it cannot be played. ", planned::fault(cx, planned)?))
+        }
+    }
+}
+
+/// Adds the fault of a write-in, and a line that would work, with its button if `is_private`.
+pub(super) fn tell(
+    cx: &Context<'_>,
+    reply: &mut Reply,
+    vote: &Vote,
+    written: &(usize, Option<Refusal>),
+    is_private: bool,
+) {
+    let Some((verdict, why)) = fault(cx, vote, written) else { return };
+    reply.say(Line::from(verdict).then(why.reason().clone()));
+    let turn = || cx.table.state.votes.iter().find(|it| it.unit.is_some() && !it.tied);
+    let target = reading::subject(cx, vote).map(|unit| (vote, unit));
+    let Some((target, unit)) = target.or_else(|| turn().and_then(|it| Some((it, it.unit?)))) else {
+        return;
+    };
+    let (name, steps) = choices::parted(&vote.choices[written.0].label);
+    let Some(mended) = mended(cx, steps, unit, &why) else { return };
+    let text = name.map_or(mended.clone(), |name| format!("{name}: {mended}"));
+    let line = which::line(cx, VOTE_CAST, target, &text);
+    reply.say(Line::from("This would work: ").code(&line));
+    let button = ValidFor::Vote(target.opened).button("Vote for that", &line, &line);
+    reply.private_buttons.extend(button.filter(|_| is_private));
+}
+
+/// Steps like `text` that `unit` could take: with a slip mended, a move first, less, or else its
+/// plain attack.
+fn mended(cx: &Context<'_>, text: &str, unit: UnitId, why: &Refusal) -> Option<String> {
+    let (game, steps) = (cx.game(), orders::split(text));
+    let (typed, meant) = why.candidates().unwrap_or_default();
+    let respelt = meant.iter().filter_map(|(_, id)| spelling::swap(text, typed, id));
+    let hinted = hints::lines(why).filter_map(|line| match CommandName::split(&line)? {
+        (MOVE, _) => Some(format!("{}; {text}", &line[1..])),
+        (command, _) if command.is_action() && steps.len() == 1 => Some(line[1..].to_owned()),
+        _ => None,
+    });
+    let shorter = (1..steps.len()).rev().map(|count| steps[..count].join("; "));
+    let tries = [text.to_owned()].into_iter().chain(respelt).chain(hinted).chain(shorter);
+
+    let actor = game.unit(unit).ok()?;
+    let (foes, folded) = (game.foes(actor), volley_rules::fold(text));
+    let named = foes.iter().copied().find(|foe| folded.contains(&volley_rules::fold(foe.name())));
+    let foe = named.or_else(|| Mark::Nearest.pick(actor, foes, &Viewer::Public));
+    // The weapons of a hidden unit are not the voters' to know.
+    let may_attack = CommandName::split(text).is_some_and(|(command, _)| command == ATTACK)
+        && actor.is_known_to(&Viewer::Public);
+    let plain = foe.filter(|_| may_attack).into_iter().flat_map(|foe| {
+        let attack = game.standard_attack(actor, foe);
+        let attack = attack.map(|it| format!("{} {}", ATTACK.as_str(), spelling::attack(&it)));
+        attack.into_iter().chain([format!("{} toward {}", MOVE.as_str(), foe.id())])
+    });
+    tries.take(MOST_TRIES).chain(plain).find_map(|text| {
+        let planned = planned::read(cx, &text, Some(unit)).ok().filter(|it| it.unit == unit)?;
+        let is_sound = actor.is_done() || planned::fault(cx, &planned).is_none();
+        planned::spelt(cx, &planned).filter(|_| is_sound)
+    })
+}
