@@ -36,7 +36,9 @@ fn table_for(command: &str) -> Server {
         "shields" => (TITAN, &["/damage warhound 1"]),
         "rest" => (TITAN, &["/fight end"]),
         "amend" => (TITAN, &["/attack turbolaser stompa"]),
-        "vote cast" | "vote close" => (TITAN, &["/vote open left | right"]),
+        name if name.starts_with("vote ") && name != "vote open" => {
+            (TITAN, &["/vote open left | right"])
+        }
         "sheet delete" => (&[], &["/join warhound as Tankred", "/sheet save"]),
         "macro delete" => (&[], &["/macro set sneak 3d6"]),
         "gm remove" => (TITAN, &["/gm add @ann"]),
@@ -67,7 +69,11 @@ fn each_option_is_described_by_an_example_that_works() {
             faults.push(format!("/{name} is not described in a few plain words: {hint}"));
         }
         let mut server = table_for(name);
-        let outcome = server.say(&format!("/{name} {example}"));
+        let request = server.request("gm", Input::Line(format!("/{name} {example}")));
+        let outcome = match name {
+            "vote import" => server.run(&request.with_file("thread.txt", "Tom:\n[X] left".into())),
+            _ => server.run(&request),
+        };
         if outcome.is_refusal() {
             faults.push(format!("/{name} {example}: {}", server.text(&outcome)));
         }

@@ -125,8 +125,10 @@ fn a_mistyped_line_is_refused_or_means_the_same_or_says_how_it_was_read() {
                 }
                 let (table, said) = result(&mut server, &outcome);
                 // A name, a comment or a choice is free text, which the reply repeats.
-                let is_told =
-                    said.contains("read as") || said.contains(changed.to_lowercase().trim());
+                let mut words = changed.split_whitespace().filter(|word| !word.contains("[["));
+                let is_told = said.contains("read as")
+                    || said.contains(changed.to_lowercase().trim())
+                    || changed.contains("[[") && words.all(|word| said.contains(word));
                 if !is_told && (&table, &said) != (&clean.0, &clean.1) {
                     faults.push(format!("{input} as {line}:\n{said}"));
                 }

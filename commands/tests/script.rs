@@ -89,9 +89,12 @@ impl Played {
                 vec![server.run(&Request::due(server.place.clone(), server.now, [0; 32]))]
             }
             "channel" | "thread" => {
-                let (place, parent) =
-                    (Place::new("server", rest), server.place.channel().to_owned());
-                server.place = if word == "thread" { place.in_parent(parent) } else { place };
+                let place = Place::new("server", rest);
+                if word == "channel" {
+                    rest.clone_into(&mut server.channel);
+                }
+                server.place =
+                    if word == "thread" { place.in_parent(&server.channel) } else { place };
                 Vec::new()
             }
             "press" | "pick" => {

@@ -42,6 +42,8 @@ pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
 pub struct Server {
     pub store: BTreeMap<String, Vec<u8>>,
     pub place: Place,
+    /// The channel that a script's threads are opened in.
+    pub channel: String,
     pub now: Timestamp,
     /// Every button posted so far, oldest first.
     pub buttons: Vec<Button>,
@@ -52,7 +54,8 @@ pub struct Server {
 impl Server {
     pub fn new(seed: u64) -> Self {
         let (place, now) = (Place::new("server", "table"), Timestamp::from_seconds(1_800_000_000));
-        Self { store: BTreeMap::new(), place, now, buttons: Vec::new(), seed, requests: 0 }
+        let channel = "table".to_owned();
+        Self { store: BTreeMap::new(), place, channel, now, buttons: Vec::new(), seed, requests: 0 }
     }
 
     /// Plays lines that must all be accepted.

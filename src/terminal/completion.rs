@@ -58,7 +58,7 @@ impl Helper for TabKey {}
 /// The commands, and the prompt's own words, that `typed` is the start of.
 fn names(typed: &str, with_own_words: bool) -> Vec<Pair> {
     let commands = volley_commands::commands().iter().map(|it| format!("/{}", it.name()));
-    let own_words = ["channel", "wait", "quit"].into_iter().filter(|_| with_own_words);
+    let own_words = ["channel", "thread", "wait", "quit"].into_iter().filter(|_| with_own_words);
     let typed = typed.to_lowercase();
     let names = commands.chain(own_words.map(String::from)).filter(|it| it.starts_with(&typed));
     names.map(|name| Pair { replacement: format!("{name} "), display: name }).collect()

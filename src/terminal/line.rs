@@ -15,6 +15,8 @@ pub enum Step<'a> {
     Post { speaker: &'a str, text: &'a str },
     /// `channel ruins`.
     Channel(&'a str),
+    /// `thread cellar`: a thread of the current channel, or of the current thread's.
+    Thread(&'a str),
     /// `wait 25h`, in seconds.
     Wait(u64),
     /// None of those, and what to type instead.
@@ -34,6 +36,10 @@ pub fn parse(line: &str) -> Option<Step<'_>> {
         }
         (Some(speaker), text) => Step::Post { speaker, text },
         _ if word.eq_ignore_ascii_case("channel") => channel(rest.trim()),
+        _ if word.eq_ignore_ascii_case("thread") => match channel(rest.trim()) {
+            Step::Channel(name) => Step::Thread(name),
+            mistake => mistake,
+        },
         _ if word.eq_ignore_ascii_case("wait") => wait(rest.trim()),
         _ if line.contains("[[") => Step::Post { speaker: GM, text: line },
         _ => Step::Mistake(match volley_commands::find(line) {
@@ -95,6 +101,7 @@ mod tests {
             ("ann: wait 1h", Step::Post { speaker: "ann", text: "wait 1h" }),
             ("wait: /done", Step::Command { speaker: "wait", line: "/done" }),
             ("I say: [[1d6]]", Step::Post { speaker: GM, text: "I say: [[1d6]]" }),
+            ("thread cellar", Step::Thread("cellar")),
             ("Channel  #old ruins", Step::Channel("old ruins")),
             ("wait 25h", Step::Wait(90_000)),
         ] {

@@ -26,6 +26,8 @@ const FURTHEST_AHEAD: u64 = 1_000 * 365 * 86_400;
 pub struct Session {
     engine: Engine,
     channel: String,
+    /// The channel that the current one is a thread of.
+    parent: Option<String>,
     seconds_ahead: u64,
     timers: Timers,
 }
@@ -66,7 +68,7 @@ impl Session {
         let stored = stored.map(|json| serde_json::from_slice(&json).map_err(ViewError::new));
         let seconds_ahead = stored.transpose()?.unwrap_or(0);
         let timers = Timers::new(engine.clone())?;
-        Ok(Self { engine, channel: FIRST_CHANNEL.into(), seconds_ahead, timers })
+        Ok(Self { engine, channel: FIRST_CHANNEL.into(), parent: None, seconds_ahead, timers })
     }
 
     pub fn channel(&self) -> &str {
@@ -92,12 +94,14 @@ impl Session {
                 let id = format!("{:016x}", rand::random::<u64>());
                 self.run(self.request(speaker, Input::Post { id, text: text.into(), asked: false }))
             }
-            Step::Channel(name) => {
+            Step::Channel(name) | Step::Thread(name) => {
                 // What the timers posted was not in the channel that is current from now on.
                 for shown in exchange.messages.iter_mut().filter(|it| it.audience == Audience::Here)
                 {
                     shown.audience = Audience::Elsewhere(self.channel.clone());
                 }
+                let parent = self.parent.take().unwrap_or_else(|| self.channel.clone());
+                self.parent = (matches!(step, Step::Thread(_)) && parent != name).then_some(parent);
                 name.clone_into(&mut self.channel);
                 Outcome::default()
             }
@@ -136,7 +140,7 @@ impl Session {
     }
 
     fn place(&self) -> Place {
-        Place::new(SERVER, &self.channel)
+        self.parent.iter().fold(Place::new(SERVER, &self.channel), Place::in_parent)
     }
 
     fn note_time(&mut self, now: Timestamp) {

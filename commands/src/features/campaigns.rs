@@ -2,6 +2,7 @@
 
 use volley_rules::{Fit, Library, Line, Refusal, Span, Unit, Viewer};
 
+use super::gms;
 use super::screen::Pages;
 use crate::command::{Answer, Event};
 use crate::context::{Context, Transaction};
@@ -36,6 +37,9 @@ pub(super) fn choose(tx: &mut Transaction<'_>, name: Option<&str>) -> Result<()>
         }
         campaign.admit(shelf, &mut tx.cx.table, true)?;
         tx.cx.campaign = Some(campaign);
+        // Or the first player to start a fight here would become its GM, and read the secrets.
+        let claimed = gms::claim_if_unclaimed(tx)?;
+        tx.reply.extend(claimed);
         let note = "Its tables, and this one's threads, share their cast, notes and clocks.";
         tx.reply.small_print(Line::new().faint(note));
     }
@@ -43,6 +47,13 @@ pub(super) fn choose(tx: &mut Transaction<'_>, name: Option<&str>) -> Result<()>
         tx.reply.small_print(Line::new().faint("What came before this can no longer be undone."));
     }
     Ok(())
+}
+
+/// The system of the campaign's cast, for a table that has yet to settle on one.
+pub(super) fn system_to_follow(cx: &Context<'_>) -> Option<String> {
+    let is_open = cx.game().is_untouched() && cx.table.record.system_choice.is_none();
+    let latest = cx.campaign.as_ref().filter(|_| is_open)?.cast(&Viewer::Public).last()?;
+    Some(latest.system_id().to_owned()).filter(|system| system != cx.table.system())
 }
 
 /// Hands the campaign what the command changed. Gives the table as an undo must find it, where that
@@ -57,9 +68,9 @@ pub(crate) fn share(
     let cause = match event {
         Event::Undone => Cause::Undo,
         Event::Configured if has_moved || !tx.progress.has_played() => Cause::Setting,
-        _ if before.state.game.has_fight() && !tx.game().has_fight() => Cause::FightEnd,
         Event::UnitChanged(_) | Event::Reversed { .. } => Cause::Edit,
-        _ if tx.request.member.is_none() => Cause::FightEnd,
+        Event::Changed if before.state.game.has_fight() && !tx.game().has_fight() => Cause::Tidying,
+        _ if tx.request.member.is_none() => Cause::Tidying,
         _ => Cause::Play,
     };
     let (shelf, now) = (tx.shelf(), has_moved.then(|| tx.table.state.clone()));
@@ -145,7 +156,8 @@ pub(super) fn list(cx: &Context<'_>, page: usize) -> Result<Answer> {
     let (campaign, viewer) = (require(cx)?, cx.viewer());
     let mut lines = Vec::new();
     for unit in campaign.cast(&viewer) {
-        let mut line = unit.summary();
+        let line = Line::new().strong(unit.name()).text(" ").then(unit.health_line());
+        let mut line = unit.if_seen(line);
         if let Some(owner) = unit.owner() {
             line = line.then(unit.if_seen(Line::from(" · ").span(Span::Mention(owner.clone()))));
         }

@@ -3,15 +3,15 @@
 use volley_dice::Source;
 use volley_rules::{Line, Refusal};
 
-use super::macros::SECRET;
 use super::rolls::{self, Filled};
 use crate::command::{Command, Done, Event, Secrecy};
 use crate::completion::{ids, one_of};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
+use crate::grammar::{Words, secret};
 use crate::names::DRAW;
 use crate::outcome::Completion;
-use crate::text::{first_word, shortened};
+use crate::text::shortened;
 
 const MAX_CHOICES: usize = 200;
 
@@ -26,9 +26,7 @@ pub(super) fn commands() -> Vec<Command> {
 }
 
 fn draw(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
-    let (word, rest) = first_word(text);
-    let is_secret = word.eq_ignore_ascii_case(SECRET) && !rest.is_empty() && !rest.starts_with('|');
-    let text = if is_secret { rest } else { text };
+    let (text, is_secret) = secret::split(text)?;
     tx.dice.in_secret = is_secret;
     let Pick { from, sides, face, text } = match text.contains(['|', '\n']) {
         true => from_list(tx, text)?,
@@ -58,7 +56,8 @@ struct Pick {
 
 fn from_list(tx: &mut Transaction<'_>, text: &str) -> Result<Pick> {
     let parts = text.split(if text.contains('|') { '|' } else { '\n' });
-    let choices: Vec<&str> = parts.map(str::trim).filter(|choice| !choice.is_empty()).collect();
+    let choices: Vec<&str> =
+        parts.map(|part| Words::new(part).text()).filter(|choice| !choice.is_empty()).collect();
     if !(2..=MAX_CHOICES).contains(&choices.len()) {
         refuse!("A list has 2 to {MAX_CHOICES} choices, with | between them.");
     }

@@ -13,6 +13,7 @@ use crate::completion::{finish_with, one_of, owned};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::grammar::rolled;
+pub(super) use crate::grammar::secret::SECRET;
 use crate::names::{ATTACK, MACRO_DELETE, MACRO_LIST, MACRO_SET, ROLL};
 use crate::outcome::Completion;
 use crate::text::{excerpt, first_word};
@@ -26,7 +27,6 @@ const MAX_NAME: usize = 32;
 
 /// Words that mean something else where a roll could stand. So does the name of the attack command.
 const RESERVED: [&str; 4] = [SECRET, REVEAL, rolled::KEYWORD, TABLE];
-pub(super) const SECRET: &str = "secret";
 pub(super) const REVEAL: &str = "reveal";
 const TABLE: &str = "table";
 /// The words before what a roll must reach, or stay under.

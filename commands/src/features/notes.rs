@@ -8,8 +8,10 @@ use crate::completion::one_of;
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::grammar::Words;
+use crate::grammar::secret::{self, SECRET};
 use crate::names::NOTE;
 use crate::outcome::Completion;
+use crate::reply::Reply;
 use crate::table::Note;
 use crate::text::first_word;
 
@@ -18,14 +20,14 @@ const MAX_LENGTH: usize = 1_000;
 /// The bytes of all of them, which are stored together.
 const MAX_BYTES: usize = 48 << 10;
 
-const SECRET: &str = "secret";
+const EDIT: &str = "edit";
 const REMOVE: &str = "remove";
 const REVEAL: &str = "reveal";
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(NOTE, note, "List the table's notes, or as a GM add one")
-            .takes("note", "[[secret] TEXT or remove N or reveal N]")
+            .takes("note", "[[secret] TEXT or edit N TEXT or remove N or reveal N]")
             .completes(complete)
             .example("what to remember, such as: The ford is flooded")
             .details("Only the GMs see a secret note, until one of them reveals it."),
@@ -37,58 +39,70 @@ fn note(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if rest.is_empty() || rest.eq_ignore_ascii_case("list") {
         return Ok(list(tx, page).into());
     }
-    tx.require_gm("change the notes")?;
-    let (word, rest) = first_word(text);
-    let (word, number) = (word.to_lowercase(), rest.trim_start_matches('#').parse::<usize>());
-    match (word.trim_end_matches([':', ',']), number) {
-        (REMOVE | "delete", Ok(number)) => remove(tx, number),
-        (REVEAL, Ok(number)) => reveal(tx, number),
-        (REMOVE | "delete" | REVEAL, _)
-            if rest.is_empty() || rest.starts_with(char::is_numeric) =>
-        {
-            refuse!("After “{word}”, give the number of one note. {NOTE} lists them.")
-        }
-        (SECRET | "secretly" | "(secret)" | "[secret]", _) => add(tx, rest, true),
-        _ => refuse_doubt(text).map_err(Into::into).and_then(|()| add(tx, text, false)),
-    }
-}
-
-/// Refuses an open note that may have been meant as a secret, since a post cannot be taken back.
-fn refuse_doubt(text: &str) -> Result<(), Refusal> {
-    const BEFORE_A_NOUN: [&str; 12] =
-        ["a", "the", "is", "are", "was", "in", "his", "her", "their", "our", "my", "no"];
-    let words = Words::new(text);
-    let is_flag = |text: &str| text.trim_matches(['(', ')', '[', ']']).eq_ignore_ascii_case(SECRET);
-    let is_doubtful = match &words[..] {
-        [first, _, ..] if first.is_like(&[SECRET]) && !first.is("secrets") => true,
-        [.., before, last] => !last.quoted && is_flag(last.text) && !before.is_any(&BEFORE_A_NOUN),
-        _ => false,
-    };
-    if is_doubtful {
-        refuse!(
-            "A secret note starts with the word “{SECRET}”. If this one is for all, put it in quotes."
+    if let Ok(number) = text.trim_start_matches('#').parse() {
+        let (note, mut reply) = (numbered(tx, number)?, Reply::titled(format!("Note {number}")));
+        reply.say(note.text);
+        return Ok(
+            if note.is_secret { Answer::private(reply) } else { Answer::public(reply) }.into()
         );
     }
-    Ok(())
+    tx.require_gm("change the notes")?;
+    let (word, rest) = first_word(text);
+    let number = |text: &str| text.trim_start_matches('#').trim_end_matches(':').parse::<usize>();
+    let (word, (first, new)) = (word.to_lowercase(), first_word(rest));
+    match (word.as_str(), number(rest), number(first)) {
+        (REMOVE | "delete", Ok(number), _) => remove(tx, number),
+        (REVEAL, Ok(number), _) => reveal(tx, number),
+        (EDIT, Err(_), Ok(number)) => edit(tx, number, new),
+        (REMOVE | "delete" | REVEAL | EDIT, ..)
+            if rest.is_empty() || rest.starts_with(char::is_numeric) =>
+        {
+            let more = if word == EDIT { " and its new text" } else { "" };
+            refuse!("After “{word}”, give the number of one note{more}. {NOTE} lists them.")
+        }
+        _ => {
+            let (text, is_secret) = secret::split(text)?;
+            add(tx, text, is_secret)
+        }
+    }
 }
 
 fn add(tx: &mut Transaction<'_>, typed: &str, is_secret: bool) -> Result<Done> {
+    let note = Note { id: tx.table.state.book.new_id(), text: clean(typed)?, is_secret };
+    put(tx, &note)?;
+    tell(tx, if is_secret { "Noted in secret" } else { "Noted" }, &note)
+}
+
+fn edit(tx: &mut Transaction<'_>, number: usize, typed: &str) -> Result<Done> {
+    let note = Note { text: clean(typed)?, ..numbered(tx, number)? };
+    put(tx, &note)?;
+    tell(tx, &format!("Note {number} is changed"), &note)
+}
+
+fn clean(typed: &str) -> Result<String, Refusal> {
     let text = Words::new(typed).text().split_whitespace().collect::<Vec<&str>>().join(" ");
-    let book = &mut tx.table.state.book;
-    let bytes: usize = book.notes().iter().map(|note| note.text.len()).sum();
     if text.is_empty() {
         refuse!("After “{SECRET}”, write the note.");
     }
     if text.chars().count() > MAX_LENGTH {
         refuse!("A note has at most {MAX_LENGTH} characters.");
     }
-    if book.notes().len() >= MAX_NOTES || bytes + text.len() > MAX_BYTES {
+    Ok(text)
+}
+
+/// Stores a note, in the place of any that has its id.
+fn put(tx: &mut Transaction<'_>, note: &Note) -> Result<(), Refusal> {
+    let book = &mut tx.table.state.book;
+    book.change_notes(|notes| match notes.iter_mut().find(|other| other.id == note.id) {
+        Some(old) => *old = note.clone(),
+        None => notes.push(note.clone()),
+    });
+    let bytes: usize = book.notes().iter().map(|note| note.text.len()).sum();
+    if book.notes().len() > MAX_NOTES || bytes > MAX_BYTES {
         let size = MAX_BYTES >> 10;
         refuse!("There can be {MAX_NOTES} notes, of {size} KB in all. Remove an old one first.");
     }
-    let note = Note { id: book.new_id(), text, is_secret };
-    book.change_notes(|notes| notes.push(note.clone()));
-    tell(tx, if is_secret { "Noted in secret" } else { "Noted" }, &note)
+    Ok(())
 }
 
 fn remove(tx: &mut Transaction<'_>, number: usize) -> Result<Done> {

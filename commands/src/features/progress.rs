@@ -6,6 +6,7 @@ use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{finish_with, owned};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
+use crate::grammar::secret::SECRET;
 use crate::grammar::{Word, Words};
 use crate::names::CLOCK;
 use crate::outcome::Completion;
@@ -18,7 +19,6 @@ const MAX_SEGMENTS: u32 = 100;
 /// The most segments that are drawn one by one.
 const MOST_DRAWN: u32 = 12;
 
-const SECRET: &str = "secret";
 const REVEAL: &str = "reveal";
 const OFF: &str = "off";
 
@@ -50,14 +50,17 @@ fn clock(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let change = take_change(&mut words)?;
     secrecy = secrecy.or_else(|| take_secrecy(&mut words));
     let names = names(tx);
-    if words.len() > 1 && names.best(words.text()).is_none() && words.eat(&[SECRET]) {
+    let leads = [SECRET, "secret:", "(secret)", "secretly", "hidden:"];
+    if words.len() > 1 && names.best(words.text()).is_none() && words.eat(&leads) {
         secrecy = Some(true);
     }
     if change.is_none() && secrecy.is_none() {
         return Ok(list(tx, words.text())?.into());
     }
     tx.require_gm("change a clock")?;
-    if let Some(slip) = words.iter().skip(1).find_map(|word| word.as_slip_for(&[SECRET])) {
+    if let Some(slip) =
+        words.iter().filter(|_| words.len() > 1).find_map(|word| word.as_slip_for(&[SECRET]))
+    {
         return Err(slip.into());
     }
     let is_known = names.best(words.text()).is_some_and(|(fit, _)| fit == Fit::Exact);
@@ -86,7 +89,8 @@ fn clock(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 }
 
 fn take_secrecy(words: &mut Words<'_>) -> Option<bool> {
-    let secret = words.len() > 1 && words.eat_last(&[SECRET, "hidden", "secretly"]);
+    let secret =
+        words.len() > 1 && words.eat_last(&[SECRET, "(secret)", "hidden", "secretly", "private"]);
     let open = !secret && words.len() > 1 && words.eat_last(&[REVEAL, "public"]);
     (secret || open).then_some(secret)
 }

@@ -116,7 +116,9 @@ const KEYS: [Key; 9] = [
         },
         change: |tx, typed| {
             let is_off = typed.word().eq_ignore_ascii_case("off");
-            campaigns::choose(tx, (!is_off).then_some(typed.text))
+            campaigns::choose(tx, (!is_off).then_some(typed.text))?;
+            let system = campaigns::system_to_follow(tx);
+            system.map_or(Ok(()), |text| change_system(tx, &Typed { text: &text, ..*typed }))
         },
     },
 ];

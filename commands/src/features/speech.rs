@@ -79,7 +79,19 @@ fn split_speaker<'t>(cx: &Context<'_>, text: &'t str) -> (&'t str, Option<UnitId
         let is_name = fit >= Fit::Word && !words.iter().all(|it| it.is_any(&["the", "of", "one"]));
         (is_whole || is_bare && is_name).then(|| (text[..at].trim_end(), Some(unit.id())))
     };
-    starts.take(3).find_map(speaker).unwrap_or((text, None))
+    starts.take(3).find_map(speaker).or_else(|| split_leading(cx, text)).unwrap_or((text, None))
+}
+
+/// The same for `as Ogre: None shall pass`. In “as Ogre falls”, the name is part of the text.
+fn split_leading<'t>(cx: &Context<'_>, text: &'t str) -> Option<(&'t str, Option<UnitId>)> {
+    let (words, names) = (Words::new(text), cx.unit_names());
+    let (length, _) =
+        words.longest(&names, 1, words.len().saturating_sub(1)).filter(|it| it.1 >= Fit::Word)?;
+    let (name, rest) = (words.text_of(1..1 + length), &text[words.get(1 + length)?.span.start..]);
+    let starts_speech = rest.starts_with(|it: char| it.is_uppercase() || "\"“*".contains(it));
+    let is_meant =
+        words[0].is("as") && (name.ends_with(':') || words[0].text == "as" && starts_speech);
+    Some((rest, Some(names.pick(name).ok().filter(|_| is_meant)?)))
 }
 
 /// The unit that speaks. A GM who has none narrates.

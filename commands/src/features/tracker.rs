@@ -113,6 +113,10 @@ fn within(table: &Table, rows: usize) -> Reply {
     let (lines, is_whole) = roster(table, &standing, rows - open.min(most));
     let is_whole = is_whole && open <= most;
     reply.extend(lines);
+    // They would seem to be among the enemies.
+    if out.iter().any(|unit| unit.side() == Side::Players) && !standing.is_empty() {
+        reply.say(Line::new().faint("Out"));
+    }
     out.sort_by_key(|unit| (unit.has_withdrawn(), unit.health_word()));
     for alike in out.chunk_by(|first, second| first.health_word() == second.health_word()) {
         let mark = if alike[0].has_withdrawn() { "🏳️ " } else { "💀 " };

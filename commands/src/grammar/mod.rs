@@ -8,6 +8,7 @@ pub(crate) mod duration;
 pub(crate) mod name;
 pub(crate) mod prose;
 pub(crate) mod rolled;
+pub(crate) mod secret;
 pub(crate) mod settings;
 pub(crate) mod spelling;
 mod words;

@@ -60,7 +60,7 @@ impl<'a> Keys<'a> {
             Some(next) if next.is_any(&["+", "-"]) && is_at(words, index + 2, "=") => true,
             _ if word.is_any(&FLAGS) || self.is_value_first(words, index) => true,
             _ if self.is_forced(words, index) => true,
-            _ if word.is(ALLY) && self.extra.contains(&ALLY) => true,
+            _ if self.extra.contains(&ALLY) && self.is_marking(words, index) => true,
             _ if starts_place(words, index) || self.joined(word).is_some() => true,
             _ if self.is_maximum(words, index) || is_in_reserve(words, index) => true,
             // A word of a name may happen to be a stat, as in Hull Breaker.
@@ -68,6 +68,13 @@ impl<'a> Keys<'a> {
             Some(_) => word.is_any(self.extra) || self.system.is_setting(key),
             None => false,
         }
+    }
+
+    /// Whether a marking flag stands at `index`. In `Iron Keep` and `iron keep`, it ends a name.
+    fn is_marking(&self, words: &[Word<'_>], index: usize) -> bool {
+        let is_capital = |word: &Word<'_>| word.quoted || word.text.starts_with(char::is_uppercase);
+        words[index].is(ALLY)
+            || MARKING_FLAGS.contains(&words[index].text) && words[..index].iter().any(is_capital)
     }
 
     /// Whether `new gold=3` stands at `index`. In `Brand New hp=3`, it is the end of a name.
@@ -174,7 +181,7 @@ impl<'a> Keys<'a> {
                 },
             );
         }
-        let value = words.take(self.value_length(words));
+        let value = words.take(self.value_length(words, self.system.lists_things(&name)));
         let items: Vec<&str> = value.iter().map(|word| word.text).collect();
         let text = if name.eq_ignore_ascii_case(NAME) {
             name::free(&value, Of::Unit)?.to_owned()
@@ -208,8 +215,9 @@ impl<'a> Keys<'a> {
     }
 
     /// A value is a number with what is joined to it, or words up to the next setting.
-    fn value_length(&self, words: &Words<'_>) -> usize {
-        let numeric = words.first().is_some_and(Word::is_numeric);
+    /// A list of things is words, though it start with a count.
+    fn value_length(&self, words: &Words<'_>, is_list: bool) -> usize {
+        let numeric = !is_list && words.first().is_some_and(Word::is_numeric);
         let is_operator = |word: &Word<'_>| word.is_any(&["+", "-", "*", "/"]);
         let mut length = 1;
         while let Some(word) = words.get(length) {

@@ -37,7 +37,13 @@ impl Unit {
         let name = &new.thing.name;
         match (new.is(Category::Rune), on) {
             (false, None) if new.is(Category::Plain) => {
-                self.change_sheet(|sheet| sheet.own.add_belonging(name, 1))
+                let counted = name
+                    .split_once(' ')
+                    .and_then(|(count, what)| Some((count.parse::<u32>().ok()?, what)));
+                self.change_sheet(|sheet| match counted {
+                    Some((count, what)) => sheet.own.add(what, count.into()),
+                    None => sheet.own.add_belonging(name, 1),
+                })
             }
             (false, None) => self.carry(new),
             (true, Some(gear)) => self.fit(new, gear),

@@ -1,7 +1,7 @@
 //! What a change did to a unit, in words.
 
-use super::sheet::NONE;
-use crate::model::field::Slot;
+use super::sheet::{NONE, describe, listed};
+use crate::model::field::{Category, Kind, Slot};
 use crate::model::marks::AUTO;
 use crate::model::unit::{self, Unit};
 use crate::model::value::Value;
@@ -78,10 +78,32 @@ impl Unit {
 
     fn stat_change(&self, before: &Self, stat: Slot) -> Option<Line> {
         let line = changed(self.stat_name(stat), before.shown(stat), self.shown(stat))?;
+        if let Kind::Things(category) = self.schema().stats[stat].kind
+            && before.sheet.things(category).count() > 1
+        {
+            return Some(self.list_change(before, category).unwrap_or(line));
+        }
         Some(match self.sheet.boost(stat) {
             boost if boost == 0 || boost != before.sheet.boost(stat) => line,
             boost => line.text(format!(" (with {boost:+} from gear and effects)")),
         })
+    }
+}
+
+impl Unit {
+    /// What has come into a list and gone from it, without all that stays.
+    fn list_change(&self, before: &Self, category: Category) -> Option<Line> {
+        let described = |unit: &Unit| -> Vec<String> {
+            unit.sheet.held.iter().filter(|held| held.is(category)).map(describe).collect()
+        };
+        let (mut gone, mut come) = (described(before), described(self));
+        come.retain(|new| {
+            gone.iter().position(|old| old == new).map(|at| gone.remove(at)).is_none()
+        });
+        let parts = [("gains", come), ("loses", gone)].into_iter().filter(|(_, it)| !it.is_empty());
+        let parts = parts.map(|(verb, things)| Line::from(verb).plain(" ").strong(listed(things)));
+        let parts = Line::join(parts, ", ");
+        (!parts.is_empty()).then(|| Line::from(category.section()).plain(": ").then(parts))
     }
 }
 

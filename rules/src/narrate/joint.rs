@@ -121,8 +121,8 @@ fn headed(joint: Joint, dice: Option<&Throw>, units: &[&Unit]) -> Card {
         (Joint::GainEffect, _) => (format!("An effect on {names}"), None),
         (Joint::LoseEffect, _) => (format!("An effect leaves {names}"), None),
         (Joint::Change, _) => (format!("{names} are changed"), None),
-        (Joint::Receive, _) => (format!("{names} receive something"), None),
-        (Joint::GiveUp, _) => (format!("{names} give something up"), None),
+        (Joint::Receive, _) => (format!("A gift for {names}"), None),
+        (Joint::GiveUp, _) => (format!("Taken from {names}"), None),
         (Joint::Flee, _) => (format!("🏃 {names} flee"), None),
         (Joint::Leave, _) => (format!("{names} leave the table"), None),
     };

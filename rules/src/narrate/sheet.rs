@@ -230,7 +230,7 @@ fn attack(sheet: &Sheet, weapon: &Thing) -> Line {
 }
 
 /// Things in words, with a count for a run of like ones.
-fn listed(things: Vec<String>) -> String {
+pub(super) fn listed(things: Vec<String>) -> String {
     let runs = things.chunk_by(String::eq).map(|run| match run.len() {
         1 => run[0].clone(),
         count => format!("{}\u{a0}×{count}", run[0]),
@@ -238,7 +238,7 @@ fn listed(things: Vec<String>) -> String {
     if things.is_empty() { NONE.into() } else { runs.collect::<Vec<String>>().join(", ") }
 }
 
-fn describe(held: &Belonging) -> String {
+pub(super) fn describe(held: &Belonging) -> String {
     let mut notes: Vec<String> = Vec::new();
     if held.is(Category::Item) && held.thing.props.number(ITEM_CHARGES) > 1 {
         notes.push(counted(held.charges(), "charge"));

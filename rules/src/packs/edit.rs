@@ -82,6 +82,12 @@ impl System {
         field.is_some_and(|field| field.takes_boosts() || matches!(field.kind, Kind::Metres))
     }
 
+    /// Whether `word` is one of its stats that lists things.
+    pub fn lists_things(&self, word: &str) -> bool {
+        let kind = self.schema.stat(word).map(|stat| &self.schema.stats[stat].kind);
+        matches!(kind, Some(Kind::Things(_) | Kind::Rewards))
+    }
+
     /// What a fight can be started with.
     pub fn option_names(&self) -> Vec<&str> {
         self.schema.options.names().collect()

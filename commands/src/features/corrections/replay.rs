@@ -7,6 +7,7 @@ use super::{amend, mark_change, react, state_before, unlist_system_choices};
 use crate::command::{Act, Amendment, Event, Logged, Secrecy};
 use crate::context::{Amending, Context, TableDice, Transaction};
 use crate::error::{Failure, Result, refuse};
+use crate::features::campaigns::{self, Return};
 use crate::features::{history, settings};
 use crate::grammar::rolled;
 use crate::names::{AMEND, CommandName, LOG, REACT};
@@ -46,6 +47,8 @@ pub(crate) fn replay(
     let original = standing.amends.map_or(standing.number, |amends| amends.original);
     let mut table = tx.table.clone();
     table.state = state_before(tx, original)?;
+    campaigns::restore(&mut tx.cx.clone(), &mut table.state, Return::Replay(original))?;
+    table.state.book = tx.table.state.book.clone();
     table.note_rewind(original);
     reactions.push(reaction.clone());
     let mut dice = tx.dice.for_replay(&standing.dice_from(|it| it != DieSource::Called)?);

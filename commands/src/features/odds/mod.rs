@@ -8,7 +8,6 @@ use volley_rules::Line;
 
 pub(super) use self::attack::of_attack;
 use self::figures::{percent, with_chart};
-use super::macros::Macros;
 use super::{actions, roll_text, rolls, setup};
 use crate::command::{Answer, Command};
 use crate::completion::{finish_from, one_of, owned};
@@ -41,9 +40,7 @@ fn odds(cx: &Context<'_>, text: &str) -> Result<Answer> {
     if let Some((ATTACK, text)) = CommandName::split(text) {
         return attack::odds(cx, text, sampler);
     }
-    let roll = Macros::load(cx)?
-        .parse(text)
-        .map_err(|error| roll_text::refusal_for(ODDS, &error, text))?;
+    let (roll, is_hidden) = rolls::for_odds(cx, text)?;
     let parts = roll.odds(&mut sampler)?;
     let title = format!("Odds of {}", shortened(text, 100));
     let mut reply = Reply::titled(&title);
@@ -61,7 +58,8 @@ fn odds(cx: &Context<'_>, text: &str) -> Result<Answer> {
     if let Some(note) = roll_text::note(&roll) {
         reply.small_print(note);
     }
-    let answer = if roll.is_secret() { Answer::private(reply) } else { Answer::public(reply) };
+    let answer =
+        if roll.is_secret() || is_hidden { Answer::private(reply) } else { Answer::public(reply) };
     let Some(first) = parts.first() else { return Ok(answer) };
     let threshold = first
         .dc()
@@ -79,8 +77,7 @@ fn check(cx: &Context<'_>, text: &str) -> Result<()> {
     if let Some((ATTACK, text)) = CommandName::split(text) {
         return attack::check(cx, text);
     }
-    Macros::load(cx)?.parse(text)?;
-    Ok(())
+    rolls::for_odds(cx, text).map(drop)
 }
 
 fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {

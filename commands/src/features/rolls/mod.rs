@@ -13,6 +13,7 @@ pub(super) use self::complete::complete;
 pub(super) use self::filling::Filled;
 pub(crate) use self::posts::roll_post;
 use self::whose::Rollers;
+pub(super) use self::whose::for_odds;
 use super::calls::Answered;
 use super::macros::Macros;
 use super::macros::{REVEAL, SECRET};

@@ -7,12 +7,12 @@ use volley_rules::{Line, Refusal, Unit, UnitId, Viewer};
 use super::Typed;
 use crate::command::{Done, Event, Secrecy};
 use crate::context::{Context, Transaction};
-use crate::error::{Result, refuse};
+use crate::error::{Failure, Result, refuse};
 use crate::features::macros::Macros;
 use crate::features::unit_rolls::UnitRoll;
 use crate::features::{actor, calls, roll_text, units};
 use crate::grammar::Words;
-use crate::names::ROLL;
+use crate::names::{CommandName, ODDS, ROLL};
 
 /// The most totals of one roll for several units.
 const MAX_TOTALS: usize = 200;
@@ -52,6 +52,9 @@ pub(super) fn read(cx: &Context<'_>, macros: &Macros, typed: &Typed<'_>) -> Resu
             _ => {}
         }
     }
+    if macros.parse_for_anyone(cx, typed.dice).is_ok_and(|(_, reads_stats)| reads_stats) {
+        refuse_unread_as(cx, typed.dice)?;
+    }
     let line = format!("{} {}", ROLL.as_str(), typed.whole);
     let (roll, unit) = match actor::choose(cx, None, &line, &cx.viewer()) {
         Ok(unit) if unit.is_known_to(&cx.viewer()) => {
@@ -72,6 +75,33 @@ pub(super) fn read(cx: &Context<'_>, macros: &Macros, typed: &Typed<'_>) -> Resu
         Some(unit) => Rollers::Unit(roll, Box::new(unit.clone())),
         None => Rollers::Member(roll),
     })
+}
+
+/// A roll for `/odds`, and whether its stats are a secret.
+pub(crate) fn for_odds(cx: &Context<'_>, text: &str) -> Result<(Roll, bool)> {
+    let typed = Typed { whole: text, dice: text, is_secret: false };
+    let rollers = read(cx, &Macros::load(cx)?, &typed).map_err(|failure| match failure {
+        Failure::Refused(why) => {
+            let lines = why.example_lines().iter().filter_map(|line| CommandName::split(line));
+            let refusal = Refusal::new(why.reason().clone());
+            lines.map(|(_, text)| ODDS.with(text)).fold(refusal, Refusal::with_example).into()
+        }
+        unreadable => unreadable,
+    })?;
+    match rollers {
+        Rollers::Member(roll) => Ok((roll, false)),
+        Rollers::Unit(roll, unit) => Ok((roll, !unit.is_known_to(&Viewer::Public))),
+        Rollers::Each { .. } => refuse!("Ask for the odds of one unit at a time."),
+    }
+}
+
+/// In a roll that reads stats, an `as` that names no unit would have it read the wrong one's.
+fn refuse_unread_as(cx: &Context<'_>, text: &str) -> Result<(), Refusal> {
+    let mut words = Words::new(text.split_once('#').map_or(text, |(dice, _)| dice));
+    let Some(at) = words.iter().position(|word| word.is("as")) else { return Ok(()) };
+    words.take(at + 1);
+    units::take_list(cx, &mut words)?;
+    refuse!("After the unit, start a comment with #.")
 }
 
 /// The units after an `as`.

@@ -39,6 +39,14 @@ pub(super) fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         if subject.units.len() > 1 { whom.trim().to_owned() } else { last.id().to_string() };
     refuse_lifting(last, &spelt, &words)?;
     let (name, mut settings) = read(tx, last, words)?;
+    let is_unknown =
+        |id: &UnitId| tx.game().unit(*id).is_ok_and(|it| !it.is_known_to(&tx.viewer()));
+    // Whether it has such a weapon is its secret.
+    if subject.units.iter().any(is_unknown)
+        && settings.iter().any(|it| it.0.eq_ignore_ascii_case(BLOCKS))
+    {
+        tx.require_gm("block a hidden unit's weapon")?;
+    }
     let is_own = |(key, _): &&mut Setting| {
         last.is_known_to(&tx.viewer()) && last.has_own(key) && !tx.game().rules().is_stat(key)
     };
@@ -200,7 +208,8 @@ pub(super) fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
             let lifted = ids(&unit.effect_names()).into_iter().map(|name| format!("{name} off"));
             return lifted.chain(owned(&["stunned", "burning", "prone"])).collect();
         }
-        let blockable = ids(&cx.game().blockable_names(unit));
+        let mut blockable = ids(&cx.game().blockable_names(unit));
+        blockable.retain(|_| unit.is_known_to(&cx.viewer()));
         let lengths =
             [ROUNDS, TURNS].into_iter().flat_map(|key| ["1", "2", "3"].map(|it| (key, it)));
         let amounts = [(DAMAGE, "1d4"), (HEAL, "1d4"), (ROLLS, "-2"), (TEMP, "5")];

@@ -1,7 +1,7 @@
 //! `/give` and `/take`: gear, counts and plain belongings.
 
 use volley_rules::internal::Joint;
-use volley_rules::internal::keys::{CHARGES, DAMAGE, HEALS, NEW};
+use volley_rules::internal::keys::{CHARGES, DAMAGE, HEALS, LASTING, NEW, SKIP};
 use volley_rules::{Fit, Line, Names, Refusal, Setting, Unit, UnitId};
 
 use super::changes::{after_unit, change, change_each};
@@ -57,6 +57,9 @@ fn give(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if words.len() > 1 && words.eat_last(&["off"]) {
         return take_from(tx, &subject, words);
     }
+    if words.len() > 2 {
+        words.eat_last(&["each"]);
+    }
     if !books::keeps(tx, &subject.units) {
         return hand_over(tx, subject, words);
     }
@@ -65,13 +68,22 @@ fn give(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if words.get(1).is_some_and(|word| word.is("=")) || is_bonus && words.len() > 2 {
         refuse!("Name the thing before its numbers. {SET} changes a unit's own stats.");
     }
-    let before = text[..words.span().start].to_owned();
+    let (before, is_signed) = (text[..words.span().start].to_owned(), words[0].is_signed());
     let (gifts, counts) = (library.gift_names(system.id()), own::in_use(tx));
     let on = words.iter().skip(1).position(|word| word.is_any(&["on", "onto"]));
     let length = name_length(&keys, &words);
     let named = words.take(on.map_or(length, |on| length.min(on + 1)));
     let gear = words.eat(&["on", "onto"]).then(|| words.take(keys.name_length(&words)).text());
     let settings = boosts_of_own(&counts, keys.take_all(words)?);
+    let has_flag = |(_, value): &&Setting| matches!(&Words::new(value)[..], [_, .., last] if last.is_any(&[SKIP, LASTING]));
+    if let Some((key, value)) =
+        settings.iter().find(has_flag).filter(|_| !text.contains(['"', '“']))
+    {
+        refuse!(
+            "Gear has no such flag, so {key} would be all of “{}”. If so, put it in quotes.",
+            excerpt(value)
+        );
+    }
     let Goods { name, count, is_new } = Goods::read(named, &[&gifts, &counts])?;
     if matches!(count, Count::All) {
         refuse!("Say how many to give.");
@@ -90,7 +102,15 @@ fn give(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if known.is_none() && is_plain && system.takes_number(typed) {
         return shift_stat(tx, &subject, typed, &count, 1);
     }
+    if is_signed && counted.is_none() {
+        refuse!(
+            "A bonus goes after the name, with its stat: sword attack=+2. A count has no sign."
+        );
+    }
     let is_count = known.is_none() && is_plain;
+    if is_count && counted.is_none() && !is_new && matches!(count, Count::Amount(_)) {
+        own::refuse_longer_name(tx, &name, &counts)?;
+    }
     let name = match known.or(counted) {
         Some(name) => name,
         None => new_name(tx, &name, is_new || !is_plain, &[&gifts, &counts])?.to_owned(),
@@ -208,7 +228,11 @@ fn hand_over(tx: &mut Transaction<'_>, mut subject: Subject, words: Words<'_>) -
     }
     subject.units.retain(|unit| *unit != giver);
     let takers = subject.units.clone();
-    let Goods { name, count, .. } = Goods::read(words, &[&held_by(tx, &[giver])])?;
+    let had = held_by(tx, &[giver]);
+    let Goods { name, count, .. } = Goods::read(words, &[&had])?;
+    if goods::exact(&had, name.text()).is_none() && tx.game().rules().is_stat(name.text()) {
+        refuse!("{} is a stat, which cannot be handed over.", excerpt(name.text()));
+    }
     if matches!(count, Count::All) && takers.len() > 1 {
         refuse!("Say how many each of them gets.");
     }

@@ -50,7 +50,7 @@ pub(super) fn take<'g>(
         words.take(1);
         words.eat(&["of"]);
         words.eat(&["the"]);
-        of_kind(&field, words, spare)?
+        of_kind(&field, words, spare, &cx.viewer())?
     };
     if group.units.is_empty() {
         refuse!("None of those is on the field.");
@@ -67,6 +67,7 @@ fn of_kind<'g>(
     field: &[&'g Unit],
     words: &mut Words<'_>,
     spare: usize,
+    viewer: &Viewer,
 ) -> Result<Group<'g>, Refusal> {
     let those = |test: &dyn Fn(&Unit) -> bool| -> Vec<&'g Unit> {
         field.iter().copied().filter(|unit| test(unit)).collect()
@@ -79,7 +80,10 @@ fn of_kind<'g>(
     let longest = words.len().saturating_sub(spare).clamp(1, LONGEST_KIND);
     for length in (1 + usize::from(is_side)..=longest).rev() {
         let typed = fold(words.text_of(0..length));
-        let units = those(&|unit| is_kind(&typed, kind(unit)) || is_kind(&typed, unit.template()));
+        let units = those(&|unit| {
+            is_kind(&typed, kind(unit))
+                || unit.is_known_to(viewer) && is_kind(&typed, unit.template())
+        });
         if !units.is_empty() && !words[length - 1].is(",") {
             words.take(length);
             let tells = |it: &&Unit| !it.is_known_to(&Viewer::Public) && !is_kind(&typed, kind(it));

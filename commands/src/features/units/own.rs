@@ -31,10 +31,11 @@ pub(super) fn mark_new(
     words: &Words<'_>,
 ) -> Result<Vec<Setting>, Refusal> {
     let mut own = None;
-    for (key, _) in &mut settings {
+    for (key, value) in &mut settings {
         let name = key.trim_end_matches(['+', '-']);
         if let Some(forced) = name.strip_prefix(NEW) {
             check_name(forced)?;
+            check_text(value, words)?;
         } else if !system.is_setting(name) && !system.is_mark(name) {
             let own: &Names<String> = own.get_or_insert_with(|| in_use(cx));
             let stem = name.strip_prefix("max_").unwrap_or(name);
@@ -45,6 +46,7 @@ pub(super) fn mark_new(
                 refuse_slip(cx, name, &[&system.setting_names(), own])?;
                 check_name(name)?;
             }
+            check_text(value, words)?;
             key.insert_str(0, NEW);
         }
     }
@@ -58,6 +60,20 @@ pub(super) fn is_among(names: &Names<String>, typed: &str) -> bool {
 fn is_assigned(words: &Words<'_>, key: &str) -> bool {
     key.ends_with(['+', '-'])
         || words.windows(2).any(|pair: &[Word<'_>]| pair[0].text == key && pair[1].is("="))
+}
+
+/// Refuses the `warrior gold 12` that would hide another stat in a text.
+fn check_text(value: &str, typed: &Words<'_>) -> Result<(), Refusal> {
+    let is_quoted = typed.iter().any(|word| word.quoted && word.text == value);
+    let words = Words::new(value);
+    if !is_quoted && words.len() > 2 && !words[0].is_numeric() && words.iter().any(Word::is_numeric)
+    {
+        refuse!(
+            "“{}” looks like more stats. Give each with =, or put the whole text in quotes.",
+            excerpt(value)
+        );
+    }
+    Ok(())
 }
 
 fn check_name(name: &str) -> Result<(), Refusal> {
@@ -77,7 +93,25 @@ pub(super) fn refuse_slip(
     typed: &str,
     known: &[&Names<String>],
 ) -> Result<(), Refusal> {
-    let Some(meant) = known.iter().find_map(|names| names.slip_for(typed)) else { return Ok(()) };
+    let meant = known.iter().find_map(|names| names.slip_for(typed));
+    meant.map_or(Ok(()), |meant| offer_both(cx, typed, meant))
+}
+
+/// Refuses `gold coins` as a new count, where there is `gold`.
+pub(super) fn refuse_longer_name(
+    cx: &Context<'_>,
+    name: &Words<'_>,
+    counts: &Names<String>,
+) -> Result<(), Refusal> {
+    let [first, last] = &name[..] else { return Ok(()) };
+    let is_filler = last.is_any(&["coins", "pieces", "points", "crowns"]);
+    match is_filler && is_among(counts, first.text) {
+        true => offer_both(cx, name.text(), first.text),
+        false => Ok(()),
+    }
+}
+
+fn offer_both(cx: &Context<'_>, typed: &str, meant: &str) -> Result<(), Refusal> {
     let refusal = Refusal::new(format!(
         "There is no “{}” here. Did you mean {meant}? For something new, put “new” before it.",
         excerpt(typed)

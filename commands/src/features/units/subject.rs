@@ -159,6 +159,9 @@ pub(super) fn with_amount<'t>(
     refuse_copy_number(cx, &words, &names)?;
     let usual = leading(cx, words.clone(), AMOUNT, fallen).and_then(|(subject, mut rest)| {
         rest.eat(&["for", "by"]);
+        if rest.first().is_some_and(is_word) && rest.len() > 1 && is_named(&rest, &names) {
+            refuse!("That names several units. Put a comma or “and” between them.");
+        }
         let whole = amount(rest.clone());
         let length = rest.iter().position(is_word).filter(|length| *length > 0 && whole.is_err());
         let mut label = rest.cut(length.unwrap_or(usize::MAX)..usize::MAX);

@@ -20,8 +20,9 @@ const MAX_CAST: usize = 200;
 pub(crate) enum Cause {
     /// A GM or a player changed units by hand.
     Edit,
-    /// The table's fight ended, which takes nothing from a unit that is in another.
-    FightEnd,
+    /// A fight's end or a timer, which cannot be refused. It leaves alone a unit that is in
+    /// another table's fight.
+    Tidying,
     /// An undo or a redo, which has already put the versions back.
     Undo,
     /// A change that cannot be undone.
@@ -216,7 +217,7 @@ impl Campaign {
         let keeps_place = self.unit(id).is_some_and(|now| place(now) == place(was));
         match cause {
             Cause::Edit | Cause::Undo if keeps_place => Ok(true),
-            Cause::FightEnd | Cause::Setting => Ok(false),
+            Cause::Tidying | Cause::Setting => Ok(false),
             _ => Err(fighting(was, channel, ", so that can only be done there.").into()),
         }
     }
