@@ -36,6 +36,7 @@ fn table_for(command: &str) -> Server {
         "shields" => (TITAN, &["/damage warhound 1"]),
         "rest" => (TITAN, &["/fight end"]),
         "amend" => (TITAN, &["/attack turbolaser stompa"]),
+        "vote withdraw" => (TITAN, &["/vote open left | right", "/vote cast 1"]),
         name if name.starts_with("vote ") && name != "vote open" => {
             (TITAN, &["/vote open left | right"])
         }
