@@ -53,6 +53,8 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Set a fight up from a script, and play it many times to find the players' chance
+    Simulate(terminal::Simulation),
     /// Check homebrew packs, each on top of those before it
     Check {
         /// The TOML files
@@ -114,6 +116,7 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
         Some(Command::Play { json }) => {
             play(&configure(LevelFilter::WARN)?, if json { Style::Json } else { Style::Text })
         }
+        Some(Command::Simulate(simulation)) => terminal::simulate(simulation),
         Some(Command::Check { packs }) => checks::check(&packs),
         Some(Command::Verify { export }) => checks::verify(&export),
         Some(Command::Backup { file, only, salvage }) => {

@@ -42,6 +42,7 @@ mod command;
 mod completion;
 mod context;
 mod controls;
+mod crew;
 mod description;
 mod error;
 mod features;
@@ -71,12 +72,13 @@ mod view;
 pub use catalogue::{commands, find, reference};
 pub use command::{Command, TextOption};
 pub use controls::{Button, ButtonStyle, Menu, MenuChoice};
+pub use crew::Crew;
 pub use error::FileError;
 pub use features::export::{MAX_EXPORT, verify};
 pub use form::{Form, FormBox, Submission};
 pub use grammar::duration::parse_duration;
 pub use message::{Board, Card, File, Message};
-pub use outcome::{Completion, OddsSummary, Outcome};
+pub use outcome::{Completion, OddsSummary, Outcome, SimulationSummary};
 pub use referee::{
     Referee, due, has_member, member_name, servers, servers_erasing, waits_for_posts,
 };

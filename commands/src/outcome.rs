@@ -22,6 +22,7 @@ pub struct Outcome {
     pub(crate) totals: Option<Vec<i64>>,
     pub(crate) odds: Option<OddsSummary>,
     pub(crate) exported: Option<u64>,
+    pub(crate) simulation: Option<SimulationSummary>,
     pub(crate) form: Option<Form>,
 }
 
@@ -83,6 +84,20 @@ impl Outcome {
     pub fn odds(&self) -> Option<&OddsSummary> {
         self.odds.as_ref()
     }
+
+    /// For `/simulate`: how the fights went.
+    pub fn simulation(&self) -> Option<&SimulationSummary> {
+        self.simulation.as_ref()
+    }
+}
+
+/// The counts of a simulation. It serialises as `{"fights", "wins", "draws", "mean_rounds"}`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SimulationSummary {
+    pub(crate) fights: u64,
+    pub(crate) wins: u64,
+    pub(crate) draws: u64,
+    pub(crate) mean_rounds: f64,
 }
 
 /// The mean and range of a roll. It serialises as `{"mean", "min", "max"}`, null where unbounded.

@@ -3,7 +3,7 @@
 use volley_rules::{MemberId, PackError, Timestamp};
 
 use crate::command::Handler;
-use crate::context::{Context, Example, Resources};
+use crate::context::{Context, Example, Resources, Suppose};
 use crate::error::{Failure, FileError};
 use crate::features::erase;
 use crate::outcome::{Completion, Outcome};
@@ -31,7 +31,8 @@ impl Referee {
         let tables = Tables::new(packs.built_in.clone());
         let example: Example =
             |cx, name, texts| run::example(cx, catalogue::commands(), name, texts);
-        Ok(Self { resources: Resources { packs, tables, descriptions, example } })
+        let suppose: Suppose = |tx, line| run::suppose(tx, catalogue::commands(), line);
+        Ok(Self { resources: Resources { packs, tables, descriptions, example, suppose } })
     }
 
     /// Runs one request. Requests that may write must be run one at a time, each seeing the last.
@@ -151,6 +152,12 @@ impl Request {
     pub fn is_read_only(&self) -> bool {
         let command = run::line_of(&self.input).and_then(catalogue::find);
         command.is_some_and(|(command, _)| matches!(command.handler, Handler::Reads(_)))
+    }
+
+    /// Whether the request is a simulation, which takes as long as its [`Crew`](crate::Crew) allows.
+    pub fn simulates(&self) -> bool {
+        let command = run::line_of(&self.input).and_then(catalogue::find);
+        command.is_some_and(|(command, _)| command.description.name == crate::names::SIMULATE)
     }
 
     /// Whether the request is an import or an export, which may take far longer than any other.

@@ -1,7 +1,11 @@
 //! What a front end asks: who, where, when and what.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use volley_rules::{MemberId, Timestamp};
+
+use crate::crew::Crew;
 
 /// The longest command line, in characters.
 pub const MAX_LINE: usize = 2_000;
@@ -27,6 +31,7 @@ pub struct Request {
     pub(crate) posting: Posting,
     pub(crate) restore: Option<u32>,
     pub(crate) shows_tracker: bool,
+    pub(crate) crew: Option<Arc<dyn Crew>>,
     pub(crate) shows_forms: bool,
 }
 
@@ -84,6 +89,7 @@ impl Request {
             posting: Posting::Works,
             restore: None,
             shows_tracker: true,
+            crew: None,
             shows_forms: false,
         }
     }
@@ -128,6 +134,13 @@ impl Request {
     #[must_use]
     pub fn with_posting(mut self, posting: Posting) -> Self {
         self.posting = posting;
+        self
+    }
+
+    /// Lends threads and time to the request, in case it is a simulation.
+    #[must_use]
+    pub fn with_crew(mut self, crew: Arc<dyn Crew>) -> Self {
+        self.crew = Some(crew);
         self
     }
 

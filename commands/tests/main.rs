@@ -20,6 +20,7 @@ mod released;
 mod screens;
 mod script;
 mod secrets;
+mod simulation;
 mod storage;
 mod table;
 mod twins;

@@ -33,6 +33,7 @@ mod misplaced;
 mod note;
 mod odds;
 mod parse;
+mod plain;
 mod pool;
 mod ratio;
 mod report;

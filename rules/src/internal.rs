@@ -18,6 +18,7 @@ pub use crate::position::{about, at_most, length, unit_of_length};
 pub use crate::reactions::{Reaction, Reactions};
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;
+pub use crate::simulation::{Fate, MOST_ROUNDS, Order, Orders, Results, Simulator};
 pub use crate::storage::parts::{List, PartStore, Piece};
 pub use crate::storage::rows::{GameRow, StoredGameRow, UnitRow};
 pub use crate::storage::{StoredGame, StoredPack, StoredUnit};

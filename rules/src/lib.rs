@@ -51,6 +51,7 @@ mod position;
 mod reactions;
 mod refusal;
 mod resolve;
+mod simulation;
 mod storage;
 mod systems;
 #[cfg(test)]

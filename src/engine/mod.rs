@@ -6,6 +6,7 @@
 //! The bot hands requests to [`Workers`], which share a few threads fairly.
 
 mod committer;
+mod crew;
 mod eraser;
 mod events;
 mod fair_queue;
@@ -25,7 +26,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use tokio::sync::oneshot;
 use volley_commands::{
@@ -33,6 +34,7 @@ use volley_commands::{
 };
 
 use self::committer::Committer;
+pub use self::crew::Shift;
 use self::eraser::Eraser;
 pub use self::fair_queue::Account;
 use self::overlay::Overlay;
@@ -43,6 +45,9 @@ use self::staging::{Change, Waiter};
 pub use self::timers::Timers;
 pub use self::workers::Workers;
 use crate::store::{Durability, RESTORE_KEY, Reader, Snapshot, Store, StoreError, locked};
+
+/// The longest that a simulation runs.
+const SIMULATION_TIME: Duration = Duration::from_secs(5);
 
 /// A cheap handle to the running engine. Every receiver that it returns gets an answer.
 #[derive(Clone)]
@@ -110,6 +115,10 @@ impl Engine {
 
     /// Runs a request and stores its change, all on this thread.
     pub fn run(&self, request: Request) -> Answer {
+        if request.simulates() {
+            return self
+                .read(&request.with_crew(Arc::new(Shift::on_every_core(Some(SIMULATION_TIME)))));
+        }
         if request.is_read_only() {
             return self.read(&request);
         }

@@ -8,7 +8,7 @@ use super::fair_queue::{Account, FairQueue, LaneId};
 use crate::store::locked;
 
 /// As much as a main thread has. Only the part that is used takes memory.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 type Job = Box<dyn FnOnce() + Send>;
 

@@ -1,7 +1,7 @@
 //! The line of JSON that answers each line of a script. Other programs rely on its fields.
 
 use serde::Serialize;
-use volley_commands::{Button, OddsSummary, Snapshot};
+use volley_commands::{Button, OddsSummary, SimulationSummary, Snapshot};
 
 use super::render;
 use super::session::{Audience, Exchange};
@@ -15,6 +15,8 @@ struct Answer<'a> {
     totals: Option<&'a [i64]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     odds: Option<&'a OddsSummary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    simulation: Option<&'a SimulationSummary>,
     table: Option<Snapshot>,
     buttons: Vec<&'a str>,
     files: Vec<&'a String>,
@@ -30,6 +32,7 @@ pub fn line(exchange: &Exchange, table: Option<Snapshot>) -> serde_json::Result<
         text: render::plain(exchange),
         totals: exchange.totals.as_deref(),
         odds: exchange.odds.as_ref(),
+        simulation: exchange.simulation.as_ref(),
         table,
         buttons: here.flat_map(|shown| shown.message.controls()).map(Button::typed).collect(),
         files: messages().flat_map(|shown| &shown.files).collect(),

@@ -8,12 +8,14 @@ mod prompt;
 mod render;
 mod script;
 mod session;
+mod simulate;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
 pub use self::render::safe;
 use self::session::Session;
+pub use self::simulate::{Simulation, simulate};
 use crate::Failure;
 use crate::engine::Engine;
 

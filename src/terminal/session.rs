@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use volley_commands::{
-    Input, Member, MemberId, Message, OddsSummary, Outcome, Place, Request, Timestamp, ViewError,
-    Write,
+    Input, Member, MemberId, Message, OddsSummary, Outcome, Place, Request, SimulationSummary,
+    Timestamp, ViewError, Write,
 };
 
 use super::files;
@@ -39,6 +39,7 @@ pub struct Exchange {
     pub messages: Vec<Shown>,
     pub totals: Option<Vec<i64>>,
     pub odds: Option<OddsSummary>,
+    pub simulation: Option<SimulationSummary>,
 }
 
 /// A message, and where it appeared.
@@ -222,6 +223,7 @@ impl Exchange {
         self.is_refused = outcome.is_refusal();
         self.totals = outcome.totals().map(<[i64]>::to_vec);
         self.odds = outcome.odds().cloned();
+        self.simulation = outcome.simulation().cloned();
         if let Some(reply) = outcome.reply() {
             self.show(reply, Audience::Speaker, now);
         }

@@ -3,7 +3,7 @@
 use volley_rules::internal::Reaction;
 use volley_rules::{Unit, UnitId, Viewer};
 
-use crate::outcome::OddsSummary;
+use crate::outcome::{OddsSummary, SimulationSummary};
 use crate::reply::Reply;
 use crate::table::log::Amends;
 use crate::view::Write;
@@ -15,6 +15,7 @@ pub(crate) struct Answer {
     pub(crate) odds: Option<OddsSummary>,
     /// The last entry of the export that it carries.
     pub(crate) exported: Option<u64>,
+    pub(crate) simulation: Option<SimulationSummary>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,11 +28,11 @@ pub(crate) enum Audience {
 
 impl Answer {
     pub(crate) fn public(reply: Reply) -> Self {
-        Self { reply, audience: Audience::Channel, odds: None, exported: None }
+        Self { reply, audience: Audience::Channel, odds: None, exported: None, simulation: None }
     }
 
     pub(crate) fn private(reply: Reply) -> Self {
-        Self { reply, audience: Audience::Member, odds: None, exported: None }
+        Self { reply, audience: Audience::Member, odds: None, exported: None, simulation: None }
     }
 }
 

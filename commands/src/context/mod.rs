@@ -33,11 +33,15 @@ pub(crate) struct Resources {
     /// Every command, in the order of the manual.
     pub(crate) descriptions: &'static [Description],
     pub(crate) example: Example,
+    pub(crate) suppose: Suppose,
 }
 
 /// Finds a line for a command that works at the table, trying these texts first. It runs
 /// handlers, which is why they cannot call it by name.
 pub(crate) type Example = fn(&Context<'_>, CommandName, &[String]) -> Option<String>;
+
+/// Runs a line on a copy of a table. Handlers cannot call this by name either.
+pub(crate) type Suppose = fn(&mut Transaction<'_>, &str) -> Result<()>;
 
 /// A request and a copy of its table. Nothing that is done with one can reach the store.
 #[derive(Clone)]
@@ -48,6 +52,7 @@ pub(crate) struct Context<'a> {
     pub(crate) tables: &'a Tables,
     pub(crate) descriptions: &'a [Description],
     pub(crate) example: Example,
+    pub(crate) suppose: Suppose,
     pub(crate) table: Table,
     /// The table as the request found it, unless it is only now opening.
     pub(crate) stored: Option<Arc<StoredTable>>,
@@ -72,13 +77,20 @@ impl<'a> Context<'a> {
         store: &'a dyn View,
         resources: &'a Resources,
     ) -> Result<Self> {
-        let Resources { packs, tables, descriptions, example } = resources;
-        Self::load(request, store, packs, tables, descriptions, *example)
+        let Resources { packs, tables, descriptions, example, suppose } = resources;
+        Self::load(request, store, packs, tables, descriptions, (*example, *suppose))
     }
 
     /// The context of another request, which may be for another table.
     pub(crate) fn elsewhere(&self, request: &'a Request, store: &'a dyn View) -> Result<Self> {
-        Self::load(request, store, self.packs, self.tables, self.descriptions, self.example)
+        Self::load(
+            request,
+            store,
+            self.packs,
+            self.tables,
+            self.descriptions,
+            (self.example, self.suppose),
+        )
     }
 
     fn load(
@@ -87,7 +99,7 @@ impl<'a> Context<'a> {
         packs: &'a Packs,
         tables: &'a Tables,
         descriptions: &'a [Description],
-        example: Example,
+        (example, suppose): (Example, Suppose),
     ) -> Result<Self> {
         let stored = tables.load(&request.place, store)?;
         let mut table = match (&stored, &request.place.parent) {
@@ -107,6 +119,7 @@ impl<'a> Context<'a> {
             tables,
             descriptions,
             example,
+            suppose,
             table,
             stored,
             amending: None,

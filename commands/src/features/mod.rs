@@ -34,6 +34,7 @@ mod settings;
 mod setup;
 mod sheets;
 mod silence;
+mod simulation;
 mod speech;
 mod status;
 pub(crate) mod tallies;
@@ -70,6 +71,7 @@ pub(crate) fn commands() -> Vec<Command> {
         rolls::commands,
         settings::commands,
         sheets::commands,
+        simulation::commands,
         speech::commands,
         status::commands,
         units::commands,

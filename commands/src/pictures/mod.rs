@@ -5,6 +5,7 @@
 //! same on every host and in every Discord theme.
 
 mod chart;
+mod forecast;
 mod geometry;
 mod map;
 mod numbers;
@@ -12,6 +13,7 @@ mod paint;
 mod scene;
 mod text;
 
+pub(crate) use self::forecast::{Forecast, Prospect};
 use crate::message::File;
 
 /// The most characters that a picture's alt text holds. Discord takes 1,024.
@@ -93,6 +95,12 @@ pub(crate) fn map(field: &Battlefield) -> Option<Picture> {
 /// Draws a bar chart. It is `None` if no result has any chance, or the image cannot be encoded.
 pub(crate) fn chart(chart: &Chart) -> Option<Picture> {
     let (scene, alt_text) = chart::compose(chart)?;
+    finish(&scene, &alt_text)
+}
+
+/// Draws what a simulation found. It is `None` only if the image cannot be encoded.
+pub(crate) fn forecast(forecast: &Forecast) -> Option<Picture> {
+    let (scene, alt_text) = forecast::compose(forecast);
     finish(&scene, &alt_text)
 }
 

@@ -18,6 +18,7 @@ use volley_rules::{Refusal, Viewer};
 use self::commit::Finished;
 pub(crate) use self::complete::complete;
 pub(crate) use self::offers::example;
+pub(crate) use self::rehearse::suppose;
 use crate::command::{Answer, Audience, Command, Done, Handler};
 use crate::context::{Context, Resources, Transaction};
 use crate::description::Description;
@@ -150,8 +151,9 @@ fn dispatch(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Resul
 /// The outcome of a command that makes no entry.
 fn deliver(tx: &Transaction<'_>, answer: Answer, writes: Vec<Write>) -> Result<Outcome> {
     tx.dice.finish()?;
-    let (Answer { reply, audience, odds, exported }, viewer) = (answer, tx.viewer());
-    let mut outcome = Outcome { by_gm: tx.is_gm(), odds, exported, writes, ..Outcome::default() };
+    let (Answer { reply, audience, odds, exported, simulation }, viewer) = (answer, tx.viewer());
+    let mut outcome =
+        Outcome { by_gm: tx.is_gm(), odds, exported, simulation, writes, ..Outcome::default() };
     if audience == Audience::Channel && !reply.holds_secrets_for(&viewer) {
         outcome.posts.extend(reply.message(&Viewer::Public, ""));
     } else {

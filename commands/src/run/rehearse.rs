@@ -3,7 +3,7 @@
 use super::{again, autoplay, dispatch};
 use crate::command::{Command, Done, Handler};
 use crate::context::{Context, Transaction};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::features::corrections;
 
 /// What a line came to. None of it may be shown or stored.
@@ -36,6 +36,17 @@ pub(super) fn rehearse<'a>(
         None => run(&mut tx, commands, &command.description.name.with(text)).ok()?,
     }
     Some(Rehearsal(tx))
+}
+
+/// Runs a line that changes a copy of the table, for a simulation to start from.
+pub(crate) fn suppose(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Result<()> {
+    let command = super::find(commands, line).map(|(command, _)| command);
+    if command.is_some_and(|it| matches!(it.handler, Handler::Reads(_)) || it.takes_file()) {
+        refuse!("That is no change to the fight.");
+    }
+    run(tx, commands, line)?;
+    tx.amending = None;
+    Ok(())
 }
 
 fn run(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Resolver;
 use super::game::{Fight, Game};
 use super::system::System;
+use super::{Detail, Resolver};
 use crate::Position;
 use crate::model::event::{Event, Scene, Verdict};
 use crate::model::phrase::{Illegal, illegal};
@@ -114,6 +114,11 @@ impl Resolver<'_> {
 
     fn conclude(&mut self, winner: Option<Side>) -> Result<(), Illegal> {
         let round = self.game.round();
+        if self.detail == Detail::Outcome {
+            self.events.push(Event::Begins(Scene::FightEnds { winner, round }));
+            self.game.fight = None;
+            return Ok(());
+        }
         self.begin(|| Scene::FightEnds { winner, round });
         if let Some(side) = winner {
             self.verdict(if side == Side::Players { Verdict::Victory } else { Verdict::Defeat });

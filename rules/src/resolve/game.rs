@@ -192,6 +192,15 @@ impl Game {
         self.system.rules.standard_attack(self, unit, target)
     }
 
+    /// The first of the units that are up.
+    pub(crate) fn first_up(&self) -> Option<&Unit> {
+        let mut up = self.units.iter().filter(|unit| unit.is_up());
+        match (up.next(), up.next()) {
+            (only, None) => only,
+            _ => self.up().into_iter().next(),
+        }
+    }
+
     pub(crate) fn schema(&self) -> &Schema {
         &self.system.schema
     }

@@ -66,6 +66,8 @@ pub(crate) enum Detail {
     Full,
     /// Only [`Event::Blow`], for play that no one reads.
     Blows,
+    /// The same, and the scene of the fight's end, which leaves the units as they then stand.
+    Outcome,
 }
 
 impl<'a> Resolver<'a> {

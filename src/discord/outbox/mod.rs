@@ -46,7 +46,8 @@ pub struct Outbox {
 pub struct Delivery {
     bot: Arc<Bot>,
     destination: Destination,
-    ticket: Ticket,
+    /// A simulation takes its place only when it is done, so that no post waits for it.
+    ticket: Option<Ticket>,
     may_be_stored: bool,
 }
 
@@ -129,7 +130,7 @@ impl Delivery {
             Trigger::Post(post) => (None, Some(post)),
         };
         let (number, place) = (bot.outbox.next_number(), request.place().clone());
-        let ticket = bot.outbox.channels.join(place.channel());
+        let ticket = (!request.simulates()).then(|| bot.outbox.channels.join(place.channel()));
         let way = match &answering {
             Some(address) if address.is_guest => Way::Token(address.clone()),
             None if in_reply_to.is_none() && bot.access(&place).is_guest => {
@@ -152,7 +153,7 @@ impl Delivery {
 
     /// Posts what is public of `outcome` and not yet shown, after all earlier posts in the channel.
     pub async fn deliver(mut self, outcome: &Outcome, first_page: FirstPage) {
-        self.ticket.wait().await;
+        self.wait_for_turn().await;
         if let Some(address) = self.destination.answering.as_ref().filter(|it| !it.is_guest) {
             blocked::retry(&self.bot, &self.destination.place, address, outcome.is_by_gm()).await;
         }
@@ -175,7 +176,7 @@ impl Delivery {
 
     /// Posts a refusal that has no private way to go.
     pub async fn deliver_refusal(mut self, refusal: Message) {
-        self.ticket.wait().await;
+        self.wait_for_turn().await;
         let in_reply_to = self.destination.in_reply_to;
         let posts = Posts { messages: vec![refusal].into(), in_reply_to, ..Posts::default() };
         send::deliver(&self.bot, self.destination.item(0, Content::Posts(posts)), false).await;
@@ -183,7 +184,12 @@ impl Delivery {
 
     /// Gives up the place in the queue, without letting later posts overtake earlier ones.
     pub async fn cancel(mut self) {
-        self.ticket.wait().await;
+        self.wait_for_turn().await;
+    }
+
+    async fn wait_for_turn(&mut self) {
+        let join = || self.bot.outbox.channels.join(self.destination.place.channel());
+        self.ticket.get_or_insert_with(join).wait().await;
     }
 }
 

@@ -28,7 +28,7 @@ const CLEAR: &str = "clear";
 const THEN: &str = " then ";
 
 /// The order that leaves the turn to the unit's mind.
-const AUTO: &str = "auto";
+pub(super) const AUTO: &str = "auto";
 
 pub(super) fn commands() -> Vec<Command> {
     vec![

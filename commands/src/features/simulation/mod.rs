@@ -1,0 +1,122 @@
+//! `/simulate`: the odds of the whole fight, found by playing it many times on a copy.
+
+mod balance;
+mod line;
+mod report;
+mod trials;
+
+use volley_rules::{Game, Line, Refusal, Side, Unit};
+
+use self::line::Plan;
+use self::trials::Trials;
+use crate::command::{Answer, Command};
+use crate::completion::{finish_with, ids, owned};
+use crate::context::{Context, Transaction};
+use crate::description::Access;
+use crate::error::{Failure, Result, refuse};
+use crate::names::{ADD, FIGHT_RETRY, FIGHT_START, SIMULATE};
+use crate::outcome::Completion;
+use crate::text::excerpt;
+
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Command::reads(
+            SIMULATE,
+            simulate,
+            "The players' chance to win this fight, by playing it many times",
+        )
+        .access(Access::Gm)
+        .takes("what", "[N] [LINE; LINE …] [balance TEMPLATE N%]")
+        .completes(complete)
+        .checked_by(check)
+        .example("how many fights, or a change to try first, such as: add stompa")
+        .details(
+            "Plays a copy of the fight 10,000 times, with each unit on its default orders or \
+                 else its mind. Up to 10 lines change the copy first. balance goblin 75% finds \
+                 how many goblins bring the players' chance nearest to that.",
+        ),
+    ]
+}
+
+fn simulate(cx: &Context<'_>, text: &str) -> Result<Answer> {
+    let (plan, copy) = prepare(cx, text)?;
+    let trials = Trials::new(cx.request);
+    if let Some(goal) = &plan.balance {
+        return balance::find(&copy, &plan, goal, &trials);
+    }
+    require_fight(copy.game(), &plan)?;
+    let results = trials.play(&copy.table, plan.fights, 1.0)?;
+    report::answer(&copy.table, &plan, &results, None)
+}
+
+/// Refuses what [`simulate`] would, short of playing any fight.
+fn check(cx: &Context<'_>, text: &str) -> Result<()> {
+    let (plan, copy) = prepare(cx, text)?;
+    match &plan.balance {
+        Some(goal) => balance::Reinforcement::new(&copy, goal).map(drop),
+        None => Ok(require_fight(copy.game(), &plan)?),
+    }
+}
+
+/// Reads the text, and makes its changes to a copy of the table.
+fn prepare<'a>(cx: &Context<'a>, text: &str) -> Result<(Plan, Transaction<'a>)> {
+    let (plan, mut copy) = (Plan::read(text)?, Transaction::rehearsal(cx));
+    plan.changes.iter().try_for_each(|line| suppose(&mut copy, line))?;
+    Ok((plan, copy))
+}
+
+/// Runs a line on the copy. Its refusal offers nothing, since that would be for the real table.
+fn suppose(copy: &mut Transaction<'_>, line: &str) -> Result<()> {
+    (copy.suppose)(copy, line).map_err(|failure| match failure {
+        Failure::Refused(why) => {
+            let lead = Line::from(format!("Nothing was simulated. In “{}”: ", excerpt(line)));
+            Refusal::new(lead.then(why.reason().clone())).into()
+        }
+        unreadable => unreadable,
+    })
+}
+
+fn require_fight(game: &Game, plan: &Plan) -> Result<(), Refusal> {
+    let stands =
+        |side: Side| game.arrivals().iter().any(|it: &Unit| it.side() == side && !it.is_out());
+    if !game.has_fight() && !plan.changes.is_empty() {
+        refuse!("After those changes there is no fight left to simulate.");
+    }
+    if !game.has_fight() {
+        let refusal = Refusal::new("There is no fight here to simulate.");
+        return Err(refusal
+            .with_example(SIMULATE.with(FIGHT_RETRY.as_str()))
+            .with_example(FIGHT_START));
+    }
+    match (stands(Side::Players), stands(Side::Enemies)) {
+        (false, _) => {
+            refuse!("No unit of the players' is standing, so there is no fight to simulate.")
+        }
+        (_, false) => {
+            refuse!("No foe is standing. {ADD} some, or try them first: {SIMULATE} add TEMPLATE.")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    let templates = || {
+        let (Ok(library), Ok(system)) = (cx.library(), cx.fight_system()) else {
+            return Vec::new();
+        };
+        ids(&library.templates(Some(system.id())))
+    };
+    finish_with(text, |head| {
+        let part = head.rsplit(';').next().unwrap_or_default();
+        let words: Vec<&str> =
+            part.split_whitespace().skip_while(|it| it.parse::<u64>().is_ok()).collect();
+        match words[..] {
+            [] if head.is_empty() => owned(&["1000", ADD.as_str(), line::BALANCE]),
+            [] => owned(&[ADD.as_str(), line::BALANCE]),
+            [verb] if verb == ADD.as_str() || verb == line::BALANCE => templates(),
+            [line::BALANCE, _] => owned(&["75%", "50%", "90%"]),
+            [verb, _] if verb == ADD.as_str() => owned(&["x2", "x3"]),
+            _ => Vec::new(),
+        }
+    })
+}

@@ -1,0 +1,143 @@
+//! What a simulation found, in words, in a chart, and as figures for programs.
+
+use volley_rules::internal::{Fate, MOST_ROUNDS, Results, listed};
+use volley_rules::{Line, Side, Unit, counted};
+
+use super::line::Plan;
+use crate::command::Answer;
+use crate::error::{Result, refuse};
+use crate::features::orders::AUTO;
+use crate::outcome::SimulationSummary;
+use crate::pictures::{self, Forecast, Prospect};
+use crate::reply::Reply;
+use crate::table::Table;
+use crate::text::shortened;
+
+/// The private answer, after any cards that `lead` has.
+pub(super) fn answer(
+    table: &Table,
+    plan: &Plan,
+    results: &Results,
+    lead: Option<Reply>,
+) -> Result<Answer> {
+    if results.fights == 0 {
+        refuse!(
+            "Time ran out before one fight was over. Try it with fewer units, or simpler minds."
+        );
+    }
+    let (mut reply, game) = (lead.unwrap_or_default(), &table.state.game);
+    let title =
+        format!("The players win {} (±{})", percent(results.chance()), points(results.margin()));
+    reply.heading(&title);
+    if !plan.changes.is_empty() {
+        reply.say(Line::from("After ").code(shortened(&plan.changes.join("; "), 200)));
+    }
+    if results.draws > 0 {
+        let draws = percent(results.share(results.draws));
+        reply.say(format!("Draws: {draws}, not over after {MOST_ROUNDS} rounds"));
+    }
+    let rounds = rounds(results, game.round() > 1);
+    reply.say(rounds.clone());
+
+    let mut units: Vec<(&Unit, &Fate)> = game.arrivals().iter().zip(&results.units).collect();
+    units.retain(|(unit, _)| !unit.is_out());
+    units.sort_by_key(|(unit, _)| unit.side());
+    let prospects: Vec<Prospect> =
+        units.iter().map(|(unit, fate)| prospect(unit, fate, results)).collect();
+    for it in &prospects {
+        let fate = format!(" falls {} · keeps {}", it.falls_in_words, it.keeps_in_words);
+        reply.say(Line::new().strong(&it.name).text(fate));
+    }
+    for note in notes(table, plan, results) {
+        reply.small_print(Line::new().faint(note));
+    }
+
+    let forecast = Forecast {
+        title,
+        wins: results.chance(),
+        draws: results.share(results.draws),
+        rounds: results.rounds.iter().map(|count| results.share(*count)).collect(),
+        about_rounds: rounds,
+        units: prospects,
+    };
+    reply
+        .files
+        .extend(pictures::forecast(&forecast).map(|chart| chart.into_file("simulation.png")));
+    let Results { fights, wins, draws, .. } = *results;
+    let simulation =
+        Some(SimulationSummary { fights, wins, draws, mean_rounds: results.mean_rounds() });
+    Ok(Answer { simulation, ..Answer::private(reply) })
+}
+
+fn rounds(results: &Results, is_under_way: bool) -> String {
+    let [least, median, most] = [5, 50, 95].map(|percent| results.rounds_within(percent));
+    let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
+    let from = if is_under_way { ", from this one on" } else { "" };
+    format!("Median {}{from} · 9 fights in 10 take {range}", counted(median, "round"))
+}
+
+fn prospect(unit: &Unit, fate: &Fate, results: &Results) -> Prospect {
+    let (falls, keeps, most) =
+        (results.share(fate.falls), results.share(fate.health), unit.health().1);
+    Prospect {
+        name: unit.name().to_owned(),
+        friendly: unit.side() == Side::Players,
+        falls,
+        falls_in_words: percent(falls),
+        keeps: keeps / most.max(1) as f64,
+        keeps_in_words: format!("{}/{most}", (keeps * 10.0).round() / 10.0),
+    }
+}
+
+/// How many fights there were and how they were played, so that no one takes it for more than it is.
+fn notes(table: &Table, plan: &Plan, results: &Results) -> Vec<String> {
+    let units = || table.state.game.arrivals().iter().filter(|unit| !unit.is_out());
+    let has_orders =
+        |unit: &&Unit| table.state.default_orders(unit.id()).iter().any(|it| it.line != AUTO);
+    let ordered: Vec<&str> = units().filter(has_orders).map(Unit::name).collect();
+    let mut notes = vec![match (results.fights, plan.fights) {
+        (1, 1) => "1 fight".to_owned(),
+        (all, wanted) if all == wanted => format!("{} fights", grouped(all)),
+        (some, wanted) => {
+            format!("Time ran short: {} of {} fights", grouped(some), grouped(wanted))
+        }
+    }];
+    let minds =
+        "A mind only moves and attacks, and spends no item or ability, so people may do better.";
+    notes.push(match (ordered.len(), units().count()) {
+        (0, _) => format!("Every unit was played by its mind. {minds}"),
+        (some, all) if some == all => {
+            "Every unit followed its default orders, and did nothing else.".to_owned()
+        }
+        _ => format!(
+            "On default orders: {}. The rest were played by their minds. {minds}",
+            listed(ordered)
+        ),
+    });
+    if units().any(Unit::waits_for_a_word) {
+        notes.push("A reserve with no round came on when its side had no one else.".to_owned());
+    }
+    notes
+}
+
+/// A chance that rounding never turns into a certainty, either way.
+pub(super) fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        share if share > 0.0 && share < 0.05 => "<0.1%".to_owned(),
+        share if (99.95..100.0).contains(&share) => ">99.9%".to_owned(),
+        share => format!("{}%", (share * 10.0).round() / 10.0),
+    }
+}
+
+/// A margin in points of a percentage, rounded up.
+fn points(margin: f64) -> String {
+    format!("{}%", (margin * 1_000.0).ceil() / 10.0)
+}
+
+/// `10,000`.
+fn grouped(count: u64) -> String {
+    match count {
+        ..1_000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1_000), count % 1_000),
+    }
+}
