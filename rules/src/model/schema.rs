@@ -59,6 +59,11 @@ pub(crate) trait Formulas:
     /// It may read any plain stat, and the derived ones that come before this one.
     fn work_out(&self, sheet: &Sheet, stat: Slot, working: Working) -> Option<Working>;
 
+    /// Whether a stat says so little of this unit that the front of its sheet leaves it out.
+    fn is_filler(&self, _sheet: &Sheet, _stat: Slot) -> bool {
+        false
+    }
+
     /// The number that an attack with `weapon` rolls against, by name, where it is derived.
     fn attack_value(&self, _sheet: &Sheet, _weapon: &Thing) -> Option<(&'static str, i64)> {
         None

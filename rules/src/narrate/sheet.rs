@@ -65,6 +65,11 @@ impl Unit {
         for (stat, field) in self.schema().stats.iter().filter(|(_, field)| !field.is_pool()) {
             match field.kind {
                 Kind::Things(Category::Weapon) => {}
+                _ if self
+                    .schema()
+                    .formulas
+                    .as_ref()
+                    .is_some_and(|it| it.is_filler(&self.sheet, stat)) => {}
                 // Such a name is of a step on the way to another value.
                 Kind::Derived if field.name.contains('_') => {}
                 Kind::Things(_) | Kind::Rewards => lists.extend(self.list(stat)),

@@ -175,7 +175,7 @@ pub(super) fn offer(tx: &Transaction<'_>, outcome: &mut Outcome) {
     };
     let buttons: Vec<Button> = missed.iter().filter_map(button).collect();
     if fits {
-        result.buttons.extend(buttons);
+        result.buttons.splice(..0, buttons);
         return;
     }
     let mut aside = Reply::default();

@@ -104,6 +104,9 @@ pub(crate) fn replay(
 fn past(cx: &Context<'_>) -> Result<Past> {
     let (mut later, mut has_other_changes): (Vec<Entry>, bool) = (Vec::new(), false);
     let mut after = cx.game().clone();
+    if after.plays_whole_rounds() && after.has_fight() && after.round() <= 1 {
+        refuse!("No round has been played yet. Before the dice, declare it with the attack.");
+    }
     let mut changes = cx.table.record.changes().rev();
     let standing = loop {
         let Some(entry) = changes.next().map(|number| cx.entry(number)).transpose()? else {

@@ -152,7 +152,7 @@ impl Ability {
 
     /// Whether a foe that has it uses it in every round that it wins.
     pub(super) fn is_for_a_foes_win(&self) -> bool {
-        self.moment == Moment::Win && self.is(Type::Combat)
+        self.moment == Moment::Win
     }
 
     /// Whether `victim` is not immune to it.
@@ -254,10 +254,7 @@ pub(super) fn validate(thing: &Thing) -> Result<(), Illegal> {
         (_, []) if !has(thing, REMINDER) => {
             illegal!("It does nothing: give it an effect, such as adds_speed = 2.")
         }
-        (Type::Passive, _) => {
-            let mut effects = MOMENTS.iter().flat_map(|(_, effects)| *effects);
-            effects.all(|it| PASSIVE.contains(it) || !has(thing, *it)) && !has(thing, FIRST_ROUND)
-        }
+        (Type::Passive, _) => has_only_passive_effects(thing),
         (Type::Speed, [moment]) => *moment == Moment::Speed,
         (Type::Combat, [moment]) => matches!(moment, Moment::Win | Moment::Loss),
         (Type::Modifier, [Moment::RoundEnd]) => has(thing, REGENERATES) || thing.props.has(LASTS),
@@ -270,10 +267,12 @@ pub(super) fn validate(thing: &Thing) -> Result<(), Illegal> {
     Ok(())
 }
 
-/// Its type. One that is only a reminder is a passive, and so is one that could be nothing else.
+/// Its type. One that is only a reminder is a passive, and so is one with no type that has a
+/// passive's effect.
 fn kind(thing: &Thing) -> Type {
     let only_passives_have = [LINGERS, AURA, REGENERATES, OPENING];
     let is_passive = has(thing, REMINDER) && moments(thing).next().is_none()
+        || !thing.props.has(TYPE) && has(thing, DRAINS) && has_only_passive_effects(thing)
         || !thing.props.has(TYPE) && only_passives_have.iter().any(|it| has(thing, *it));
     if is_passive { Type::Passive } else { thing.props.choice(TYPE) }
 }
@@ -285,4 +284,9 @@ fn moments(thing: &Thing) -> impl Iterator<Item = Moment> {
 
 fn has(thing: &Thing, effect: Slot) -> bool {
     thing.props.number(effect) > 0 || thing.props.text(effect).is_some()
+}
+
+fn has_only_passive_effects(thing: &Thing) -> bool {
+    let mut effects = MOMENTS.iter().flat_map(|(_, effects)| *effects);
+    effects.all(|it| PASSIVE.contains(it) || !has(thing, *it)) && !has(thing, FIRST_ROUND)
 }

@@ -1,14 +1,14 @@
 //! The values that follow from a unit's attributes and talents.
 
 use super::stats::{
-    AGILITY, ASTRAL, ASTRAL_INCREASE, ASTRAL_MOD, AT, AT_OFFSET, BASE_ATTACK, BASE_PARRY,
+    AGILITY, ARMOUR, ASTRAL, ASTRAL_INCREASE, ASTRAL_MOD, AT, AT_OFFSET, BASE_ATTACK, BASE_PARRY,
     BASE_RANGED, CASTER, CHARISMA, CLEVERNESS, CONSTITUTION, COURAGE, DEXTERITY, DODGE,
-    DODGE_OFFSET, DODGE_RANK, ENCUMBRANCE, ENDURANCE, ENDURANCE_MOD, ENDURANCE_RANK, INTUITION, PA,
-    PA_OFFSET, RC, RC_OFFSET, RESIST, RESIST_MOD, STRENGTH, TALENTS, VITALITY, VITALITY_INCREASE,
-    VITALITY_MOD,
+    DODGE_OFFSET, DODGE_RANK, ENCUMBRANCE, ENDURANCE, ENDURANCE_MOD, ENDURANCE_RANK, INTUITION,
+    OWN_DAMAGE, PA, PA_OFFSET, RC, RC_OFFSET, RESIST, RESIST_MOD, STRENGTH, TALENTS, VITALITY,
+    VITALITY_INCREASE, VITALITY_MOD,
 };
 use super::weapons::{self, AT_MOD, Form, PA_MOD, TALENT};
-use crate::model::field::Slot;
+use crate::model::field::{Kind, Slot};
 use crate::model::schema::Formulas;
 use crate::model::sheet::Sheet;
 use crate::model::thing::Thing;
@@ -21,6 +21,18 @@ pub(super) struct DarkEye;
 impl Formulas for DarkEye {
     fn attack_value(&self, sheet: &Sheet, weapon: &Thing) -> Option<(&'static str, i64)> {
         Some((Form::of(weapon).attack_value_name()?, attack_value(sheet, weapon)))
+    }
+
+    /// Of a unit that was typed by its final values: what was left at its default, and the offsets.
+    fn is_filler(&self, sheet: &Sheet, stat: Slot) -> bool {
+        let offsets = [AT_OFFSET, PA_OFFSET, RC_OFFSET, DODGE_OFFSET];
+        let is_untouched = !sheet.stats.has(stat) && sheet.boost(stat) == 0;
+        let is_default = is_untouched && stat != ARMOUR && !sheet.schema.stats[stat].is_derived();
+        let is_list = matches!(sheet.schema.stats[stat].kind, Kind::Things(_));
+        offsets.iter().any(|offset| sheet.stats.has(*offset))
+            && (is_default && !is_list
+                || offsets.contains(&stat)
+                || [VITALITY_MOD, OWN_DAMAGE].contains(&stat))
     }
 
     fn work_out(&self, sheet: &Sheet, stat: Slot, working: Working) -> Option<Working> {
