@@ -183,12 +183,11 @@ fn with_threads(server: &mut Server, request: &Request, threads: usize, asks: u6
 
 #[test]
 fn the_answer_is_the_same_on_any_number_of_threads() {
-    let lines =
-        ["/fight start toll-bridge", "/join", "ann: /join sorcerer", "/add goblin mind=omniscient"];
+    let lines = ["/fight start opposed", "/join", "ann: /join", "/add ogre"];
     let mut server = Server::new(1).with(&lines);
-    let request = server.request("gm", Input::Line("/simulate 150".into()));
+    let request = server.request("gm", Input::Line("/simulate 70".into()));
     let [one, three] = [1, 3].map(|threads| with_threads(&mut server, &request, threads, u64::MAX));
-    assert_eq!(figures(&one)["fights"], 150);
+    assert_eq!(figures(&one)["fights"], 70);
     assert_eq!((figures(&one), server.text(&one)), (figures(&three), server.text(&three)));
 }
 

@@ -29,7 +29,7 @@ pub(super) fn commands() -> Vec<Command> {
         .takes("what", "[N] [LINE; LINE …] [balance TEMPLATE N%]")
         .completes(complete)
         .checked_by(check)
-        .example("how many fights, or a change to try first, such as: add stompa")
+        .example("how many fights, or a change to try first, such as: 500 add stompa")
         .details(
             "Plays a copy of the fight 10,000 times, with each unit on its default orders or \
                  else its mind. Up to 10 lines change the copy first. balance goblin 75% finds \
