@@ -157,6 +157,7 @@ fn export(cx: &Context<'_>, text: &str) -> Result<Answer> {
     }
     let extension = if wanted.format == "bbcode" { "bbcode.txt" } else { wanted.format };
     let name = format!("volley-{kind}-{first}-{last}.{extension}");
+    reply.small_print(Line::new().faint(&name));
     reply.files.push(File { name, bytes: content.into_bytes(), alt_text: None });
     Ok(Answer { exported: Some(last), ..Answer::public(reply) })
 }
