@@ -30,12 +30,18 @@ pub(crate) fn read(
 ) -> Result<PlannedAction, Refusal> {
     match orders::split(text)[..] {
         [] | [_] => read_steps(cx, &[text.trim().trim_end_matches(';')], unit),
-        // A name may hold a semicolon.
-        ref steps => read_steps(cx, steps, unit).or_else(|why| match text.contains('"') {
-            true => read_steps(cx, &[text], unit).map_err(|_| why),
-            false => Err(why),
-        }),
+        // One action may hold a semicolon too: `attack vulcan; turbolaser`.
+        ref steps => read_steps(cx, steps, unit)
+            .or_else(|why| read_steps(cx, &[text], unit).map_err(|_| why)),
     }
+}
+
+/// The unit that a step of `text` names with `as`, if one does.
+pub(crate) fn named_actor(cx: &Context<'_>, text: &str) -> Option<UnitId> {
+    orders::split(text).into_iter().take(MAX_ORDERS).find_map(|step| {
+        let line = guards::after(step).unwrap_or(step);
+        Phrase::of_line(line, cx.game(), &Viewer::Public).ok()?.actor
+    })
 }
 
 fn read_steps(
@@ -82,8 +88,9 @@ fn resolve(
 
 /// As a person would type it, unless it names a unit that has left the field.
 pub(crate) fn spelt(cx: &Context<'_>, planned: &PlannedAction) -> Option<String> {
-    let steps = orders::split(&planned.line).into_iter();
-    let steps = steps.map(|step| spelling::ids_as_names(step, cx.game(), &Viewer::Public));
+    let steps = steps(planned)
+        .into_iter()
+        .map(|step| spelling::ids_as_names(step, cx.game(), &Viewer::Public));
     Some(steps.collect::<Option<Vec<String>>>()?.join("; "))
 }
 
@@ -96,7 +103,7 @@ pub(crate) fn check_trust(
     if cx.table.trust() != Trust::Off || cx.is_gm() && !is_relayed {
         return Ok(());
     }
-    for step in orders::split(&planned.line) {
+    for step in steps(planned) {
         let phrase =
             Phrase::of_line(guards::after(step).unwrap_or(step), cx.game(), &Viewer::Public)?;
         let action = resolve(phrase, cx.game(), cx.game().unit(planned.unit)?, true)?.action;
@@ -162,7 +169,7 @@ pub(super) fn play(
         game.round() == round && game.unit(id).is_ok_and(|it| it.is_active() && !it.is_done())
     };
     let had_fight = tx.game().has_fight();
-    for step in orders::split(&planned.line) {
+    for step in steps(planned) {
         let is_over = tx.game().is_running() || had_fight && !tx.game().has_fight();
         if has_acted && is_over && !is_in_turn(tx.game()) {
             break;
@@ -205,9 +212,19 @@ pub(super) fn play(
     Ok(Some(Act { unit: id, target: None }))
 }
 
+/// The lines that it is made of.
+fn steps(planned: &PlannedAction) -> Vec<&str> {
+    let parts = orders::split(&planned.line);
+    let is_step = |part: &&str| {
+        let line = guards::after(part).unwrap_or(part);
+        CommandName::split(line).is_some_and(|(name, _)| name.is_action())
+    };
+    if parts.iter().all(is_step) { parts } else { vec![&planned.line] }
+}
+
 /// Whether it is played as orders are, and not as one action.
 fn is_turn(planned: &PlannedAction) -> bool {
-    guards::starts(&planned.line) || orders::split(&planned.line).len() > 1
+    guards::starts(&planned.line) || steps(planned).len() > 1
 }
 
 fn own(dice: &[(Role, u32)]) -> &[(Role, u32)] {
@@ -222,7 +239,7 @@ fn take(faces: &mut Vec<Face>, sides: u32) -> Option<u32> {
 /// The dice of each step that would be played now, and why the next would not, if one would not.
 fn foresee(cx: &Context<'_>, planned: &PlannedAction) -> (Vec<StepDice>, Option<Refusal>) {
     let (mut game, mut all) = (cx.game().clone(), Vec::new());
-    for step in orders::split(&planned.line) {
+    for step in steps(planned) {
         let foreseen = checked(&game, cx, planned, step).and_then(|step| {
             let Some((action, dice)) = step else { return Ok(()) };
             all.push(dice);

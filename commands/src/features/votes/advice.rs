@@ -16,14 +16,21 @@ use crate::table::Vote;
 /// The most lines that are tried in the place of one.
 const MOST_TRIES: usize = 8;
 
+const ONLY_WORDS: &str = "It is only words, and will play nothing. ";
+
 /// Why the write-in at `index` will not be played as things stand, if it reads like an action.
 pub(super) fn fault(
     cx: &Context<'_>,
     vote: &Vote,
     (index, doubt): &(usize, Option<Refusal>),
 ) -> Option<(&'static str, Refusal)> {
-    match &vote.choices.get(*index)?.action {
-        None => Some(("It is only words, and will play nothing. ", doubt.clone()?)),
+    let choice = vote.choices.get(*index)?;
+    if is_for_hidden(cx, vote) {
+        let why = Refusal::new("Its unit is hidden, so only a GM can say what would work.");
+        return doubt.as_ref().filter(|_| choice.action.is_none()).map(|_| (ONLY_WORDS, why));
+    }
+    match &choice.action {
+        None => Some((ONLY_WORDS, doubt.clone()?)),
         // What it has spent this round is no fault of a plan for the next.
         Some(planned) if cx.game().unit(planned.unit).ok()?.is_done() => None,
         Some(planned) => {
@@ -56,6 +63,12 @@ pub(super) fn tell(
     reply.private_buttons.extend(button.filter(|_| is_private));
 }
 
+/// Whether a vote's write-ins act for a unit whose weapons and stats are not the voters' to know.
+fn is_for_hidden(cx: &Context<'_>, vote: &Vote) -> bool {
+    let unit = reading::subject(cx, vote).and_then(|unit| cx.game().unit(unit).ok());
+    unit.is_some_and(|unit| !unit.is_known_to(&Viewer::Public))
+}
+
 /// Steps like `text` that `unit` could take: with a slip mended, a move first, less, or else its
 /// plain attack.
 fn mended(cx: &Context<'_>, text: &str, unit: UnitId, why: &Refusal) -> Option<String> {
@@ -70,13 +83,11 @@ fn mended(cx: &Context<'_>, text: &str, unit: UnitId, why: &Refusal) -> Option<S
     let shorter = (1..steps.len()).rev().map(|count| steps[..count].join("; "));
     let tries = [text.to_owned()].into_iter().chain(respelt).chain(hinted).chain(shorter);
 
-    let actor = game.unit(unit).ok()?;
+    let actor = game.unit(unit).ok().filter(|it| it.is_known_to(&Viewer::Public))?;
     let (foes, folded) = (game.foes(actor), volley_rules::fold(text));
     let named = foes.iter().copied().find(|foe| folded.contains(&volley_rules::fold(foe.name())));
     let foe = named.or_else(|| Mark::Nearest.pick(actor, foes, &Viewer::Public));
-    // The weapons of a hidden unit are not the voters' to know.
-    let may_attack = CommandName::split(text).is_some_and(|(command, _)| command == ATTACK)
-        && actor.is_known_to(&Viewer::Public);
+    let may_attack = CommandName::split(text).is_some_and(|(command, _)| command == ATTACK);
     let plain = foe.filter(|_| may_attack).into_iter().flat_map(|foe| {
         let attack = game.standard_attack(actor, foe);
         let attack = attack.map(|it| format!("{} {}", ATTACK.as_str(), spelling::attack(&it)));

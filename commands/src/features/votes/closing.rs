@@ -66,11 +66,13 @@ pub(crate) fn count(tx: &mut Transaction<'_>, at: usize) -> Result<Option<Act>, 
     }
     let example = line(leaders.first().copied().unwrap_or(0));
     tx.progress.results.push((vote.opened, "No winner, so a GM chooses".to_owned()));
+    let is_alone = tx.cx.table.state.votes.len() == 1;
+    let name = if is_alone { "the vote".to_owned() } else { format!("vote #{}", vote.opened) };
     let gms = match tx.cx.table.record.gms.is_empty() {
         true => tx.reply.ping(&vote.opener).into(),
         false => gms::ping_all(tx),
     };
-    tx.reply.say(gms.text(" chooses: the vote has no winner."));
+    tx.reply.say(gms.text(format!(" chooses: {name} has no winner.")));
     tx.reply.spell_buttons(Line::from("For example: ").code(example));
     tx.table.state.votes[at].tied = true;
     Ok(None)

@@ -132,11 +132,14 @@ impl<'c, 'a> Reader<'c, 'a> {
         let (cx, unit) = (self.cx, subject(self.cx, vote));
         let (mut choice, mut doubt) = choices::read(cx, text, unit)?;
         choice.is_write_in = true;
-        if choice
-            .action
-            .as_ref()
-            .map_or(doubt.is_some() && unit.is_none(), |it| Some(it.unit) != unit)
-        {
+        // Why an action of another unit's fails would tell of what that unit carries.
+        let named = || planned::named_actor(cx, choices::parted(text).1);
+        let is_for_other = match (&choice.action, &doubt) {
+            (Some(planned), _) => Some(planned.unit) != unit,
+            (None, Some(_)) => unit.is_none() || named().is_some_and(|named| Some(named) != unit),
+            (None, None) => false,
+        };
+        if is_for_other {
             (choice.action, choice.label) = (None, choices::on_one_line(text));
             let turn = cx.table.state.votes.iter().find(|it| it.unit.is_some());
             doubt = Some(Refusal::new(match (unit, turn) {
