@@ -6,6 +6,7 @@ mod json;
 mod line;
 mod prompt;
 mod render;
+mod room;
 mod script;
 mod session;
 mod simulate;

@@ -9,11 +9,8 @@ use volley_commands::{
 
 use super::files;
 use super::line::{GM, Step};
+use super::room::Room;
 use crate::engine::{self, Answer, Engine, Timers};
-
-/// The one server that all the terminal's channels are in.
-const SERVER: &str = "terminal";
-const FIRST_CHANNEL: &str = "table";
 
 /// Holds how many seconds `wait` has put the clock ahead.
 const CLOCK_KEY: &str = "terminal/clock";
@@ -25,9 +22,7 @@ const FURTHEST_AHEAD: u64 = 1_000 * 365 * 86_400;
 #[derive(Clone)]
 pub struct Session {
     engine: Engine,
-    channel: String,
-    /// The channel that the current one is a thread of.
-    parent: Option<String>,
+    room: Room,
     seconds_ahead: u64,
     timers: Timers,
 }
@@ -69,11 +64,11 @@ impl Session {
         let stored = stored.map(|json| serde_json::from_slice(&json).map_err(ViewError::new));
         let seconds_ahead = stored.transpose()?.unwrap_or(0);
         let timers = Timers::new(engine.clone())?;
-        Ok(Self { engine, channel: FIRST_CHANNEL.into(), parent: None, seconds_ahead, timers })
+        Ok(Self { engine, room: Room::default(), seconds_ahead, timers })
     }
 
     pub fn channel(&self) -> &str {
-        &self.channel
+        self.room.name()
     }
 
     /// Fires the timers that ran out while no one was playing, each once, at the present.
@@ -99,11 +94,9 @@ impl Session {
                 // What the timers posted was not in the channel that is current from now on.
                 for shown in exchange.messages.iter_mut().filter(|it| it.audience == Audience::Here)
                 {
-                    shown.audience = Audience::Elsewhere(self.channel.clone());
+                    shown.audience = Audience::Elsewhere(self.room.name().into());
                 }
-                let parent = self.parent.take().unwrap_or_else(|| self.channel.clone());
-                self.parent = (matches!(step, Step::Thread(_)) && parent != name).then_some(parent);
-                name.clone_into(&mut self.channel);
+                self.room.enter(name, matches!(step, Step::Thread(_)));
                 Outcome::default()
             }
             Step::Wait(seconds) => self.wait(seconds, &mut exchange),
@@ -141,7 +134,7 @@ impl Session {
     }
 
     fn place(&self) -> Place {
-        self.parent.iter().fold(Place::new(SERVER, &self.channel), Place::in_parent)
+        self.room.place()
     }
 
     fn note_time(&mut self, now: Timestamp) {
@@ -200,7 +193,7 @@ impl Session {
             let request = Request::due(place.clone(), time.max(from), engine::entropy());
             let outcome = self.run(request.without_tracker());
             let audience = match place.channel() {
-                channel if channel == self.channel => Audience::Here,
+                channel if channel == self.room.name() => Audience::Here,
                 channel => Audience::Elsewhere(channel.into()),
             };
             if outcome.is_refusal() {

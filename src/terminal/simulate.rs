@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use volley_commands::{Input, Member, MemberId, Outcome, Place, Referee, Request};
+use volley_commands::{Input, Member, MemberId, Outcome, Referee, Request};
 
 use super::line::{self, GM, Step};
 use super::render::Colour;
+use super::room::Room;
 use super::session::{Audience, Exchange, Shown};
 use super::{files, json, render, safe};
 use crate::engine::{self, Shift};
@@ -38,7 +39,7 @@ pub struct Simulation {
 struct Sandbox {
     referee: Referee,
     store: BTreeMap<String, Vec<u8>>,
-    channel: String,
+    room: Room,
     seed: u64,
     requests: u64,
 }
@@ -49,7 +50,7 @@ pub fn simulate(Simulation { script, fights, seed, json }: Simulation) -> Result
         read(&script).map_err(|error| format!("Could not read {}: {error}.", script.display()))?;
     let (referee, seed) = (Referee::new(&packs::built_in())?, seed.unwrap_or_else(rand::random));
     let mut sandbox =
-        Sandbox { referee, store: BTreeMap::new(), channel: "table".into(), seed, requests: 0 };
+        Sandbox { referee, store: BTreeMap::new(), room: Room::default(), seed, requests: 0 };
     let (speaker, what_if) = sandbox.set_up(&text, &script)?;
 
     let shows_progress = io::stderr().is_terminal();
@@ -105,8 +106,9 @@ impl Sandbox {
                         Input::Post { id: number.to_string(), text: text.into(), asked: false };
                     (speaker, self.request(speaker, post))
                 }
-                Step::Channel(name) => {
-                    (self.channel, gm) = (name.into(), None);
+                Step::Channel(name) | Step::Thread(name) => {
+                    self.room.enter(name, matches!(step, Step::Thread(_)));
+                    gm = None;
                     continue;
                 }
                 Step::Wait(_) => {
@@ -132,13 +134,7 @@ impl Sandbox {
         entropy[8..16].copy_from_slice(&self.requests.to_le_bytes());
         let id = speaker.to_lowercase();
         let member = Member::new(MemberId::new(id.as_str()), speaker, id == GM);
-        let request = Request::new(
-            Place::new("terminal", &self.channel),
-            member,
-            engine::now(),
-            entropy,
-            input,
-        );
+        let request = Request::new(self.room.place(), member, engine::now(), entropy, input);
         request.with_mentions_by_name().with_posts_seen().without_tracker()
     }
 }

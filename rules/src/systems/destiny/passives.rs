@@ -18,6 +18,9 @@ use crate::names::is_same;
 use crate::resolve::Resolver;
 use crate::resolve::game::Game;
 
+/// Damage at the end of a round, and the unit whose aura it is.
+type Harm = (Term, Option<UnitId>);
+
 /// The most passives that are named on one unit. The rest are summed.
 const MOST_NAMED: usize = 8;
 const OTHERS: &str = "others";
@@ -144,7 +147,7 @@ fn harms(game: &Game) -> Vec<Damage> {
         summed(hostile.map(|(_, aura)| (aura.term(AURA), Some(aura.owner))))
     };
     // Each side's are summed once, and not for each of its units.
-    let mut by_side: [Option<Vec<(Term, Option<UnitId>)>>; 2] = [None, None];
+    let mut by_side: [Option<Vec<Harm>>; 2] = [None, None];
     let mut harms: Vec<Damage> = Vec::new();
     for unit in game.units.iter().filter(|unit| unit.is_active()) {
         let lingering = unit.sheet.effects.iter().filter_map(|effect| {
@@ -168,8 +171,8 @@ fn harms(game: &Game) -> Vec<Damage> {
 }
 
 /// The first few causes, and the rest as one.
-fn summed(mut all: impl Iterator<Item = (Term, Option<UnitId>)>) -> Vec<(Term, Option<UnitId>)> {
-    let mut causes: Vec<(Term, Option<UnitId>)> = all.by_ref().take(MOST_NAMED).collect();
+fn summed(mut all: impl Iterator<Item = Harm>) -> Vec<Harm> {
+    let mut causes: Vec<Harm> = all.by_ref().take(MOST_NAMED).collect();
     let rest = all.map(|(term, _)| term.amount).reduce(|sum, amount| sum + amount);
     causes.extend(rest.map(|rest| (Term::called(OTHERS, rest), None)));
     causes
