@@ -93,6 +93,12 @@ impl<T: Clone + PartialEq> Names<T> {
         }
     }
 
+    /// Whether any of them is of several words.
+    #[doc(hidden)]
+    pub fn has_phrases(&self) -> bool {
+        self.entries.iter().flat_map(Entry::spellings).any(|name| name.bytes().any(|it| it == b' '))
+    }
+
     /// The best fit of `typed`, and every value that fits so well.
     pub fn best(&self, typed: &str) -> Option<(Fit, Vec<T>)> {
         let (fit, entries) = self.best_entries(typed)?;
@@ -297,7 +303,8 @@ fn slip(typed: &str, name: &str) -> Option<usize> {
 
 /// A name without its case, accents and punctuation, as words parted by single spaces.
 pub fn fold(name: &str) -> String {
-    if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+    let is_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphanumeric);
+    if name.as_bytes().split(|byte| *byte == b' ').all(is_word) {
         return name.to_ascii_lowercase();
     }
     if name.is_ascii() {

@@ -6,6 +6,9 @@ use volley_commands::{Button, OddsSummary, SimulationSummary, Snapshot};
 use super::render;
 use super::session::{Audience, Exchange};
 
+/// Room for an attack and its table, which spares growing the line five times.
+const USUAL_SIZE: usize = 2_048;
+
 #[derive(Serialize)]
 struct Answer<'a> {
     ok: bool,
@@ -26,7 +29,8 @@ struct Answer<'a> {
 pub fn line(exchange: &Exchange, table: Option<Snapshot>) -> serde_json::Result<String> {
     let messages = || exchange.messages.iter();
     let here = messages().filter(|shown| !matches!(shown.audience, Audience::Elsewhere(_)));
-    let json = serde_json::to_string(&Answer {
+    let mut json = Vec::with_capacity(USUAL_SIZE);
+    let answer = Answer {
         ok: !exchange.is_refused,
         private: messages().any(|shown| shown.audience == Audience::Speaker),
         text: render::plain(exchange),
@@ -36,7 +40,9 @@ pub fn line(exchange: &Exchange, table: Option<Snapshot>) -> serde_json::Result<
         table,
         buttons: here.flat_map(|shown| shown.message.controls()).map(Button::typed).collect(),
         files: messages().flat_map(|shown| &shown.files).collect(),
-    })?;
+    };
+    serde_json::to_writer(&mut json, &answer)?;
+    let json = String::from_utf8(json).map_err(serde::ser::Error::custom)?;
     if !render::has_unsafe(&json) {
         return Ok(json + "\n");
     }

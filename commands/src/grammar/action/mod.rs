@@ -85,11 +85,12 @@ impl<'a> Phrase<'a> {
             named,
             knowledge: None,
         };
-        let mut index = 0;
+        let (mut index, has_phrases) = (0, phrase.units.has_phrases());
         while let Some(word) = phrase.rest.get(index).cloned() {
             // A unit's whole name may hold a keyword.
-            if let Some((length @ 2.., Fit::Exact)) =
-                phrase.rest.longest(&phrase.units, index, usize::MAX)
+            if has_phrases
+                && let Some((length @ 2.., Fit::Exact)) =
+                    phrase.rest.longest(&phrase.units, index, usize::MAX)
             {
                 index += length;
                 continue;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::stats::{self, MELEE, SHIELDS, SHIELDS_ID};
 use crate::UnitId;
 use crate::ids::Name;
@@ -21,6 +23,8 @@ pub(super) enum Mount {
     Weapon(Arc<Thing>, usize),
     Shields,
 }
+
+type Mounts = SmallVec<[Mount; 4]>;
 
 /// A mount with its target, and why it cannot be used if it cannot.
 pub(super) struct Shot {
@@ -59,17 +63,23 @@ impl Mount {
 }
 
 /// A unit's mounts in the order that they take dice: guns, shields, then melee weapons.
-pub(super) fn mounts(unit: &Unit) -> Vec<Mount> {
-    let weapons = unit.sheet.things(Category::Weapon);
-    let of_kind = |melee: bool| {
-        let kind = weapons.clone().enumerate().filter(move |(_, it)| it.props.flag(MELEE) == melee);
-        kind.map(|(index, weapon)| {
-            let copy = weapons.clone().take(index).filter(|other| other.id == weapon.id).count();
-            Mount::Weapon(Arc::clone(weapon), copy)
-        })
-    };
-    let shields = stats::is_imperial_titan(unit).then_some(Mount::Shields);
-    of_kind(false).chain(shields).chain(of_kind(true)).collect()
+pub(super) fn mounts(unit: &Unit) -> Mounts {
+    mounts_among(unit, |_| true)
+}
+
+/// Those of them whose ids are `wanted`.
+fn mounts_among(unit: &Unit, wanted: impl Fn(&str) -> bool) -> Mounts {
+    let (mut mounts, mut melee) = (Mounts::new(), Mounts::new());
+    for weapon in unit.sheet.things(Category::Weapon).filter(|weapon| wanted(&weapon.id)) {
+        let copy = mounts.iter().chain(&melee).filter(|other| other.id() == weapon.id).count();
+        let kind = if weapon.props.flag(MELEE) { &mut melee } else { &mut mounts };
+        kind.push(Mount::Weapon(Arc::clone(weapon), copy));
+    }
+    if wanted(SHIELDS_ID) && stats::is_imperial_titan(unit) {
+        mounts.push(Mount::Shields);
+    }
+    mounts.append(&mut melee);
+    mounts
 }
 
 /// The volley that a verb fires, if it is one that fires.
@@ -84,8 +94,9 @@ pub(super) fn of(game: &Game, unit: &Unit, verb: &Verb) -> Result<Option<Vec<Sho
 
 /// A volley of named weapons, all of which must be usable.
 fn named(game: &Game, unit: &Unit, strikes: &[Strike]) -> Result<Vec<Shot>, Illegal> {
-    let mounts = mounts(unit);
-    let mut targets: Vec<Option<UnitId>> = vec![None; mounts.len()];
+    let is_named = |id: &str| strikes.iter().any(|it| it.arm.as_ref().is_none_or(|arm| arm == id));
+    let mounts = mounts_among(unit, is_named);
+    let mut targets: SmallVec<[Option<UnitId>; 4]> = smallvec![None; mounts.len()];
     for strike in strikes {
         let id = match &strike.arm {
             Some(id) => id,
