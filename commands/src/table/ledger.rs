@@ -50,6 +50,9 @@ pub(super) struct Row {
     /// The table whose running fight a unit was last known to be in.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) fights_at: Option<String>,
+    /// The table out of whose fight a GM took a unit from afar. It drops the unit as it is opened.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) released_from: Option<String>,
     /// Whether a unit has been brought to a table since it was made.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) has_travelled: bool,
@@ -77,7 +80,8 @@ impl Ledger {
         match (self.row_mut(item), version) {
             (Some(row), Some(version)) => row.version = version,
             (None, Some(version)) => {
-                self.rows.push(Row { item, version, fights_at: None, has_travelled: false });
+                let (fights_at, released_from) = (None, None);
+                self.rows.push(Row { item, version, fights_at, released_from, has_travelled: false });
             }
             (_, None) => self.rows.retain(|row| row.item != item),
         }

@@ -1,7 +1,7 @@
-//! Bringing one of a campaign's cast to the table, and dismissing one from the cast.
+//! Bringing one of a campaign's cast to the table, and taking one out of the cast or a fight.
 
 use volley_rules::internal::keys::RESERVE;
-use volley_rules::{Line, Refusal, Unit};
+use volley_rules::{Line, Refusal, Unit, UnitId};
 
 use super::particulars::Particulars;
 use super::{books, templates};
@@ -68,12 +68,44 @@ pub(super) fn bring(
 
 /// The name of `Tankred from the cast`.
 pub(super) fn to_dismiss(text: &str) -> Option<&str> {
+    name_from(text, &[campaigns::CAST, "campaign"])
+}
+
+/// The name of `Tankred from its fight`.
+pub(super) fn to_release(text: &str) -> Option<&str> {
+    name_from(text, &["fight"])
+}
+
+fn name_from<'t>(text: &'t str, places: &[&str]) -> Option<&'t str> {
     let mut words = Words::new(text);
-    let ends_so = words.eat_last(&[campaigns::CAST, "campaign"]) && {
-        words.eat_last(&["the"]);
+    let ends_so = words.eat_last(places) && {
+        words.eat_last(&["other"]);
+        words.eat_last(&["the", "its", "his", "her", "their"]);
         words.eat_last(&["from"])
     };
     ends_so.then(|| words.text())
+}
+
+/// Takes a unit out of its running fight at another table, if it is in one. That table's thread may
+/// have been deleted, and the unit would then never be free again.
+pub(super) fn release(tx: &mut Transaction<'_>, typed: &str) -> Result<Option<Done>> {
+    let campaign = campaigns::require(tx)?;
+    let id: Option<UnitId> = campaign.cast_names(&tx.viewer()).pick(typed).ok();
+    let Some(unit) = id.and_then(|id| campaign.unit(id)).cloned() else { return Ok(None) };
+    if campaign.fight_of(tx.shelf(), unit.id())?.is_none() {
+        return Ok(None);
+    }
+    let headline = Line::new().strong(format!("{} leaves its other fight", unit.name()));
+    let note = Line::new().faint("It is off that table, and keeps all that happened to it there.");
+    tx.reply.add(crate::reply::Card {
+        headline: Some(unit.if_seen(headline)),
+        small_print: vec![unit.if_seen(note)],
+        ..Default::default()
+    });
+    if let Some(campaign) = &mut tx.cx.campaign {
+        campaign.release(unit.id());
+    }
+    Ok(Some(Done::logged(Event::Configured, Secrecy::of_name(&unit))))
 }
 
 /// Takes a unit out of the cast, and off every table of the campaign.

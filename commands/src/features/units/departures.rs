@@ -43,7 +43,13 @@ fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if let Some(name) = cast::to_dismiss(text).filter(|_| tx.campaign.is_some()) {
         return cast::dismiss(tx, name);
     }
-    let subject = alone(tx, text, Fallen::Included)?;
+    let fighter: Option<&str> = cast::to_release(text);
+    if let Some(name) = fighter.filter(|_| tx.campaign.is_some())
+        && let Some(done) = cast::release(tx, name)?
+    {
+        return Ok(done);
+    }
+    let subject = alone(tx, fighter.unwrap_or(text), Fallen::Included)?;
     change_each(tx, &subject, Joint::Leave, Secrecy::of_name, |play, unit| play.remove(unit))
 }
 

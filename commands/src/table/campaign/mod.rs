@@ -14,7 +14,7 @@ use volley_rules::{Library, Names, Unit, UnitId, Viewer, fold};
 
 pub(crate) use self::sharing::Cause;
 use super::book::{Note, ProgressClock};
-use super::ledger::{Item, Ledger};
+use super::ledger::{Item, Ledger, Row};
 use super::{Membership, Record, State, StoredTable, Table, Tables, Update};
 use crate::error::Result;
 use crate::request::{Place, Request};
@@ -116,6 +116,15 @@ impl Campaign {
         state.game.retain(|unit| unit.cast_id() != Some(id));
     }
 
+    /// Takes a unit out of another table's fight, where perhaps no one can type any more.
+    pub(crate) fn release(&mut self, id: UnitId) {
+        if let Some(row) = self.ledger_mut().row_mut(Item::Unit(id)) {
+            row.released_from = row.fights_at.take();
+        }
+        // No item has changed, so the ledger is not to be put back as it was found.
+        self.found = Arc::clone(&self.now);
+    }
+
     /// Adds the writes that store it, if it has changed.
     pub(crate) fn save(self, shelf: Shelf<'_>, writes: &mut Vec<Write>) -> Result<()> {
         let Self { place, stored, found, now, writes: more, .. } = self;
@@ -135,7 +144,12 @@ impl Campaign {
     /// Brings a table's state up to date with the campaign.
     fn update(&self, state: &mut State) {
         state.game.forget_elsewhere();
-        state.game.retain(|unit| unit.cast_id().is_none_or(|id| self.unit(id).is_some()));
+        let stays = |id: UnitId| {
+            let row: Option<&Row> = self.ledger().row(Item::Unit(id));
+            self.unit(id).is_some()
+                && row.is_none_or(|row| row.released_from.as_ref() != Some(&self.here))
+        };
+        state.game.retain(|unit| unit.cast_id().is_none_or(stays));
         for unit in state.game.everyone_mut() {
             if let Some(latest) = unit.cast_id().and_then(|id| self.unit(id))
                 && !unit.travels_as(latest)

@@ -7,9 +7,9 @@ use volley_rules::{Line, Refusal, Span, Unit, UnitId, Viewer, fold};
 
 use super::{Campaign, Shelf, Value, ledger_of, unit_in};
 use crate::error::{Result, refuse};
-use crate::names::{ADD, JOIN};
+use crate::names::{ADD, JOIN, REMOVE};
 use crate::request::Place;
-use crate::table::ledger::{Item, Touch};
+use crate::table::ledger::{Item, Row, Touch};
 use crate::table::{State, Table};
 
 /// The most units in a cast.
@@ -226,7 +226,12 @@ impl Campaign {
         for (unit, id) in fighters(state).filter_map(|unit| Some((unit, unit.cast_id()?))) {
             if let Some(other) = self.fight_of(shelf, id)? {
                 let rest = ", and can be in only one. End that, or remove it from one table.";
-                return Err(fighting(unit, other, rest).into());
+                let release: String = REMOVE.with(format!("{} from its fight", unit.name()));
+                let refusal: Refusal = fighting(unit, other, rest);
+                return Err(match unit.is_seen_by(&Viewer::Public) {
+                    true => refusal.with_example(release).into(),
+                    false => refusal.into(),
+                });
             }
         }
         Ok(())
@@ -242,10 +247,14 @@ impl Campaign {
             };
             let was_known = unit_in(&self.found.state, id).is_some();
             let has_come = was_known && unit_in(before, id).is_none() && unit_in(now, id).is_some();
-            if (fights_at != row.fights_at || has_come && !row.has_travelled)
+            let released_from: Option<String> =
+                row.released_from.clone().filter(|channel| !has_come || *channel != self.here);
+            let has_travelled: bool = row.has_travelled || has_come;
+            let noted = Row { fights_at, released_from, has_travelled, ..row.clone() };
+            if noted != row
                 && let Some(row) = self.ledger_mut().row_mut(row.item)
             {
-                (row.fights_at, row.has_travelled) = (fights_at, row.has_travelled || has_come);
+                *row = noted;
             }
         }
     }
