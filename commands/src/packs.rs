@@ -56,9 +56,16 @@ impl Packs {
     pub(crate) fn new(texts: &[&str]) -> Result<Self, PackError> {
         let (mut built_in, mut sources) = (Library::default(), Vec::new());
         for text in texts {
-            let pack = Pack::parse(text, &built_in)?;
-            sources.push(BuiltInSource { name: pack.name().to_owned(), text: (*text).to_owned() });
-            built_in = built_in.with(pack);
+            let name;
+            (built_in, name) = match built_in.with_shelved(text) {
+                Some(shelved) => shelved,
+                None => {
+                    let pack = Pack::parse(text, &built_in)?;
+                    let name = pack.name().to_owned();
+                    (built_in.with(pack), name)
+                }
+            };
+            sources.push(BuiltInSource { name, text: (*text).to_owned() });
         }
         Ok(Self { built_in, sources, cache: Cache::new(CACHE_SIZE) })
     }
@@ -106,8 +113,12 @@ impl Packs {
         &self,
         packs: impl IntoIterator<Item = &'p EncodedPack>,
     ) -> Result<Library, ViewError> {
+        let packs = packs.into_iter().map(|pack| stored::decode::<StoredPack>(&pack.bytes));
+        let mut packs = packs.collect::<Result<Vec<StoredPack>, ViewError>>()?;
+        // A system's file may have come back since the packs that add to it were imported.
+        packs.sort_by_key(|pack| !pack.defines_system());
         packs.into_iter().try_fold(self.built_in.clone(), |library, pack| {
-            let pack = pack.decode(&library)?;
+            let pack = pack.load(&library).map_err(ViewError::new)?;
             Ok(library.with(pack))
         })
     }

@@ -27,6 +27,7 @@ mod error;
 mod expr;
 mod fair;
 mod format;
+mod handful;
 mod limits;
 mod line;
 mod misplaced;
@@ -45,6 +46,8 @@ mod tree;
 pub use error::Error;
 pub use expr::Expr;
 pub use fair::{Fair, commitment};
+#[doc(hidden)]
+pub use handful::{Before, Handful};
 pub use line::Roll;
 pub use note::Note;
 pub use odds::{Contest, Distribution, Odds};

@@ -179,6 +179,10 @@ impl Sides {
 }
 
 impl Modifiers {
+    pub(crate) fn none() -> &'static Self {
+        &NO_MODIFIERS
+    }
+
     /// How many there are, of the kinds that look at each die.
     pub(crate) fn count(&self) -> u64 {
         let exploding = self.explosion.as_ref().map_or(0, |explosion| 1 + explosion.on.len());

@@ -9,7 +9,7 @@ use crate::pool::{Amount, Condition, FUDGE_FACES, Faces, Modifiers, Pool, Scorin
 use crate::ratio::Ratio;
 use crate::rolled::{Die, Outcome, Record};
 use crate::tree::{Group, Node, Term};
-use crate::{Error, Expr, Mark, Rolled, Source};
+use crate::{Error, Expr, Handful, Mark, Rolled, Source};
 
 /// Room for most rolls, which then allocate only once.
 const USUAL_DICE: usize = 12;
@@ -20,11 +20,17 @@ pub(crate) struct Roller<'a> {
     dice_rolled: usize,
     dice_asked: u32,
     record: Record,
+    /// The most times that a die explodes or is rerolled. With one, dice need no other limit.
+    chain: Option<u32>,
 }
 
 impl<'a> Roller<'a> {
     pub(crate) fn new(source: &'a mut dyn Source) -> Self {
-        Self { source, dice_rolled: 0, dice_asked: 0, record: Record::default() }
+        Self { source, dice_rolled: 0, dice_asked: 0, record: Record::default(), chain: None }
+    }
+
+    pub(crate) fn bounded(source: &'a mut dyn Source) -> Self {
+        Self { chain: Some(Handful::CHAIN), ..Self::new(source) }
     }
 
     pub(crate) fn roll(&mut self, expr: &Expr) -> Result<Rolled, Error> {
@@ -119,19 +125,27 @@ impl<'a> Roller<'a> {
             Sides::Fudge => FUDGE_FACES,
         };
         self.dice_asked = DICE_ASKED.check(self.dice_asked + count)?;
+        self.dice(count, &faces, pool.modifiers())
+    }
 
+    #[inline]
+    pub(crate) fn dice(
+        &mut self,
+        count: u32,
+        faces: &Faces,
+        modifiers: &Modifiers,
+    ) -> Result<i64, Error> {
         let start = self.record.dice.len();
         self.record.dice.reserve(count as usize);
         for _ in 0..count {
-            let die = self.die(&faces)?;
+            let die = self.die(faces)?;
             self.record.dice.push(die);
         }
-        let modifiers = pool.modifiers();
         if !modifiers.reroll_once.is_empty() || !modifiers.reroll_always.is_empty() {
-            self.reroll(start, &faces, modifiers)?;
+            self.reroll(start, faces, modifiers)?;
         }
         if let Some(style) = modifiers.style() {
-            self.explode(start, &faces, modifiers, style)?;
+            self.explode(start, faces, modifiers, style)?;
         }
         self.record.pool_ends.push(self.record.dice.len());
 
@@ -140,7 +154,7 @@ impl<'a> Roller<'a> {
             let counted = dice.iter_mut().filter(|die| die.counts());
             counted.for_each(|die| die.value = modifiers.clamp(die.value));
         }
-        if faces == (1..=20) {
+        if *faces == (1..=20) {
             dice.iter_mut().for_each(|die| die.mark = d20_mark(die.face.into(), modifiers));
         }
         Ok(score(dice, &modifiers.scoring))
@@ -148,10 +162,13 @@ impl<'a> Roller<'a> {
 
     fn reroll(&mut self, start: usize, faces: &Faces, modifiers: &Modifiers) -> Result<(), Error> {
         for mut die in self.record.dice.split_off(start) {
-            let mut has_second_chance = true;
-            while modifiers.rerolls_always(die.value)
-                || (modifiers.rerolls_once(die.value) && std::mem::take(&mut has_second_chance))
+            let (mut has_second_chance, mut left) = (true, self.chain.unwrap_or(u32::MAX));
+            while left > 0
+                && (modifiers.rerolls_always(die.value)
+                    || (modifiers.rerolls_once(die.value)
+                        && std::mem::take(&mut has_second_chance)))
             {
+                left -= 1;
                 self.record.dice.push(Die { outcome: Outcome::Dropped, ..die });
                 die = self.die(faces)?;
             }
@@ -170,7 +187,13 @@ impl<'a> Roller<'a> {
         let mut may_explode = true;
         for mut die in self.record.dice.split_off(start) {
             may_explode |= style == Style::OncePerDie;
-            while may_explode && die.counts() && modifiers.explodes(die.face.into(), faces) {
+            let mut left = self.chain.unwrap_or(u32::MAX);
+            while may_explode
+                && left > 0
+                && die.counts()
+                && modifiers.explodes(die.face.into(), faces)
+            {
+                left -= 1;
                 may_explode = matches!(style, Style::Endless { .. });
                 let joins_next = modifiers.compounds();
                 self.record.dice.push(Die { exploded: true, joins_next, ..die });
@@ -186,7 +209,9 @@ impl<'a> Roller<'a> {
     #[inline]
     fn die(&mut self, faces: &Faces) -> Result<Die, Error> {
         self.dice_rolled += 1;
-        DICE_ROLLED.check(self.dice_rolled)?;
+        if self.chain.is_none() {
+            DICE_ROLLED.check(self.dice_rolled)?;
+        }
         let value: i64 = if *faces.start() < 0 {
             self.source.fudge()?.into()
         } else {

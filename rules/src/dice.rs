@@ -77,6 +77,12 @@ pub trait Dice {
         self.die(role, sides)
     }
 
+    /// The face of a Fudge die: -1, 0 or 1.
+    #[doc(hidden)]
+    fn fudge(&mut self, role: Role) -> Result<i32, Refusal> {
+        Ok(i32::try_from(self.die(role, 3)?).unwrap_or(2) - 2)
+    }
+
     /// The total of an expression, with its dice as they are shown.
     fn total(&mut self, role: Role, expression: &Expr) -> Result<(i64, Line), Refusal> {
         let rolled = expression.roll(&mut ForRole::new(self, role))?;

@@ -6,7 +6,10 @@
 pub use crate::budget::Budget;
 pub use crate::dice::Total;
 pub use crate::ids::PartId;
+pub use crate::language::Deed;
+use crate::language::Program;
 pub use crate::minds::marks::Mark;
+pub use crate::model::action::Extras;
 use crate::model::event::Reversible;
 pub use crate::model::event::Verdict;
 use crate::model::field::Category;
@@ -14,7 +17,8 @@ pub use crate::model::own::is_same_thing;
 pub use crate::model::table::DrawTable;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
 pub use crate::narrate::{Card, Joint, MORE, Shown, Story, listed, plural};
-pub use crate::position::{about, at_most, length, unit_of_length};
+pub use crate::packs::edit::SettingKind;
+pub use crate::position::{Measure, about, at_most, length, unit_of_length};
 pub use crate::reactions::{Reaction, Reactions};
 pub use crate::refusal::Hint;
 pub use crate::resolve::system::System;
@@ -95,6 +99,27 @@ impl Game {
         self.system.rules.turns_end_with_round()
     }
 
+    /// Whether its system has no turn order, so that anyone may act at any time.
+    pub fn has_no_turns(&self) -> bool {
+        self.schema().order == crate::model::schema::Order::Free
+    }
+
+    /// What its places and distances are in.
+    pub fn measure(&self) -> Measure {
+        self.schema().measure()
+    }
+
+    /// What `unit` can do in a system file: with its gear, and then without. `None` in any other.
+    pub fn deeds(&self, unit: &Unit) -> Option<Vec<Deed>> {
+        Program::of(self.schema()).map(|program| program.deeds(unit))
+    }
+
+    /// Whether `typed` names an action that is used only through gear.
+    pub fn is_gear_action(&self, typed: &str) -> bool {
+        let actions = Program::of(self.schema()).map(|program| program.gear_actions());
+        actions.is_some_and(|it| it.best(typed).is_some_and(|(fit, _)| fit == crate::Fit::Exact))
+    }
+
     /// Melee reach, in metres.
     pub fn reach(&self) -> f64 {
         self.schema().reach
@@ -132,6 +157,29 @@ impl Game {
 }
 
 #[doc(hidden)]
+impl System {
+    /// Whether a file defines it.
+    pub fn is_from_file(&self) -> bool {
+        self.schema.rulebook().is_some()
+    }
+
+    /// The `trust` that its tables have until a GM sets one, if it names any.
+    pub fn default_trust(&self) -> Option<&str> {
+        self.schema.rulebook()?.trust.as_deref()
+    }
+
+    /// The words that may be typed with any of its actions.
+    pub fn action_options(&self) -> impl Iterator<Item = &str> {
+        self.schema.rulebook().into_iter().flat_map(|book| &book.options).map(|it| it.text.as_str())
+    }
+
+    /// The names of the conditions that it defines.
+    pub fn condition_names(&self) -> impl Iterator<Item = &str> {
+        self.schema.rulebook().into_iter().flat_map(|book| &book.conditions).map(|it| it.key())
+    }
+}
+
+#[doc(hidden)]
 impl Unit {
     /// The id of its rule system.
     pub fn system_id(&self) -> &str {
@@ -141,7 +189,7 @@ impl Unit {
     /// Whether it is up in a turn that it has lost. The fight waits so once everyone has lost a
     /// whole round.
     pub fn is_idle(&self) -> bool {
-        self.is_up() && self.round.has_lost_turn && self.skipping().is_some()
+        self.is_up() && self.round.has_lost_turn && (self.skipping().is_some() || self.is_down())
     }
 
     /// Whether an effect stops it from playing itself.

@@ -40,6 +40,7 @@ mod dice;
 mod ids;
 #[doc(hidden)]
 pub mod internal;
+mod language;
 mod minds;
 mod model;
 mod names;

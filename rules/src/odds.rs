@@ -11,8 +11,10 @@ use crate::model::action::{Action, Verb};
 use crate::model::event::Event;
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::props::Props;
+use crate::model::rulebook::Refill;
 use crate::model::unit::{RoundState, TurnState};
 use crate::resolve::game::{Fight, Game, Settings};
+use crate::resolve::system::Ending;
 use crate::resolve::{Detail, Resolver};
 use crate::{Refusal, UnitId};
 
@@ -103,8 +105,8 @@ impl Game {
         }
         let mut endings: Vec<Ending> = Vec::new();
         while endings.len() < MOST_SAMPLES {
-            let ending = trial.play(sampler)?;
-            let is_paid = for_samples.think(ending.cost);
+            let (ending, cost) = trial.play(sampler)?;
+            let is_paid = for_samples.think(cost);
             endings.push(ending);
             if !is_paid && endings.len() >= FEWEST_SAMPLES {
                 break;
@@ -124,14 +126,6 @@ pub(crate) struct Trial<'a> {
     action: &'a Action,
     settings: &'a Settings,
     /// The steps of thought that one play takes, besides its dice.
-    cost: u64,
-}
-
-struct Ending {
-    hit: bool,
-    out: bool,
-    damage: i64,
-    /// The steps of thought that it took.
     cost: u64,
 }
 
@@ -156,6 +150,11 @@ impl<'a> Trial<'a> {
             game.get_mut(unit)?.round.turn = TurnState::Up;
         }
         game.bench.clear();
+        if game.get(unit)?.lost.iter().next().is_some()
+            && game.check_action(game.get(unit)?, action).is_err()
+        {
+            game.get_mut(unit)?.refill(|refill| refill <= Refill::Round);
+        }
         game.check_action(game.get(unit)?, action)?;
         let sizes: u64 = game.units.iter().map(|unit| 1 + unit.weight()).sum();
         let declared =
@@ -168,6 +167,14 @@ impl<'a> Trial<'a> {
 
     /// Plays every branch. `None` if there is too little thought left for that.
     pub(crate) fn enumerate(&self, budget: &mut Budget) -> Result<Option<AttackOdds>, Illegal> {
+        let (rules, at) = (&self.game.system.rules, (&self.game, self.settings));
+        if let Some(endings) = rules.exact_endings(at, self.unit, self.action, budget) {
+            return Ok(endings?.map(|endings| {
+                let mut odds = AttackOdds::default();
+                endings.iter().for_each(|(ending, chance)| ending.count(&mut odds, *chance));
+                odds
+            }));
+        }
         let mut branches = Branches { budget: *budget, ..Branches::default() };
         let odds = self.follow(&mut branches);
         *budget = branches.budget;
@@ -178,7 +185,7 @@ impl<'a> Trial<'a> {
         let mut odds = AttackOdds::default();
         while branches.budget.think(self.cost) {
             match self.play(branches) {
-                Ok(ending) => ending.count(&mut odds, branches.chance()),
+                Ok((ending, _)) => ending.count(&mut odds, branches.chance()),
                 Err(_) if branches.too_wide => break,
                 Err(why) => return Err(why),
             }
@@ -189,16 +196,17 @@ impl<'a> Trial<'a> {
         Ok(None)
     }
 
-    fn play(&self, dice: &mut dyn Dice) -> Result<Ending, Illegal> {
+    /// Plays it once, and gives the steps of thought that that took.
+    fn play(&self, dice: &mut dyn Dice) -> Result<(Ending, u64), Illegal> {
         let mut game = self.game.clone();
         let mut play = Resolver::new(&mut game, self.settings, dice, Detail::Blows);
         play.perform_checked(self.unit, self.action)?;
         self.game.system.rules.close_round(&mut play)?;
         let (out, cost) = (
-            play.game.get(self.target)?.is_out(),
+            play.game.get(self.target)?.is_beaten(),
             self.cost + play.budget.spent_of_unending() / DICE,
         );
-        let mut ending = Ending { hit: false, damage: 0, out, cost };
+        let mut ending = Ending { hit: false, damage: 0, out };
         for event in &play.events {
             if let Event::Blow { on, damage, is_hit } = event
                 && *on == self.target
@@ -207,7 +215,7 @@ impl<'a> Trial<'a> {
                 ending.damage = ending.damage.saturating_add(*damage);
             }
         }
-        Ok(ending)
+        Ok((ending, cost))
     }
 }
 

@@ -48,14 +48,7 @@ impl FromStr for Position {
     type Err = Refusal;
 
     fn from_str(typed: &str) -> Result<Self, Refusal> {
-        let inner = typed.trim().trim_start_matches('(').trim_end_matches(')');
-        let pair = inner.split_once(',').and_then(|(x, y)| Some(Self(decimal(x)?, decimal(y)?)));
-        pair.ok_or_else(|| {
-            let typed = excerpt(typed);
-            Refusal::new(format!(
-                "“{typed}” is not a position. Type X,Y in metres, such as 3,4, each within a million."
-            ))
-        })
+        Measure::Metres.position(typed)
     }
 }
 
@@ -87,8 +80,7 @@ pub fn about(distance: f64) -> String {
 
 /// The same, rounded up, so that a unit which is said to be within a range is.
 pub fn at_most(distance: f64) -> String {
-    let steps = if distance < 10.0 { 10.0 } else { 1.0 };
-    about(((distance - SLACK) * steps).ceil().max(0.0) / steps)
+    Measure::Metres.at_most(distance)
 }
 
 /// The metres in one of the unit of length that `word` names.
@@ -119,4 +111,58 @@ pub(crate) fn decimal(typed: &str) -> Option<f64> {
 fn rounded(value: f64) -> f64 {
     // Adding zero turns -0 into 0.
     (value * 100.0).round() / 100.0 + 0.0
+}
+
+/// What a system's places and distances are in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Measure {
+    /// Metres, as in all but some system files.
+    #[default]
+    Metres,
+    /// Feet.
+    Feet,
+}
+
+const FOOT: f64 = 0.3048;
+
+impl Measure {
+    /// A distance as a person would say it.
+    pub fn about(self, distance: f64) -> String {
+        match self {
+            Self::Metres => about(distance),
+            Self::Feet if distance < 10.0 => format!("{} ft", (distance * 10.0).round() / 10.0),
+            Self::Feet => format!("{} ft", distance.round()),
+        }
+    }
+
+    /// The same, rounded up.
+    pub fn at_most(self, distance: f64) -> String {
+        let steps = if distance < 10.0 { 10.0 } else { 1.0 };
+        self.about(((distance - SLACK) * steps).ceil().max(0.0) / steps)
+    }
+
+    /// A distance to a hundredth.
+    pub(crate) fn exactly(self, distance: f64) -> String {
+        if self == Self::Feet { format!("{} ft", rounded(distance)) } else { metres(distance) }
+    }
+
+    /// A typed length, which is in this measure unless it names another.
+    pub fn length(self, typed: &str) -> Option<f64> {
+        let is_bare = typed.trim().trim_end_matches('.').ends_with(|it: char| it.is_ascii_digit());
+        let in_feet = |metres: f64| (metres / FOOT * 1e6).round() / 1e6;
+        length(typed).map(|it| if self == Self::Metres || is_bare { it } else { in_feet(it) })
+    }
+
+    /// A typed place.
+    pub fn position(self, typed: &str) -> Result<Position, Refusal> {
+        let inner = typed.trim().trim_start_matches('(').trim_end_matches(')');
+        let along = |typed: &str| self.length(typed).filter(|it| it.abs() <= EDGE);
+        let pair = inner.split_once(',').and_then(|(x, y)| Some(Position(along(x)?, along(y)?)));
+        pair.ok_or_else(|| {
+            let (typed, unit) = (excerpt(typed), if self == Self::Feet { "feet" } else { "metres" });
+            Refusal::new(format!(
+                "“{typed}” is not a position. Type X,Y in {unit}, such as 3,4, each within a million."
+            ))
+        })
+    }
 }

@@ -157,6 +157,11 @@ impl Dice for TableDice {
         Total::roll(self, role, expression)
     }
 
+    fn fudge(&mut self, role: Role) -> Result<i32, Refusal> {
+        let face = self.draw(role, rolled::FUDGE_SIDES, rolled::FUDGE_OFFSET)?;
+        Ok(i32::try_from(face).unwrap_or(2) - 2)
+    }
+
     fn reactions(&mut self) -> Option<&mut Reactions> {
         Some(&mut self.reactions)
     }

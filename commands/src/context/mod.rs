@@ -107,7 +107,14 @@ impl<'a> Context<'a> {
             (None, None) => Table::new(request, None, &packs.built_in)?,
             (None, Some(parent)) => {
                 let parent = tables.load(&Place::new(&request.place.server, parent), store)?;
-                Table::new(request, parent.as_ref().map(|parent| &parent.table), &packs.built_in)?
+                let parent = parent.as_ref().map(|parent| &parent.table);
+                let library = match parent {
+                    Some(parent) => {
+                        packs.of_server(&request.place, store)?.library.at(&parent.state.game)
+                    }
+                    None => packs.built_in.clone(),
+                };
+                Table::new(request, parent, &library)?
             }
         };
         let shelf = Shelf { request, store, tables, library: &packs.built_in };
@@ -146,10 +153,13 @@ impl<'a> Context<'a> {
 
     /// The system of a fight that started now, or of the one that is open.
     pub(crate) fn fight_system(&self) -> Result<System, Refusal> {
-        match self.game().has_fight() {
-            true => Ok(self.game().rules().clone()),
-            false => self.packs.built_in.system(self.table.system()).cloned(),
+        let (own, id) = (self.game().rules(), self.table.system());
+        if self.game().has_fight() || own.id() == id && !own.is_from_file() {
+            return Ok(own.clone());
         }
+        // The pack of the system that was chosen may have gone since.
+        let chosen = self.library().ok().and_then(|library| library.system(id).ok().cloned());
+        Ok(chosen.filter(|chosen| chosen.id() == id).unwrap_or_else(|| own.clone()))
     }
 
     /// The settings that bear on the rules.
@@ -157,13 +167,13 @@ impl<'a> Context<'a> {
         &self.table.record.config.rules
     }
 
-    /// The built-in packs, with the server's own on top.
+    /// The built-in packs, with the server's own on top, and the table's copy of a system file.
     pub(crate) fn library(&self) -> Result<Library> {
         if let Some(loaded) = self.library.get() {
-            return Ok(loaded.library.clone());
+            return Ok(loaded.library.at(self.game()));
         }
         let loaded = self.packs.of_server(&self.request.place, self.store)?;
-        Ok(self.library.get_or_init(|| loaded).library.clone())
+        Ok(self.library.get_or_init(|| loaded).library.at(self.game()))
     }
 
     /// The stored bytes of the server's own packs, or none if they have not been needed.

@@ -1,6 +1,6 @@
 //! Example lines with the names of the table that asks.
 
-use volley_rules::Viewer;
+use volley_rules::{Library, Viewer};
 
 use crate::context::Context;
 use crate::description::{Amendable, Description};
@@ -20,7 +20,7 @@ pub(crate) fn of(cx: &Context<'_>, command: &Description) -> Option<String> {
     if command.example.is_empty() {
         return None;
     }
-    let (library, system) = (&cx.packs.built_in, cx.fight_system().ok()?);
+    let (library, system) = (library(cx), cx.fight_system().ok()?);
     let (system, attack) = (system.id(), library.first_attack(system.id()));
     let present = sight::units(cx.game(), &Viewer::Public).pop().filter(|_| command.name != ADD);
     let foe = present.map_or_else(|| foe_template(cx), spelling::name);
@@ -51,9 +51,13 @@ pub(crate) fn after_refusal(cx: &Context<'_>, name: CommandName, text: &str) -> 
 
 /// A template that would make a first foe in this table's system.
 pub(crate) fn foe_template(cx: &Context<'_>) -> String {
-    let attack = cx
-        .packs
-        .built_in
-        .first_attack(cx.fight_system().as_ref().unwrap_or(cx.game().rules()).id());
+    let attack =
+        library(cx).first_attack(cx.fight_system().as_ref().unwrap_or(cx.game().rules()).id());
     attack.rsplit(' ').next().unwrap_or_default().to_owned()
+}
+
+/// The packs to take names from. Only a system file may need the server's own.
+fn library(cx: &Context<'_>) -> Library {
+    let own = cx.fight_system().is_ok_and(|it| it.is_from_file()).then(|| cx.library().ok());
+    own.flatten().unwrap_or_else(|| cx.packs.built_in.clone())
 }

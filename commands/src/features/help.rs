@@ -101,7 +101,7 @@ fn rules(cx: &Context<'_>, text: &str) -> Result<Answer> {
         }
     };
     if text.is_empty() {
-        let others = library.systems().iter().filter(|other| other.id() != system);
+        let others = library.every_system().into_iter().filter(|other| other.id() != system);
         buttons.extend(others.filter_map(|it| screen::button(it.title(), &RULES.with(it.id()))));
     }
     // Paragraphs of prose are easier to read apart.
@@ -155,7 +155,8 @@ fn now(cx: &Context<'_>) -> Result<Reply> {
         let attack = cx.library()?.first_attack(cx.table.system());
         reply
             .say(tip(ATTACK, format!("starts a fight from a weapon and a foe, such as {attack}.")));
-        let systems: Vec<&str> = cx.packs.built_in.systems().iter().map(System::id).collect();
+        let systems = cx.library().map(|library| library.every_system()).unwrap_or_default();
+        let systems: Vec<&str> = systems.iter().map(System::id).collect();
         reply.say(tip(FIGHT_START, format!("sets one up by hand: {}.", systems.join(", "))));
         reply.buttons.extend(screen::button("Attack now", &ATTACK.with(attack)));
     } else if !has_fight {

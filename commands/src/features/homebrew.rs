@@ -90,7 +90,7 @@ fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
 fn list(cx: &Context<'_>, text: &str) -> Result<Answer> {
     let (page, mut lines) = (screen::page_alone(text)?, Vec::new());
     for pack in EncodedPack::all(&cx.request.place, cx.store)? {
-        lines.push(pack_file::summary(&pack.decode(&cx.packs.built_in)?).into());
+        lines.push(pack_file::summary(&pack.decode(&cx.library()?)?).into());
     }
     let built_in: Vec<&str> = cx.packs.sources.iter().map(|source| source.name.as_str()).collect();
     lines.push(Line::new().faint(format!("Built in: {}", built_in.join(", "))));

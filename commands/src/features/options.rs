@@ -1,14 +1,20 @@
 //! What a unit can legally do now, as commands that a button or a menu could run.
 
-use volley_rules::internal::about;
+use volley_rules::internal::{Deed, Extras};
 use volley_rules::{Action, Aim, Game, Heading, Unit, UnitId, Usage, Verb, Viewer};
 
 use crate::context::Context;
 use crate::controls::{Button, ButtonStyle};
 use crate::grammar::spelling;
-use crate::names::{ATTACK, CommandName, LOOT, MOVE, SHIELDS, SUPPORT, USE};
+use crate::names::{ATTACK, CommandName, DO, LOOT, MOVE, SHIELDS, SUPPORT, USE};
 use crate::reply::ValidFor;
 use crate::table::sight;
+
+/// The most of a system file's actions that have buttons. The panel's menu has the rest.
+const MOST_STANCES: usize = 2;
+/// The most stats that are offered for one action, and the most targets that fit a button's id.
+const MOST_STATS: usize = 12;
+const MOST_TARGETS: usize = 10;
 
 /// A command that a button could run.
 #[derive(Clone)]
@@ -94,11 +100,66 @@ pub(crate) fn attacks<'g>(
 pub(crate) fn stances(game: &Game, unit: &Unit) -> impl Iterator<Item = Offer> {
     let all = [(Verb::Shields, "Shields", SHIELDS), (Verb::Support, "Support", SUPPORT)];
     let legal = all.into_iter().filter(|(verb, ..)| game.allows(unit, &Action::new(verb.clone())));
-    legal.map(|(_, label, command)| Offer::new(label, command))
+    let mut deeds = game.deeds(unit).unwrap_or_default();
+    deeds.retain(|deed| deed.targets == 0 && !deed.takes_stat);
+    let deeds =
+        deeds.into_iter().filter_map(|deed| deed_on(game, unit, &deed, &[], deed.name.clone()));
+    legal.map(|(_, label, command)| Offer::new(label, command)).chain(deeds.take(MOST_STANCES))
+}
+
+/// The offer of a system file's action, if it is legal.
+fn deed_on(
+    game: &Game,
+    unit: &Unit,
+    deed: &Deed,
+    targets: &[UnitId],
+    label: String,
+) -> Option<Offer> {
+    let action = deed.action(game, unit, targets, Extras::default());
+    game.allows(unit, &action).then(|| Offer::with_text(label, DO, spelling::attack(&action)))
+}
+
+/// All that it can do in a system file, but attacks on one foe.
+fn deeds(game: &Game, unit: &Unit, deeds: &[Deed]) -> Vec<Offer> {
+    let mut friends = sight::side(game, unit.side(), &Viewer::Public);
+    friends.retain(|friend| friend.id() != unit.id());
+    friends.insert(0, unit);
+    let (foes, mut offers) = (foes(game, unit, None), Vec::new());
+    for deed in deeds {
+        let name = &deed.name;
+        let offer = |targets: &[UnitId], label: String| deed_on(game, unit, deed, targets, label);
+        match (deed.targets == 0).then(|| offer(&[], name.clone())).flatten() {
+            Some(_) if deed.takes_stat => {
+                let with_stat = |(stat, ..): (&String, &str, &str)| {
+                    let text = format!("{} {}", deed.id, stat.replace(' ', "_"));
+                    Offer::with_text(format!("{name}: {}", stat.replace('_', " ")), DO, text)
+                };
+                offers.extend(unit.number_names().iter().take(MOST_STATS).map(with_stat));
+            }
+            plain => offers.extend(plain),
+        }
+        let (units, noun) = if deed.is_for_foes { (&foes, "foes") } else { (&friends, "allies") };
+        let able = units
+            .iter()
+            .filter(|it| deed.targets > 1 && offer(&[it.id()], String::new()).is_some());
+        let all: Vec<UnitId> =
+            able.take(deed.targets.min(MOST_TARGETS)).map(|it| it.id()).collect();
+        offers.extend(
+            (all.len() > 1)
+                .then(|| offer(&all, format!("{name} on {} {noun}", all.len())))
+                .flatten(),
+        );
+        let each = friends.iter().filter(|_| deed.is_for_friends);
+        offers.extend(each.filter_map(|it| offer(&[it.id()], format!("{name} on {}", it.name()))));
+    }
+    offers
 }
 
 /// Each item, healing ability or spell on the unit itself, then on each ally, and then in support.
 pub(crate) fn uses(game: &Game, unit: &Unit) -> Vec<Offer> {
+    if let Some(all) = game.deeds(unit) {
+        return deeds(game, unit, &all);
+    }
     let (things, mut offers) = (game.usable_names(unit), Vec::new());
     let allies = sight::side(game, unit.side(), &Viewer::Public);
     let allies = allies.into_iter().filter(|ally| ally.id() != unit.id());
@@ -204,7 +265,7 @@ pub(crate) fn has_any(game: &Game, unit: &Unit) -> bool {
 fn into_range(game: &Game, unit: &Unit, foe: &Unit) -> Vec<Offer> {
     let offer = |name: String, range: f64| {
         let short = (unit.distance(foe)? - range).ceil();
-        let label = format!("Move {} into range of {name}", about(short));
+        let label = format!("Move {} into range of {name}", game.measure().about(short));
         let is_useful = short > 0.0 && short < unit.distance(foe)? - game.reach();
         (is_useful && can_move(game, unit, Heading::Toward(foe.id(), Some(short))))
             .then(|| Offer::with_text(label, MOVE, format!("toward {} {short}", foe.id())))

@@ -139,7 +139,7 @@ fn config(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     }
     tx.require_gm("change the settings")?;
     tx.reply.heading("Settings changed");
-    let (library, system) = (&tx.cx.packs.built_in, tx.game().rules().clone());
+    let (library, system) = (tx.library()?, tx.game().rules().clone());
     let keys: Vec<&str> =
         KEYS.iter().map(|key| key.name).chain(library.house_rule_names()).collect();
     let mut names = Names::new("setting");
@@ -192,7 +192,8 @@ fn settle(tx: &mut Transaction<'_>) -> Result<(), Refusal> {
 }
 
 fn change_system(tx: &mut Transaction<'_>, typed: &Typed<'_>) -> Result<()> {
-    let (system, entry) = (tx.cx.packs.built_in.system(typed.text)?.id(), tx.table.next_entry());
+    let library = tx.library()?;
+    let (system, entry) = (library.system(typed.text)?.id(), tx.table.next_entry());
     tx.table.choose_system(system, entry);
     switch_system_if_idle(tx)?;
     if tx.game().rules().id() != system {
@@ -253,8 +254,8 @@ fn either(condition: bool, yes: &str, no: &str) -> String {
 }
 
 fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let mut pairs: Vec<(&str, String)> =
-        ids(&cx.packs.built_in.systems_by_name()).into_iter().map(|id| (SYSTEM, id)).collect();
+    let systems = cx.library().map(|library| ids(&library.systems_by_name())).unwrap_or_default();
+    let mut pairs: Vec<(&str, String)> = systems.into_iter().map(|id| (SYSTEM, id)).collect();
     pairs.extend(
         KEYS.iter().flat_map(|key| owned(key.values).into_iter().map(|value| (key.name, value))),
     );

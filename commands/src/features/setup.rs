@@ -210,6 +210,7 @@ fn choose_system<'l>(
             foes > 0,
             reading.pieces.len(),
             *system == cx.table.system(),
+            library.system(system).is_ok_and(|system| !system.is_from_file()),
         )
     };
     let best = readings.iter().map(merit).max();

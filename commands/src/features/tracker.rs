@@ -1,6 +1,6 @@
 //! The tracker of `/status`, and its live copy.
 
-use volley_rules::internal::{MORE, at_most, listed};
+use volley_rules::internal::{MORE, listed};
 use volley_rules::{Game, Line, Side, Span, Unit, Viewer};
 
 use super::{progress, screen};
@@ -219,8 +219,10 @@ fn unit_lines(table: &Table, unit: &Unit, standing: &[&Unit]) -> Vec<Line> {
     if let Some(first) = lines.first_mut() {
         *first = Line::from(mark(&[unit])).then(std::mem::take(first));
     }
-    let mut notes: Vec<Line> =
-        gap(unit, standing).map(|gap| at_most(gap).into()).into_iter().collect();
+    let mut notes: Vec<Line> = gap(unit, standing)
+        .map(|gap| table.state.game.measure().at_most(gap).into())
+        .into_iter()
+        .collect();
     notes.extend(unit.conditions());
     if unit.owner().is_some_and(|owner| table.record.clock.is_away(owner)) {
         notes.push(Line::new().faint("away"));

@@ -5,6 +5,7 @@ pub(crate) mod action;
 pub(crate) mod attack;
 pub(crate) mod breaks;
 pub(crate) mod duration;
+pub(crate) mod groups;
 pub(crate) mod name;
 pub(crate) mod prose;
 pub(crate) mod rolled;

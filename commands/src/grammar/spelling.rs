@@ -15,11 +15,20 @@ pub(crate) fn attack(action: &Action) -> String {
     match &action.verb {
         Verb::Slots(count, _) => words.push(format!("{count}d20")),
         Verb::Attack(strikes) => {
-            words.extend(strikes.iter().filter_map(|it| it.parts().0.map(str::to_owned)))
+            words.extend(strikes.iter().filter_map(|it| it.parts().0.map(str::to_owned)));
+            // One thing may be aimed at several units.
+            if action.targets().len() > 1 {
+                words.dedup();
+            }
         }
+        Verb::Do(id, _) => words.push(id.clone()),
         _ => {}
     }
     words.extend(action.targets().iter().map(UnitId::to_string));
+    if let Some(extras) = &action.extras {
+        words.extend(extras.stat.iter().chain(&extras.options).cloned());
+        words.extend(extras.goal.map(|goal| format!("vs {goal}")));
+    }
     let using: Vec<&str> = action.using.iter().map(|usage| usage.parts().0).collect();
     words.extend((!using.is_empty()).then(|| format!("using {}", using.join(", "))));
     words.join(" ")

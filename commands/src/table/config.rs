@@ -108,7 +108,11 @@ pub(crate) struct SystemChoice {
 
 impl Table {
     pub(crate) fn trust(&self) -> Trust {
-        self.record.config.trust.unwrap_or(Trust::On)
+        self.record.config.trust.unwrap_or_else(|| match self.state.game.rules().default_trust() {
+            Some("off") => Trust::Off,
+            Some("full") => Trust::Full,
+            _ => Trust::On,
+        })
     }
 
     /// Notes that `entry` chose the system of the next fight.

@@ -81,7 +81,13 @@ impl Ledger {
             (Some(row), Some(version)) => row.version = version,
             (None, Some(version)) => {
                 let (fights_at, released_from) = (None, None);
-                self.rows.push(Row { item, version, fights_at, released_from, has_travelled: false });
+                self.rows.push(Row {
+                    item,
+                    version,
+                    fights_at,
+                    released_from,
+                    has_travelled: false,
+                });
             }
             (_, None) => self.rows.retain(|row| row.item != item),
         }

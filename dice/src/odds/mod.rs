@@ -3,6 +3,7 @@
 mod budget;
 mod dense;
 mod distribution;
+mod handful;
 mod kinds;
 mod mean;
 mod pool;

@@ -9,6 +9,7 @@ mod dice;
 mod doubts;
 mod expression;
 mod group;
+mod handful;
 mod labels;
 mod line;
 mod macros;
@@ -96,6 +97,8 @@ struct Context<'a> {
     misplaced: Option<MisplacedRule>,
     /// Whether there is a product or a large or fractional number. Without one, nothing overflows.
     may_overflow: bool,
+    /// Whether explosions and rerolls are cut off, so that none can go on for ever.
+    has_bounded_chains: bool,
 }
 
 struct Parser<'a, 'c> {
@@ -129,6 +132,7 @@ impl<'a> Context<'a> {
             is_secret: false,
             misplaced: None,
             may_overflow: false,
+            has_bounded_chains: false,
         }
     }
 

@@ -64,7 +64,8 @@ impl Parser<'_, '_> {
                 self.add_reroll(modifiers, sides, placed, always, faces)?;
             }
             Modifier::LooseReroll { always, number } => {
-                if !is_chain && number > 1 && number >= *sides.fewest().end() {
+                let is_bounded = self.context.has_bounded_chains;
+                if !is_chain && !is_bounded && number > 1 && number >= *sides.fewest().end() {
                     return Err(self.rerolls_everything(placed, number));
                 }
                 let comparison = if is_chain { Comparison::Equal } else { Comparison::AtMost };
@@ -97,7 +98,10 @@ impl Parser<'_, '_> {
     ) -> Result<(), Error> {
         let list = if always { &mut modifiers.reroll_always } else { &mut modifiers.reroll_once };
         insert(list, simplest(faces, sides));
-        if always && every_face(modifiers, sides, |face| modifiers.rerolls_always(face)) {
+        if always
+            && !self.context.has_bounded_chains
+            && every_face(modifiers, sides, |face| modifiers.rerolls_always(face))
+        {
             let message = "Every face is rerolled, so this never ends.";
             return Err(Error::new(message, placed.span.clone()));
         }
@@ -141,6 +145,7 @@ impl Parser<'_, '_> {
         }
         let faces = sides.fewest();
         if matches!(style, Style::Endless { .. })
+            && !self.context.has_bounded_chains
             && every_face(modifiers, sides, |face| modifiers.explodes(face, &faces))
         {
             return Err(Error::new(

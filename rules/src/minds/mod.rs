@@ -16,6 +16,9 @@ use crate::position::within;
 use crate::resolve::game::Game;
 use crate::resolve::{Resolver, movement};
 
+/// The most attacks that a mind makes in a turn that they do not end.
+const MOST_ATTACKS: usize = 30;
+
 /// Plays units by their minds, on a [`Resolver`].
 pub(crate) struct Minds<'r, 'p> {
     pub(crate) play: &'r mut Resolver<'p>,
@@ -51,14 +54,35 @@ impl Minds<'_, '_> {
 
     /// Plays what is left of any unit's turn by its mind, ends that turn, and moves the fight on.
     pub(crate) fn play_turn(&mut self, id: UnitId) -> Result<(), Illegal> {
-        self.take_turn(id)?;
+        let round = self.play.game.round();
+        for _ in 0..MOST_ATTACKS {
+            if !self.take_turn(id)? || !self.play.game.system.rules.attacks_again(self.play.game) {
+                break;
+            }
+            self.play.settle()?;
+            let Resolver { game, budget, .. } = &mut *self.play;
+            let unit = game.get(id)?;
+            if game.round() != round || !unit.is_up() {
+                return Ok(());
+            }
+            let is_spent = budget.is_spent();
+            if is_spent
+                || game
+                    .foes(unit)
+                    .iter()
+                    .all(|foe| game.legal_attacks(unit, foe, budget).is_empty())
+            {
+                break;
+            }
+        }
         self.play.end_turn(id)?;
         self.play.settle()
     }
 
-    fn take_turn(&mut self, id: UnitId) -> Result<(), Illegal> {
+    /// True if it attacked.
+    fn take_turn(&mut self, id: UnitId) -> Result<bool, Illegal> {
         if self.play.lose_turn(id) {
-            return Ok(());
+            return Ok(false);
         }
         let by_rule = match self.play.game.get(id)?.side {
             Side::Enemies => self.play.system().rules.choose_target(self.play, id)?,
@@ -69,7 +93,7 @@ impl Minds<'_, '_> {
         else {
             self.play.begin_act(id, Act::Wait);
             self.play.emit(|| Event::aside(id, phrase!("There is no one whom it can hurt.")));
-            return Ok(());
+            return Ok(false);
         };
         self.play.emit(|| Event::Chose { unit: id, target, why });
 
@@ -88,12 +112,12 @@ impl Minds<'_, '_> {
         if !self.play.game.get(id)?.is_done()
             && let Some(attack) = self.choose_attack(id, target, legal)?
         {
-            return self.play.perform_checked(id, &attack);
+            return self.play.perform_checked(id, &attack).map(|()| true);
         }
         if !has_acted {
             self.play.begin_act(id, if retreats { Act::KeepBack } else { Act::FallShort });
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Moves away from the target, or near enough to use a weapon on it. False if it cannot.

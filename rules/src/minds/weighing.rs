@@ -4,6 +4,7 @@ use super::Minds;
 use crate::UnitId;
 use crate::model::action::{Action, Verb};
 use crate::model::phrase::Illegal;
+use crate::model::rulebook::Refill;
 use crate::model::schema::Mind;
 use crate::model::unit::{RoundState, Unit};
 use crate::odds::{AttackOdds, Trial};
@@ -89,6 +90,7 @@ impl Unit {
     /// Forgets its round and its position, so that neither limits it.
     fn refresh(&mut self) {
         (self.position, self.round) = (None, RoundState::default());
+        self.refill(|refill| refill <= Refill::Round);
     }
 }
 

@@ -26,6 +26,24 @@ pub struct Action {
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prose: Option<std::sync::Arc<str>>,
+    /// What else was typed with an action of a system file.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extras: Option<Box<Extras>>,
+}
+
+/// The clauses of a system file's action.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extras {
+    /// The stat that the line names.
+    pub stat: Option<String>,
+    /// A typed number.
+    pub goal: Option<i64>,
+    /// Those of the system's options that were typed.
+    pub options: Vec<String>,
+    /// Whether it needs neither its unit's turn nor a running fight.
+    pub is_free: bool,
 }
 
 /// What is done. A system refuses the verbs that it lacks.
@@ -55,6 +73,8 @@ pub enum Verb {
     Done,
     /// Leaves the fight, unhurt.
     Flee,
+    /// Takes the action of a system file, or uses the gear, with this id, on any units but foes.
+    Do(String, Vec<UnitId>),
 }
 
 /// One weapon at one target.
@@ -121,6 +141,7 @@ pub(crate) enum VerbKind {
     Move,
     Done,
     Flee,
+    Do,
 }
 
 /// A clause that only some systems have.
@@ -147,7 +168,24 @@ impl Action {
     /// The verb with no clauses.
     pub fn new(verb: Verb) -> Self {
         let (using, prose) = (Vec::new(), None);
-        Self { verb, modifier: 0, behind: false, lead: false, using, done: false, prose }
+        Self {
+            verb,
+            modifier: 0,
+            behind: false,
+            lead: false,
+            using,
+            done: false,
+            prose,
+            extras: None,
+        }
+    }
+
+    pub(crate) fn with(self, extras: Extras) -> Self {
+        Self { extras: (extras != Extras::default()).then(|| Box::new(extras)), ..self }
+    }
+
+    fn is_free(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.is_free)
     }
 
     /// An attack with the arm of this id, or else the unit's first.
@@ -157,12 +195,13 @@ impl Action {
 
     /// Whether a player may take it, in a running fight, only on their unit's turn.
     pub fn needs_turn(&self) -> bool {
-        !matches!(self.verb, Verb::Check(..) | Verb::Loot(..) | Verb::Rest)
+        !matches!(self.verb, Verb::Check(..) | Verb::Loot(..) | Verb::Rest) && !self.is_free()
     }
 
     /// Whether it begins a fight whose order needs no dice.
     pub fn begins_fight(&self) -> bool {
         matches!(self.verb, Verb::Attack(_) | Verb::Slots(..) | Verb::Shields | Verb::Support)
+            && !self.is_free()
     }
 
     /// A copy that declares the ability with this id.
@@ -175,6 +214,7 @@ impl Action {
         let mut targets: Vec<UnitId> = Vec::new();
         match &self.verb {
             Verb::Slots(_, target) => targets.push(*target),
+            Verb::Do(_, named) => targets.clone_from(named),
             Verb::Attack(strikes) => {
                 for strike in strikes {
                     if !targets.contains(&strike.target) {
@@ -214,6 +254,7 @@ impl Verb {
             Self::Move(_) => VerbKind::Move,
             Self::Done => VerbKind::Done,
             Self::Flee => VerbKind::Flee,
+            Self::Do(..) => VerbKind::Do,
         }
     }
 }

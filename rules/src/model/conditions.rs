@@ -3,7 +3,7 @@
 use super::effect::Effect;
 use super::number::Term;
 use super::phrase::{Blank, Illegal, illegal};
-use super::unit::{TurnState, Unit};
+use super::unit::{Phase, TurnState, Unit};
 use crate::names::is_same;
 
 impl Unit {
@@ -44,7 +44,10 @@ impl Unit {
     }
 
     pub(crate) fn effect_index(&self, name: &str) -> Option<usize> {
-        self.sheet.effects.iter().position(|effect| is_same(&effect.name, name))
+        let effects = || self.sheet.effects.iter();
+        let exact = effects().position(|effect| effect.name == name);
+        // A system file's conditions always have their own spelling.
+        exact.or_else(|| effects().position(|it| it.condition.is_none() && is_same(&it.name, name)))
     }
 
     /// Takes off the effect at `index`, and puts `new` last. Gives what was taken off.
@@ -54,6 +57,19 @@ impl Unit {
         new: Option<Effect>,
     ) -> Option<Effect> {
         let round = &mut self.round;
+        if let Some(new) =
+            new.as_ref().filter(|it| it.turns.is_some() && round.phase == Phase::Started)
+            && !round.renewed.contains(&new.name)
+        {
+            round.renewed.push(new.name.clone());
+        }
+        // A system file's condition that is renewed keeps its place in the order gained.
+        if let (Some(index), Some(new)) = (index, new.as_ref().filter(|it| it.condition.is_some()))
+        {
+            return self.change_sheet(|sheet| {
+                Some(std::mem::replace(&mut sheet.effects[index], new.clone()))
+            });
+        }
         if let Some(index) = index {
             round.fresh -= usize::from(index + round.fresh >= self.sheet.effects.len());
             round.ticked -= usize::from(index < round.ticked);

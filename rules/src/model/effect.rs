@@ -66,6 +66,21 @@ pub struct Effect {
     pub(crate) blocks: Vec<Name>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) lasting: bool,
+    /// Only if it is a condition that its system file defines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) condition: Option<Condition>,
+}
+
+/// What else ends a system file's condition.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Condition {
+    /// The start of this unit's turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) until: Option<UnitId>,
+    /// That this unit is out, or loses its condition of this name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) tie: Option<(UnitId, Name)>,
 }
 
 /// Damage that a system's own rule deals each round, until the fight ends.
@@ -79,7 +94,16 @@ pub(crate) struct Lingering {
 
 impl Effect {
     pub(crate) fn outlasts_fight(&self) -> bool {
-        self.lasting || self.time_left().is_none() && self.lingering.is_none()
+        self.lasting
+            || self.time_left().is_none() && self.lingering.is_none() && self.condition.is_none()
+    }
+
+    pub(crate) fn until(&self) -> Option<UnitId> {
+        self.condition.as_ref()?.until
+    }
+
+    pub(crate) fn tie(&self) -> Option<&(UnitId, Name)> {
+        self.condition.as_ref()?.tie.as_ref()
     }
 
     /// Its rounds or its turns.
@@ -98,6 +122,7 @@ impl Effect {
             || self.heal.is_some()
             || self.temp.is_some()
             || self.skip
+            || self.condition.is_some()
             || self.rolls != 0
             || !self.boosts.is_empty()
             || !self.blocks.is_empty()
@@ -105,7 +130,7 @@ impl Effect {
 
     /// Whether its name alone stops a unit that plays itself.
     pub(crate) fn is_disabling(&self) -> bool {
-        DISABLING.iter().any(|name| is_same(name, &self.name))
+        self.condition.is_none() && DISABLING.iter().any(|name| is_same(name, &self.name))
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::action::Heading;
+use super::deed::{Doing, Saying, Settled, Worked};
 use super::effect::Effect;
 use super::field::Slot;
 use super::number::{Number, Sources, Term};
@@ -96,6 +97,24 @@ pub(crate) enum Event {
     Idle,
     Pools(PoolChanges),
     Fell(UnitId),
+    Downed(UnitId),
+
+    /// A system file's steps begin for one of several targets.
+    Aimed(UnitId),
+    Worked(Box<Worked>),
+    Said(Saying),
+    Drew {
+        table: Name,
+        sides: u32,
+        face: u32,
+    },
+    /// The steps of a unit's reaction or condition begin.
+    SetOff {
+        unit: UnitId,
+        name: Name,
+    },
+    Settled(Box<Settled>),
+
     Moved(Move),
     /// An enemy chose whom to attack. It comes before the scene of what it then does.
     Chose {
@@ -182,6 +201,9 @@ pub(crate) enum Act {
     /// A volley. With no target, it is only a try for shields.
     Volley(Vec<UnitId>),
     Cast(Name, UnitId),
+    Deed(Box<Doing>),
+    /// Hooks run as its turn starts.
+    StartTurn,
     Support,
     UseItem,
     UseAbility,
@@ -217,6 +239,8 @@ pub enum Verdict {
     Failure,
     /// An attack did not land.
     Miss,
+    /// It worked in part, or at a cost.
+    Partial,
     /// Something other than an attack worked.
     Success,
     /// An attack landed.
@@ -256,6 +280,8 @@ pub(crate) struct PoolChanges {
     pub(crate) health: Option<Health>,
     /// What is left of its health, and the maximum.
     pub(crate) left: (i64, i64),
+    /// Whether it was out or down when last seen.
+    pub(crate) was_beaten: bool,
 }
 
 #[derive(Clone, Debug)]

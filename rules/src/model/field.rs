@@ -5,6 +5,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use super::rulebook::Refill;
 use super::value::{self, Value, whole};
 use crate::dice::MAX_NUMBER;
 use crate::ids::Name;
@@ -14,7 +15,7 @@ use crate::refusal::refuse;
 use crate::{Names, Refusal};
 
 /// A field's place in its list. Rules read by slot, and only storage and typing use names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Slot(pub(crate) usize);
 
 #[derive(Clone, Debug)]
@@ -61,6 +62,24 @@ pub(crate) enum Kind {
     Things(Category),
     /// What a unit yields when beaten, of any category.
     Rewards,
+    /// A system file's number, which its `formula` works out unless a unit has its own.
+    Score {
+        is_flag: bool,
+        formula: Option<Name>,
+    },
+    /// A system file's pool. What a unit gives is its maximum, or where it has none its start.
+    Gauge {
+        refill: Option<Refill>,
+        has_max: bool,
+    },
+    /// Any word, with its default.
+    AnyWord(Option<Name>),
+    /// Any words, with their default.
+    AnyWords(Vec<Name>),
+    /// Text that its system compiles.
+    Formula,
+    /// Paragraphs, one to a line.
+    Prose,
 }
 
 /// A kind of thing that a unit can have.
@@ -143,7 +162,7 @@ impl Field {
     }
 
     pub(crate) fn is_pool(&self) -> bool {
-        matches!(self.kind, Kind::Pool { .. } | Kind::DerivedPool { .. })
+        matches!(self.kind, Kind::Pool { .. } | Kind::DerivedPool { .. } | Kind::Gauge { .. })
     }
 
     pub(crate) fn is_derived(&self) -> bool {
@@ -152,7 +171,11 @@ impl Field {
 
     /// Whether effects and gear can add to it.
     pub(crate) fn takes_boosts(&self) -> bool {
-        self.is_pool() || matches!(self.kind, Kind::Number { .. } | Kind::Derived | Kind::Split)
+        self.is_pool()
+            || matches!(
+                self.kind,
+                Kind::Number { .. } | Kind::Derived | Kind::Split | Kind::Score { .. }
+            )
     }
 
     /// The value that it has until one is set, if any.
@@ -162,6 +185,8 @@ impl Field {
             Kind::Split => Some(Value::Number(0)),
             Kind::Word { default, choices } => choices.get(*default).cloned().map(Value::Text),
             Kind::Flag { default } => Some(Value::Flag(*default)),
+            Kind::AnyWord(default) => default.clone().map(Value::Text),
+            Kind::AnyWords(default) => Some(Value::List(default.clone())),
             _ => None,
         }
     }
@@ -171,12 +196,31 @@ impl Field {
         let (name, typed) = (&self.name, typed.trim());
         let is_none = ["none", "no", "off"].iter().any(|word| typed.eq_ignore_ascii_case(word));
         Ok(Some(match &self.kind {
-            Kind::Optional | Kind::Metres | Kind::Dice | Kind::Words(_) | Kind::Text if is_none => {
+            Kind::Optional
+            | Kind::Metres
+            | Kind::Dice
+            | Kind::Words(_)
+            | Kind::Text
+            | Kind::Prose
+                if is_none =>
+            {
                 return Ok(None);
             }
             Kind::Number { min, max, .. } => Value::Number(whole(name, typed, *min, *max)?),
             Kind::Optional => Value::Number(whole(name, typed, -MAX_NUMBER, MAX_NUMBER)?),
-            Kind::Pool { .. } | Kind::DerivedPool { .. } => {
+            Kind::Formula | Kind::Score { .. } if typed.eq_ignore_ascii_case("none") => {
+                return Ok(None);
+            }
+            Kind::Score { is_flag, .. } => Value::Number(match value::flag(name, typed) {
+                Ok(flag) => flag.into(),
+                Err(why) if *is_flag && typed.parse::<i64>().is_err() => return Err(why),
+                Err(_) => whole(name, typed, -MAX_NUMBER, MAX_NUMBER)?,
+            }),
+            Kind::AnyWord(_) => Value::Text(value::word(name, typed)?),
+            Kind::AnyWords(_) => Value::List(value::words(name, typed)?),
+            Kind::Formula => Value::Text(value::long_text(name, typed, value::MAX_FORMULA)?),
+            Kind::Prose => Value::Text(value::long_text(name, typed, value::MAX_PROSE)?),
+            Kind::Pool { .. } | Kind::DerivedPool { .. } | Kind::Gauge { .. } => {
                 Value::Number(whole(name, typed, 0, MAX_NUMBER)?)
             }
             Kind::Metres => match decimal(typed).filter(|value| *value > 0.0) {
@@ -232,7 +276,16 @@ impl Fields {
 
     /// The field with exactly this name.
     pub(crate) fn slot(&self, name: &str) -> Option<Slot> {
-        self.0.iter().position(|field| field.name == name).map(Slot)
+        // A system file keeps its own spelling of these.
+        let is_respelt = || name.contains("armour") || name.contains("defence");
+        let respelt =
+            || is_respelt().then(|| self.0.iter().position(|it| key(&it.name) == name))?;
+        self.0.iter().position(|field| field.name == name).or_else(respelt).map(Slot)
+    }
+
+    /// Whether it is that very list.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// The field that `typed` names. A refusal calls it by `noun`.

@@ -3,6 +3,7 @@
 pub(crate) mod action;
 pub(crate) mod belongings;
 mod conditions;
+pub(crate) mod deed;
 pub(crate) mod effect;
 pub(crate) mod event;
 pub(crate) mod field;
@@ -11,7 +12,9 @@ pub(crate) mod number;
 pub(crate) mod own;
 pub(crate) mod phrase;
 pub(crate) mod props;
+mod refit;
 pub(crate) mod roll;
+pub(crate) mod rulebook;
 pub(crate) mod schema;
 pub(crate) mod sheet;
 pub(crate) mod source;

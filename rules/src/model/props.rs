@@ -1,6 +1,9 @@
 //! The values of a list of fields, by slot.
 
+use std::any::Any;
 use std::collections::BTreeMap;
+use std::panic::RefUnwindSafe;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Serialize, Serializer};
 use volley_dice::Expr;
@@ -14,10 +17,12 @@ use crate::ids::Name;
 pub(crate) type ByName = BTreeMap<Name, Value>;
 
 /// A value for each field of a list. It serialises as a [`ByName`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Props {
     fields: Fields,
     cells: Vec<Cell>,
+    /// What a system file makes of them, from when that is first needed until they change.
+    compiled: OnceLock<Arc<dyn Any + Send + Sync + RefUnwindSafe>>,
 }
 
 /// A value, with what the rules read of it worked out in advance.
@@ -49,7 +54,7 @@ impl Props {
     /// Every field at its default.
     pub(crate) fn new(fields: &Fields) -> Self {
         let cells = fields.iter().map(|(_, field)| Cell::new(field, None)).collect();
-        Self { fields: fields.clone(), cells }
+        Self { fields: fields.clone(), cells, compiled: OnceLock::new() }
     }
 
     pub(crate) fn fields(&self) -> &Fields {
@@ -68,6 +73,16 @@ impl Props {
 
     pub(crate) fn put(&mut self, slot: Slot, value: Option<Value>) {
         self.cells[slot.0] = Cell::new(&self.fields[slot], value);
+        self.compiled.take();
+    }
+
+    /// What `compile` gives, or gave before.
+    pub(crate) fn compiled<T: Any + Send + Sync + RefUnwindSafe>(
+        &self,
+        compile: impl FnOnce() -> T,
+    ) -> Option<&T> {
+        let compiled: &dyn Any = &**self.compiled.get_or_init(|| Arc::new(compile()));
+        compiled.downcast_ref()
     }
 
     /// The values that were set.
@@ -144,6 +159,15 @@ impl Props {
 
     pub(crate) fn dice(&self, slot: Slot) -> Option<&Expr> {
         self.cells[slot.0].dice.as_ref()
+    }
+}
+
+impl std::fmt::Debug for Props {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_map()
+            .entries(self.all_given().map(|(slot, it)| (self.name(slot), it)))
+            .finish()
     }
 }
 

@@ -1,18 +1,23 @@
 //! The part of a rule system that is data.
 
+use std::any::Any;
 use std::sync::LazyLock;
 
 use super::action::{Clause, VerbKind};
-use super::field::{self, Category, Choice, Field, Fields, Slot, choices};
+use super::effect::Effect;
+use super::field::{self, Category, Choice, Field, Fields, Kind, Slot, choices};
 use super::own::NEW;
 use super::props::Props;
-use super::sheet::Sheet;
+use super::rulebook::{Refill, Rulebook};
+use super::sheet::{Figure, Sheet};
 use super::thing::{Boosts, Thing};
+use super::unit::Unit;
 use super::value;
 use super::working::Working;
 use crate::Refusal;
 use crate::dice::MAX_NUMBER;
 use crate::ids::Name;
+use crate::position::Measure;
 use crate::refusal::refuse;
 
 /// Before a pool's name, this means its maximum.
@@ -21,6 +26,9 @@ pub(crate) const MAXIMUM: &str = "max_";
 /// These mean the health pool in every system, whatever it calls that.
 pub(crate) const HP: &str = "hp";
 pub(crate) const HEALTH: &str = "health";
+
+/// The stat of a system file that holds text for a unit's sheet.
+pub(crate) const NOTES: &str = "notes";
 
 /// What a system declares. Its units, and the system itself, share one.
 pub(crate) struct Schema {
@@ -52,7 +60,7 @@ pub(crate) struct Schema {
 
 /// Works out a system's derived stats.
 pub(crate) trait Formulas:
-    Send + Sync + std::panic::RefUnwindSafe + std::panic::UnwindSafe
+    Any + Send + Sync + std::panic::RefUnwindSafe + std::panic::UnwindSafe
 {
     /// Adds the steps of a stat to `working`, or gives `None` if the unit lacks that stat.
     ///
@@ -68,10 +76,57 @@ pub(crate) trait Formulas:
     fn attack_value(&self, _sheet: &Sheet, _weapon: &Thing) -> Option<(&'static str, i64)> {
         None
     }
+
+    /// Works out all of a sheet's figures, whose boosts are known. False leaves that to the sheet.
+    fn settle(&self, _sheet: &mut Sheet) -> bool {
+        false
+    }
+
+    /// A figure that was settled as live, as it is now.
+    fn live_figure(&self, _unit: &Unit, _stat: Slot) -> Option<Figure> {
+        None
+    }
+
+    /// `None` if a unit is out when its health is gone.
+    fn is_out(&self, _unit: &Unit) -> Option<bool> {
+        None
+    }
+
+    /// Whether a unit cannot act, though it is still a target.
+    fn is_down(&self, _unit: &Unit) -> bool {
+        false
+    }
+
+    /// Whether a unit that is out keeps this effect when its fight ends.
+    fn keeps_out(&self, _effect: &Effect) -> bool {
+        false
+    }
+
+    /// Makes an effect the system's condition of that name. False if there is none.
+    fn define(&self, _effect: &mut Effect) -> bool {
+        false
+    }
+
+    /// What a sheet says of each thing that a unit can do, by name.
+    fn deeds(&self, _unit: &Unit) -> Vec<(Name, Vec<String>)> {
+        Vec::new()
+    }
+
+    /// Whether a stat or a pool is only bookkeeping.
+    fn is_quiet(&self, _stat: Slot) -> bool {
+        false
+    }
+
+    /// What it was compiled from, if it was.
+    fn rulebook(&self) -> Option<&Rulebook> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Order {
+    /// None: everyone is up at once, and may act at any time.
+    Free,
     /// The players' side as one group, then the enemies.
     Sides,
     /// One unit at a time, highest score first.
@@ -107,10 +162,34 @@ impl Mind {
 impl Schema {
     /// The stat that `typed` names, if any.
     pub(crate) fn stat(&self, typed: &str) -> Option<Slot> {
-        match field::key(typed).as_str() {
-            HP | HEALTH => Some(self.health),
-            key => self.stats.slot(key),
+        let key = field::key(typed);
+        self.stats.slot(&key).or([HP, HEALTH].contains(&key.as_str()).then_some(self.health))
+    }
+
+    pub(crate) fn rulebook(&self) -> Option<&Rulebook> {
+        self.formulas.as_ref()?.rulebook()
+    }
+
+    pub(crate) fn measure(&self) -> Measure {
+        if self.rulebook().is_some_and(|book| book.in_feet) {
+            Measure::Feet
+        } else {
+            Measure::Metres
         }
+    }
+
+    /// When a pool goes back to its start by itself.
+    pub(crate) fn refill(&self, pool: Slot) -> Option<Refill> {
+        if let Kind::Gauge { refill, .. } = self.stats[pool].kind { refill } else { None }
+    }
+
+    pub(crate) fn is_quiet(&self, stat: Slot) -> bool {
+        stat != self.health && self.formulas.as_ref().is_some_and(|it| it.is_quiet(stat))
+    }
+
+    /// Makes an effect the condition of that name. False if there is none.
+    pub(crate) fn define(&self, effect: &mut Effect) -> bool {
+        self.formulas.as_ref().is_some_and(|formulas| formulas.define(effect))
     }
 
     /// The stat that `typed` names, or a refusal with the nearest.
@@ -170,9 +249,10 @@ impl Schema {
     }
 }
 
+/// Two versions of a system file differ.
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
+        std::ptr::eq(self, other) || self.id == other.id && self.rulebook() == other.rulebook()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::effect::Effect;
 use super::field::{Category, Kind, Slot};
@@ -11,6 +12,7 @@ use super::props::Props;
 use super::schema::Schema;
 use super::thing::{Belonging, Thing};
 use super::working::Working;
+use crate::dice::MAX_NUMBER;
 use crate::ids::{Name, PartId};
 
 /// What a unit's player would write down.
@@ -32,6 +34,8 @@ pub(crate) struct Sheet {
     things: Vec<Arc<Thing>>,
     /// By slot.
     figures: Vec<Figure>,
+    /// For each of its effects, which of its system file's conditions that is.
+    pub(crate) conditions: SmallVec<[u16; 8]>,
     /// Known from when it is first stored or loaded, until it changes.
     pub(crate) parts: OnceLock<SheetParts>,
 }
@@ -40,6 +44,8 @@ pub(crate) struct Sheet {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SheetParts {
     pub(crate) system: Name,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rulebook: Option<PartId>,
     pub(crate) stats: PartId,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) held: Option<PartId>,
@@ -59,19 +65,43 @@ pub(crate) struct EffectParts {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Figure {
+pub(crate) struct Figure {
     /// With its boost. For a pool, the maximum.
-    number: i64,
+    pub(crate) number: i64,
+    /// What a pool holds when it has lost nothing. For a system file's stat, its number with
+    /// nothing added.
+    pub(crate) start: i64,
     /// What gear and effects add.
-    boost: i64,
+    pub(crate) boost: i64,
     /// Whether it is a derived stat that this unit does not have.
-    is_lacking: bool,
+    pub(crate) is_lacking: bool,
+    /// Whether it is a pool with no maximum.
+    pub(crate) is_endless: bool,
+    /// Whether it depends on more than the sheet, so that only its unit can say what it is.
+    pub(crate) is_live: bool,
+    /// Whether a system file's gear or conditions add to it.
+    pub(crate) is_added_to: bool,
+}
+
+impl Figure {
+    /// The most that a pool can hold.
+    #[inline]
+    pub(crate) fn ceiling(self) -> i64 {
+        if self.is_endless { MAX_NUMBER } else { self.number.max(0) }
+    }
+
+    /// What a pool holds once it has lost so much. Less than nothing is a gain on its start.
+    #[inline]
+    pub(crate) fn left(self, lost: i64) -> i64 {
+        (self.start - lost).clamp(0, self.ceiling())
+    }
 }
 
 impl Sheet {
     pub(crate) fn new(schema: Arc<Schema>, written: Written) -> Self {
         let (things, figures) = (Vec::new(), Vec::new());
-        let mut sheet = Self { schema, written, things, figures, parts: OnceLock::new() };
+        let (conditions, parts) = (SmallVec::new(), OnceLock::new());
+        let mut sheet = Self { schema, written, things, figures, conditions, parts };
         sheet.work_out();
         sheet
     }
@@ -94,6 +124,16 @@ impl Sheet {
     /// A stat with its boosts. For a pool, this is the maximum.
     pub(crate) fn number(&self, stat: Slot) -> i64 {
         self.figures[stat.0].number
+    }
+
+    #[inline]
+    pub(crate) fn figure(&self, stat: Slot) -> Figure {
+        self.figures[stat.0]
+    }
+
+    /// Only for [`Formulas::settle`](super::schema::Formulas::settle).
+    pub(crate) fn figure_mut(&mut self, stat: Slot) -> &mut Figure {
+        &mut self.figures[stat.0]
     }
 
     /// What its gear and effects add to a stat.
@@ -147,6 +187,9 @@ impl Sheet {
             }
         }
         self.figures = figures;
+        if schema.formulas.as_ref().is_some_and(|formulas| formulas.settle(self)) {
+            return;
+        }
         for (stat, _) in schema.stats.iter().filter(|(_, field)| !field.is_derived()) {
             self.settle_figure(stat, Some(self.written.stats.number(stat)));
         }
@@ -163,6 +206,7 @@ impl Sheet {
         let floor = if is_count { 0 } else { i64::MIN };
         figure.is_lacking = base.is_none();
         figure.number = base.map_or(0, |base| (base + figure.boost).max(floor));
+        figure.start = figure.number;
     }
 }
 

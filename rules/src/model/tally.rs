@@ -51,6 +51,8 @@ pub(crate) enum Lasting {
     Beat(Name),
     /// Whether this hero may take one of its rewards.
     Owes(UnitId),
+    /// Whether it always takes the reaction with this id, or below 0 never does.
+    Reacts(Name),
 }
 
 impl<K: Key> Tally<K> {
@@ -64,6 +66,10 @@ impl<K: Key> Tally<K> {
 
     pub(crate) fn set(&mut self, key: K, number: i64) {
         self.0.insert(key, number);
+    }
+
+    pub(crate) fn forget(&mut self, key: &K) {
+        self.0.remove(key);
     }
 
     pub(crate) fn mark(&mut self, key: K) {
@@ -149,6 +155,7 @@ impl fmt::Display for Lasting {
         match self {
             Self::Beat(template) => write!(formatter, "beat {template}"),
             Self::Owes(hero) => write!(formatter, "owes {hero}"),
+            Self::Reacts(reaction) => write!(formatter, "reacts {reaction}"),
         }
     }
 }
@@ -157,6 +164,7 @@ impl Key for Lasting {
     fn read(stored: &str) -> Option<Self> {
         match stored.split_once(' ')? {
             ("beat", template) => Some(Self::Beat(template.into())),
+            ("reacts", reaction) => Some(Self::Reacts(reaction.into())),
             ("owes", hero) => UnitId::read(hero).map(Self::Owes),
             _ => None,
         }

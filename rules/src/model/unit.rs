@@ -11,8 +11,9 @@ use super::field::Slot;
 use super::is_default;
 use super::marks::Marks;
 use super::number::{Number, Sources, Term};
+use super::rulebook::Refill;
 use super::schema::{Mind, Schema};
-use super::sheet::{Sheet, Written};
+use super::sheet::{Figure, Sheet, Written};
 use super::tally::{Lasting, Tally, ThisFight, ThisRound};
 use crate::ids::Name;
 use crate::{MemberId, Position, UnitId, Viewer};
@@ -115,6 +116,26 @@ pub(crate) struct RoundState {
     pub(crate) has_lost_turn: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) tally: Tally<ThisRound>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) phase: Phase,
+    /// The effects that it has gained or renewed since its hooks started this turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) renewed: Vec<Name>,
+    /// Which round it is, in a system whose stats or states depend on that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) number: u32,
+}
+
+/// Which of a unit's hooks have run this round, in a system that has them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Phase {
+    #[default]
+    Fresh,
+    Started,
+    Ended,
+    /// Those of the round's end too.
+    Closed,
 }
 
 /// What is forgotten when a fight ends.
@@ -168,6 +189,7 @@ pub(crate) enum Health {
     Hurt,
     BadlyHurt,
     Failing,
+    Down,
     Out,
 }
 
@@ -266,7 +288,21 @@ impl Unit {
 
     /// Whether it is out of the fight.
     pub fn is_out(&self) -> bool {
-        self.marks.withdrawal.is_some() || self.health().0 == 0
+        let by_formula = || self.schema().formulas.as_ref()?.is_out(self);
+        self.marks.withdrawal.is_some()
+            || by_formula().unwrap_or_else(|| self.left(self.schema().health).value == 0)
+    }
+
+    /// Whether it cannot act, though it is not out.
+    #[doc(hidden)]
+    pub fn is_down(&self) -> bool {
+        self.schema().formulas.as_ref().is_some_and(|it| it.is_down(self)) && !self.is_out()
+    }
+
+    /// Whether it is out or down.
+    #[doc(hidden)]
+    pub fn is_beaten(&self) -> bool {
+        self.is_out() || self.schema().formulas.as_ref().is_some_and(|it| it.is_down(self))
     }
 
     /// Whether it is on the field and able to fight.
@@ -297,7 +333,8 @@ impl Unit {
     /// What is left of its health, and the maximum.
     pub fn health(&self) -> (i64, i64) {
         let pool = self.schema().health;
-        (self.left(pool).value, self.sheet.number(pool))
+        let (figure, left) = (self.figure(pool), self.left(pool).value);
+        (left, if figure.is_endless { figure.start.max(left) } else { figure.number })
     }
 
     /// Whether its stats are kept from the channel.
@@ -307,7 +344,8 @@ impl Unit {
 
     pub(crate) fn rough_health(&self) -> Health {
         match self.health() {
-            (0, _) => Health::Out,
+            _ if self.is_down() => Health::Down,
+            _ if self.is_out() && !self.has_withdrawn() => Health::Out,
             (left, max) if left == max => Health::Unhurt,
             (left, max) if left * 2 > max => Health::Hurt,
             (left, max) if left * 4 > max => Health::BadlyHurt,
@@ -325,7 +363,32 @@ impl Unit {
 
     /// A stat with its boosts. For a pool, this is the maximum.
     pub(crate) fn stat(&self, stat: Slot) -> Number {
-        self.own(self.sheet.number(stat))
+        self.own(self.figure(stat).number)
+    }
+
+    #[inline]
+    pub(crate) fn figure(&self, stat: Slot) -> Figure {
+        let figure = self.sheet.figure(stat);
+        let live = || self.schema().formulas.as_ref()?.live_figure(self, stat);
+        if figure.is_live { live().unwrap_or(figure) } else { figure }
+    }
+
+    /// The most that a pool can hold.
+    pub(crate) fn ceiling(&self, pool: Slot) -> i64 {
+        self.figure(pool).ceiling()
+    }
+
+    /// Puts each pool whose time has come back to its start.
+    pub(crate) fn refill(&mut self, is_due: impl Fn(Refill) -> bool) {
+        let schema = &self.sheet.schema;
+        self.lost.0.retain(|(pool, _)| !schema.refill(*pool).is_some_and(&is_due));
+    }
+
+    /// Whether its owner has said that it always takes a reaction, or never does.
+    pub(crate) fn standing_choice(&self, reaction: &Name) -> Option<bool> {
+        Some(self.lasting.get(&Lasting::Reacts(reaction.clone())))
+            .filter(|it| *it != 0)
+            .map(|it| it > 0)
     }
 
     /// A stat as a part of a sum, under its own name.
@@ -343,13 +406,13 @@ impl Unit {
     }
 
     pub(crate) fn left(&self, pool: Slot) -> Number {
-        self.own((self.sheet.number(pool) - self.lost.get(pool)).max(0))
+        self.own(self.figure(pool).left(self.lost.get(pool)))
     }
 
     /// Sets what is left of a pool, within its bounds.
     pub(crate) fn set_left(&mut self, pool: Slot, left: i64) {
-        let max = self.sheet.number(pool);
-        self.lost.set(pool, max - left.clamp(0, max));
+        let figure = self.figure(pool);
+        self.lost.set(pool, figure.start - left.clamp(0, figure.ceiling()));
     }
 
     /// Changes its stats, belongings or effects.
@@ -361,7 +424,11 @@ impl Unit {
     pub(crate) fn end_passing_effects(&mut self) {
         if !self.sheet.effects.iter().all(Effect::outlasts_fight) {
             let was_out = self.health().0 == 0;
-            self.change_sheet(|sheet| sheet.effects.retain(Effect::outlasts_fight));
+            let schema = Arc::clone(&self.sheet.schema);
+            let formulas = schema.formulas.as_ref().filter(|_| self.is_out());
+            let stays =
+                |it: &Effect| it.outlasts_fight() || formulas.is_some_and(|all| all.keeps_out(it));
+            self.change_sheet(|sheet| sheet.effects.retain(stays));
             // One of them may have lowered its maximum, and that comes back as room, not health.
             if was_out {
                 self.set_left(self.schema().health, 0);

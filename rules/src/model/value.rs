@@ -13,6 +13,9 @@ use crate::position::metres;
 use crate::refusal::refuse;
 
 const MAX_TEXT: usize = 100;
+const MAX_WORDS: usize = 40;
+pub(crate) const MAX_FORMULA: usize = 2_000;
+pub(crate) const MAX_PROSE: usize = 30_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -113,6 +116,37 @@ pub(crate) fn text(name: &str, typed: &str) -> Result<Name, Refusal> {
         refuse!("{name} takes at most {MAX_TEXT} characters.");
     }
     Ok(Name::new(typed))
+}
+
+/// Text of up to `most` characters, with single spaces and no empty lines.
+pub(crate) fn long_text(name: &str, typed: &str, most: usize) -> Result<Name, Refusal> {
+    if typed.chars().nth(most).is_some() {
+        refuse!("{name} takes at most {most} characters.");
+    }
+    let is_break = |letter: char| letter.is_whitespace() || letter.is_control();
+    let line =
+        |line: &str| line.split(is_break).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ");
+    Ok(typed.lines().map(line).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n").into())
+}
+
+/// A word of a system file, without any quotes round it.
+pub(crate) fn word(name: &str, typed: &str) -> Result<Name, Refusal> {
+    let word =
+        long_text(name, &typed.trim().trim_matches(['\'', '‘', '’']).replace('\n', " "), MAX_TEXT)?;
+    if word.is_empty() {
+        refuse!("{name} takes a word, such as fire.");
+    }
+    Ok(word)
+}
+
+/// Such words, parted by commas, or `none`.
+pub(crate) fn words(name: &str, typed: &str) -> Result<Vec<Name>, Refusal> {
+    let listed =
+        typed.split(',').filter(|it| !it.trim().is_empty() && !typed.eq_ignore_ascii_case("none"));
+    if listed.clone().nth(MAX_WORDS).is_some() {
+        refuse!("{name} takes at most {MAX_WORDS} words.");
+    }
+    listed.map(|it| word(name, it)).collect()
 }
 
 /// Checks typed dice, and gives them as they are stored.

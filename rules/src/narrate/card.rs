@@ -58,7 +58,7 @@ impl Story {
     /// Its most striking verdict, as a tone from the side of whoever acted.
     pub fn tone(&self) -> Tone {
         match self.cards.iter().filter_map(|card| card.verdict).max() {
-            None => Tone::Neutral,
+            None | Some(Verdict::Partial) => Tone::Neutral,
             Some(Verdict::Failure | Verdict::Miss) => Tone::Failure,
             Some(Verdict::Success | Verdict::Hit) => Tone::Success,
             Some(Verdict::Fumble | Verdict::Defeat) => Tone::Fumble,

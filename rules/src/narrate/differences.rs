@@ -77,6 +77,12 @@ impl Unit {
     }
 
     fn stat_change(&self, before: &Self, stat: Slot) -> Option<Line> {
+        if self.schema().is_quiet(stat)
+            && self.sheet.stats.given(stat) == before.sheet.stats.given(stat)
+            && self.lost.get(stat) == before.lost.get(stat)
+        {
+            return None;
+        }
         let line = changed(self.stat_name(stat), before.shown(stat), self.shown(stat))?;
         if let Kind::Things(category) = self.schema().stats[stat].kind
             && before.sheet.things(category).count() > 1

@@ -8,7 +8,6 @@ use crate::model::number::Sources;
 use crate::model::phrase::Phrase;
 use crate::model::roll::{Damage, Healing, Roll, Title};
 use crate::model::unit::{Side, Unit};
-use crate::position::{about, at_most};
 use crate::refusal::Hint;
 use crate::text::capitalised;
 use crate::{Line, UnitId};
@@ -22,6 +21,17 @@ impl Narrator<'_, '_> {
             Event::StandOff | Event::Missed(None) | Event::Won { turns_on: None, .. } => return,
             Event::Changed(change) => return self.story.changes.push(change.clone()),
             Event::TurnBegins(unit) => return self.story.came_up.push(*unit),
+
+            Event::Downed(_) => return,
+            Event::Aimed(on) => return self.aimed(*on),
+            Event::Worked(worked) => return self.worked(worked),
+            Event::Said(saying) => return self.said(saying),
+            Event::SetOff { unit, name } => return self.set_off(*unit, name),
+            Event::Settled(settled) => return self.settled(settled),
+            Event::Drew { table, sides, face } => {
+                self.passage.unit().into_iter().for_each(|unit| _ = voice.unit(unit));
+                return self.small_print(format!("{table} d{sides} [{face}]").into());
+            }
 
             Event::Rolled(roll) => return self.roll(roll),
             Event::Checked(check) => {
@@ -215,9 +225,12 @@ impl Narrator<'_, '_> {
         let Some(walk) = self.passage.walk.as_ref().filter(is_last) else { return };
         if !matches!(self.passage.scene, Some(Scene::Unit(_, Act::Move))) {
             let verb = if walk.is_retreat() { "backed away" } else { "closed" };
-            self.small_print(format!("{verb} {}", about(walk.metres)).into());
+            self.small_print(format!("{verb} {}", self.voice.measure().about(walk.metres)).into());
         } else if let Some((foe, gap)) = movement.nearest {
-            self.say(format!("Now {} from {}", at_most(gap), self.voice.name(foe)).into());
+            self.say(
+                format!("Now {} from {}", self.voice.measure().at_most(gap), self.voice.name(foe))
+                    .into(),
+            );
         }
     }
 

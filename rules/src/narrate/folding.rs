@@ -4,7 +4,8 @@ use super::headlines::{BACKFIRE, CRIT, MISS, blow, hitting, hurting};
 use super::lists::listed;
 use super::secrets::Voice;
 use super::{Card, Narrator, Shown, Story};
-use crate::model::event::{Act, Scene, Verdict};
+use crate::model::deed::Settled;
+use crate::model::event::{Act, Event, Scene, Verdict};
 use crate::model::number::Number;
 use crate::{Line, Tone, UnitId};
 
@@ -39,6 +40,24 @@ impl Turn {
         let (result, damage) = match (passage.choice, act, passage.backfire) {
             (_, Act::Wait | Act::FallShort, _) => (Result::Waits, Number::default()),
             (None, ..) => return None,
+            (Some((on, _)), Act::Deed(_), _) => {
+                // What a file says, and what a reaction did, would be lost.
+                let is_news = |it: &Event| matches!(it, Event::Said(_) | Event::SetOff { .. });
+                let is_plain =
+                    |it: &&&Settled| it.text.is_empty() && !passage.events.iter().any(is_news);
+                let (only, is_crit) = (
+                    passage.settled.first().filter(is_plain)?,
+                    passage.verdict == Some(Verdict::Crit),
+                );
+                match only.damage {
+                    damage if only.is_hit() => (
+                        Result::Hit { on, is_crit },
+                        damage.unwrap_or_default().chosen_by(*unit).chosen_by(on),
+                    ),
+                    None if only.is_miss() => (Result::Miss(on), Number::default()),
+                    _ => return None,
+                }
+            }
             (Some((on, _)), ..) if !passage.blows.is_empty() => {
                 let is_crit = passage.verdict == Some(Verdict::Crit);
                 (Result::Hit { on, is_crit }, passage.damage())
@@ -78,17 +97,21 @@ pub(super) fn fold(turns: Vec<Turn>, voice: &Voice<'_>, story: &mut Story) {
 }
 
 fn card(set: &[Turn], voice: &Voice<'_>, cards: &[Card]) -> Card {
-    let names = listed(set.iter().rev().map(|turn| voice.name(turn.unit)));
+    let mut units: Vec<UnitId> = set.iter().rev().map(|turn| turn.unit).collect();
+    units.dedup();
+    let names = listed(units.iter().map(|unit| voice.name(*unit)));
+    // One unit may have made them all.
+    let (hit, miss) = if units.len() == 1 { ("hits", "misses") } else { ("hit", "miss") };
     let (side, damage) = (voice.side(set[0].unit), set.iter().map(|turn| turn.damage).sum());
     let (headline, tone): (Line, Tone) = match set[0].result {
         Result::Hit { on, is_crit } => {
             let (emoji, crits) =
                 if is_crit { (CRIT, "Crits! ") } else { (blow(voice.side(on)), "") };
-            let line = Line::from(format!("{emoji}{crits}{names} hit {}", voice.name(on)));
+            let line = Line::from(format!("{emoji}{crits}{names} {hit} {}", voice.name(on)));
             (line.then(voice.for_damage(damage)), hitting(side, voice.side(on), is_crit))
         }
         Result::Miss(on) => {
-            (format!("{MISS}{names} miss {}", voice.name(on)).into(), Tone::Failure)
+            (format!("{MISS}{names} {miss} {}", voice.name(on)).into(), Tone::Failure)
         }
         Result::Backfire => {
             let line = Line::from(format!("{BACKFIRE}The attacks of {names} backfire"));

@@ -4,6 +4,7 @@ use super::Narrator;
 use crate::model::event::{Act, PoolChange, PoolChanges, Scene};
 use crate::model::field::{Choice, Slot};
 use crate::model::number::Sources;
+use crate::model::rulebook::Refill;
 use crate::model::schema::Schema;
 use crate::model::unit::{Health, Unit};
 use crate::{Line, Viewer};
@@ -28,7 +29,10 @@ impl Narrator<'_, '_> {
         let Ok(unit) = self.game.get(id) else { return };
         let (schema, sources) = (unit.schema(), Sources::of(id));
         let level = |change: &PoolChange| (change.pool, change.after.value, change.max.value);
-        let others = changes.pools.iter().filter(|change| change.pool != schema.health).map(level);
+        let pools: Vec<&PoolChange> =
+            changes.pools.iter().filter(|it| !schema.is_quiet(it.pool)).collect();
+        let is_shown = |it: &&&PoolChange| it.pool != schema.health && !is_passing(schema, it.pool);
+        let others = pools.iter().filter(is_shown).map(|change| level(change));
         let health = changes.health.map(|_| (schema.health, changes.left.0, changes.left.1));
         // A cost that was paid is no news.
         let is_news = health.is_some()
@@ -42,11 +46,16 @@ impl Narrator<'_, '_> {
                 Line::new().strong(unit.name()).plain(" is ").text(health_word(schema, health));
             self.say_of(id, voice.hide_or(sources, Line::new(), || word.clone()));
         }
-        if changes.pools.is_empty() {
+        if pools.is_empty() {
             return;
         }
-        if is_news {
-            let was_out = |it: &PoolChange| it.pool == schema.health && it.before.value == 0;
+        if is_news && (health.is_some() || others.clone().next().is_some()) {
+            let was_out = |it: &PoolChange| {
+                it.pool == schema.health
+                    && it.before.value == 0
+                    && it.after.value > 0
+                    && changes.was_beaten
+            };
             let mut lines = unit.gauges_at(health.into_iter().chain(others));
             if let Some(last) = lines.last_mut().filter(|_| changes.pools.iter().any(was_out)) {
                 *last = std::mem::take(last).plain(" · ").good("stands again");
@@ -59,7 +68,7 @@ impl Narrator<'_, '_> {
             || self.passage.blows.is_empty() && self.passage.unit() == Some(id);
         let mut line =
             if is_clear { Line::new() } else { Line::new().text(unit.name()).plain(": ") };
-        for (index, PoolChange { pool, before, after, .. }) in changes.pools.iter().enumerate() {
+        for (index, PoolChange { pool, before, after, .. }) in pools.into_iter().enumerate() {
             let (comma, pool) = (if index == 0 { "" } else { ", " }, unit.stat_name(*pool));
             line = line.text(format_args!(
                 "{comma}{pool}\u{a0}{}\u{a0}→\u{a0}{}",
@@ -79,7 +88,16 @@ impl Unit {
         if self.is_out() {
             return vec![self.if_seen(in_a_word().bad(self.health_word()))];
         }
-        let mut lines = self.gauges_at(self.levels());
+        // The tracker leaves out what comes back every round, and a count that is still at 0.
+        let schema = self.schema();
+        let is_news = |(pool, left, _): &Level| {
+            *pool == schema.health
+                || !is_passing(schema, *pool) && (*left > 0 || self.figure(*pool).start > 0)
+        };
+        let mut lines = self.gauges_at(self.levels().filter(is_news));
+        if let Some(last) = lines.last_mut().filter(|_| self.is_down()) {
+            *last = std::mem::take(last).plain(" · ").bad(self.health_word());
+        }
         if self.is_secret() {
             let mut cover = Some(in_a_word().text(self.health_word()));
             let veiled =
@@ -100,17 +118,20 @@ impl Unit {
     #[doc(hidden)]
     pub fn health_line(&self) -> Line {
         let ((left, max), pool) = (self.health(), self.stat_name(self.schema().health));
-        self.veil(format!("{left}/{max} {pool}"), self.health_word())
+        self.veil(
+            if max > 0 { format!("{left}/{max} {pool}") } else { self.health_word().into() },
+            self.health_word(),
+        )
     }
 
     /// A line for each pool that it has, under the pool's own name.
     pub(super) fn pool_lines(&self) -> impl Iterator<Item = Line> {
         self.levels().map(|(pool, left, max)| {
-            Line::from(format!(
-                "{}\u{a0}{}\u{a0}{left}/{max}",
-                self.stat_name(pool),
-                bar(left, max)
-            ))
+            let name = self.stat_name(pool);
+            Line::from(match max {
+                0 => format!("{name}\u{a0}{left}"),
+                _ => format!("{name}\u{a0}{}\u{a0}{left}/{max}", bar(left, max)),
+            })
         })
     }
 
@@ -118,15 +139,19 @@ impl Unit {
         let health = self.schema().health;
         let pools =
             [health].into_iter().chain(self.schema().pools().filter(move |it| *it != health));
-        let level = |pool: Slot| (pool, self.left(pool).value, self.sheet.number(pool));
-        pools.map(level).filter(|(.., max)| *max > 0)
+        let level = |pool: Slot| (pool, self.left(pool).value, self.stat(pool).value);
+        pools
+            .filter(|pool| !self.schema().is_quiet(*pool))
+            .map(level)
+            .filter(|(_, left, max)| *max > 0 || *left > 0)
     }
 
     /// A bar for the first pool, and the rest in figures. A bar never parts from its label.
-    fn gauges_at(&self, mut levels: impl Iterator<Item = Level>) -> Vec<Line> {
+    fn gauges_at(&self, levels: impl Iterator<Item = Level>) -> Vec<Line> {
+        let mut levels = levels.peekable();
         let (mut lines, mut line) = (Vec::new(), Line::new().strong(&self.name));
         let mut used = self.name.chars().count();
-        if let Some((pool, left, max)) = levels.next() {
+        if let Some((pool, left, max)) = levels.next_if(|(.., max)| *max > 0) {
             let is_named = pool != self.schema().health;
             let label = if is_named { self.stat_name(pool).len() + 1 } else { 0 };
             if used + label > LONGEST_LABEL {
@@ -140,7 +165,7 @@ impl Unit {
             line = line.text(gauge);
         }
         for (pool, left, max) in levels {
-            let figures = format!("{}\u{a0}{left}/{max}", self.stat_name(pool));
+            let figures = format!("{}\u{a0}{}", self.stat_name(pool), level_words(left, max));
             used += " · ".chars().count() + figures.chars().count();
             if used > LINE {
                 used = MORE.len() + figures.len();
@@ -154,12 +179,23 @@ impl Unit {
     }
 }
 
+/// Whether a pool refills every turn or round.
+fn is_passing(schema: &Schema, pool: Slot) -> bool {
+    schema.refill(pool).is_some_and(|refill| refill <= Refill::Round)
+}
+
+/// `3/8`, or for a pool with no maximum `3`.
+pub(super) fn level_words(left: i64, max: i64) -> String {
+    if max == 0 && left > 0 { left.to_string() } else { format!("{left}/{max}") }
+}
+
 pub(crate) fn health_word(schema: &Schema, health: Health) -> &str {
     match health {
         Health::Unhurt => "unhurt",
         Health::Hurt => "hurt",
         Health::BadlyHurt => "badly hurt",
         Health::Failing => "failing",
+        Health::Down => "down",
         Health::Out => &schema.out,
     }
 }

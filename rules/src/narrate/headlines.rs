@@ -8,7 +8,6 @@ use crate::model::action::Heading;
 use crate::model::event::{Act, Event, Scene, Verdict};
 use crate::model::number::{Number, Sources};
 use crate::model::unit::{Side, Unit};
-use crate::position::about;
 use crate::{Line, Tone, UnitId};
 
 pub(super) const CRIT: &str = "💥 ";
@@ -35,6 +34,7 @@ impl Narrator<'_, '_> {
             is_declaration,
             ..Card::default()
         });
+        self.open_deed(scene);
     }
 
     /// The contest that follows an attack says all that a card of its headline alone would.
@@ -50,8 +50,14 @@ impl Narrator<'_, '_> {
 
     /// Gives each fall a card. Those of one side that fell together share one.
     pub(super) fn tell_falls(&mut self) {
+        self.tell_fallen(true);
+        self.tell_fallen(false);
+    }
+
+    fn tell_fallen(&mut self, are_down: bool) {
         let fallen = self.passage.events.iter().filter_map(|event| match event {
-            Event::Fell(unit) => self.game.get(*unit).ok(),
+            Event::Fell(unit) if !are_down => self.game.get(*unit).ok(),
+            Event::Downed(unit) if are_down => self.game.get(*unit).ok(),
             _ => None,
         });
         let mut fallen: Vec<&Unit> = fallen.collect();
@@ -59,9 +65,11 @@ impl Narrator<'_, '_> {
         fallen.sort_by_key(|unit| (unit.reserve, unit.side));
         for units in fallen.chunk_by(|left, right| left.side == right.side && !right.reserve) {
             let names = listed(units.iter().map(|unit| self.voice.name(unit.id)));
-            let (is, out) = (if units.len() == 1 { "is" } else { "are" }, &self.game.schema().out);
+            let is = if units.len() == 1 { "is" } else { "are" };
+            let (emoji, out) =
+                if are_down { ("🔻", "down") } else { ("💀", self.game.schema().out.as_str()) };
             let headline =
-                self.voice.finish(Line::new().strong(format_args!("💀 {names} {is} {out}")));
+                self.voice.finish(Line::new().strong(format_args!("{emoji} {names} {is} {out}")));
             let (unit, tone) = (Some(units[0].id), hurting(units[0].side));
             self.story.cards.push(Card { unit, tone, headline, ..Card::default() });
         }
@@ -172,6 +180,8 @@ impl Narrator<'_, '_> {
                 ("", format!("fails to cast {spell} on {}", voice.name(*on)))
             }
             Act::Cast(spell, on) => ("✨ ", format!("casts {spell} on {}", voice.name(*on))),
+            Act::Deed(doing) => return self.deed_headline(unit, doing),
+            Act::StartTurn => return (format!("The turn of {name} starts").into(), Tone::Neutral),
             Act::Support => ("", "supports".into()),
             Act::UseItem | Act::UseAbility => {
                 let thing = healing.and_then(|it| it.cause.as_deref()).unwrap_or("something");
@@ -236,12 +246,22 @@ impl Narrator<'_, '_> {
     fn walk(&self, Walk { metres, last }: &Walk<'_>) -> String {
         match last.heading {
             Heading::To(point) if last.from.is_none() => format!("is placed at {point}"),
-            Heading::To(point) => format!("moves {} to {point}", about(*metres)),
+            Heading::To(point) => {
+                format!("moves {} to {point}", self.voice.measure().about(*metres))
+            }
             Heading::Toward(unit, _) => {
-                format!("moves {} toward {}", about(*metres), self.voice.name(unit))
+                format!(
+                    "moves {} toward {}",
+                    self.voice.measure().about(*metres),
+                    self.voice.name(unit)
+                )
             }
             Heading::Away(unit, _) => {
-                format!("moves {} away from {}", about(*metres), self.voice.name(unit))
+                format!(
+                    "moves {} away from {}",
+                    self.voice.measure().about(*metres),
+                    self.voice.name(unit)
+                )
             }
         }
     }

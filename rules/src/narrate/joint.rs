@@ -207,5 +207,5 @@ fn shows_pools(joint: Joint, before: &Unit, after: &Unit) -> bool {
 
 /// What is left of each pool, and its maximum.
 fn pools(unit: &Unit) -> Vec<(i64, i64)> {
-    unit.schema().pools().map(|pool| (unit.left(pool).value, unit.sheet.number(pool))).collect()
+    unit.schema().pools().map(|pool| (unit.left(pool).value, unit.stat(pool).value)).collect()
 }

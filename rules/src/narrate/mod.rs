@@ -4,6 +4,7 @@
 mod blows;
 mod card;
 mod conditions;
+mod deeds;
 mod differences;
 mod events;
 mod folding;
@@ -69,6 +70,8 @@ enum LastRoll {
     Settled,
     /// A roll of this side's, which waits for the other side's.
     Opposed(Side),
+    /// Those of a system file, on a line that may name a unit.
+    Steps(Option<UnitId>),
 }
 
 impl Narrator<'_, '_> {

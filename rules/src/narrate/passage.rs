@@ -3,6 +3,7 @@
 use crate::UnitId;
 use crate::ids::Name;
 use crate::model::action::Heading;
+use crate::model::deed::Settled;
 use crate::model::event::{Act, Event, Move, Scene, Verdict, Why};
 use crate::model::number::{Number, Term};
 use crate::model::roll::{Cause, Damage, Healing, Natural, Roll, RollDice};
@@ -32,6 +33,8 @@ pub(super) struct Passage<'a> {
     pub(super) healing: Option<&'a Healing>,
     /// What got through of a GM's damage.
     pub(super) dealt: Option<Number>,
+    /// How a system file's steps went, for each target.
+    pub(super) settled: Vec<&'a Settled>,
 }
 
 /// One move, or several in a row.
@@ -117,6 +120,10 @@ impl<'a> Passage<'a> {
             }
             Event::Rolled(roll) => self.note_roll(roll),
             Event::Won { winner, .. } => self.winner = Some(*winner),
+            Event::Settled(settled) => {
+                self.verdict = self.verdict.max(settled.verdict);
+                self.settled.push(settled);
+            }
             Event::StandOff => self.is_stand_off = true,
             Event::Damage(damage) => match damage.cause {
                 Cause::Backfire => self.backfire = Some(damage),

@@ -4,7 +4,6 @@ use super::secrets::Voice;
 use crate::model::number::Sources;
 use crate::model::phrase::{Blank, Illegal, Phrase};
 use crate::model::unit::Unit;
-use crate::position::{about, metres};
 use crate::refusal::Hint;
 use crate::text::capitalised;
 use crate::{Line, Refusal, counted};
@@ -58,7 +57,7 @@ impl Voice<'_> {
         let mut blanks = phrase.blanks.iter();
         // Rounded, "1.5 m away, out of the range of 1.5 m" would explain nothing.
         let distances = phrase.blanks.iter().filter_map(|blank| match blank {
-            Blank::Metres(distance) => Some(about(*distance)),
+            Blank::Metres(distance) => Some(self.measure().about(*distance)),
             _ => None,
         });
         let is_close = distances.collect::<Vec<String>>().windows(2).any(|pair| pair[0] == pair[1]);
@@ -77,8 +76,8 @@ impl Voice<'_> {
                 Blank::Strong(word) => line.strong(word),
                 Blank::Number(number) => line.text(number.value),
                 Blank::Counted(number, noun) => line.text(counted(number.value, noun)),
-                Blank::Metres(distance) if is_close => line.text(metres(*distance)),
-                Blank::Metres(distance) => line.text(about(*distance)),
+                Blank::Metres(distance) if is_close => line.text(self.measure().exactly(*distance)),
+                Blank::Metres(distance) => line.text(self.measure().about(*distance)),
                 Blank::Aside(whose, aside) => {
                     let (aside, within) = self.fill(aside);
                     line.then(self.hide(whose.and(within), aside))

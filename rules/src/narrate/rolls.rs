@@ -10,7 +10,7 @@ use crate::text::capitalised;
 use crate::{Line, Span, UnitId, counted};
 
 /// The most dice of one roll whose faces are shown.
-const MOST_FACES: usize = 60;
+pub(super) const MOST_FACES: usize = 60;
 
 /// Stands in a sum for whatever a hidden number adds or takes.
 pub(super) const UNKNOWN: &str = "±?";

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 
 use crate::model::number::{Number, Sources, Term};
 use crate::model::unit::{Side, Unit};
+use crate::position::Measure;
 use crate::{Line, UnitId};
 
 /// Turns units and numbers into words. It is the only way to do so, and it applies both rules.
@@ -36,6 +37,10 @@ impl<'a> Voice<'a> {
 
     pub(super) fn name(&self, id: UnitId) -> &'a str {
         self.unit(id).map_or("a unit that has left", Unit::name)
+    }
+
+    pub(super) fn measure(&self) -> Measure {
+        self.units.first().map(|unit| unit.schema().measure()).unwrap_or_default()
     }
 
     pub(super) fn side(&self, id: UnitId) -> Side {

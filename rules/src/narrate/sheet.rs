@@ -1,7 +1,9 @@
 //! Showing a unit: in a line, on the front of its sheet, and in full.
 
 use super::MORE;
+use super::gauges::level_words;
 use super::secrets::bonus;
+use crate::ids::Name;
 use crate::model::effect::Effect;
 use crate::model::field::{Category, Kind, Slot};
 use crate::model::sheet::Sheet;
@@ -9,6 +11,7 @@ use crate::model::thing::{Belonging, Boosts, ITEM_CHARGES, Thing};
 use crate::model::unit::{self, Unit};
 use crate::model::value::Value;
 use crate::model::working::Step;
+use crate::names::excerpt;
 use crate::text::capitalised;
 use crate::{Line, Span, counted};
 
@@ -61,6 +64,7 @@ impl Unit {
     pub fn sheet_front(&self) -> Vec<Line> {
         let veiled = |line: Line| self.veil(line, "");
         let attacks = self.sheet.things(Category::Weapon).map(|weapon| attack(&self.sheet, weapon));
+        let attacks = attacks.chain(self.deed_lines());
         let (mut figures, mut lists) = (Vec::new(), Vec::new());
         for (stat, field) in self.schema().stats.iter().filter(|(_, field)| !field.is_pool()) {
             match field.kind {
@@ -73,7 +77,7 @@ impl Unit {
                 // Such a name is of a step on the way to another value.
                 Kind::Derived if field.name.contains('_') => {}
                 Kind::Things(_) | Kind::Rewards => lists.extend(self.list(stat)),
-                _ => figures.extend(self.figure(stat)),
+                _ => figures.extend(self.figure_line(stat)),
             }
         }
         let lines = [self.state()].into_iter().chain(self.pool_lines().chain(attacks).map(veiled));
@@ -95,9 +99,15 @@ impl Unit {
             match field.kind {
                 _ if self.sheet.lacks(stat) => {}
                 Kind::Derived | Kind::DerivedPool { .. } => derived.push(self.derivation(stat)),
-                Kind::Pool { .. } => {}
+                Kind::Pool { .. } | Kind::Gauge { .. } => {}
+                Kind::Prose => lists.extend(
+                    self.sheet.stats.text(stat).iter().flat_map(|it| it.lines()).map(Line::from),
+                ),
+                Kind::Score { formula: Some(ref formula), .. } if !self.sheet.stats.has(stat) => {
+                    derived.extend(self.figure_line(stat).map(|it| it.plain(" = ").text(formula)));
+                }
                 Kind::Things(_) | Kind::Rewards => lists.extend(self.list(stat)),
-                _ => plain.extend(self.figure(stat)),
+                _ => plain.extend(self.figure_line(stat)),
             }
         }
         let plain = vec![Line::join(plain, " · ")];
@@ -134,8 +144,26 @@ impl Unit {
         })
     }
 
-    fn figure(&self, stat: Slot) -> Option<Line> {
-        let name = self.stat_name(stat);
+    /// What it can do in a system file: a line for each piece of gear, and one for the rest.
+    fn deed_lines(&self) -> Vec<Line> {
+        let deeds = self.schema().formulas.as_ref().map(|it| it.deeds(self)).unwrap_or_default();
+        let line = |(name, facts): (Name, Vec<String>)| {
+            Line::new().strong(name).plain(" ").text(facts.join(", "))
+        };
+        deeds.into_iter().map(line).collect()
+    }
+
+    fn figure_line(&self, stat: Slot) -> Option<Line> {
+        let (name, is_given) = (self.stat_name(stat), self.sheet.stats.has(stat));
+        let is_blank = match &self.schema().stats[stat].kind {
+            Kind::Prose => true,
+            Kind::Score { is_flag: true, .. } => self.stat(stat).value == 0,
+            Kind::AnyWord(_) | Kind::AnyWords(_) => self.shown(stat)? == NONE,
+            _ => false,
+        };
+        if is_blank || self.schema().is_quiet(stat) && !is_given {
+            return None;
+        }
         // A system may have many modifiers that are nearly always nothing.
         let shown = self.shown(stat).filter(|shown| shown != "0" || !name.contains('_'))?;
         Some(Line::from(format!("{name}\u{a0}")).strong(shown))
@@ -151,7 +179,13 @@ impl Unit {
         let (sheet, field) = (&self.sheet, &self.schema().stats[stat]);
         Some(match (&field.kind, sheet.stats.value(stat)) {
             _ if sheet.lacks(stat) => return None,
-            _ if field.is_pool() => format!("{}/{}", self.left(stat).value, sheet.number(stat)),
+            _ if field.is_pool() => level_words(self.left(stat).value, self.stat(stat).value),
+            (Kind::Score { is_flag: true, .. }, _) => {
+                Value::Flag(self.stat(stat).value != 0).to_string()
+            }
+            (Kind::Score { .. }, _) => self.stat(stat).value.to_string(),
+            (Kind::AnyWords(_), Some(Value::List(words))) if words.is_empty() => NONE.into(),
+            (Kind::Prose, value) => excerpt(&value?.to_string().replace('\n', " ")),
             (Kind::Things(Category::Ability), _) => {
                 listed(sheet.things(Category::Ability).map(|it| it.name.to_string()).collect())
             }
@@ -205,6 +239,8 @@ impl Effect {
         parts.extend(self.lingering.iter().map(|it| format!("{} damage a round", it.points)));
         parts.extend(self.rounds.map(|rounds| counted(rounds, "round")));
         parts.extend(self.turns.map(|turns| counted(turns, "turn")));
+        parts.extend(self.until().map(|_| "until its giver’s turn".to_owned()));
+        parts.extend(self.tie().map(|(_, name)| format!("while its giver is {name}")));
         parts.extend(self.lasting.then(|| "lasting".to_owned()));
         if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
     }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::Names;
 use crate::model::field::{Kind, Slot};
 use crate::model::own::OwnValue;
 use crate::model::schema::MAXIMUM;
@@ -36,7 +37,7 @@ impl Unit {
         let (schema, key) = (self.schema(), crate::model::field::key(name));
         let pool = key.strip_prefix(MAXIMUM).and_then(|pool| schema.stats.slot(pool));
         if let Some(pool) = pool.filter(|pool| schema.stats[*pool].is_pool()) {
-            return Some(self.sheet.number(pool));
+            return Some(self.stat(pool).value);
         }
         let Some(stat) = schema.stat(&key) else { return self.sheet.own_number(name) };
         match self.stat_value(stat)? {
@@ -45,12 +46,25 @@ impl Unit {
         }
     }
 
+    /// The names of its stats that are whole numbers, its own among them.
+    #[doc(hidden)]
+    pub fn number_names(&self) -> Names<String> {
+        let (mut names, schema) = (Names::new("stat"), self.schema());
+        let mut stats: Vec<_> = schema.stats.iter().filter(|(_, it)| it.takes_boosts()).collect();
+        stats.sort_by_key(|(stat, field)| (schema.is_quiet(*stat), field.is_pool()));
+        let own = self.sheet.own.stats.iter().filter(|it| it.value.number().is_some());
+        for name in own.map(|it| &it.name).chain(stats.into_iter().map(|(_, field)| &field.name)) {
+            names.push(name.to_string(), name, name);
+        }
+        names
+    }
+
     /// Hands `visit` each of [`Unit::stats`], without building the list.
     #[doc(hidden)]
     pub fn visit_stats(&self, visit: &mut dyn FnMut(&str, StatValue)) {
         for (stat, field) in self.schema().stats.iter() {
             if field.is_pool() {
-                visit(&[MAXIMUM, &field.name].concat(), StatValue::Number(self.sheet.number(stat)));
+                visit(&[MAXIMUM, &field.name].concat(), StatValue::Number(self.stat(stat).value));
             }
             if let Some(value) = self.stat_value(stat) {
                 visit(&field.name, value);
@@ -78,8 +92,11 @@ impl Unit {
         Some(match (&field.kind, sheet.stats.value(stat)) {
             _ if field.is_pool() => StatValue::Number(self.left(stat).value),
             _ if sheet.lacks(stat) => return None,
-            (Kind::Derived, _) | (_, Some(Value::Number(_))) => {
-                StatValue::Number(sheet.number(stat))
+            (Kind::Derived | Kind::Score { .. }, _) | (_, Some(Value::Number(_))) => {
+                StatValue::Number(self.stat(stat).value)
+            }
+            (Kind::AnyWords(_), Some(Value::List(words))) => {
+                StatValue::List(words.into_iter().map(String::from).collect())
             }
             (Kind::Things(category), _) => {
                 StatValue::List(sheet.things(*category).map(|it| it.id.as_str().into()).collect())

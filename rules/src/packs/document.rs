@@ -21,8 +21,11 @@ const MAX_DEPTH: usize = 16;
 /// The most characters in one value, as many as in a whole command.
 const MAX_VALUE: usize = 2_000;
 
-/// The most characters in one list of steps.
-const MAX_SOURCE: usize = 12_000;
+/// The most characters in one list of steps, or in a unit's notes.
+const MAX_SOURCE: usize = 30_000;
+
+/// The sections whose entries need no headings of their own.
+const FLAT: [&str; 7] = ["house_rules", "stats", "pools", "fields", "steps", "on", "tables"];
 
 pub(super) struct Node {
     /// The items of a list share the list's.
@@ -72,6 +75,16 @@ pub(super) fn parse(source: &str, faults: &mut Faults) -> Result<Node, Stopped> 
 }
 
 impl Node {
+    /// A table with nothing in it.
+    pub(super) fn empty() -> Self {
+        Self {
+            label: Rc::default(),
+            line: 1,
+            lines: Vec::new(),
+            content: Content::Table(Table::default()),
+        }
+    }
+
     pub(super) fn error(&self, cause: impl Display) -> Fault {
         let field = self.label.path.clone();
         Fault { line: self.line, field, cause: cause.to_string(), fix: None }
@@ -124,6 +137,10 @@ impl Node {
             Some(_) => Err(self.error(format!("A value has at most {MAX_VALUE} characters."))),
             None => Ok(text),
         }
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        matches!(self.content, Content::List(_))
     }
 
     pub(super) fn line(&self) -> usize {
@@ -185,7 +202,11 @@ impl Node {
                 let cause =
                     "This needs a heading with a name, and its settings on the lines below.";
                 let section = self.label.path.split('.').next().unwrap_or_default();
-                let id = if section == "house_rules" { "" } else { ".my-name" };
+                let id = if self.label.path == section && FLAT.contains(&section) {
+                    ""
+                } else {
+                    ".my-name"
+                };
                 Err(self.error(cause).with(Fix::Example(format!("[{section}{id}]"))))
             }
         }

@@ -4,6 +4,7 @@ use super::library::Library;
 use super::marks::{self, MARKS};
 use super::things::Things;
 use crate::dice::MAX_NUMBER;
+use crate::language::Program;
 use crate::model::field::{self, Kind, Slot};
 use crate::model::marks::{AUTO, KEEP, Marks, OUT, PORTRAIT};
 use crate::model::own::NEW;
@@ -32,6 +33,25 @@ pub(crate) enum When {
     /// As a unit is made: a pool's value is also its maximum.
     Arrival,
     Later,
+}
+
+/// What a stat takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SettingKind {
+    /// A whole number.
+    Number,
+    /// A pool's number.
+    Pool,
+    /// Yes or no.
+    Flag,
+    /// One word.
+    Word,
+    /// Words, parted by commas.
+    List,
+    /// The ids of things.
+    Things,
+    /// Dice, a length or some text.
+    Other,
 }
 
 impl System {
@@ -86,6 +106,27 @@ impl System {
     pub fn lists_things(&self, word: &str) -> bool {
         let kind = self.schema.stat(word).map(|stat| &self.schema.stats[stat].kind);
         matches!(kind, Some(Kind::Things(_) | Kind::Rewards))
+    }
+
+    /// Whether `word` is one of its stats that holds paragraphs.
+    pub(super) fn is_prose(&self, word: &str) -> bool {
+        self.schema.stat(word).is_some_and(|it| matches!(self.schema.stats[it].kind, Kind::Prose))
+    }
+
+    /// What the stat of this name takes.
+    pub fn setting_kind(&self, word: &str) -> Option<SettingKind> {
+        let field = &self.schema.stats[self.schema.stat(word)?];
+        Some(match field.kind {
+            _ if field.is_pool() => SettingKind::Pool,
+            Kind::Flag { .. } | Kind::Score { is_flag: true, .. } => SettingKind::Flag,
+            Kind::Number { .. } | Kind::Optional | Kind::Derived | Kind::Score { .. } => {
+                SettingKind::Number
+            }
+            Kind::Word { .. } | Kind::AnyWord(_) => SettingKind::Word,
+            Kind::Words(_) | Kind::AnyWords(_) => SettingKind::List,
+            Kind::Things(_) | Kind::Rewards => SettingKind::Things,
+            _ => SettingKind::Other,
+        })
     }
 
     /// What a fight can be started with.
@@ -154,7 +195,9 @@ pub(crate) fn apply(
     library: &Library,
     when: When,
 ) -> Result<(), Refusal> {
-    let system = library.system(&unit.schema().id)?;
+    // A unit of a system file has its own version of that, whatever the library has.
+    let own = Program::system(&unit.sheet.schema);
+    let system = own.as_ref().map_or_else(|| library.system(&unit.schema().id), Ok)?;
     let (schema, had) = (&system.schema, unit.sheet.thing_count());
     let things = Things::new(library, system);
     let mut maxima: Vec<(Slot, i64)> = Vec::new();
@@ -174,8 +217,9 @@ pub(crate) fn apply(
             )?;
             continue;
         }
-        if set_common(unit, &field::key(key), typed)?
-            || !system.is_stat(key) && marks::set(unit, &field::key(key), typed)?
+        let common = field::key(key);
+        if !system.is_stat(key)
+            && (set_common(unit, &common, typed)? || marks::set(unit, &common, typed)?)
         {
             continue;
         }
@@ -222,7 +266,14 @@ pub(crate) fn apply(
     system.rules.complete(unit, &finals, when == When::Arrival)?;
     // Pools come last, since a maximum may follow from the other stats.
     if when == When::Arrival {
-        maxima.splice(0..0, lefts.iter().copied());
+        let given = lefts.clone();
+        // A system file's pool begins at its start, unless both its numbers are given.
+        let is_gauge = |pool: Slot| matches!(schema.stats[pool].kind, Kind::Gauge { .. });
+        lefts.retain(|(pool, _)| !is_gauge(*pool) || maxima.iter().any(|(other, _)| other == pool));
+        maxima.splice(0..0, given);
+    } else if unit.ceiling(schema.health) == 0 {
+        // A unit that had no health at all is given some.
+        maxima.splice(0..0, lefts.iter().copied().filter(|(pool, _)| *pool == schema.health));
     }
     for (pool, maximum) in maxima {
         set_maximum(unit, schema, pool, maximum, when)?;
@@ -265,8 +316,9 @@ fn changed(
     let (stat, is_maximum) = stat(system, key)?;
     let field = &system.schema.stats[stat];
     let now = match (&field.kind, unit.sheet.stats.given(stat)) {
-        _ if is_maximum => unit.sheet.number(stat),
+        _ if is_maximum => unit.stat(stat).value,
         _ if field.is_pool() => unit.left(stat).value,
+        (Kind::Score { .. }, _) => unit.figure(stat).start,
         (Kind::Derived, _) => unit.sheet.number(stat) - unit.sheet.boost(stat),
         (Kind::Number { .. }, _) | (_, Some(Value::Number(_))) => unit.sheet.stats.number(stat),
         _ => refuse!("{} has no number of its own to change. Give its new value.", field.name),
@@ -274,7 +326,7 @@ fn changed(
     let amount = value::whole(&field.name, typed, -MAX_NUMBER, MAX_NUMBER)?;
     let sum = if is_gain { now + amount } else { now - amount };
     let is_level = field.is_pool() && !is_maximum;
-    Ok((if is_level { sum.clamp(0, unit.sheet.number(stat)) } else { sum }).to_string())
+    Ok((if is_level { sum.clamp(0, unit.ceiling(stat)) } else { sum }).to_string())
 }
 
 /// Refuses a unit that breaks a limit.
@@ -305,7 +357,10 @@ fn set_common(unit: &mut Unit, key: &str, typed: &str) -> Result<bool, Refusal> 
             unit.side = sides.pick(typed)?;
         }
         OWNER => unit.owner = (!is_none).then(|| MemberId::new(typed)),
-        POS | POSITION => unit.position = (!is_none).then(|| typed.parse()).transpose()?,
+        POS | POSITION => {
+            unit.position =
+                (!is_none).then(|| unit.schema().measure().position(typed)).transpose()?
+        }
         HIDDEN => unit.hidden = value::flag(key, typed)?,
         SHARED => unit.shared = value::flag(key, typed)?,
         RESERVE => unit.reserve = value::flag(key, typed)?,
@@ -322,8 +377,20 @@ fn set_maximum(
     when: When,
 ) -> Result<(), Refusal> {
     let (field, left) = (&schema.stats[pool], unit.left(pool).value);
-    if maximum == 0 && pool == schema.health {
-        refuse!("The maximum of {} is at least 1.", field.name);
+    match (&field.kind, when) {
+        (Kind::Gauge { has_max: false, .. }, When::Later) => {
+            refuse!("{} has no maximum.", field.name)
+        }
+        (Kind::Gauge { .. }, When::Arrival) => {
+            unit.change_sheet(|sheet| sheet.stats.put(pool, Some(Value::Number(maximum))));
+            unit.lost.set(pool, 0);
+            return Ok(());
+        }
+        (Kind::Gauge { .. }, _) => {}
+        _ if maximum == 0 && pool == schema.health => {
+            refuse!("The maximum of {} is at least 1.", field.name)
+        }
+        _ => {}
     }
     let (stat, value, left) = match (&field.kind, when) {
         // A derived pool keeps the damage that it has taken.
@@ -346,7 +413,7 @@ fn set_maximum(
 }
 
 fn set_left(unit: &mut Unit, pool: Slot, left: i64) -> Result<(), Refusal> {
-    let (name, maximum) = (unit.stat_name(pool), unit.sheet.number(pool));
+    let (name, maximum) = (unit.stat_name(pool), unit.ceiling(pool));
     if left > maximum {
         let both = [[MAXIMUM, name].concat(), name.to_string()].map(|key| (key, left.to_string()));
         let reason = format!("{name} cannot be above its maximum, which is {maximum}.");

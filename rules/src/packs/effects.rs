@@ -57,6 +57,7 @@ impl Effect {
         {
             refuse!("{DAMAGE} with a minus is healing, so {HEAL} is given twice. Give it once.");
         }
+        game.schema().define(&mut effect);
         Ok(effect)
     }
 }

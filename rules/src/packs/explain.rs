@@ -6,7 +6,8 @@ use super::library::Library;
 use super::pack::Pack;
 use super::things::Things;
 use crate::ids::Name;
-use crate::model::field::{Category, Field};
+use crate::language::{DOES, Program, Rule};
+use crate::model::field::{Category, Field, Kind, Slot};
 use crate::model::value::Value;
 use crate::narrate::describe_boosts;
 use crate::refusal::Hint;
@@ -31,6 +32,7 @@ enum Subject {
     Template(Name),
     Scenario(Name),
     Stat(Name),
+    Rule(Rule),
 }
 
 impl Topic {
@@ -49,10 +51,14 @@ impl Library {
     pub fn topics(&self, only: Option<&str>) -> Names<Topic> {
         let mut names = Names::new("topic");
         let topic = |system: &System, subject: Subject| Topic { system: system.clone(), subject };
-        for system in self.systems() {
+        for system in self.all_systems() {
             names.push(topic(system, Subject::System), system.title(), system.id());
         }
-        for system in self.systems().iter().filter(|it| only.is_none_or(|id| id == it.id())) {
+        let systems: Vec<&System> = match only {
+            Some(id) => self.exactly(id).into_iter().collect(),
+            None => self.systems().iter().collect(),
+        };
+        for system in systems {
             let mut seen: HashSet<Subject> = HashSet::new();
             // Across systems an id may repeat, so there it is typed after its system's.
             let mut add = |subject: Subject, label: &str, id: &str| match only {
@@ -71,8 +77,22 @@ impl Library {
                     add(Subject::Scenario(scenario.id.clone()), &scenario.name, &scenario.id);
                 }
             }
+            let mut taken: HashSet<Name> = HashSet::new();
+            for (rule, name, id) in Program::of(&system.schema).iter().flat_map(|it| it.entries()) {
+                // An action and a condition may share an id, with each other or with gear.
+                let is_first = self.defined(system, None, &id).is_none()
+                    && self.template(system, &id).is_err()
+                    && taken.insert(id.clone());
+                let kind = rule.section().trim_end_matches('s');
+                match is_first {
+                    true => add(Subject::Rule(rule), &name, &id),
+                    false => {
+                        add(Subject::Rule(rule), &format!("{name} {kind}"), &format!("{id} {kind}"))
+                    }
+                }
+            }
             for name in system.schema.stats.names().filter(|_| only.is_some()) {
-                if self.defined(system, None, name).is_none() {
+                if self.defined(system, None, name).is_none() && !taken.contains(name) {
                     add(Subject::Stat(name.into()), name, name);
                 }
             }
@@ -96,7 +116,22 @@ impl Library {
                 );
                 lines.extend(listing("grants", thing.abilities.iter().map(Name::as_str)));
                 lines.push(Line::from("Type it as ").code(id).text("."));
+                let does = props.fields().slot(DOES).and_then(|does| props.text(does));
+                lines.extend(
+                    Program::of(schema).zip(does).iter().flat_map(|(it, id)| it.explain_action(id)),
+                );
                 (thing.name.clone(), definition.about.clone(), lines)
+            }
+            Subject::Rule(rule) => {
+                let program = Program::of(schema);
+                let entry =
+                    program.and_then(|it| it.entries().into_iter().find(|it| it.0 == *rule));
+                let (about, lines) = program.map(|it| it.explain(*rule)).unwrap_or_default();
+                (
+                    entry.map(|(_, name, _)| capitalised(&name).into()).unwrap_or_default(),
+                    about,
+                    lines,
+                )
             }
             Subject::Template(id) => {
                 let unit = self.recruit(system.id(), id, UnitId::new(0), &[])?;
@@ -114,9 +149,10 @@ impl Library {
             Subject::Stat(name) => {
                 let values = self.setting_values(system.id(), name);
                 let values = listing("values", values.iter().map(String::as_str));
-                let about =
-                    format!("{}.", capitalised(&schema.stats[schema.find_stat(name)?].about));
-                (name.clone(), about, values.into_iter().collect())
+                let stat = schema.find_stat(name)?;
+                let about = format!("{}.", capitalised(&schema.stats[stat].about));
+                let rules = Program::of(schema).map(|it| it.explain_stat(stat)).unwrap_or_default();
+                (name.clone(), about, rules.into_iter().chain(values).collect())
             }
         };
         let about = (!about.is_empty()).then(|| Line::from(about));
@@ -127,6 +163,31 @@ impl Library {
         let paragraphs = self.of(system).rev().flat_map(|pack: &Pack| &pack.rules);
         let mut lines: Vec<Line> = paragraphs.map(|words| Line::from(words.as_str())).collect();
         lines.push(Line::new());
+        if let Some(program) = Program::of(&system.schema) {
+            lines.extend(program.outline());
+            let is_plain = |(stat, field): &(Slot, &Field)| {
+                !system.schema.is_quiet(*stat)
+                    && matches!(
+                        field.kind,
+                        Kind::Score { .. }
+                            | Kind::Gauge { .. }
+                            | Kind::AnyWord(_)
+                            | Kind::AnyWords(_)
+                    )
+            };
+            lines.extend(listing(
+                "stats",
+                system.schema.stats.iter().filter(is_plain).map(|(_, it)| it.name.as_str()),
+            ));
+            for section in
+                program.entries().chunk_by(|left, right| left.0.section() == right.0.section())
+            {
+                lines.extend(listing(
+                    section[0].0.section(),
+                    section.iter().map(|(.., id)| id.as_str()),
+                ));
+            }
+        }
         let templates = self.templates(Some(system.id()));
         lines.extend(listing("units", templates.iter().map(|(.., id)| id)));
         for (category, _) in &system.schema.things {

@@ -9,6 +9,9 @@ use crate::names::id_of;
 /// The most faults that are told at once. Reading stops at the next, which bounds its cost.
 const MOST_TOLD: usize = 10;
 
+/// The same for a system file, in which one slip in a name may show in many steps.
+const MOST_OF_SYSTEM: usize = 40;
+
 /// The most characters of a corrected line.
 const LONGEST_FIX: usize = 100;
 
@@ -36,6 +39,8 @@ pub(super) enum Fix {
     Example(String),
     /// A word on the line that names nothing, and the one name that is like it, if any.
     Word { typed: String, meant: Option<String> },
+    /// The same in a formula, where the right word alone will do if the line is too long.
+    Swap { typed: String, meant: String },
 }
 
 /// The faults that have been found so far.
@@ -46,12 +51,22 @@ pub(super) struct Faults {
     broken_lines: Vec<usize>,
     /// Ids that were defined in a section that could not be read, so that using them is no fault.
     lost_ids: Vec<String>,
+    is_of_system: bool,
 }
 
 /// Reading has stopped, at a fault that leaves nothing to go on or at too many.
 pub(super) struct Stopped;
 
 impl Faults {
+    /// Tells as many as a system file may have.
+    pub(super) fn tell_all(&mut self) {
+        self.is_of_system = true;
+    }
+
+    fn most(&self) -> usize {
+        if self.is_of_system { MOST_OF_SYSTEM } else { MOST_TOLD }
+    }
+
     pub(super) fn add(&mut self, fault: Fault) -> Result<(), Stopped> {
         let is_lost = matches!(fault.fix.as_deref(), Some(Fix::Word { typed, .. })
             if self.lost_ids.iter().any(|id| id_of(typed) == id.as_str()));
@@ -61,7 +76,7 @@ impl Faults {
             // Finding it cost as much as finding one that is told.
             self.broken_lines.push(0);
         }
-        let is_full = self.found.len() > MOST_TOLD || self.broken_lines.len() > 3 * MOST_TOLD;
+        let is_full = self.found.len() > self.most() || self.broken_lines.len() > 3 * MOST_TOLD;
         if is_full { Err(Stopped) } else { Ok(()) }
     }
 
@@ -99,13 +114,13 @@ impl Faults {
 
     /// What was read from `source`, unless anything was wrong.
     pub(super) fn finish<T>(self, source: &str, read: Result<T, Stopped>) -> Result<T, PackError> {
-        let mut faults = self.found;
+        let (most, mut faults) = (self.most(), self.found);
         if let (Ok(value), []) = (read, &faults[..]) {
             return Ok(value);
         }
-        let has_more = faults.len() > MOST_TOLD;
+        let has_more = faults.len() > most;
         faults.sort_by_key(|fault| fault.line);
-        faults.truncate(MOST_TOLD);
+        faults.truncate(most);
         for fault in &mut faults {
             let written = source.lines().nth(fault.line.saturating_sub(1)).unwrap_or_default();
             fault.fix = fault.fix.take().and_then(|fix| fix.on(written)).map(Box::new);
@@ -129,7 +144,7 @@ impl Fault {
         match self.fix.as_deref()? {
             Fix::Line(line) => Some(("Write", line)),
             Fix::Example(line) => Some(("For example", line)),
-            Fix::Word { .. } => None,
+            Fix::Word { .. } | Fix::Swap { .. } => None,
         }
     }
 }
@@ -156,6 +171,10 @@ impl Fix {
     /// As a whole line, short enough to show.
     fn on(self, written: &str) -> Option<Self> {
         let fix = match self {
+            Self::Swap { typed, meant } => {
+                let word = Self::Word { typed, meant: Some(meant.clone()) };
+                word.on(written).unwrap_or(Self::Example(meant))
+            }
             Self::Word { typed, meant } => {
                 let (meant, is_word) = (meant?, |it: char| it.is_alphanumeric() || it == '_');
                 let mut places = written

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::edit::{self, Setting, When};
-use super::pack::{Definition, Pack, Scenario, Template};
+use super::pack::{Definition, Origin, Pack, Scenario, Template};
+use super::versions::Shelved;
 use crate::ids::Name;
 use crate::model::field::{Category, Kind, Slot};
 use crate::model::props::Props;
@@ -20,6 +21,10 @@ use crate::{Names, Refusal, UnitId, fold, systems};
 pub struct Library {
     pub(crate) systems: Arc<[System]>,
     pub(super) packs: Vec<Arc<Pack>>,
+    /// The system files that ship with Volley. They lie under all packs.
+    pub(super) shelf: Arc<[Arc<Shelved>]>,
+    /// While it has a table's own copy of a system: the library without that.
+    pub(super) latest: Option<Arc<Library>>,
     /// Whether things must be named by their ids, as in a pack, where there may be thousands to find.
     pub(super) by_id_only: bool,
 }
@@ -27,7 +32,8 @@ pub struct Library {
 /// The built-in systems, with no packs.
 impl Default for Library {
     fn default() -> Self {
-        Self { systems: systems::built_in().into(), packs: Vec::new(), by_id_only: false }
+        let (systems, packs) = (systems::built_in().into(), Vec::new());
+        Self { systems, packs, shelf: Arc::new([]), latest: None, by_id_only: false }
     }
 }
 
@@ -35,7 +41,11 @@ impl Library {
     /// This library with `pack` on top.
     #[must_use]
     pub fn with(mut self, pack: Pack) -> Self {
-        self.packs.push(Arc::new(pack));
+        match pack.origin {
+            Origin::BuiltIn => self.packs.push(Arc::new(pack)),
+            Origin::Defines | Origin::Extends(_) => self.add_file(pack),
+            Origin::Dormant => {}
+        }
         self
     }
 
@@ -45,7 +55,10 @@ impl Library {
         let words = |words: [&str; 2]| words.map(str::to_owned).into();
         match (key, system.schema.stat(key).map(|stat| &system.schema.stats[stat].kind)) {
             (SIDE, _) => words([Side::Players, Side::Enemies].map(Side::name)),
-            (HIDDEN | SHARED | RESERVE, _) | (_, Some(Kind::Flag { .. })) => words(["yes", "no"]),
+            (HIDDEN | SHARED | RESERVE, _)
+            | (_, Some(Kind::Flag { .. } | Kind::Score { is_flag: true, .. })) => {
+                words(["yes", "no"])
+            }
             (_, Some(Kind::Word { choices, .. })) => choices.iter().map(Name::to_string).collect(),
             (_, Some(Kind::Things(category))) => {
                 self.things(system, Some(*category)).iter().map(|(.., id)| id.to_owned()).collect()
@@ -80,7 +93,7 @@ impl Library {
 
     /// A weapon and a foe with which a newcomer can start a fight in a system.
     pub fn first_attack(&self, system: &str) -> String {
-        let packs = self.packs.iter().filter(|pack| pack.system.id() == system);
+        let packs = self.exactly(system).into_iter().flat_map(|system| self.of(system).rev());
         let troops = packs.flat_map(|pack| &pack.scenarios).flat_map(|scenario| &scenario.troops);
         let foe = troops.take(1).map(|troop| troop.template.to_string());
         self.default_arms(system).into_iter().take(1).chain(foe).collect::<Vec<String>>().join(" ")
@@ -160,7 +173,18 @@ impl Library {
         system: &System,
     ) -> impl DoubleEndedIterator<Item = &'a Pack> + use<'a> {
         let id = system.schema.id.clone();
-        self.packs.iter().rev().map(Arc::as_ref).filter(move |pack| pack.system.id() == id)
+        let defines = |pack: &Arc<Pack>| pack.origin == Origin::Defines && pack.name == id;
+        let is_shipped = system.schema.rulebook().is_some() && !self.packs.iter().any(defines);
+        let shipped = is_shipped.then(|| self.shelved(&id)).flatten().map(|(_, pack)| pack);
+        let packs = self.packs.iter().rev().filter(move |pack| pack.system.id() == id);
+        packs.chain(shipped).map(Arc::as_ref)
+    }
+
+    /// Those in force, and then the shipped ones that are not.
+    pub(super) fn all_systems(&self) -> impl Iterator<Item = &System> {
+        let shipped = self.shelf.iter().filter_map(|shelved| Some(&shelved.open()?.0));
+        let is_new = |system: &&System| self.systems.iter().all(|it| it.id() != system.id());
+        self.systems.iter().chain(shipped.filter(is_new))
     }
 
     pub(super) fn things(
@@ -205,14 +229,16 @@ impl Library {
     /// Every rule system, by its title and its id.
     pub fn systems_by_name(&self) -> Names<&System> {
         let mut names = Names::new("system");
-        self.systems.iter().for_each(|system| names.push(system, system.title(), system.id()));
+        self.all_systems().for_each(|system| names.push(system, system.title(), system.id()));
         names
     }
 
     /// The system that `typed` names.
     pub fn system(&self, typed: &str) -> Result<&System, Refusal> {
-        let exact = self.systems.iter().find(|system| system.id() == typed);
-        exact.map_or_else(|| self.systems_by_name().pick(typed), Ok)
+        // A system file takes no name from those that were there before it.
+        let is_older = |system: &&System| system.schema.rulebook().is_none();
+        self.exactly(typed)
+            .map_or_else(|| self.systems_by_name().pick_preferring(typed, is_older), Ok)
     }
 
     /// An empty table of the system that `typed` names.
@@ -223,10 +249,20 @@ impl Library {
     /// The templates of one system or of all: each system with the template's id.
     pub fn templates(&self, system: Option<&str>) -> Names<(System, String)> {
         let (mut names, mut seen) = (Names::new("template"), HashSet::new());
-        for pack in self.packs.iter().filter(|it| system.is_none_or(|id| it.system.id() == id)) {
+        let packs: Vec<&Pack> = match system {
+            Some(id) => self.exactly(id).into_iter().flat_map(|it| self.of(it).rev()).collect(),
+            None => self.packs.iter().map(Arc::as_ref).collect(),
+        };
+        // Among all systems, a file's template takes no name from one of the others.
+        let older = packs.iter().filter(|pack| pack.origin == Origin::BuiltIn);
+        let is_taken = |id: &str| older.clone().any(|pack| pack.template(id).is_some());
+        for pack in &packs {
+            let system = self.exactly(pack.system.id()).unwrap_or(&pack.system);
             for Template { id, .. } in pack.templates() {
-                if seen.insert((pack.system.id(), id)) {
-                    names.push((pack.system.clone(), id.to_string()), id, id);
+                if (pack.origin == Origin::BuiltIn || !is_taken(id))
+                    && seen.insert((system.id(), id))
+                {
+                    names.push((system.clone(), id.to_string()), id, id);
                 }
             }
         }
@@ -241,8 +277,12 @@ impl Library {
     /// The systems and the scenarios: each system, with the scenario's id if it is one.
     pub fn fights(&self) -> Names<(System, Option<String>)> {
         let (mut names, mut seen) = (Names::new("system or scenario"), HashSet::new());
-        self.systems.iter().for_each(|it| names.push((it.clone(), None), it.title(), it.id()));
-        for pack in self.packs.iter().rev() {
+        let library = self.latest();
+        library.all_systems().for_each(|it| names.push((it.clone(), None), it.title(), it.id()));
+        let older =
+            library.packs.iter().rev().map(Arc::as_ref).filter(|it| it.origin == Origin::BuiltIn);
+        let files = library.all_systems().filter(|system| system.schema.rulebook().is_some());
+        for pack in older.chain(files.flat_map(|system| library.of(system))) {
             for Scenario { id, name, .. } in &pack.scenarios {
                 if seen.insert((pack.system.id(), id)) {
                     names.push((pack.system.clone(), Some(id.to_string())), name, id);
@@ -268,6 +308,12 @@ impl Library {
         let fields = crate::model::field::Fields::new(fields);
         let field = &fields[fields.find("house rule", name)?];
         let value = field.parse(typed)?;
+        let mut owners = self
+            .house_rule_slots()
+            .filter(|(it, rule)| it.schema.options[*rule].name == field.name);
+        if let Some(((system, rule), value)) = owners.next().zip(value.as_ref()) {
+            system.rules.validate_option(rule, value)?;
+        }
         match &value {
             Some(value) => settings.house_rules.insert(field.name.clone(), value.clone()),
             None => settings.house_rules.remove(&field.name),

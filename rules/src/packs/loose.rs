@@ -9,8 +9,19 @@ use super::loose_value::{self, quoted, unquoted_chars};
 use crate::names::excerpt;
 
 /// Sections whose entries have ids, so that `[weapons axe]` can only be `[weapons.axe]`.
-const SECTIONS: [&str; 7] =
-    ["weapons", "abilities", "items", "gear", "runes", "units", "scenarios"];
+const SECTIONS: [&str; 11] = [
+    "weapons",
+    "abilities",
+    "items",
+    "gear",
+    "runes",
+    "units",
+    "scenarios",
+    "actions",
+    "conditions",
+    "reactions",
+    "tables",
+];
 
 /// What is made of one heading or setting.
 #[derive(Default)]

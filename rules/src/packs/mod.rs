@@ -14,13 +14,16 @@ mod marks;
 mod pack;
 mod reader;
 mod reference;
+mod rulebook;
+mod system_file;
 mod tables;
 mod things;
+mod versions;
 
 pub use self::edit::Setting;
 pub use self::explain::Topic;
 pub use self::faults::PackError;
 pub use self::library::Library;
 pub use self::pack::Pack;
-pub(crate) use self::pack::{Definition, Scenario, Template};
+pub(crate) use self::pack::{Definition, Origin, Scenario, Template};
 pub(crate) use self::things::Things;

@@ -9,6 +9,7 @@ use super::edit::Setting;
 use crate::ids::Name;
 use crate::model::field::Category;
 use crate::model::props::Props;
+use crate::model::rulebook::{ConditionRule, Named};
 use crate::model::table::DrawTable;
 use crate::model::thing::Thing;
 use crate::resolve::system::System;
@@ -19,6 +20,7 @@ use crate::{Position, counted, systems};
 pub struct Pack {
     pub(crate) name: Name,
     pub(crate) system: System,
+    pub(crate) origin: Origin,
     pub(crate) default_template: Option<Name>,
     /// Paragraphs that explain its system.
     pub(crate) rules: Vec<String>,
@@ -26,11 +28,23 @@ pub struct Pack {
     pub(crate) house_rules: Props,
     pub(crate) scenarios: Vec<Scenario>,
     pub(crate) tables: Vec<Arc<DrawTable>>,
-    definitions: Vec<Definition>,
-    templates: Vec<Template>,
+    pub(super) definitions: Vec<Definition>,
+    pub(super) templates: Vec<Template>,
     /// Where the definitions with each id are. Things of different categories may share one.
-    definition_index: HashMap<Name, Vec<usize>>,
-    template_index: HashMap<Name, usize>,
+    pub(super) definition_index: HashMap<Name, Vec<usize>>,
+    pub(super) template_index: HashMap<Name, usize>,
+}
+
+/// How a pack stands to its system.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Origin {
+    /// The system is one of those written in Rust.
+    BuiltIn,
+    Defines,
+    /// A file defines it, and this pack adds these conditions.
+    Extends(Vec<Named<ConditionRule>>),
+    /// The file that defined it has gone.
+    Dormant,
 }
 
 /// `P` differs from [`Props`] only between reading storage and finding the schema.
@@ -78,6 +92,7 @@ impl Pack {
             name,
             house_rules: Props::new(&system.schema.options),
             system,
+            origin: Origin::BuiltIn,
             default_template: None,
             rules: Vec::new(),
             scenarios: Vec::new(),
@@ -101,7 +116,15 @@ impl Pack {
             let noun = if count == 1 { category.noun() } else { category.section() };
             (count, format!("{count} {noun}"))
         });
+        let book = self.system.schema.rulebook().filter(|_| self.origin == Origin::Defines);
+        let conditions = match &self.origin {
+            Origin::Extends(conditions) => conditions.len(),
+            _ => book.map_or(0, |book| book.conditions.len()),
+        };
         let others = [
+            (book.map_or(0, |book| book.actions.len()), "action"),
+            (conditions, "condition"),
+            (book.map_or(0, |book| book.reactions.len()), "reaction"),
             (self.templates.len(), "unit"),
             (self.scenarios.len(), "scenario"),
             (self.tables.len(), "table"),
@@ -110,7 +133,12 @@ impl Pack {
         let all = things.chain(others.map(|(count, noun)| (count, counted(count, noun))));
         let parts: Vec<String> =
             all.filter(|(count, _)| *count > 0).map(|(_, words)| words).collect();
-        if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") }
+        let words = if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") };
+        if self.origin == Origin::Dormant {
+            words + ", waiting for the file of its system"
+        } else {
+            words
+        }
     }
 
     pub(crate) fn definitions(&self) -> &[Definition] {

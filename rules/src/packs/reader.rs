@@ -7,10 +7,11 @@ use super::document::{self, Node};
 use super::edit::Setting;
 use super::faults::{Fault, Faults, Fix, PackError, Stopped};
 use super::library::Library;
-use super::pack::{Definition, Pack, Scenario, Template, Troop};
-use super::tables;
+use super::pack::{Definition, Origin, Pack, Scenario, Template, Troop};
 use super::things::{self, Things};
+use super::{rulebook, system_file, tables};
 use crate::ids::Name;
+use crate::language::Program;
 use crate::model::field::{Category, Fields};
 use crate::model::own::NEW;
 use crate::model::thing::Thing;
@@ -35,7 +36,11 @@ const KEYS: [&str; 10] = [
     "scenarios",
     tables::SECTION,
 ];
-const MAX_ENTRIES: usize = 500;
+pub(super) const MAX_ENTRIES: usize = 500;
+/// The gear and the units of a system file, which may be a whole bestiary.
+const MAX_STOCK: usize = 4_000;
+/// The template of a system file that names no default unit.
+const PLAIN_UNIT: &str = "character";
 const MAX_SETTINGS: usize = 100;
 const MAX_PROSE: usize = 600;
 const MAX_PARAGRAPHS: usize = 12;
@@ -44,10 +49,13 @@ const MAX_TROOPS: u32 = 90;
 impl Pack {
     /// Reads TOML, in which words need no quotes. The pack may refer to all that `base` defines.
     pub fn parse(source: &str, base: &Library) -> Result<Self, PackError> {
-        let mut reader =
-            Reader { allowance: Allowance::for_source(source), faults: Faults::default() };
-        let pack =
-            document::parse(source, &mut reader.faults).and_then(|root| reader.pack(&root, base));
+        let mut reader = Reader {
+            allowance: Allowance::for_source(source),
+            faults: Faults::default(),
+            most: MAX_ENTRIES,
+        };
+        let pack = document::parse(source, &mut reader.faults)
+            .and_then(|root| reader.pack(&root, base.latest()));
         reader.faults.finish(source, pack)
     }
 }
@@ -67,20 +75,22 @@ impl Library {
 
 /// It reads on past a fault, with what is sound of that entry, so that all faults are told at once
 /// and none sets off others.
-struct Reader {
+pub(super) struct Reader {
     allowance: Allowance,
-    faults: Faults,
+    pub(super) faults: Faults,
+    /// The most entries in a section.
+    most: usize,
 }
 
 impl Reader {
     fn pack(&mut self, root: &Node, base: &Library) -> Result<Pack, Stopped> {
-        let mut pack = self.heading(root, base)?;
-        for node in self.section(root, tables::SECTION)? {
-            pack.tables.extend(tables::read(node, false, &mut self.faults)?.map(Arc::new));
+        let pack = self.heading(root, base)?;
+        let (system, defines) = (&pack.system.clone(), pack.origin == Origin::Defines);
+        if pack.origin != Origin::BuiltIn {
+            self.most = MAX_STOCK;
         }
-        let system = &pack.system.clone();
         // Each part may refer to those before it, and to an earlier entry of its own.
-        let mut library = Library { by_id_only: true, ..base.clone() }.with(pack);
+        let mut library = base.reading(pack);
         for (category, _) in &system.schema.things {
             for (node, id) in self.named_entries(root, category.section())? {
                 let definition = self.definition(node, id, system, *category, &library)?;
@@ -99,6 +109,19 @@ impl Reader {
             let template = self.faults.or_note(known_template(node, system, &library))?;
             let id = template.map(|it| it.id.clone());
             library.extend(|pack| pack.default_template = id);
+        } else if defines {
+            library.extend(|pack| {
+                let (id, about) = (Name::new_static(PLAIN_UNIT), String::new());
+                if pack.template(&id).is_none() {
+                    pack.add_template(Template {
+                        id: id.clone(),
+                        about,
+                        settings: Vec::new(),
+                        is_monster: false,
+                    });
+                }
+                pack.default_template = Some(id);
+            });
         }
         Ok(library.packs.pop().map(Arc::unwrap_or_clone).unwrap_or_default())
     }
@@ -113,19 +136,30 @@ impl Reader {
         }
         let name = root.require("name", "my-pack").and_then(|name| id(name, &name.text()?));
         let name = self.faults.or_note(name)?.unwrap_or_default();
-        let system = root
-            .require("system", "titan")
-            .and_then(|named| base.system(&named.text()?).map_err(|why| named.refused(why)));
-        let system = self.faults.or_stop(system)?;
-        let schema = &system.schema;
+        let is_system_file =
+            rulebook::SECTIONS.iter().any(|it| root.get(it).is_ok_and(|it| it.is_some()));
+        let mut pack = match self.get(root, "system")? {
+            Some(named) if named.entries().is_ok() => self.defining(root, named, name)?,
+            // Any section may be left out, even that one.
+            None if is_system_file => self.defining(root, &Node::empty(), name)?,
+            _ => {
+                let named = self.faults.or_stop(root.require("system", "titan"))?;
+                let system =
+                    named.text().and_then(|it| base.system(&it).map_err(|why| named.refused(why)));
+                let system = self.faults.or_stop(system)?;
+                self.extending(root, named, name, system)?
+            }
+        };
+        let schema = &Arc::clone(&pack.system.schema);
         let sections = schema.things.iter().map(|(category, _)| category.section());
-        let keys: Vec<&'static str> = KEYS.into_iter().chain(sections).collect();
+        let mut keys: Vec<&'static str> = KEYS.into_iter().chain(sections).collect();
+        keys.extend((pack.origin != Origin::BuiltIn).then_some(rulebook::CONDITIONS));
+        keys.extend(rulebook::SECTIONS.into_iter().filter(|_| pack.origin == Origin::Defines));
         for odd in self.entries(root)?.iter().filter(|entry| !keys.contains(&entry.name())) {
             let unknown = Names::of_words("section", keys.clone()).unknown(odd.key());
             self.faults.add(odd.refused(unknown))?;
             odd.entries().unwrap_or_default().iter().for_each(|it| self.faults.lose(it.key()));
         }
-        let mut pack = Pack::new(name, system.clone());
 
         let paragraphs = self.get(root, "rules")?.map(Node::items).unwrap_or_default();
         for paragraph in paragraphs.iter().take(MAX_PARAGRAPHS) {
@@ -156,12 +190,16 @@ impl Reader {
         Ok(self.faults.or_note(table.entries())?.unwrap_or_default())
     }
 
-    fn section<'n>(&mut self, root: &'n Node, name: &str) -> Result<&'n [Node], Stopped> {
+    pub(super) fn section<'n>(
+        &mut self,
+        root: &'n Node,
+        name: &str,
+    ) -> Result<&'n [Node], Stopped> {
         let Some(section) = self.get(root, name)? else { return Ok(&[]) };
         let entries = self.entries(section)?;
-        let most = || format!("A section holds at most {MAX_ENTRIES} entries.");
-        self.faults
-            .or_stop(entries.get(MAX_ENTRIES).map_or(Ok(entries), |it| Err(it.error(most()))))
+        let limit = self.most;
+        let most = || format!("A section holds at most {limit} entries.");
+        self.faults.or_stop(entries.get(limit).map_or(Ok(entries), |it| Err(it.error(most()))))
     }
 
     /// The entries of a section that are tables with sound ids.
@@ -196,14 +234,15 @@ impl Reader {
         {
             self.faults.or_stop(self.allowance.copy_thing(like, model))?;
             let name = if model.id == id { model.name.clone() } else { thing.name };
-            thing = Thing { id, name, ..Thing::clone(model) };
+            thing = Thing { id, name, ..Thing::clone(&system.schema.refitted(model)) };
         }
-        let mut about = String::new();
+        let (mut about, program) = (String::new(), Program::of(&system.schema));
         for entry in self.entries(node)? {
             let set = match entry.name() {
                 "like" => Ok(()),
                 "about" => prose(entry).map(|words| about = words),
                 "name" => name(entry).map(|name| thing.name = name),
+                _ if program.is_some() => system_file::set_on_gear(&mut thing, entry),
                 _ => entry.text().and_then(|typed| {
                     let set = things.set_on_thing(&mut thing, entry.key(), &typed);
                     set.map_err(|why| entry.refused_as(thing.props.fields(), why))
@@ -211,7 +250,9 @@ impl Reader {
             };
             self.faults.or_note(set)?;
         }
-        if self.faults.count() == faults_before && !self.faults.has_gaps() {
+        if let Some(program) = program {
+            self.check_gear(node, program, &thing)?;
+        } else if self.faults.count() == faults_before && !self.faults.has_gaps() {
             self.faults.or_note(things::validate(system, &thing).map_err(|why| node.error(why)))?;
         }
         Ok(Definition { thing: Arc::new(thing), about })
@@ -326,6 +367,10 @@ impl Reader {
         for entry in own {
             let typed = match entry.name() {
                 OWNER => Err(entry.error("A pack cannot name an owner. Delete this line.")),
+                key if system.is_prose(key) => entry.source().map(|source| source.text),
+                _ if entry.get("word").is_ok_and(|it| it.is_some()) => {
+                    entry.require("word", "").and_then(Node::text)
+                }
                 _ => entry.text(),
             };
             if let Some(typed) = self.faults.or_note(typed)? {
@@ -397,7 +442,7 @@ fn name_of(id: &str) -> Name {
     capitalised(&id.replace('-', " ")).into()
 }
 
-fn prose(node: &Node) -> Result<String, Fault> {
+pub(super) fn prose(node: &Node) -> Result<String, Fault> {
     let words = node.text()?.split_whitespace().collect::<Vec<&str>>().join(" ");
     match words.chars().count() > MAX_PROSE {
         true => Err(node.error(format!("A paragraph has at most {MAX_PROSE} characters."))),

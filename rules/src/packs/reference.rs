@@ -33,7 +33,12 @@ fn row(section: &str, field: &Field) -> Option<String> {
         Kind::Flag { default } => format!("true or false ({default})"),
         Kind::Dice => "dice".to_owned(),
         Kind::Split => "`6` or `\"4/2\"`".to_owned(),
-        Kind::Text => "text".to_owned(),
+        Kind::Score { .. }
+        | Kind::Gauge { .. }
+        | Kind::AnyWord(_)
+        | Kind::AnyWords(_)
+        | Kind::Formula => return None,
+        Kind::Text | Kind::Prose => "text".to_owned(),
         Kind::Things(_) | Kind::Rewards => "list of ids".to_owned(),
     };
     Some(format!("| {section} | `{}` | {takes} | {} |\n", field.name, field.about))

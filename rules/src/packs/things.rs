@@ -9,6 +9,7 @@ use super::improvised;
 use super::library::Library;
 use super::pack::Definition;
 use crate::ids::Name;
+use crate::language::DOES;
 use crate::model::belongings::MAX_HELD;
 use crate::model::effect::EFFECT;
 use crate::model::field::{self, Category};
@@ -113,19 +114,20 @@ impl<'a> Things<'a> {
                 fit == Fit::Exact && things.iter().any(|(category, _)| fits(*category))
             });
         let mut thing = if is_known || system.schema.fields(Category::Gear).is_none() {
-            Thing::clone(&self.definition(None, typed)?.thing)
+            Thing::clone(&system.schema.refitted(&self.definition(None, typed)?.thing))
         } else {
             let name = capitalised(&clean_name(typed)?);
             let category = self.category_for(settings);
             system.schema.new_thing(id_of(&name), name.into(), category)
         };
         // Typed stats describe gear in full, as the book prints it, whatever a pack's namesake adds.
-        if thing.category == Category::Gear {
+        if thing.category == Category::Gear && thing.props.fields().slot(DOES).is_none() {
             thing = system.schema.new_thing(thing.id, thing.name, thing.category);
         }
         for (key, value) in settings {
             self.set_on_thing(&mut thing, key, value)?;
         }
+        system.rules.complete_thing(&mut thing);
         validate(system, &thing)?;
         self.hold(Arc::new(thing))
     }
@@ -177,6 +179,7 @@ impl<'a> Things<'a> {
     }
 
     fn hold(&self, thing: Arc<Thing>) -> Result<Belonging, Refusal> {
+        let thing = self.system.schema.refitted(&thing);
         let mut parts: Vec<Belonging> = Vec::new();
         for id in &thing.abilities {
             let defined = self.library.defined(self.system, Some(Category::Ability), id);

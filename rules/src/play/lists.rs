@@ -28,8 +28,19 @@ impl Play<'_> {
         amount: &Expr,
         direct: bool,
     ) -> Result<(), Refusal> {
+        self.damage_each_as(units, amount, direct, "")
+    }
+
+    /// The same, with the word for its kind, which a system file may read.
+    pub fn damage_each_as(
+        &mut self,
+        units: &[UnitId],
+        amount: &Expr,
+        direct: bool,
+        kind: &str,
+    ) -> Result<(), Refusal> {
         self.with_one_roll(units, Joint::Damage, (Role::DAMAGE, amount), |play, unit, dice| {
-            play.run(|play| play.deal(unit, dice, direct))
+            play.run(|play| play.deal(unit, dice, direct, kind))
         })
     }
 

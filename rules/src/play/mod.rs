@@ -13,6 +13,7 @@ use crate::model::action::Action;
 use crate::model::effect::Effect;
 use crate::model::event::{Change, Event};
 use crate::model::phrase::Illegal;
+use crate::model::tally::Lasting;
 use crate::model::unit::{Side, Unit};
 use crate::model::{field, value};
 use crate::narrate::{self, Story};
@@ -59,6 +60,7 @@ impl<'a> Play<'a> {
     ) -> Result<(), Refusal> {
         self.run(|play| {
             play.game.check_not_running()?;
+            let library = library.latest();
             let scenario = library.scenario(library.system(system)?, scenario)?;
             play.game.fight = None;
             start_fight(play, system, &[&scenario.options, options].concat(), library)?;
@@ -139,7 +141,9 @@ impl<'a> Play<'a> {
     ) -> Result<(), Refusal> {
         // Until a unit has a place in the order, its score is only a mark on it.
         let has_place = self.resolver.game.unit(id)?.fight.initiative.is_some();
-        let is_score = |(key, _): &Setting| has_place && field::key(key) == INITIATIVE;
+        let system = self.resolver.system();
+        let is_score =
+            |(key, _): &Setting| has_place && field::key(key) == INITIATIVE && !system.is_stat(key);
         let (scores, stats): (Vec<Setting>, Vec<Setting>) =
             settings.iter().cloned().partition(is_score);
         self.run(|play| {
@@ -228,6 +232,24 @@ impl Play<'_> {
     /// Has a unit flee, whoever's turn it is and whatever holds it.
     pub fn flee(&mut self, unit: UnitId) -> Result<(), Refusal> {
         self.run(|play| play.flee(unit).and_then(|()| play.settle()))
+    }
+
+    /// Has a unit always take a reaction, or never, or with `None` as its system file says.
+    pub fn set_reaction(
+        &mut self,
+        unit: UnitId,
+        id: &str,
+        takes: Option<bool>,
+    ) -> Result<(), Refusal> {
+        self.run(|play| {
+            let (lasting, key) =
+                (&mut play.game.get_mut(unit)?.lasting, Lasting::Reacts(id.into()));
+            match takes {
+                Some(takes) => lasting.set(key, if takes { 1 } else { -1 }),
+                None => lasting.forget(&key),
+            }
+            Ok(())
+        })
     }
 
     /// Makes `system` the table's, between fights.
@@ -330,10 +352,18 @@ fn start_fight(
     library: &Library,
 ) -> Result<(), Illegal> {
     play.game.check_not_running()?;
+    // A table whose system's pack has gone can still go on with its own copy.
+    let library =
+        if library.latest().exactly(system).is_some() { library.latest() } else { library };
     let system = library.system(system)?;
     let mut options = library.options(system);
     for (key, value) in typed {
         options.set(system.schema.options.find("option", key)?, value)?;
     }
+    options
+        .all_given()
+        .try_for_each(|(option, value)| system.rules.validate_option(option, value))?;
+    let old = play.system();
+    play.game.take_version(system, |thing| library.renewed(system, &old, thing));
     play.start_fight(system, options)
 }

@@ -24,7 +24,10 @@ impl Resolver<'_> {
             }
             self.bring_reserves(1)?;
             self.open_first_round()?;
-            self.raise_group();
+            match self.game.system.rules.hooks() {
+                Some(_) => self.settle()?,
+                None => _ = self.raise_group(),
+            }
         }
         Ok(())
     }

@@ -48,6 +48,7 @@ impl Unit {
         let Marks { withdrawal, initiative, arrival, .. } = self.marks;
         // How it entered its last fight is in the slots of the system that it had then.
         let is_same_game = std::sync::Arc::ptr_eq(&self.sheet.schema, &latest.sheet.schema);
+        let schema = std::sync::Arc::clone(&self.sheet.schema);
         *self = Self {
             id: self.id,
             reserve: self.reserve,
@@ -58,6 +59,8 @@ impl Unit {
             opening: self.opening.take().filter(|_| is_same_game),
             ..latest.clone()
         };
+        // Each table keeps its own version of a system file.
+        self.refit(&schema, |_| None);
     }
 
     /// Gives it another name.

@@ -24,6 +24,9 @@ impl Game {
             let mend = if self.is_running() { Hint::Heal(unit.id, "1".into()) } else { Hint::Rest };
             illegal!("{} is {}.", unit, &self.schema().out; mend);
         }
+        if unit.is_down() && !matches!(action.verb, Verb::Rest | Verb::Done) {
+            illegal!("{} is down, and cannot act.", unit; Hint::Heal(unit.id, "1".into()));
+        }
         check_clauses(self.schema(), action)?;
         check_verb(self.schema(), action.verb.kind())?;
         if !unit.sheet.effects.is_empty() {
@@ -51,6 +54,7 @@ impl Game {
                 arms.try_for_each(|id| unblocked(&id))?;
             }
             Verb::Use(usage) => unblocked(&usage.id)?,
+            Verb::Do(id, _) => unblocked(id)?,
             _ => {}
         }
         action.using.iter().try_for_each(|usage| unblocked(&usage.id))
@@ -219,7 +223,7 @@ fn check_clauses(schema: &Schema, action: &Action) -> Result<(), Illegal> {
             illegal!("“{}” goes with an attack.", word);
         }
     }
-    if action.modifier != 0 && !attacks && !matches!(action.verb, Verb::Check(..)) {
+    if action.modifier != 0 && !attacks && !matches!(action.verb, Verb::Check(..) | Verb::Do(..)) {
         illegal!("A modifier applies only to an attack or a check.");
     }
     Ok(())

@@ -50,8 +50,13 @@ impl Game {
             let round = Number::open(round);
             illegal!("Round {} has already begun, so no one can arrive with it.", round);
         }
-        if new.initiative.is_some() && self.schema().order == Order::Sides {
-            illegal!("{} has no initiative: its sides take turns.", &self.schema().title);
+        if new.initiative.is_some() && !matches!(self.schema().order, Order::Scores { .. }) {
+            let why = if self.schema().order == Order::Free {
+                "anyone may act"
+            } else {
+                "its sides take turns"
+            };
+            illegal!("{} has no initiative: {}.", &self.schema().title, why);
         }
         Ok(())
     }

@@ -132,7 +132,11 @@ impl Resolver<'_> {
         id: UnitId,
         change: impl FnOnce(&mut Unit) -> T,
     ) -> Result<T, Illegal> {
+        let is_told = self.is_told();
         let unit = self.game.get_mut(id)?;
+        if !is_told {
+            return Ok(change(unit));
+        }
         let levels = |unit: &Unit| -> Vec<(Slot, Number)> {
             unit.schema().pools().map(|pool| (pool, unit.left(pool))).collect()
         };
@@ -186,12 +190,12 @@ impl Resolver<'_> {
     }
 
     /// The first tick of a stretch of play is always paid for, so that a round always ends.
-    fn may_tick(&mut self) -> bool {
+    pub(super) fn may_tick(&mut self) -> bool {
         !std::mem::replace(&mut self.has_ticked, true) || !self.budget.is_spent()
     }
 
     /// `scene` is begun, and taken, by the first effect that has something to show.
-    fn tick(
+    pub(super) fn tick(
         &mut self,
         id: UnitId,
         effect: &Effect,

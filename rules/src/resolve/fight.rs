@@ -5,17 +5,19 @@ use std::sync::Arc;
 use super::game::{Fight, Game};
 use super::system::System;
 use super::{Detail, Resolver};
-use crate::Position;
 use crate::model::event::{Event, Scene, Verdict};
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::props::Props;
+use crate::model::thing::Thing;
 use crate::model::unit::{FightState, Opening, Side, Unit};
 use crate::refusal::Hint;
+use crate::{Position, UnitId};
 
 impl Resolver<'_> {
     /// Starts a fight in round 0. The last fight's enemies go, and the players' units stay.
     pub(crate) fn start_fight(&mut self, system: &System, options: Props) -> Result<(), Illegal> {
         self.game.check_not_running()?;
+        self.game.take_version(system, |_| None);
         // Enemies that were added to a fight that never began are still to be fought.
         if self.game.fight.take().is_none() || self.game.system != *system {
             self.game.clear_for(system);
@@ -39,8 +41,9 @@ impl Resolver<'_> {
 
     /// Makes `system` the table's, between fights.
     pub(crate) fn change_system(&mut self, system: &System) -> Result<(), Illegal> {
-        if *system != self.game.system {
+        if system.id() != self.game.system.id() {
             self.game.check_not_running()?;
+            self.game.take_version(system, |_| None);
             self.game.clear_for(system);
             let fresh = |_| Fight::new(Props::new(&system.schema.options));
             self.game.fight = self.game.fight.take().map(fresh);
@@ -82,7 +85,7 @@ impl Resolver<'_> {
         // While a fight is being set up, one side may simply not have arrived. Reserves have not.
         let has_foes = |unit: &Unit| units.iter().any(|foe| foe.side != unit.side && !foe.reserve);
         game.has_fight()
-            && self.fallen().any(|it| !it.reserve && !game.stands(it.side) && has_foes(it))
+            && self.beaten().any(|it| !it.reserve && !game.stands(it.side) && has_foes(it))
     }
 
     /// Reports what has changed, and ends the fight if that decided it.
@@ -104,7 +107,8 @@ impl Resolver<'_> {
 
     /// Opens the last fight again, in round 0, if both its sides now stand.
     pub(super) fn reopen_if_undecided(&mut self) {
-        let is_revived = |unit: &Unit| !unit.is_out() && !self.standing.contains(&unit.id);
+        let was_beaten = |id: &UnitId| !self.standing.contains(id) || self.down.contains(id);
+        let is_revived = |unit: &Unit| !unit.is_beaten() && was_beaten(&unit.id);
         let is_over = !self.game.has_fight() && self.game.last_fight.is_some();
         if is_over && self.game.is_contested() && self.game.units.iter().any(is_revived) {
             self.game.fight = self.game.last_fight.take();
@@ -141,9 +145,17 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Whether a unit is out that stood when last seen.
+    /// Whether a unit is out or down that was not when last seen.
     pub(super) fn has_anyone_fallen(&self) -> bool {
-        self.fallen().next().is_some()
+        self.beaten().next().is_some()
+    }
+
+    fn beaten(&self) -> impl Iterator<Item = &Unit> {
+        self.fallen().chain(self.downed())
+    }
+
+    pub(super) fn downed(&self) -> impl Iterator<Item = &Unit> {
+        self.game.units.iter().filter(|unit| unit.is_down() && !self.down.contains(&unit.id))
     }
 
     pub(super) fn fallen(&self) -> impl Iterator<Item = &Unit> {
@@ -152,6 +164,7 @@ impl Resolver<'_> {
 
     pub(super) fn note_who_stands(&mut self) {
         self.standing = self.game.ids(|unit| !unit.is_out());
+        self.down = self.game.ids(Unit::is_down);
         self.reported_fallen.clear();
     }
 }
@@ -182,6 +195,20 @@ impl Game {
         self.stands(Side::Players) && self.stands(Side::Enemies)
     }
 
+    /// Gives every unit of a system this version of it, and the table too if it plays that.
+    pub(crate) fn take_version(
+        &mut self,
+        system: &System,
+        renewed: impl Fn(&Thing) -> Option<Arc<Thing>>,
+    ) {
+        let units =
+            self.units.iter_mut().chain(self.bench.iter_mut().filter(|it| !it.marks.is_elsewhere));
+        units.for_each(|unit| unit.refit(&system.schema, &renewed));
+        if self.system.id() == system.id() && self.system != *system {
+            (self.system, self.last_fight) = (system.clone(), None);
+        }
+    }
+
     /// Sends the enemies away, and leaves the players' units of `system` at the table.
     fn clear_for(&mut self, system: &System) {
         let mut kept = std::mem::take(&mut self.bench);
@@ -210,7 +237,9 @@ impl Unit {
             self.change_sheet(|sheet| sheet.effects = effects);
         } else {
             for (pool, now) in self.lost.clone().iter() {
-                self.lost.set(pool, lost.get(pool).min(now));
+                // A pool that counts up has gained, and not lost.
+                let was = lost.get(pool);
+                self.lost.set(pool, if was.abs() < now.abs() { was } else { now });
             }
         }
         (self.position, self.reserve) = (position, reserve);

@@ -223,6 +223,7 @@ impl Game {
     pub(crate) fn in_turn_order(&self, test: impl Fn(&Unit) -> bool) -> Vec<&Unit> {
         let mut units: Vec<&Unit> = self.units.iter().filter(|unit| test(unit)).collect();
         match self.schema().order {
+            Order::Free => {}
             Order::Sides => units.sort_by_key(|unit| unit.side),
             Order::Scores { .. } => units.sort_by_key(|unit| {
                 let place = unit.fight.initiative;
@@ -239,7 +240,7 @@ impl Game {
 
     /// Whether a side has a unit standing, in reserve or not.
     pub(crate) fn stands(&self, side: Side) -> bool {
-        self.units.iter().any(|unit| unit.side == side && !unit.is_out())
+        self.units.iter().any(|unit| unit.side == side && !unit.is_beaten())
     }
 
     /// The game with only two units in it, which is quick to copy.
@@ -249,7 +250,7 @@ impl Game {
         Self { units, fight, ..Self::new(self.system.clone()) }
     }
 
-    fn index_of(&self, id: UnitId) -> Result<usize, Illegal> {
+    pub(crate) fn index_of(&self, id: UnitId) -> Result<usize, Illegal> {
         match self.units.iter().position(|unit| unit.id == id) {
             Some(index) => Ok(index),
             None => illegal!("That unit is no longer at the table."),

@@ -9,6 +9,7 @@ mod effects;
 mod fight;
 mod foresight;
 pub(crate) mod game;
+mod hooked;
 pub(crate) mod items;
 pub(crate) mod movement;
 mod order;
@@ -33,7 +34,7 @@ use crate::model::event::{Act, Event, Scene, Verdict};
 use crate::model::number::{Number, Sources};
 use crate::model::phrase::Illegal;
 use crate::model::roll::Throw;
-use crate::model::unit::Side;
+use crate::model::unit::{Side, Unit};
 
 /// A short list of units.
 pub(crate) type Ids = SmallVec<[UnitId; 8]>;
@@ -50,6 +51,8 @@ pub(crate) struct Resolver<'a> {
     touched: Vec<Touched>,
     /// Who stood when last seen, so that it is known who has fallen since.
     standing: Ids,
+    /// Those of them who were down.
+    down: Ids,
     /// Those of them whose fall has been emitted.
     reported_fallen: Ids,
     /// What is told with the next report of pools, after the blows that led to it.
@@ -77,7 +80,7 @@ impl<'a> Resolver<'a> {
         dice: &'a mut dyn Dice,
         detail: Detail,
     ) -> Self {
-        let standing = game.ids(|unit| !unit.is_out());
+        let (standing, down) = (game.ids(|unit| !unit.is_out()), game.ids(Unit::is_down));
         let (events, touched, budget) = (Vec::new(), Vec::new(), Budget::unending());
         Self {
             game,
@@ -88,6 +91,7 @@ impl<'a> Resolver<'a> {
             detail,
             touched,
             standing,
+            down,
             reported_fallen: Ids::new(),
             held_back: Vec::new(),
             has_ticked: false,
@@ -97,6 +101,10 @@ impl<'a> Resolver<'a> {
 
     pub(crate) fn system(&self) -> System {
         self.game.system.clone()
+    }
+
+    pub(crate) fn is_told(&self) -> bool {
+        self.detail == Detail::Full
     }
 
     /// Emits an event, which is not even made unless it will be told.

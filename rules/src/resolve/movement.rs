@@ -6,12 +6,15 @@ use crate::model::action::Heading;
 use crate::model::event::{Act, Event, Move};
 use crate::model::phrase::{Blank, Illegal, illegal, phrase};
 use crate::model::unit::Unit;
-use crate::position::within;
+use crate::position::{EDGE, within};
 use crate::refusal::Hint;
 use crate::{Position, UnitId};
 
 /// The length of a walk, in metres.
 const WALK: f64 = 5.0;
+
+/// How far a unit with no limit on its speed backs away, in reaches.
+const RETREAT: f64 = 6.0;
 
 /// A turn is one walk and an action, or this many walks.
 pub(crate) const WALKS: usize = 2;
@@ -103,6 +106,7 @@ fn destination(
     let (gap, reach) = (from.distance(goal), game.schema().reach);
     let length = match (heading, length) {
         (_, Some(length)) if length.is_nan() || length <= 0.0 => illegal!("A distance is above 0."),
+        (Heading::Away(..), None) if stride > EDGE => -RETREAT * reach,
         (Heading::Away(..), length) => -length.unwrap_or(stride),
         (_, Some(length)) if within(length, stride) => length.min(gap),
         (_, Some(length)) => length,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Resolver;
-use super::game::Game;
+use super::game::{Game, Settings};
 use crate::UnitId;
 use crate::dice::{Dice, NoDice, Role};
 use crate::model::event::{Entrant, Event};
@@ -21,19 +21,27 @@ impl Game {
         if is_rolled && active.clone().any(|unit| unit.marks.initiative.is_none()) {
             return true;
         }
-        let scores = active.filter_map(|unit| self.score(unit, &mut NoDice).ok());
-        let mut scores: Vec<i64> = scores.map(|score| score.total().value).collect();
+        let settings = Settings::default();
+        let scores =
+            active.map(|unit| Some(self.score(&settings, unit, &mut NoDice).ok()?.total().value));
+        // What is added to a unit's stats may hold dice.
+        let Some(mut scores) = scores.collect::<Option<Vec<i64>>>() else { return true };
         scores.sort_unstable();
         rolls_off && scores.windows(2).any(|pair| pair[0] == pair[1])
     }
 
     /// A unit's score in the order, which takes no dice if a GM has set it.
-    fn score(&self, unit: &Unit, dice: &mut dyn Dice) -> Result<Score, Illegal> {
+    fn score(
+        &self,
+        settings: &Settings,
+        unit: &Unit,
+        dice: &mut dyn Dice,
+    ) -> Result<Score, Illegal> {
         match unit.marks.initiative {
             Some(total) => {
                 Ok(Score { face: None, terms: vec![Term::new(&"set to".into(), unit.own(total))] })
             }
-            None => self.system.rules.initiative(unit, dice),
+            None => self.system.rules.score(self, settings, unit, dice),
         }
     }
 }
@@ -53,7 +61,7 @@ impl Resolver<'_> {
         };
         let mut entrants: Vec<Entrant> = Vec::new();
         for unit in self.game.units.iter().filter(|unit| unit.is_active()) {
-            let score = self.game.score(unit, self.dice)?;
+            let score = self.game.score(self.settings, unit, self.dice)?;
             entrants.push(Entrant { unit: unit.id, score, ties: Vec::new() });
         }
         let total = |entrant: &Entrant| entrant.score.total().value;
@@ -72,11 +80,11 @@ impl Resolver<'_> {
 
     /// Gives a place to each unit that has entered the running fight. It loses ties.
     pub(super) fn place_arrivals(&mut self) -> Result<(), Illegal> {
-        if self.game.schema().order == Order::Sides {
+        if !matches!(self.game.schema().order, Order::Scores { .. }) {
             return Ok(());
         }
         for unit in self.game.ids(|unit| unit.fight.initiative.is_none() && unit.is_active()) {
-            let score = self.game.score(self.game.get(unit)?, self.dice)?;
+            let score = self.game.score(self.settings, self.game.get(unit)?, self.dice)?;
             self.place(unit, score.total().value)?;
             self.emit(|| Event::Entered { unit, score });
         }

@@ -19,13 +19,19 @@ pub(super) struct Touched {
 
 impl Resolver<'_> {
     /// A GM deals damage, through the system's protection unless it is `direct`.
-    pub(crate) fn deal(&mut self, on: UnitId, dice: Throw, direct: bool) -> Result<(), Illegal> {
+    pub(crate) fn deal(
+        &mut self,
+        on: UnitId,
+        dice: Throw,
+        direct: bool,
+        kind: &str,
+    ) -> Result<(), Illegal> {
         self.begin_act(on, Act::TakeDamage);
         let absorbed = match direct {
             true => self.wound(on, dice.total.value).map(|_| None)?,
             false => {
-                let (left, absorbed) = self.through_layers(self.game.get(on)?, dice.total);
-                self.system().rules.take_damage(self, on, left.value)?;
+                let (left, mut absorbed) = self.through_layers(self.game.get(on)?, dice.total);
+                absorbed.extend(self.system().rules.take_damage_of(self, on, left, kind)?);
                 Some(absorbed)
             }
         };
@@ -108,7 +114,7 @@ impl Resolver<'_> {
     pub(crate) fn adjust(&mut self, id: UnitId, pool: Slot, by: i64) -> Result<i64, Illegal> {
         let unit = self.game.get_mut(id)?;
         let before = unit.left(pool);
-        let after = before.value.saturating_add(by).clamp(0, unit.sheet.number(pool));
+        let after = before.value.saturating_add(by).clamp(0, unit.ceiling(pool));
         if after != before.value {
             unit.set_left(pool, after);
         }
@@ -163,6 +169,9 @@ impl Resolver<'_> {
                 pools,
                 health,
                 left: unit.health(),
+                was_beaten: !self.standing.contains(&id)
+                    || self.down.contains(&id)
+                    || self.reported_fallen.contains(&id),
             }));
         }
         if self.detail == Detail::Full && !self.is_amid_list() {
@@ -171,12 +180,18 @@ impl Resolver<'_> {
             let fallen: Ids = fallen.collect();
             self.events.extend(fallen.iter().copied().map(Event::Fell));
             self.reported_fallen.extend(fallen);
+            let downed =
+                self.downed().map(Unit::id).filter(|id| !self.reported_fallen.contains(id));
+            let downed: Ids = downed.collect();
+            self.events.extend(downed.iter().copied().map(Event::Downed));
+            self.reported_fallen.extend(downed);
         }
     }
 
-    fn shift(&mut self, unit: UnitId, pool: Slot, by: i64) -> Result<i64, Illegal> {
+    /// Changes a pool in a way that can be reversed. Gives the change.
+    pub(crate) fn shift(&mut self, unit: UnitId, pool: Slot, by: i64) -> Result<i64, Illegal> {
         let by = self.adjust(unit, pool, by)?;
-        if by != 0 {
+        if by != 0 && self.is_told() {
             let pool = self.game.schema().stats[pool].name.clone();
             self.emit(|| Event::Changed(Change(Reversible::Pool { unit, pool, by })));
         }

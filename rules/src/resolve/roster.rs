@@ -49,6 +49,7 @@ impl Resolver<'_> {
         }
         let are_copies = units.len() > 1;
         for mut unit in units {
+            unit.refit(&self.game.system.schema, |_| None);
             let (theirs, ours) = (unit.schema(), self.game.schema());
             if theirs != ours {
                 let (name, theirs, ours) = (&unit.name, &theirs.title, &ours.title);
@@ -69,6 +70,7 @@ impl Resolver<'_> {
                 unit.note_opening();
             }
             self.standing.extend((!unit.is_out()).then_some(unit.id));
+            self.down.extend(unit.is_down().then_some(unit.id));
             self.game.number_first_of(&unit);
             self.game.units.push(unit);
         }
@@ -78,7 +80,7 @@ impl Resolver<'_> {
     /// Takes a unit off the table.
     pub(crate) fn remove(&mut self, id: UnitId) -> Result<(), Illegal> {
         let unit = self.game.get(id)?.clone();
-        let (side, stood) = (unit.side, !unit.is_out());
+        let (side, stood) = (unit.side, !unit.is_beaten());
         self.begin(|| Scene::Leave(Box::new(unit)));
         self.game.units.retain(|unit| unit.id != id);
         match &mut self.list {

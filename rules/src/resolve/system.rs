@@ -3,20 +3,23 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::game::Game;
+use super::game::{Game, Settings};
 use super::{Resolver, movement};
+use crate::budget::Budget;
 use crate::dice::{Dice, Role};
 use crate::ids::Name;
 use crate::model::action::{Action, Aim, Means, Verb};
-use crate::model::event::Why;
+use crate::model::event::{Scene, Why};
 use crate::model::field::{Category, Slot};
-use crate::model::number::Term;
+use crate::model::number::{Number, Term};
 use crate::model::phrase::{Illegal, Phrase};
 use crate::model::props::Props;
 use crate::model::roll::Score;
+use crate::model::rulebook::Hook;
 use crate::model::schema::Schema;
 use crate::model::thing::{Belonging, Thing};
 use crate::model::unit::{Side, Unit};
+use crate::model::value::Value;
 use crate::{Refusal, UnitId};
 
 /// A rule system. It is owned, and cheap to clone.
@@ -54,6 +57,34 @@ impl std::fmt::Debug for System {
     }
 }
 
+/// How one attack went for its first target.
+#[derive(Clone, Copy)]
+pub(crate) struct Ending {
+    pub(crate) hit: bool,
+    pub(crate) out: bool,
+    pub(crate) damage: i64,
+}
+
+/// Each with its chance.
+pub(crate) type Endings = Vec<(Ending, f64)>;
+
+/// Steps that run by themselves.
+pub(crate) trait Hooks {
+    /// Runs the system's hook for a unit, and then those of its conditions.
+    ///
+    /// `scene` is begun, and taken, by the first that has something to show.
+    fn run(
+        &self,
+        play: &mut Resolver<'_>,
+        unit: UnitId,
+        hook: Hook,
+        scene: &mut Option<Scene>,
+    ) -> Result<(), Illegal>;
+
+    /// Whether each unit must know which round it is.
+    fn reads_round(&self) -> bool;
+}
+
 /// A system's procedures. Each default is what most systems do.
 pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
     /// What `unit` can name in an attack, its default first.
@@ -76,6 +107,22 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
     /// A unit's score in an order of scores.
     fn initiative(&self, _unit: &Unit, dice: &mut dyn Dice) -> Result<Score, Illegal> {
         Ok(Score { face: Some(dice.die(Role::INITIATIVE, 20)?), terms: Vec::new() })
+    }
+
+    /// The same, where it depends on the fight or on the table's house rules.
+    fn score(
+        &self,
+        _game: &Game,
+        _settings: &Settings,
+        unit: &Unit,
+        dice: &mut dyn Dice,
+    ) -> Result<Score, Illegal> {
+        self.initiative(unit, dice)
+    }
+
+    /// What runs as turns and rounds begin and end, in a system that has such steps.
+    fn hooks(&self) -> Option<&dyn Hooks> {
+        None
     }
 
     fn takes_turns(&self, _unit: &Unit) -> bool {
@@ -106,6 +153,17 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
     /// Takes damage that got through the layers off a unit's pools.
     fn take_damage(&self, play: &mut Resolver<'_>, on: UnitId, damage: i64) -> Result<(), Illegal> {
         play.wound(on, damage).map(drop)
+    }
+
+    /// The same for a GM's damage of some `kind`. Gives what the system's own rules kept off.
+    fn take_damage_of(
+        &self,
+        play: &mut Resolver<'_>,
+        on: UnitId,
+        damage: Number,
+        _kind: &str,
+    ) -> Result<Option<Term>, Illegal> {
+        self.take_damage(play, on, damage.value).map(|()| None)
     }
 
     /// How much more damage, after its layers, takes `unit` out.
@@ -171,6 +229,30 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
     /// Refuses a pack's definition whose fields make no sense together.
     fn validate_thing(&self, _thing: &Thing) -> Result<(), Illegal> {
         Ok(())
+    }
+
+    /// Fills in what a GM would take for granted of a thing that was typed in a line.
+    fn complete_thing(&self, _thing: &mut Thing) {}
+
+    /// Refuses a value for one of a fight's options that its field cannot judge.
+    fn validate_option(&self, _option: Slot, _value: &Value) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Whether a mind goes on attacking for as long as its turn lasts.
+    fn attacks_again(&self, _game: &Game) -> bool {
+        false
+    }
+
+    /// The odds of a legal attack, where the system can work them out without playing every branch.
+    fn exact_endings(
+        &self,
+        _at: (&Game, &Settings),
+        _unit: UnitId,
+        _action: &Action,
+        _budget: &mut Budget,
+    ) -> Option<Result<Option<Endings>, Illegal>> {
+        None
     }
 
     /// The rewards that `unit` may loot now.

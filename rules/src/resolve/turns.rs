@@ -52,6 +52,9 @@ impl Resolver<'_> {
             self.report_pools();
             return Ok(());
         }
+        if self.game.system.rules.hooks().is_some() {
+            return self.system().rules.hooks().map_or(Ok(()), |hooks| self.advance_with(hooks));
+        }
         // Only lost turns make it go round, and it stops after a whole round of those.
         while self.advance()? {}
         Ok(())
@@ -133,7 +136,7 @@ impl Resolver<'_> {
         Ok(raised == Raised::Lost)
     }
 
-    fn stop_at(&mut self, closing: Closing) {
+    pub(super) fn stop_at(&mut self, closing: Closing) {
         if let Some(fight) = &mut self.game.fight {
             fight.closing = Some(closing);
         }

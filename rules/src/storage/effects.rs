@@ -16,7 +16,7 @@ pub(super) const SIZE: usize = 400;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Run {
-    One(Effect),
+    One(Box<Effect>),
     /// What one blow left. Like units leave the same `causes`, which are thus stored once.
     Blow {
         from: UnitId,
@@ -45,9 +45,11 @@ pub(super) fn store(
                 let causes: Vec<Cause> = run.iter().filter_map(split).map(|it| it.1).collect();
                 Run::Blow { from, ending: ending.into(), causes: parts.put(&causes)? }
             }
-            _ => {
-                Run::One(Effect { rounds: None, turns: run[0].turns.map(|_| 0), ..run[0].clone() })
-            }
+            _ => Run::One(Box::new(Effect {
+                rounds: None,
+                turns: run[0].turns.map(|_| 0),
+                ..run[0].clone()
+            })),
         };
         ids.push(parts.put(&run)?);
     }
@@ -64,7 +66,7 @@ pub(super) fn load(
         let mut effects = Vec::new();
         for id in parts.get::<Vec<PartId>>(list)? {
             match parts.get(&id)? {
-                Run::One(effect) => effects.push(effect),
+                Run::One(effect) => effects.push(*effect),
                 Run::Blow { from, ending, causes } => {
                     let effect = |(start, cause, points): Cause| Effect {
                         name: format_smolstr!("{start}{ending}"),

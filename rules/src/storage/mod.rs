@@ -8,6 +8,7 @@
 mod effects;
 pub(crate) mod parts;
 pub(crate) mod rows;
+mod rulebooks;
 mod sheets;
 
 use std::borrow::Cow;
@@ -23,13 +24,14 @@ use crate::model::is_default;
 use crate::model::marks::Marks;
 use crate::model::own::Own;
 use crate::model::props::{ByName, Props};
+use crate::model::rulebook::{ConditionRule, Named, Rulebook};
 use crate::model::schema::Schema;
 use crate::model::sheet::{Sheet, Written};
 use crate::model::table::DrawTable;
 use crate::model::tally::{Lasting, Tally};
 use crate::model::thing::{Belonging, Thing};
 use crate::model::unit::{FightState, Losses, Opening, RoundState, Side, Unit};
-use crate::packs::{Definition, Library, Pack, Scenario, Template};
+use crate::packs::{Definition, Library, Origin, Pack, Scenario, Template};
 use crate::refusal::refuse;
 use crate::resolve::game::{Fight, Game};
 use crate::resolve::system::System;
@@ -54,6 +56,8 @@ type LossesByName = BTreeMap<Name, i64>;
 #[serde(default, bound(deserialize = "U: Deserialize<'de>, P: Deserialize<'de> + Default"))]
 struct GameData<'a, U: Clone, P: Clone> {
     system: Option<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rulebook: Option<Cow<'a, Rulebook>>,
     units: Cow<'a, [U]>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     bench: Cow<'a, [U]>,
@@ -69,6 +73,8 @@ struct UnitData<'a, P: Clone> {
     id: UnitId,
     name: Name,
     system: Name,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rulebook: Option<Cow<'a, Rulebook>>,
     template: Name,
     side: Side,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -113,6 +119,12 @@ struct PackData<'a, P: Clone> {
     name: Name,
     #[serde(default)]
     system: Option<Name>,
+    /// Only in the pack that defines its system.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rulebook: Option<Cow<'a, Rulebook>>,
+    /// Only in one that adds to a system file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    conditions: Option<Cow<'a, [Named<ConditionRule>]>>,
     #[serde(default)]
     default_template: Option<Name>,
     #[serde(default)]
@@ -132,7 +144,7 @@ struct PackData<'a, P: Clone> {
 impl<U: Clone, P: Clone> Default for GameData<'_, U, P> {
     fn default() -> Self {
         let (units, bench) = (Cow::default(), Cow::default());
-        Self { system: None, units, bench, fight: None, last_fight: None }
+        Self { system: None, rulebook: None, units, bench, fight: None, last_fight: None }
     }
 }
 
@@ -140,6 +152,7 @@ impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let data = GameData {
             system: Some(self.schema().id.clone()),
+            rulebook: self.schema().rulebook().map(Cow::Borrowed),
             units: Cow::Borrowed(&self.units),
             bench: Cow::Borrowed(&self.bench),
             fight: self.fight.clone(),
@@ -161,6 +174,7 @@ impl Serialize for Unit {
             id: self.id,
             name: self.name.clone(),
             system: self.schema().id.clone(),
+            rulebook: self.schema().rulebook().map(Cow::Borrowed),
             template: self.template.clone(),
             side: self.side,
             owner: self.owner.clone(),
@@ -190,6 +204,16 @@ impl Serialize for Pack {
         let data = PackData {
             name: self.name.clone(),
             system: Some(self.system.schema.id.clone()),
+            rulebook: self
+                .system
+                .schema
+                .rulebook()
+                .filter(|_| self.origin == Origin::Defines)
+                .map(Cow::Borrowed),
+            conditions: match &self.origin {
+                Origin::Extends(conditions) => Some(Cow::Borrowed(conditions)),
+                _ => None,
+            },
             default_template: self.default_template.clone(),
             rules: Cow::Borrowed(&self.rules),
             house_rules: Cow::Borrowed(&self.house_rules),
@@ -205,8 +229,8 @@ impl Serialize for Pack {
 impl StoredGame {
     /// The game, with its systems from `library`.
     pub fn load(self, library: &Library) -> Result<Game, Refusal> {
-        let GameData { system, units, bench, fight, last_fight } = self.0;
-        let system = find(library, system.as_deref())?;
+        let GameData { system, rulebook, units, bench, fight, last_fight } = self.0;
+        let system = &find(library, system.as_deref(), rulebook)?;
         let all = |units: Cow<'_, [UnitData<'static, ByName>]>| -> Result<Vec<Unit>, Refusal> {
             units.into_owned().into_iter().map(|unit| StoredUnit(unit).load(library)).collect()
         };
@@ -218,7 +242,7 @@ impl StoredUnit {
     /// The unit, with its system from `library`.
     pub fn load(self, library: &Library) -> Result<Unit, Refusal> {
         let data = self.0;
-        let schema = &library.system(&data.system)?.schema;
+        let schema = &find(library, Some(&data.system), data.rulebook)?.schema;
         let written = Written {
             stats: props(&schema.stats, data.stats.into_owned())?,
             held: belongings(schema, data.held.into_owned())?,
@@ -252,14 +276,33 @@ impl StoredUnit {
 }
 
 impl StoredPack {
+    /// Whether it defines its system, and so must be loaded before those that add to that.
+    pub fn defines_system(&self) -> bool {
+        self.0.rulebook.is_some()
+    }
+
     /// The pack, with its system from `library`.
     pub fn load(self, library: &Library) -> Result<Pack, Refusal> {
         let data = self.0;
-        let system = find(library, data.system.as_deref())?;
+        let (id, defines) = (data.system.as_deref(), data.rulebook.is_some());
+        let (system, origin) = match (data.conditions, library.exactly(id.unwrap_or_default())) {
+            (Some(conditions), Some(system)) => {
+                (system.clone(), Origin::Extends(conditions.into_owned()))
+            }
+            (Some(_), None) => {
+                (rulebooks::compile(Rulebook::blank(id.unwrap_or_default()))?, Origin::Dormant)
+            }
+            (None, _) => (
+                find(library, id, data.rulebook)?,
+                if defines { Origin::Defines } else { Origin::BuiltIn },
+            ),
+        };
         let mut pack = Pack::new(data.name, system.clone());
+        pack.origin = origin;
         pack.default_template = data.default_template;
         pack.rules = data.rules.into_owned();
-        pack.house_rules = props(&system.schema.options, data.house_rules.into_owned())?;
+        pack.house_rules =
+            props_of(&system.schema, &system.schema.options, data.house_rules.into_owned())?;
         pack.scenarios = data.scenarios.into_owned();
         pack.tables = data.tables.into_owned();
         for Definition { thing: stored, about } in data.definitions.into_owned() {
@@ -271,9 +314,23 @@ impl StoredPack {
     }
 }
 
-/// The system with this id, or with none a new table's.
-fn find<'a>(library: &'a Library, id: Option<&str>) -> Result<&'a System, Refusal> {
-    library.system(id.unwrap_or(crate::systems::first().id()))
+/// The system of a rulebook, or else the one with this id, or with none a new table's.
+fn find(
+    library: &Library,
+    id: Option<&str>,
+    book: Option<Cow<'_, Rulebook>>,
+) -> Result<System, Refusal> {
+    let by_id = || library.system(id.unwrap_or(crate::systems::first().id())).cloned();
+    book.map_or_else(by_id, |book| rulebooks::compile(book.into_owned()))
+}
+
+/// A pack may have been written for another version of a system file, and keeps what still fits.
+fn props_of(schema: &Schema, fields: &Fields, stored: ByName) -> Result<Props, Refusal> {
+    if schema.rulebook().is_some() {
+        Ok(Props::fitting(fields, &stored))
+    } else {
+        props(fields, stored)
+    }
 }
 
 fn game(
@@ -327,7 +384,7 @@ fn thing(schema: &Schema, stored: Thing<ByName>) -> Result<Thing, Refusal> {
     let Some(fields) = schema.fields(category) else {
         refuse!("{} has no {}, and {name} is stored as one.", schema.title, category.section());
     };
-    Ok(Thing { props: props(fields, values)?, id, name, category, boosts, abilities })
+    Ok(Thing { props: props_of(schema, fields, values)?, id, name, category, boosts, abilities })
 }
 
 fn belongings(schema: &Schema, stored: Vec<Belonging<ByName>>) -> Result<Vec<Belonging>, Refusal> {

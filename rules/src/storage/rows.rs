@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::parts::{List, PartStore, Piece};
 use super::sheets::{self, SheetWriter};
-use super::{LossesByName, effects, game, losses, losses_by_name};
-use crate::ids::Name;
+use super::{LossesByName, effects, game, losses, losses_by_name, rulebooks};
+use crate::ids::{Name, PartId};
 use crate::model::is_default;
 use crate::model::marks::Marks;
 use crate::model::props::{ByName, Props};
@@ -32,6 +32,8 @@ pub struct StoredGameRow(GameData<'static, ByName>);
 #[serde(bound(deserialize = "P: Deserialize<'de> + Default"))]
 struct GameData<'a, P> {
     system: Name,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rulebook: Option<PartId>,
     #[serde(default, skip_serializing_if = "List::is_empty")]
     units: List<UnitRow<'a>>,
     #[serde(default, skip_serializing_if = "List::is_empty")]
@@ -103,12 +105,17 @@ impl<'a> GameRow<'a> {
         stored: Option<&Game>,
         parts: &mut impl PartStore,
     ) -> Result<Self, Refusal> {
+        let mut writer = SheetWriter::default();
+        stored.into_iter().for_each(|stored| writer.rulebooks.knows(stored.schema()));
+        let rulebook = writer.rulebooks.store(game.schema(), parts)?;
         let mut list = |units: &'a [Unit]| {
-            let rows = UnitRow::store(units, stored.into_iter().flat_map(Game::everyone), parts)?;
+            let known = stored.into_iter().flat_map(Game::everyone);
+            let rows = UnitRow::store_with(&mut writer, units, known, parts)?;
             List::store(rows, |row| row.id.group(), parts)
         };
         Ok(Self(GameData {
             system: game.schema().id.clone(),
+            rulebook,
             units: list(&game.units)?,
             bench: list(&game.bench)?,
             fight: game.fight.clone(),
@@ -120,11 +127,12 @@ impl<'a> GameRow<'a> {
 impl StoredGameRow {
     /// The game, with its systems from `library`.
     pub fn load(self, library: &Library, parts: &impl PartStore) -> Result<Game, Refusal> {
-        let GameData { system, units, bench, fight, last_fight } = self.0;
+        let GameData { system, rulebook, units, bench, fight, last_fight } = self.0;
         let all = |list: List<UnitRow<'_>>| -> Result<Vec<Unit>, Refusal> {
             list.load(parts)?.into_iter().map(|row| row.load(library, parts)).collect()
         };
-        game(library.system(&system)?, all(units)?, all(bench)?, fight, last_fight)
+        let system = rulebooks::load(&system, rulebook.as_ref(), library, parts)?;
+        game(&system, all(units)?, all(bench)?, fight, last_fight)
     }
 }
 
@@ -135,7 +143,18 @@ impl<'a> UnitRow<'a> {
         stored: impl Iterator<Item = &'s Unit> + Clone,
         parts: &mut impl PartStore,
     ) -> Result<Vec<Self>, Refusal> {
-        let mut writer = SheetWriter::default();
+        Self::store_with(&mut SheetWriter::default(), units, stored, parts)
+    }
+
+    fn store_with<'s, 'w>(
+        writer: &mut SheetWriter<'w>,
+        units: &'a [Unit],
+        stored: impl Iterator<Item = &'s Unit> + Clone,
+        parts: &mut impl PartStore,
+    ) -> Result<Vec<Self>, Refusal>
+    where
+        'a: 'w,
+    {
         let row = |unit: &'a Unit| {
             let was = stored.clone().find(|was| was.id == unit.id).map(|was| &*was.sheet);
             let sheet = writer.store(&unit.sheet, was, parts)?;
@@ -175,7 +194,9 @@ impl<'a> UnitRow<'a> {
 
     /// The unit, with its system from `library`.
     pub fn load(self, library: &Library, parts: &impl PartStore) -> Result<Unit, Refusal> {
-        let schema = &library.system(&self.sheet.system)?.schema;
+        let schema =
+            &rulebooks::load(&self.sheet.system, self.sheet.rulebook.as_ref(), library, parts)?
+                .schema;
         let opening = |piece: Piece<OpeningRow>| -> Result<Arc<Opening>, Refusal> {
             let OpeningRow { lost, position, reserve, effects } = piece.load(parts)?;
             let effects = effects::load(effects.as_ref(), parts)?;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::parts::PartStore;
+use super::rulebooks::RulebookWriter;
 use super::{effects, props, thing};
 use crate::Refusal;
-use crate::ids::{Name, PartId};
+use crate::ids::PartId;
 use crate::model::is_default;
 use crate::model::schema::Schema;
 use crate::model::sheet::{EffectParts, Sheet, SheetParts, Written};
@@ -31,19 +32,20 @@ struct BelongingRow {
 ///
 /// It knows them by their addresses, so all must outlive it.
 #[derive(Default)]
-pub(super) struct SheetWriter {
+pub(super) struct SheetWriter<'s> {
+    pub(super) rulebooks: RulebookWriter<'s>,
     sheets: HashSet<*const Sheet>,
     things: HashMap<*const Thing, PartId>,
 }
 
-impl SheetWriter {
+impl<'s> SheetWriter<'s> {
     /// Stores what `sheet` does not share with `stored`, all of whose parts are in `parts` already.
-    pub(super) fn store<'s>(
+    pub(super) fn store<'k: 's>(
         &mut self,
-        sheet: &'s Sheet,
+        sheet: &'k Sheet,
         stored: Option<&Sheet>,
         parts: &mut impl PartStore,
-    ) -> Result<&'s SheetParts, Refusal> {
+    ) -> Result<&'k SheetParts, Refusal> {
         // That a sheet knows its parts does not mean that this store has them.
         if let Some(known) = sheet.parts.get()
             && (stored.and_then(|it| it.parts.get()) == Some(known)
@@ -55,6 +57,7 @@ impl SheetWriter {
         let stored = stored.and_then(|stored| Some((stored, stored.parts.get()?)));
         let new = SheetParts {
             system: sheet.schema.id.clone(),
+            rulebook: self.rulebooks.store(&sheet.schema, parts)?,
             stats: parts.put(&sheet.stats)?,
             held: match stored {
                 Some((stored, ids)) if stored.held == sheet.held => ids.held.clone(),
@@ -132,9 +135,10 @@ pub(super) fn size<'s>(sheets: impl Iterator<Item = &'s Sheet>) -> usize {
 
 /// Text that no other sheet has.
 fn key(stored: &SheetParts) -> String {
-    let SheetParts { system, stats, held, rewards, effects, own } = stored;
+    let SheetParts { system, rulebook, stats, held, rewards, effects, own } = stored;
     let [held, rewards, own] =
         [held, rewards, own].map(|id| id.as_ref().map_or("-", PartId::as_str));
+    let system = rulebook.as_ref().map_or(system.as_str(), PartId::as_str);
     let key = ["sheet", system, stats.as_str(), held, rewards, own].join(" ");
     match effects {
         Some(EffectParts { list, rounds }) => format!("{key} {list} {rounds:?}"),
@@ -149,7 +153,8 @@ fn load_belongings(
 ) -> Result<Vec<Belonging>, Refusal> {
     let Some(list) = list else { return Ok(Vec::new()) };
     // A thing's fields depend on its system, which its part does not name.
-    let system: &Name = &schema.id;
+    let stored_as = schema.rulebook().and_then(|book| book.stored_as.0.get());
+    let system = stored_as.map_or(schema.id.as_str(), PartId::as_str);
     let belonging = |row: BelongingRow| -> Result<Belonging, Refusal> {
         let read = || Ok((thing(schema, parts.get(&row.thing)?)?, THING_SIZE));
         Ok(Belonging {

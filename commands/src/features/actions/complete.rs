@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::features::{actor, setup};
 use crate::grammar::action::Phrase;
 use crate::grammar::spelling;
-use crate::names::{ATTACK, CHECK, CommandName, DONE, LOOT, MOVE, REST, USE};
+use crate::names::{ATTACK, CHECK, CommandName, DO, DONE, LOOT, MOVE, REST, USE};
 use crate::outcome::Completion;
 use crate::text::first_word;
 
@@ -96,7 +96,14 @@ fn words(
     is_untyped: bool,
 ) -> Vec<String> {
     let (game, clauses) = (cx.game(), || clause_words(cx, command, unit, head));
+    let deeds = unit.filter(|_| [ATTACK, USE, CHECK, DO].contains(&command));
+    if let Some(deeds) = deeds.and_then(|unit| Some((unit, game.deeds(unit)?))) {
+        let clauses =
+            if head.is_empty() { Vec::new() } else { clause_words(cx, command, None, head) };
+        return [super::deeds::words(cx, command, deeds, head), clauses].concat();
+    }
     match (command, unit, head) {
+        (DO, ..) => Vec::new(),
         (ATTACK, Some(unit), _) => attack_words(cx, unit, head, is_untyped),
         (USE, Some(unit), "") => ids(&game.usable_names(unit)),
         (USE, ..) => [clauses(), unit_words(cx)].concat(),
@@ -154,7 +161,7 @@ fn attack_words(cx: &Context<'_>, unit: &Unit, head: &str, is_untyped: bool) -> 
 /// Attacks that would set a fight up.
 fn first_attack(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     let Ok(library) = cx.library() else { return Vec::new() };
-    let mut systems = ids(&library.systems_by_name());
+    let mut systems: Vec<String> = library.systems().iter().map(|it| it.id().to_owned()).collect();
     systems.retain(|system| !cx.game().has_fight() || system == cx.game().rules().id());
     systems.sort_by_key(|system| system != cx.table.system());
     let examples = systems.iter().map(|system| library.first_attack(system));

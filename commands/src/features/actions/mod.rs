@@ -1,6 +1,7 @@
 //! A unit's actions.
 
 pub(crate) mod complete;
+mod deeds;
 
 use std::borrow::Cow;
 
@@ -14,8 +15,8 @@ use crate::grammar::action::{Parsed, Phrase, Timing};
 use crate::grammar::prose;
 use crate::hints;
 use crate::names::{
-    ADD, ATTACK, CHECK, CommandName, DONE, INITIATIVE, LOOT, MOVE, ORDERS, REST, SHIELDS, SUPPORT,
-    USE,
+    ADD, ATTACK, CHECK, CommandName, DO, DONE, INITIATIVE, LOOT, MOVE, ORDERS, REST, SHIELDS,
+    SUPPORT, USE,
 };
 use crate::table::sight;
 use crate::text::first_word;
@@ -51,6 +52,11 @@ pub(super) fn commands() -> Vec<Command> {
             .takes("thing", "THING [TARGET] [as UNIT] [done]")
             .completes(|cx, text| complete::now(cx, USE, text))
             .example("item or ability, such as: potion"),
+        Command::rolls(DO, |tx, text| act(tx, DO, text), "Take any action of a game from a system file")
+            .takes("action", "GEAR or ACTION [TARGET, …] [STAT] [N] [+N] [OPTION …] [as UNIT]")
+            .completes(|cx, text| complete::now(cx, DO, text))
+            .hint("gear or action, and its targets, such as: fireball goblin 1, goblin 2")
+            .details("There /attack is the same for actions on foes, /use for gear, and /check is /do check."),
         Command::rolls(CHECK, |tx, text| act(tx, CHECK, text), "Test a stat, in or out of a fight")
             .takes("test", "STAT [N] [+N] [as UNIT]")
             .completes(|cx, text| complete::now(cx, CHECK, text))
@@ -120,8 +126,9 @@ fn done(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 }
 
 fn rest(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
-    let side: Vec<UnitId> =
+    let mut side: Vec<UnitId> =
         sight::side(tx.game(), Side::Players, &Viewer::Public).into_iter().map(Unit::id).collect();
+    side.sort_unstable();
     let (named, story) = prose::split(text, &tx.unit_names());
     if !named.is_empty() || !tx.is_gm() || tx.own_units().len() == 1 || side.is_empty() {
         // `/rest Tankred` can mean only one thing.

@@ -3,7 +3,7 @@
 use volley_rules::internal::Reaction;
 use volley_rules::{Fit, Line, Refusal, Unit, UnitId, Viewer};
 
-use crate::command::Done;
+use crate::command::{Done, Event};
 use crate::completion::{finish_with, ids, owned};
 use crate::context::{Context, Transaction};
 use crate::controls::Button;
@@ -50,15 +50,32 @@ pub(super) fn read_again(cx: &Context<'_>, unit: UnitId, text: &str) -> Result<R
 }
 
 fn stand(
-    _: &mut Transaction<'_>,
+    tx: &mut Transaction<'_>,
     reaction: &Reaction,
-    (word, _): (&str, Option<bool>),
+    (word, takes): (&str, Option<bool>),
 ) -> Result<Done> {
-    refuse!(
-        "A modifier is never played by itself, so there is no “{word}” for {}. Declare it with \
-         an attack, or {REACT} after the round.",
-        reaction.name()
-    )
+    let (id, name) = (reaction.unit(), reaction.name());
+    if tx.game().plays_whole_rounds() {
+        refuse!(
+            "A modifier is never played by itself, so there is no “{word}” for {name}. Declare it \
+             with an attack, or {REACT} after the round."
+        );
+    }
+    tx.play_quietly(|play| play.set_reaction(id, reaction.id(), takes))?;
+    let unit = tx.cx.game().unit(id)?;
+    let (who, is_open) = (unit.name(), unit.is_known_to(&Viewer::Public));
+    let words = match takes {
+        Some(true) => format!("{who} takes {name} whenever it can be paid for."),
+        Some(false) => format!("{who} takes {name} only when you say so, after the dice."),
+        None => format!("{who} takes {name} as the game's rules say."),
+    };
+    tx.reply.heading(format!("{name}: {word}"));
+    tx.reply.say(words);
+    if is_open {
+        return Ok(Done::openly(Event::UnitChanged(vec![id])));
+    }
+    tx.conceal_reply()?;
+    Ok(Done::secretly(Event::UnitChanged(vec![id])))
 }
 
 /// Takes `keyword UNIT` off the end. Words that name no unit may be part of a reaction's name.

@@ -86,12 +86,26 @@ impl<'g> Draft<'g> {
             let action = [toggled, alone].into_iter().find(|it| game.allows(self.unit, it));
             Some(Variant { name, action: action.unwrap_or(offered), is_picked })
         };
-        options::attacks(game, self.unit, foe).filter_map(variant).collect()
+        let option = |name: &str| {
+            let mut action = picked.clone();
+            let typed = &mut action.extras.get_or_insert_default().options;
+            let is_picked = typed.extract_if(.., |other| other == name).count() > 0;
+            typed.extend((!is_picked).then(|| name.to_owned()));
+            game.allows(self.unit, &action).then(|| Variant {
+                name: name.to_owned(),
+                action,
+                is_picked,
+            })
+        };
+        let abilities = options::attacks(game, self.unit, foe).filter_map(variant);
+        abilities.chain(game.rules().action_options().filter_map(option)).collect()
     }
 
     fn with_abilities(&self, game: &Game, plain: Action) -> Action {
         let mut action = plain.clone();
         action.using = self.attack.iter().flat_map(|(_, picked)| picked.using.clone()).collect();
+        action.extras =
+            self.attack.as_ref().and_then(|(_, picked)| picked.extras.clone()).or(action.extras);
         if game.allows(self.unit, &action) { action } else { plain }
     }
 }

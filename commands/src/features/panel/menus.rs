@@ -1,6 +1,5 @@
 //! The panel's menus.
 
-use volley_rules::internal::at_most;
 use volley_rules::{Action, Unit};
 
 use super::draft::{Draft, Variant};
@@ -37,8 +36,10 @@ pub(super) fn of_turn(cx: &Context<'_>, draft: &Draft<'_>, page: usize) -> Vec<M
     let foes = options::foes(game, unit, None);
     if foes.len() > 1 {
         let choice = |foe: &&Unit| {
-            let gap =
-                unit.distance(foe).map(|gap| format!(" · {}", at_most(gap))).unwrap_or_default();
+            let gap = unit
+                .distance(foe)
+                .map(|gap| format!(" · {}", game.measure().at_most(gap)))
+                .unwrap_or_default();
             let detail = plain(&foe.health_line().show(&cx.viewer())) + &gap;
             let offer = pick(foe.name().to_owned(), &draft.on(game, foe));
             Choice { offer, detail, is_picked: Some(foe.id()) == target }
@@ -58,7 +59,9 @@ pub(super) fn of_turn(cx: &Context<'_>, draft: &Draft<'_>, page: usize) -> Vec<M
         true => pick(format!("Without {}", it.name), &it.action).into(),
         false => pick(it.name.clone(), &it.action).into(),
     };
-    menus.extend(menu(cx, "Attack with an ability…", &draft.abilities(game), choice, &again, page));
+    let prompt =
+        if game.rules().is_from_file() { "Attack with…" } else { "Attack with an ability…" };
+    menus.extend(menu(cx, prompt, &draft.abilities(game), choice, &again, page));
 
     let (uses, moves) = (options::uses(game, unit), options::moves(game, unit, target).collect());
     if menus.len() + 2 > MOST_MENUS {

@@ -75,13 +75,17 @@ fn panel(cx: &Context<'_>, text: &str, page: usize) -> Result<Reply, Refusal> {
 /// The units that the member could act for now: their own, or for a GM with none such, anyone's.
 fn playable<'c>(cx: &'c Context<'_>) -> Vec<&'c Unit> {
     let (game, mut own) = (cx.game(), cx.own_units());
-    let can_act =
-        |unit: &&Unit| unit.is_up() || !game.has_fight() && unit.is_seen_by(&Viewer::Public);
+    let can_act = |unit: &&Unit| {
+        unit.is_up()
+            || (!game.has_fight() || game.has_no_turns()) && unit.is_seen_by(&Viewer::Public)
+    };
     own.retain(|unit| can_act(unit) && !unit.is_shared());
     match (cx.is_gm(), game.has_fight()) {
         (false, _) => own,
         (true, true) => {
-            if own.is_empty() {
+            if own.is_empty() && game.has_no_turns() {
+                game.units().into_iter().filter(|unit| unit.is_active()).collect()
+            } else if own.is_empty() {
                 game.up()
             } else {
                 own
@@ -148,7 +152,10 @@ fn in_a_fight(cx: &Context<'_>, draft: Draft<'_>, page: usize) -> Reply {
         }
     }
     offers.iter_mut().for_each(|offer| offer.style = ButtonStyle::Primary);
-    offers.extend(options::stances(game, unit).chain([Offer::new(offers::END_TURN, DONE)]));
+    offers.extend(
+        options::stances(game, unit)
+            .chain(unit.is_up().then(|| Offer::new(offers::END_TURN, DONE))),
+    );
     let button = |offer: Offer| offer.by(unit).button(cx, cx.this_turn(), &cx.viewer());
     reply.buttons.extend(offers.into_iter().filter_map(button));
     reply.menus = menus::of_turn(cx, &draft, page);

@@ -103,7 +103,7 @@ pub(super) fn release(tx: &mut Transaction<'_>, typed: &str) -> Result<Option<Do
         ..Default::default()
     });
     if let Some(campaign) = &mut tx.cx.campaign {
-        campaign.release(unit.id());
+        campaign.free(unit.id());
     }
     Ok(Some(Done::logged(Event::Configured, Secrecy::of_name(&unit))))
 }

@@ -5,13 +5,13 @@ use volley_rules::internal::Joint;
 use volley_rules::{Line, Play, Refusal, Unit, UnitId, Viewer};
 
 use super::effects;
-use super::groups::{self, Fallen};
 use super::subject::{self, Amount, DIRECT, Subject};
 use crate::command::{Command, Done, Event, Secrecy};
 use crate::completion::{finish_with, owned, unit_words};
 use crate::context::{Context, Transaction};
 use crate::description::{Access, Amendable};
 use crate::error::Result;
+use crate::grammar::groups::{self, Fallen};
 use crate::grammar::{Words, spelling};
 use crate::names::{DAMAGE, EFFECT, HEAL};
 use crate::outcome::Completion;
@@ -52,7 +52,8 @@ fn damage(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let is_last = words.len() > 1 && words.eat_last(&[DIRECT]);
     let (subject, Amount { dice, mut label }) = with_amount(tx, words, Fallen::LeftOut)?;
     let direct = is_last || label.eat(&[DIRECT]);
-    labelled(tx, &subject, &label, |play| play.damage_each(&subject.units, &dice, direct))
+    let kind = label.text_of(0..1);
+    labelled(tx, &subject, &label, |play| play.damage_each_as(&subject.units, &dice, direct, kind))
 }
 
 fn heal(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
@@ -151,7 +152,7 @@ pub(super) fn after_unit(
         let mut rest = Words::new(head);
         let wants_unit = rest.eat_last(&[",", "and"]);
         if rest.is_empty() {
-            return unit_words(cx).into_iter().chain(groups::words(cx)).collect();
+            return unit_words(cx).into_iter().chain(groups::words(cx.game())).collect();
         }
         let Ok(Subject { units, .. }) = subject::take(cx, &mut rest, 0, Fallen::Included) else {
             return Vec::new();

@@ -5,7 +5,6 @@ use volley_rules::{Fit, Line, Refusal};
 
 use super::cast;
 use super::changes::{after_unit, change_each};
-use super::groups::Fallen;
 use super::subject::{self, Subject};
 use crate::command::{Command, Done, Secrecy};
 use crate::completion::any_unit;
@@ -13,6 +12,7 @@ use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::{Result, refuse};
 use crate::features::{actions, actor};
+use crate::grammar::groups::{self, Fallen};
 use crate::grammar::{Words, prose};
 use crate::names::{FLEE, LEAVE, REMOVE, SET, UNDO};
 
@@ -57,7 +57,7 @@ fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 fn alone(cx: &Context<'_>, text: &str, fallen: Fallen) -> Result<Subject, Refusal> {
     let (mut words, names) = (Words::new(text), cx.unit_names());
     let is_list =
-        words.iter().any(|word| word.is_any(&[",", "&"])) || subject::starts_group(&words, &names);
+        words.iter().any(|word| word.is_any(&[",", "&"])) || groups::starts(&words, &names);
     let whole = names.best(words.text()).filter(|(fit, _)| *fit == Fit::Exact || !is_list);
     match whole.and_then(|_| names.pick(words.text()).ok()) {
         Some(unit) => Ok(Subject { units: vec![unit], is_telling: false }),

@@ -7,12 +7,12 @@ use volley_rules::internal::{Joint, listed};
 use volley_rules::{Effect, Fit, Line, Refusal, Setting, Unit, UnitId, Viewer};
 
 use super::changes::{after_unit, change_each};
-use super::groups::Fallen;
 use super::subject::{self, Subject};
 use crate::command::{Done, Secrecy};
 use crate::completion::{ids, owned};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
+use crate::grammar::groups::Fallen;
 use crate::grammar::name::{self, Of};
 use crate::grammar::settings::Keys;
 use crate::grammar::{Word, Words};
@@ -206,7 +206,9 @@ pub(super) fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {
     after_unit(cx, text, |unit, said, head| {
         if said == 0 {
             let lifted = ids(&unit.effect_names()).into_iter().map(|name| format!("{name} off"));
-            return lifted.chain(owned(&["stunned", "burning", "prone"])).collect();
+            let own: Vec<&str> = cx.game().rules().condition_names().collect();
+            let names = if own.is_empty() { &["stunned", "burning", "prone"] } else { &own[..] };
+            return lifted.chain(owned(names)).collect();
         }
         let mut blockable = ids(&cx.game().blockable_names(unit));
         blockable.retain(|_| unit.is_known_to(&cx.viewer()));

@@ -6,7 +6,6 @@ use volley_rules::{Fit, Line, Names, Refusal, Setting, Unit, UnitId};
 
 use super::changes::{after_unit, change, change_each};
 use super::goods::{self, Count, Goods};
-use super::groups::Fallen;
 use super::subject::{self, Subject};
 use super::{books, own};
 use crate::command::{Command, Done, Secrecy};
@@ -15,6 +14,7 @@ use crate::context::{Context, Transaction};
 use crate::description::{Access, Amendable};
 use crate::error::{Result, refuse};
 use crate::grammar::Words;
+use crate::grammar::groups::{self, Fallen};
 use crate::grammar::name::{self, Of};
 use crate::grammar::settings::Keys;
 use crate::names::{GIVE, JOIN, SET, TAKE};
@@ -326,7 +326,7 @@ fn units_after<'t>(
         return Ok(None);
     };
     let is_group = || subject::take(cx, &mut words.clone(), 1, Fallen::Included).is_ok();
-    if subject::starts_group(&words, &names) && is_group() {
+    if groups::starts(&words, &names) && is_group() {
         return Ok(None);
     }
     let leader = words.longest(&names, 0, to).filter(|(length, _)| *length < to);

@@ -8,7 +8,6 @@ mod departures;
 mod effects;
 mod gifts;
 mod goods;
-mod groups;
 mod own;
 mod particulars;
 mod setting;
@@ -22,6 +21,7 @@ pub(super) use self::arrivals::join;
 use crate::command::Command;
 use crate::context::Context;
 use crate::grammar::Words;
+use crate::grammar::groups::{self, Fallen};
 
 pub(super) fn commands() -> Vec<Command> {
     let parts = [
@@ -40,8 +40,8 @@ pub(super) fn take_list(
     cx: &Context<'_>,
     words: &mut Words<'_>,
 ) -> Result<(Vec<UnitId>, bool, bool), Refusal> {
-    let is_group = subject::starts_group(words, &cx.unit_names());
-    let subject = subject::take(cx, words, 0, groups::Fallen::LeftOut)?;
+    let is_group = groups::starts(words, &cx.unit_names());
+    let subject = subject::take(cx, words, 0, Fallen::LeftOut)?;
     let is_several = is_group || subject.units.len() > 1;
     Ok((subject.units, is_several, subject.is_telling))
 }

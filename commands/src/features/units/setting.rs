@@ -5,12 +5,12 @@ use volley_rules::internal::Joint;
 use volley_rules::{Line, Refusal, Setting, Unit, UnitId, Viewer};
 
 use super::changes::{after_unit, change_each};
-use super::groups::Fallen;
 use super::{books, own, stats, subject};
 use crate::command::{Command, Done, Secrecy};
 use crate::context::Transaction;
 use crate::description::{Access, Amendable};
 use crate::error::Result;
+use crate::grammar::groups::Fallen;
 use crate::grammar::settings::Keys;
 use crate::grammar::{Words, spelling};
 use crate::names::SET;

@@ -98,10 +98,9 @@ pub(super) fn words(cx: &Context<'_>, unit: &Unit, head: &str) -> Vec<String> {
         },
         None => {
             let keys = cx
-                .packs
-                .built_in
-                .system(system)
-                .map(|it| ids(&it.setting_names()))
+                .library()
+                .ok()
+                .and_then(|library| Some(ids(&library.system(system).ok()?.setting_names())))
                 .unwrap_or_default();
             let own = ids(&unit.own_names()).into_iter().map(|name| name.replace(' ', "_"));
             let own = own.filter(|_| unit.is_known_to(&cx.viewer()));

@@ -1,12 +1,12 @@
 //! The units that a GM's change is for, told apart from the words round them.
 
 use volley_dice::Expr;
-use volley_rules::{Fit, Names, Refusal, Unit, UnitId, fold};
+use volley_rules::{Fit, Names, Refusal, Side, Unit, UnitId, fold};
 
-use super::groups::{self, Fallen};
 use crate::context::Context;
 use crate::error::refuse;
 use crate::features::roll_text;
+use crate::grammar::groups::{self, Fallen};
 use crate::grammar::{Word, Words};
 use crate::text::excerpt;
 
@@ -40,8 +40,9 @@ pub(super) fn take(
 ) -> Result<Subject, Refusal> {
     let (names, mut subject) = (cx.unit_names(), Subject::default());
     loop {
-        let found = if starts_group(words, &names) {
-            let group = groups::take(cx, words, spare, fallen)?;
+        let found = if groups::starts(words, &names) {
+            let group =
+                groups::take(cx.game(), (&cx.viewer(), Side::Players), words, spare, fallen)?;
             subject.is_telling |= group.is_telling;
             group.units.into_iter().map(Unit::id).collect()
         } else if let Some(last) = subject.units.last() {
@@ -73,22 +74,13 @@ pub(super) fn take(
     }
 }
 
-/// Whether `words` start with a group. A unit's name wins over its first word.
-pub(super) fn starts_group(words: &Words<'_>, names: &Names<UnitId>) -> bool {
-    groups::leads(words) && !is_named(words, names)
-}
-
-fn is_named(words: &Words<'_>, names: &Names<UnitId>) -> bool {
-    words.longest(names, 0, words.len()).is_some_and(|(_, fit)| fit >= Fit::Word)
-}
-
 fn take_one(
     cx: &Context<'_>,
     words: &mut Words<'_>,
     names: &Names<UnitId>,
     spare: usize,
 ) -> Result<UnitId, Refusal> {
-    let is_named = is_named(words, names);
+    let is_named = groups::is_named(words, names);
     if !is_named && words.len() > 1 + spare {
         words.eat(&["the"]);
     }
@@ -159,7 +151,7 @@ pub(super) fn with_amount<'t>(
     refuse_copy_number(cx, &words, &names)?;
     let usual = leading(cx, words.clone(), AMOUNT, fallen).and_then(|(subject, mut rest)| {
         rest.eat(&["for", "by"]);
-        if rest.first().is_some_and(is_word) && rest.len() > 1 && is_named(&rest, &names) {
+        if rest.first().is_some_and(is_word) && rest.len() > 1 && groups::is_named(&rest, &names) {
             refuse!("That names several units. Put a comma or “and” between them.");
         }
         let whole = amount(rest.clone());

@@ -1,5 +1,6 @@
 //! A unit's action, with its clauses in any order.
 
+mod deeds;
 mod marks;
 mod verbs;
 
@@ -86,6 +87,7 @@ impl<'a> Phrase<'a> {
             knowledge: None,
         };
         let (mut index, has_phrases) = (0, phrase.units.has_phrases());
+        let is_from_file = game.rules().is_from_file();
         while let Some(word) = phrase.rest.get(index).cloned() {
             // A unit's whole name may hold a keyword.
             if has_phrases
@@ -97,6 +99,9 @@ impl<'a> Phrase<'a> {
             }
             if word.is("as") {
                 phrase.take_actor(index)?;
+            } else if is_from_file && word.is_any(&["using", "behind", "lead", "from"]) {
+                // A system file may have its own use for these.
+                index += 1;
             } else if word.is("using") {
                 let later = (index + 1..phrase.rest.len()).find(|later| phrase.ends_using(*later));
                 let mut clause = phrase.rest.cut(index..later.unwrap_or(usize::MAX));

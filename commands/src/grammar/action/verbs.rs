@@ -1,13 +1,14 @@
 //! What each action makes of the words that its clauses leave.
 
-use volley_rules::internal::{length, unit_of_length};
+use volley_rules::internal::unit_of_length;
 use volley_rules::{Aim, Fit, Game, Heading, Names, Refusal, Strike, Unit, UnitId, Usage, Verb};
 
 use super::MAX_MODIFIER;
 use super::{Phrase, Timing};
 use crate::error::refuse;
 use crate::grammar::attack::{self, Piece, Vocabulary};
-use crate::names::{ATTACK, CHECK, DONE, FLEE, LOOT, MOVE, REST, SHIELDS, SUPPORT, USE};
+use crate::grammar::{groups, prose};
+use crate::names::{ATTACK, CHECK, DO, DONE, FLEE, LOOT, MOVE, REST, SHIELDS, SUPPORT, USE};
 use crate::text::excerpt;
 
 impl Phrase<'_> {
@@ -17,7 +18,15 @@ impl Phrase<'_> {
         actor: &Unit,
         timing: Timing,
     ) -> Result<Verb, Refusal> {
+        let is_deed = [ATTACK, USE, CHECK, DO].contains(&self.command);
+        if let Some(deeds) = is_deed.then(|| game.deeds(actor)).flatten() {
+            return self.deed(game, actor, deeds, timing);
+        }
         match self.command {
+            DO => refuse!(
+                "{DO} is for games from a system file, and {} is none.",
+                game.rules().title()
+            ),
             ATTACK => self.attack(game, actor, timing),
             USE => self.usage(game, actor),
             CHECK => self.check(),
@@ -48,10 +57,11 @@ impl Phrase<'_> {
                 self.clauses.using.insert(0, Usage::new(&id, None));
             }
         }
+        let group = self.take_group(game, actor, &names)?;
         let foes = game.foes(actor);
         let likely = |unit: &UnitId| foes.iter().any(|foe| foe.id() == *unit);
         let vocabulary = Vocabulary { arms: &names, targets: &self.units, likely: &likely };
-        let reading = vocabulary.read(self.rest.take(usize::MAX));
+        let mut reading = vocabulary.read(self.rest.take(usize::MAX));
         if let Some(fault) = reading.fault {
             return Err(fault);
         }
@@ -63,6 +73,8 @@ impl Phrase<'_> {
                 _ => {}
             }
         }
+        // A stored line keeps a group's words, and picks its units again when it runs.
+        reading.pieces.extend(group.into_iter().map(|unit| Piece::Target(unit, 0..0)));
         let mut strikes: Vec<Strike> = Vec::new();
         for (id, target) in attack::pair(&reading.pieces) {
             let aim = arms
@@ -87,7 +99,28 @@ impl Phrase<'_> {
         }
     }
 
-    fn only_foe(&self, foes: &[&Unit]) -> Result<UnitId, Refusal> {
+    /// Takes out `all goblins`, wherever it stands, unless a weapon is named so.
+    fn take_group(
+        &mut self,
+        game: &Game,
+        actor: &Unit,
+        arms: &Names<String>,
+    ) -> Result<Vec<UnitId>, Refusal> {
+        let leads = |index: &usize| {
+            groups::is_lead(&self.rest[*index])
+                && self.rest.longest(arms, *index, usize::MAX).is_none_or(|it| it.1 < Fit::Word)
+        };
+        let Some(index) = (0..self.rest.len()).find(leads) else { return Ok(Vec::new()) };
+        let mut tail = self.rest.cut(index..usize::MAX);
+        let units = match groups::starts(&tail, &self.units) {
+            true => groups::targets(game, actor, &mut tail)?,
+            false => Vec::new(),
+        };
+        self.rest.append(tail);
+        Ok(units)
+    }
+
+    pub(super) fn only_foe(&self, foes: &[&Unit]) -> Result<UnitId, Refusal> {
         match foes {
             [only] => Ok(only.id()),
             [] => refuse!("There is no one to attack yet."),
@@ -95,7 +128,15 @@ impl Phrase<'_> {
                 let names: Vec<&str> = foes.iter().take(10).map(|foe| foe.name()).collect();
                 let refusal = Refusal::new(format!("Name a target: {}.", names.join(", ")));
                 let line =
-                    |foe: &&Unit| format!("{ATTACK} {} {}", foe.id(), self.text).trim().to_owned();
+                    |foe: &&Unit| match (self.command, self.text.split_at(prose::start(self.text)))
+                    {
+                        (ATTACK, _) => {
+                            format!("{ATTACK} {} {}", foe.id(), self.text).trim().to_owned()
+                        }
+                        (command, (words, story)) => {
+                            format!("{command} {words} {} {story}", foe.id()).trim().to_owned()
+                        }
+                    };
                 Err(foes.iter().take(10).map(line).fold(refusal, Refusal::with_example))
             }
         }
@@ -172,7 +213,7 @@ impl Phrase<'_> {
                 point.extend((word.is_numeric() && !point.is_empty()).then_some(','));
                 point += word.text;
             }
-            return Ok(Heading::To(point.parse()?));
+            return Ok(Heading::To(game.measure().position(&point)?));
         }
         let leads = self.rest.first().is_some_and(|word| word.is_numeric());
         let measure = measure.map(|at| at..at + 2).or(leads.then_some(0..1));
@@ -187,7 +228,7 @@ impl Phrase<'_> {
         let unit = if means_nearest { Self::nearest_foe(game, actor) } else { self.unit()? };
         self.rest.eat(&["by"]);
         let typed = measured.unwrap_or_else(|| self.rest.take(1));
-        let distance = match length(typed.text()) {
+        let distance = match game.measure().length(typed.text()) {
             None if !typed.is_empty() => {
                 refuse!("“{}” is not a distance, such as 5, 30 ft or 2 km.", excerpt(typed.text()))
             }
@@ -204,7 +245,7 @@ impl Phrase<'_> {
 }
 
 /// The refusal of a line that names none of `names`.
-fn choose(request: &str, names: &Names<String>) -> Refusal {
+pub(super) fn choose(request: &str, names: &Names<String>) -> Refusal {
     let ids: Vec<&str> = names.iter().take(10).map(|(.., id)| id).collect();
     Refusal::new(format!("{request}: {}.", ids.join(", ")))
 }

@@ -117,7 +117,7 @@ impl Campaign {
     }
 
     /// Takes a unit out of another table's fight, where perhaps no one can type any more.
-    pub(crate) fn release(&mut self, id: UnitId) {
+    pub(crate) fn free(&mut self, id: UnitId) {
         if let Some(row) = self.ledger_mut().row_mut(Item::Unit(id)) {
             row.released_from = row.fights_at.take();
         }

@@ -1,0 +1,208 @@
+//! An action of a system file: `GEAR-OR-ACTION [TARGET, …] [STAT] [N] [OPTION …]`, in any order.
+
+use std::cell::LazyCell;
+
+use volley_rules::internal::{Deed, Extras};
+use volley_rules::{Fit, Game, Names, Refusal, Strike, Unit, UnitId, Verb, fold};
+
+use super::verbs::choose;
+use super::{MAX_MODIFIER, Phrase, Timing};
+use crate::error::refuse;
+use crate::grammar::groups;
+use crate::names::{ATTACK, CHECK, DO, USE};
+
+/// The most words of one action. Each is looked up among all its names.
+const MAX_WORDS: usize = 400;
+
+/// What some words can be. Of two that fit equally well, the later is meant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Stat,
+    Target,
+    Option,
+    Deed,
+}
+
+#[derive(Default)]
+struct Reading {
+    deed: Option<usize>,
+    targets: Vec<UnitId>,
+    extras: Extras,
+}
+
+impl Phrase<'_> {
+    /// Reads all that is left. `deeds` are all that `actor` has.
+    pub(super) fn deed(
+        &mut self,
+        game: &Game,
+        actor: &Unit,
+        deeds: Vec<Deed>,
+        timing: Timing,
+    ) -> Result<Verb, Refusal> {
+        let deeds = self.fitting(game, actor, deeds)?;
+        let mut names = Names::new(if self.command == USE { "gear" } else { "gear or action" });
+        deeds.iter().enumerate().for_each(|(index, deed)| names.push(index, &deed.name, &deed.id));
+        let mut reading =
+            Reading { deed: (self.command == CHECK).then_some(0), ..Reading::default() };
+        if [DO, USE].contains(&self.command) {
+            if self.rest.is_empty() {
+                let ids = names.filter_map(|index| Some(deeds[index].id.clone()));
+                let lines = deeds
+                    .iter()
+                    .take(10)
+                    .map(|deed| self.command.with(format!("{} {}", deed.id, self.text).trim()));
+                return Err(lines.fold(choose("Name one", &ids), Refusal::with_example));
+            }
+            reading.deed = Some(self.rest.name(&names, 0)?.0);
+        }
+        self.read_parts(game, actor, (&deeds, &names), &mut reading)?;
+
+        let Reading { deed: named, mut targets, extras } = reading;
+        let deed = &deeds[named.unwrap_or(0)];
+        if targets.is_empty() && deed.targets > 0 {
+            targets.push(match (deed.is_for_foes, timing) {
+                (false, _) => actor.id(),
+                (true, Timing::Later) => Self::nearest_foe(game, actor),
+                (true, Timing::Now) => self.only_foe(&game.foes(actor))?,
+            });
+        }
+        let action = deed.action(game, actor, &targets, extras);
+        self.clauses.extras = action.extras;
+        Ok(match (action.verb, named, &targets[..]) {
+            (Verb::Attack(_), None, [only]) => Verb::Attack(vec![Strike::new(None, *only)]),
+            (verb, ..) => verb,
+        })
+    }
+
+    /// Those of a unit's deeds that this command takes. There is at least one.
+    fn fitting(
+        &self,
+        game: &Game,
+        actor: &Unit,
+        mut deeds: Vec<Deed>,
+    ) -> Result<Vec<Deed>, Refusal> {
+        let first = if self.command == CHECK { CHECK.as_str() } else { self.rest.text_of(0..1) };
+        let folded = fold(first);
+        let is_named = |deed: &Deed| fold(&deed.id) == folded;
+        let other = deeds.iter().find(|deed| is_named(deed)).map(|deed| deed.name.clone());
+        deeds.retain(|deed| match self.command {
+            ATTACK => deed.is_for_foes,
+            USE => deed.is_gear,
+            CHECK => is_named(deed),
+            _ => true,
+        });
+        let begins_name = |deed: &Deed| fold(&deed.name).split(' ').next() == Some(&folded);
+        let is_known = deeds.iter().any(|deed| is_named(deed) || begins_name(deed))
+            || self.units.best(first).is_some_and(|(fit, _)| fit >= Fit::Word);
+        match (other, self.command) {
+            (Some(name), _) if !is_known => {
+                Err(Refusal::new(format!("{name} is taken with {DO}."))
+                    .with_example(DO.with(self.text)))
+            }
+            (None, _) if !is_known && game.is_gear_action(first) => {
+                refuse!("“{first}” is done only through gear. Name the gear instead.")
+            }
+            _ if !deeds.is_empty() => Ok(deeds),
+            (_, ATTACK) => refuse!("{} has nothing to attack with.", actor.name()),
+            (_, USE) => refuse!("{} has no gear to use.", actor.name()),
+            (_, CHECK) => refuse!("{} has no checks.", game.rules().title()),
+            _ => refuse!("{} has no action.", actor.name()),
+        }
+    }
+
+    fn read_parts(
+        &mut self,
+        game: &Game,
+        actor: &Unit,
+        (deeds, names): (&[Deed], &Names<usize>),
+        reading: &mut Reading,
+    ) -> Result<(), Refusal> {
+        if self.rest.len() > MAX_WORDS {
+            refuse!("An action has at most {MAX_WORDS} words.");
+        }
+        let mut options = Names::new("option");
+        game.rules().action_options().for_each(|it| options.push(it.to_owned(), it, it));
+        // Most lines name none.
+        let stats = LazyCell::new(|| actor.number_names());
+        while let Some(word) = self.rest.first().cloned() {
+            let deed = reading.deed.map(|index| &deeds[index]);
+            let has_room = deed.is_none_or(|deed| reading.targets.len() < deed.targets);
+            let fit = |part: Part, found: Option<(usize, Fit)>| found.map(|found| (found, part));
+            let unit = fit(Part::Target, self.rest.longest(&self.units, 0, usize::MAX));
+            let thing = deed.is_none().then(|| self.rest.longest(names, 0, usize::MAX)).flatten();
+            let option = fit(Part::Option, self.rest.longest(&options, 0, usize::MAX));
+            let mut best = fit(Part::Deed, thing).max(option).max(unit.filter(|_| has_room));
+            let is_whole =
+                |best: Option<((usize, Fit), Part)>| best.is_some_and(|it| it.0.1 == Fit::Exact);
+            if !is_whole(best) && reading.extras.stat.is_none() && !word.is_numeric() {
+                let stat = fit(Part::Stat, self.rest.longest(&stats, 0, usize::MAX));
+                // Where it would change nothing, only a stat's whole name is taken for one.
+                best = best
+                    .max(stat.filter(|_| is_whole(stat) || deed.is_some_and(|it| it.takes_stat)));
+            }
+            if !is_whole(best) && self.read_other(game, actor, reading)? {
+                continue;
+            }
+            // One target too many is refused by the rules, which say how many there may be.
+            let Some(((length, _), part)) = best.or(unit) else {
+                let typed = self.rest.take(self.rest.slip_length(&self.units, usize::MAX));
+                let mut known: Names<String> = Names::new(match deed {
+                    Some(deed) if deed.takes_stat && !has_room => "stat",
+                    Some(_) => "target or option",
+                    None => "weapon or target",
+                });
+                let mut add = |label: &str, id: &str| known.add(label.to_owned(), label, id);
+                self.units.iter().filter(|_| has_room).for_each(|(_, label, id)| add(label, id));
+                names.iter().filter(|_| deed.is_none()).for_each(|(_, label, id)| add(label, id));
+                let stats = stats.iter().filter(|_| deed.is_some_and(|deed| deed.takes_stat));
+                options.iter().chain(stats).for_each(|(_, label, id)| add(label, id));
+                return Err(known.unknown(typed.text()));
+            };
+            let typed = self.rest.take(length);
+            match part {
+                Part::Deed => reading.deed = Some(names.pick(typed.text())?),
+                Part::Option => reading.extras.options.push(options.pick(typed.text())?),
+                Part::Stat => reading.extras.stat = Some(stats.pick(typed.text())?),
+                Part::Target => {
+                    let is_likely = |id: &UnitId| {
+                        let unit = game.unit(*id).ok().filter(|it| it.is_active());
+                        unit.map(|it| it.side() != actor.side())
+                            == Some(deed.is_none_or(|deed| deed.is_for_foes))
+                    };
+                    let unit = self.units.pick_preferring(typed.text(), is_likely)?;
+                    self.named.push((typed.span(), unit));
+                    reading.targets.push(unit);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes off a number, a group of units or a word that only joins others, if one comes next.
+    fn read_other(
+        &mut self,
+        game: &Game,
+        actor: &Unit,
+        reading: &mut Reading,
+    ) -> Result<bool, Refusal> {
+        let word = self.rest[0].clone();
+        if word.is_filler()
+            || word.is_any(&[",", "=", "the", "my", "vs", "dc", "from", "using", "against"])
+        {
+            self.rest.take(1);
+        } else if word.is_numeric() {
+            let goal = word.text.parse::<i64>().ok().filter(|goal| *goal <= MAX_MODIFIER);
+            if goal.is_none() || std::mem::replace(&mut reading.extras.goal, goal).is_some() {
+                refuse!(
+                    "An action takes one whole number, up to {MAX_MODIFIER}, and any +N or -N."
+                );
+            }
+            self.rest.take(1);
+        } else if groups::starts(&self.rest, &self.units) {
+            reading.targets.extend(groups::targets(game, actor, &mut self.rest)?);
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+}

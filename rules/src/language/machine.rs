@@ -1,0 +1,443 @@
+//! The machine that runs steps. It only reads the game, and hands every change and every roll to
+//! its driver: play makes them, and odds try them all.
+
+use smallvec::SmallVec;
+
+use super::code::{Assign, BlockId, Gift, Op, Roll, Span, Text};
+use super::eval::{Eval, Scope, Variables, Who};
+use super::gear::Gear;
+use super::program::{Amounts, Entry, Program, Table};
+use super::tree::{Node, Whose};
+use super::value::{Val, hash};
+use super::vocabulary::{AMOUNT, KIND};
+use crate::dice::bounded;
+use crate::ids::Name;
+use crate::model::deed::{Bit, Saying};
+use crate::model::event::Verdict;
+use crate::model::field::Slot;
+use crate::model::number::{Number, Sources};
+use crate::model::rulebook::Hook;
+use crate::model::unit::Unit;
+use crate::resolve::game::Game;
+
+/// A unit's place among the game's, which does not change while steps run.
+pub(super) type Place = usize;
+
+/// What is to be paid from each pool.
+pub(super) type Price = SmallVec<[(Slot, i64); 2]>;
+
+#[derive(Clone)]
+pub(super) struct Machine<'p> {
+    pub(super) program: &'p Program,
+    pub(super) gear: Option<&'p Gear>,
+    /// Who acts, and on whom.
+    pub(super) holder: Place,
+    pub(super) aim: Place,
+    pub(super) stack: SmallVec<[Frame; 4]>,
+    pub(super) variables: Variables,
+    /// While the `hurt` hook runs: what `amount` and `kind` were before.
+    pub(super) outside: Option<[(Val, Sources); 2]>,
+    /// The spelling of the words that it has met, if the play is told.
+    pub(super) words: Vec<(Val, Name)>,
+    /// About how many multiplications its formulas have been worth, for its driver to take off.
+    pub(super) effort: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Frame {
+    pub(super) block: BlockId,
+    /// The next operation.
+    pub(super) next: usize,
+    pub(super) cause: Cause,
+    me: Place,
+    them: Place,
+}
+
+/// Why a block is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Cause {
+    Steps,
+    /// With the times that are left after this one.
+    Repeat(u8),
+    Hurt,
+    Reaction,
+}
+
+/// What the driver must do before the machine goes on.
+pub(super) enum Next<'p> {
+    /// Roll it, and call [`Machine::take_roll`].
+    Roll(&'p Roll),
+    /// Roll its die, and call [`Machine::enter`].
+    Draw(&'p Table),
+    Change(Change, Sources),
+    /// A unit can pay for a reaction. If it does, call [`Machine::react`].
+    Offer {
+        unit: Place,
+        reaction: usize,
+        price: Price,
+        is_wanted: bool,
+    },
+    Result(Verdict, Saying),
+    Say(Saying),
+    HookBegins {
+        victim: Place,
+    },
+    /// The `hurt` hook is over, and left this in its `amount`.
+    HookEnds(Number),
+    Finished {
+        has_stopped: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Change {
+    Set(Place, Slot, i64),
+    Wound(Place, i64),
+    Heal(Place, i64),
+    Give { on: Place, by: Place, condition: u16, span: Span<i64>, tie: Option<u16> },
+    Clear(Place, u16),
+    Pay(Place, Price),
+}
+
+impl<'p> Machine<'p> {
+    pub(super) fn new(
+        program: &'p Program,
+        gear: Option<&'p Gear>,
+        unit: Place,
+        is_told: bool,
+    ) -> Self {
+        let count = program.vocabulary.variables;
+        let sources = if is_told { vec![Sources::Nobody; count] } else { Vec::new() };
+        let variables =
+            Variables { values: SmallVec::from_elem(Val::ZERO, count), sources, faces: Vec::new() };
+        let (stack, words) = (SmallVec::new(), Vec::new());
+        Self {
+            program,
+            gear,
+            holder: unit,
+            aim: unit,
+            stack,
+            variables,
+            outside: None,
+            words,
+            effort: 0,
+        }
+    }
+
+    /// Begins some steps of the unit's, at its aim.
+    pub(super) fn begin(&mut self, block: BlockId) {
+        self.stack.push(Frame {
+            block,
+            next: 0,
+            cause: Cause::Steps,
+            me: self.holder,
+            them: self.aim,
+        });
+    }
+
+    pub(super) fn set(&mut self, slot: usize, value: Val, sources: Sources) {
+        self.variables.values[slot] = value;
+        if let Some(known) = self.variables.sources.get_mut(slot) {
+            *known = sources;
+        }
+    }
+
+    pub(super) fn set_word(&mut self, slot: usize, text: &str) {
+        let word = Val::word(hash(text));
+        self.set(slot, word, Sources::Nobody);
+        self.words.extend((!self.variables.sources.is_empty()).then(|| (word, text.into())));
+    }
+
+    /// `me` and `them`, as they now are.
+    pub(super) fn pair(&self) -> (Place, Place) {
+        self.stack.last().map_or((self.holder, self.aim), |frame| (frame.me, frame.them))
+    }
+
+    pub(super) fn scope<'g>(&self, game: &'g Game) -> Scope<'g>
+    where
+        'p: 'g,
+    {
+        let ((me, them), who) = (self.pair(), |place: Place| Who::unit(&game.units[place]));
+        Scope {
+            me: who(me),
+            them: who(them),
+            gear: self.gear,
+            holder: who(self.holder),
+            aim: who(self.aim),
+        }
+    }
+
+    pub(super) fn eval(&self, game: &Game) -> Eval<'_> {
+        Eval::new(self.program, Some(&self.variables), game.round())
+    }
+
+    /// Works something out where the machine now stands.
+    #[inline]
+    pub(super) fn read<T>(
+        &mut self,
+        game: &Game,
+        work: impl FnOnce(&mut Eval<'_>, &Scope<'_>) -> T,
+    ) -> T {
+        let mut eval = Eval::new(self.program, Some(&self.variables), game.round());
+        let result = work(&mut eval, &self.scope(game));
+        self.effort += eval.effort();
+        for word in eval.words {
+            if self.words.iter().all(|known| known.0 != word.0) {
+                self.words.push(word);
+            }
+        }
+        result
+    }
+
+    fn number(&mut self, game: &Game, node: &Node) -> Number {
+        self.read(game, |eval, at| eval.number(node, at))
+    }
+
+    fn value(&mut self, game: &Game, node: &Node) -> (Val, Sources) {
+        self.read(game, |eval, at| (eval.value(node, at).settled(), eval.sources))
+    }
+
+    /// Runs until its driver is needed.
+    pub(super) fn run(&mut self, game: &Game) -> Next<'p> {
+        let program = self.program;
+        loop {
+            let Some(frame) = self.stack.last_mut() else {
+                return Next::Finished { has_stopped: false };
+            };
+            let op = program.blocks[frame.block].ops.get(frame.next);
+            frame.next += 1;
+            let next = match op {
+                Some(op) => self.step(op, game),
+                None => self.leave(false),
+            };
+            if let Some(next) = next {
+                return next;
+            }
+        }
+    }
+
+    fn step(&mut self, op: &'p Op, game: &Game) -> Option<Next<'p>> {
+        let (program, (me, them)) = (self.program, self.pair());
+        let place = |whose: Whose| if whose == Whose::Me { me } else { them };
+        let change = |change: Change, sources: Sources| Some(Next::Change(change, sources));
+        match op {
+            Op::Roll(roll) => return Some(Next::Roll(roll)),
+            Op::Let(slot, assign, node) => {
+                let (value, sources) = self.value(game, node);
+                let old = self.variables.sources.get(*slot).copied().unwrap_or_default();
+                match assign {
+                    Assign::To => self.set(*slot, value, sources),
+                    _ => {
+                        let sum = assign.apply(self.variables.values[*slot].floor(), value.floor());
+                        self.set(*slot, Val::whole(sum), sources.and(old));
+                    }
+                }
+            }
+            Op::Set(whose, pool, assign, node) => {
+                let (Number { value, sources }, unit) = (self.number(game, node), place(*whose));
+                let left = game.units[unit].left(*pool).value;
+                return change(
+                    Change::Set(unit, *pool, bounded(assign.apply(left, value))),
+                    sources,
+                );
+            }
+            Op::Hurt(whose, amount, kind) => {
+                let (amount, kind) = (self.number(game, amount), self.value(game, kind));
+                return self.hurt(place(*whose), amount, kind);
+            }
+            Op::Heal(whose, node) => {
+                let Number { value, sources } = self.number(game, node);
+                return change(Change::Heal(place(*whose), bounded(value)), sources)
+                    .filter(|_| value > 0);
+            }
+            Op::Give(gift) => {
+                let Gift { whose, condition, span, tie } = &**gift;
+                let mut length =
+                    |node: &Node| Some(bounded(self.number(game, node).value)).filter(|it| *it > 0);
+                let span = match span {
+                    Span::Open => Span::Open,
+                    Span::Turns(node) => Span::Turns(length(node)?),
+                    Span::Rounds(node) => Span::Rounds(length(node)?),
+                    Span::UntilMyTurn => Span::UntilMyTurn,
+                };
+                let (on, condition, tie) = (place(*whose), *condition, *tie);
+                return change(Change::Give { on, by: me, condition, span, tie }, Sources::Nobody);
+            }
+            Op::Clear(whose, condition) => {
+                let has_it = game.units[place(*whose)].sheet.conditions.contains(condition);
+                return change(Change::Clear(place(*whose), *condition), Sources::Nobody)
+                    .filter(|_| has_it);
+            }
+            Op::Result(verdict, text) => {
+                return Some(Next::Result(*verdict, self.fill(game, text)));
+            }
+            Op::Say(text) => {
+                return Some(self.fill(game, text)).filter(|it| !it.is_empty()).map(Next::Say);
+            }
+            Op::Draw(table, None) => return Some(Next::Draw(&program.tables[*table])),
+            Op::Draw(table, Some(node)) => {
+                let entry = program.tables[*table].entry(self.number(game, node).value)?;
+                return Some(self.enter(entry, game)).filter(|it| !it.is_empty()).map(Next::Say);
+            }
+            Op::Do(block) => self.call(*block, Cause::Steps, (me, them)),
+            Op::Offer(whose, event) => {
+                if self.stack.iter().all(|frame| frame.cause != Cause::Reaction) {
+                    let pair = if *whose == Whose::Me { (me, them) } else { (them, me) };
+                    self.call(*event, Cause::Steps, pair);
+                }
+            }
+            Op::React(index) => return self.offer(*index, game),
+            Op::Stop => return self.leave(true),
+            Op::Unless(test, to) => {
+                if !self.read(game, |eval, at| eval.holds(test, at)) {
+                    self.stack.last_mut()?.next = *to;
+                }
+            }
+            Op::Jump(to) => self.stack.last_mut()?.next = *to,
+            Op::Repeat(count, most, body) => {
+                let times = self.number(game, count).value.clamp(0, (*most).into()) as u8;
+                self.call(*body, Cause::Repeat(times.checked_sub(1)?), (me, them));
+            }
+        }
+        None
+    }
+
+    /// Deals damage from `me`, through the hook unless that is running.
+    pub(super) fn hurt(
+        &mut self,
+        victim: Place,
+        amount: Number,
+        kind: (Val, Sources),
+    ) -> Option<Next<'p>> {
+        if amount.value <= 0 {
+            return None;
+        }
+        let Some(hook) = self.program.hooks.get(Hook::Hurt).filter(|_| self.outside.is_none())
+        else {
+            return Some(Next::Change(
+                Change::Wound(victim, bounded(amount.value)),
+                amount.sources,
+            ));
+        };
+        self.outside = Some([AMOUNT, KIND].map(|slot| self.get(slot)));
+        self.set(AMOUNT, Val::whole(amount.value), amount.sources);
+        self.set(KIND, kind.0, kind.1);
+        self.call(hook, Cause::Hurt, (victim, self.pair().0));
+        Some(Next::HookBegins { victim })
+    }
+
+    /// `die` is what the first dice came to, and `faces` all that were rolled, if they are watched.
+    pub(super) fn take_roll(
+        &mut self,
+        roll: &Roll,
+        total: Number,
+        die: Number,
+        faces: Option<Vec<i64>>,
+    ) {
+        self.set(roll.variable, Val::whole(total.value), total.sources);
+        if roll.variable >= self.program.first_variable() {
+            let slot = roll.variable + 1;
+            self.set(slot, Val::whole(die.value), die.sources);
+            self.variables.faces.retain(|(known, _)| *known != slot);
+            self.variables.faces.extend(faces.map(|faces| (slot, faces)));
+        }
+    }
+
+    /// Begins the steps of a table's entry, and gives its text.
+    pub(super) fn enter(&mut self, entry: &Entry, game: &Game) -> Saying {
+        let saying = self.fill(game, &entry.say);
+        entry.steps.into_iter().for_each(|steps| self.call(steps, Cause::Steps, self.pair()));
+        saying
+    }
+
+    pub(super) fn react(&mut self, reaction: usize) {
+        self.call(self.program.reactions[reaction].steps, Cause::Reaction, self.pair());
+    }
+
+    fn offer(&mut self, index: usize, game: &Game) -> Option<Next<'p>> {
+        let (reaction, place) = (&self.program.reactions[index], self.pair().0);
+        let unit = &game.units[place];
+        if !self.program.has_reaction(unit, reaction) || unit.is_out() || unit.is_down() {
+            return None;
+        }
+        let price = self.read(game, |eval, at| eval.price([&reaction.cost], at));
+        if shortfall(unit, &price).is_some() {
+            return None;
+        }
+        let is_wanted = unit.standing_choice(&reaction.id);
+        let is_wanted =
+            is_wanted.unwrap_or_else(|| self.read(game, |eval, at| eval.holds(&reaction.auto, at)));
+        Some(Next::Offer { unit: place, reaction: index, price, is_wanted })
+    }
+
+    fn call(&mut self, block: BlockId, cause: Cause, (me, them): (Place, Place)) {
+        self.stack.push(Frame { block, next: 0, cause, me, them });
+    }
+
+    /// Ends a block. A `stop` on a repeated line ends the steps that the line stands in.
+    fn leave(&mut self, has_stopped: bool) -> Option<Next<'p>> {
+        let frame = self.stack.pop()?;
+        match frame.cause {
+            Cause::Repeat(_) if has_stopped => return self.leave(true),
+            Cause::Repeat(left @ 1..) => {
+                self.stack.push(Frame { next: 0, cause: Cause::Repeat(left - 1), ..frame });
+            }
+            Cause::Hurt => {
+                let (value, sources) = self.get(AMOUNT);
+                for (slot, (old, whose)) in [AMOUNT, KIND].into_iter().zip(self.outside.take()?) {
+                    self.set(slot, old, whose);
+                }
+                return Some(Next::HookEnds(Number { value: value.floor(), sources }));
+            }
+            _ => {}
+        }
+        self.stack.is_empty().then_some(Next::Finished { has_stopped })
+    }
+
+    pub(super) fn get(&self, slot: usize) -> (Val, Sources) {
+        (self.variables.values[slot], self.variables.sources.get(slot).copied().unwrap_or_default())
+    }
+
+    /// A text with its formulas worked out, or nothing if the play is not told.
+    fn fill(&mut self, game: &Game, text: &Text) -> Saying {
+        let mut saying = Saying::new();
+        for (words, node) in
+            text.iter().take(if self.variables.sources.is_empty() { 0 } else { usize::MAX })
+        {
+            saying.push(Bit::Words(words.clone(), Sources::Nobody));
+            let Some(node) = node else { continue };
+            let listed = self.read(game, |eval, at| (eval.list(node, at).join(", "), eval.sources));
+            let (value, sources) = self.value(game, node);
+            saying.push(match self.words.iter().find(|(word, _)| *word == value) {
+                _ if !listed.0.is_empty() => Bit::Words(listed.0.into(), listed.1),
+                Some((_, word)) => Bit::Words(word.clone(), sources),
+                None => Bit::Number(Number { value: value.floor(), sources }),
+            });
+        }
+        saying
+    }
+}
+
+impl Eval<'_> {
+    /// What some costs come to together. Each is at least 0.
+    pub(super) fn price<'c>(
+        &mut self,
+        costs: impl IntoIterator<Item = &'c Amounts>,
+        at: &Scope<'_>,
+    ) -> Price {
+        let mut price = Price::new();
+        for (pool, node) in costs.into_iter().flatten() {
+            let amount = self.value(node, at).floor().max(0);
+            match price.iter_mut().find(|(known, _)| known == pool) {
+                Some((_, sum)) => *sum = sum.saturating_add(amount),
+                None => price.push((*pool, amount)),
+            }
+        }
+        price
+    }
+}
+
+/// The first part of a price that a unit cannot pay.
+pub(super) fn shortfall(unit: &Unit, price: &Price) -> Option<(Slot, i64)> {
+    price.iter().copied().find(|(pool, amount)| unit.left(*pool).value < *amount)
+}

@@ -1,0 +1,226 @@
+//! A system file's actions, rolls and sentences, in words.
+
+use super::headlines::{CRIT, MISS, blow, hitting, hurting};
+use super::lists::listed;
+use super::rolls::{MOST_FACES, UNKNOWN};
+use super::secrets::Voice;
+use super::{LastRoll, Narrator};
+use crate::ids::Name;
+use crate::model::deed::{Addend, Bit, Doing, Saying, Settled, Worked};
+use crate::model::event::{Act, Scene, Verdict};
+use crate::model::unit::Side;
+use crate::{Line, Tone, UnitId};
+
+const AND_THEN: &str = " · ";
+
+impl Narrator<'_, '_> {
+    pub(super) fn deed_headline(&self, by: UnitId, doing: &Doing) -> (Line, Tone) {
+        let (voice, verdict) = (self.voice, self.passage.verdict);
+        let (name, side) = (voice.name(by), voice.side(by));
+        let only = self.passage.settled.first().filter(|_| doing.targets.len() < 2);
+        let damage = only.filter(|it| it.on.is_some()).and_then(|it| it.damage);
+        let damage = damage.map(|it| voice.for_damage(it)).unwrap_or_default();
+        let has_fumbled = verdict == Some(Verdict::Fumble);
+        let failing =
+            if has_fumbled && side == Side::Players { Tone::Fumble } else { Tone::Failure };
+        match only.and_then(|it| Some((it, it.on.filter(|_| doing.is_attack)?))) {
+            Some((settled, on)) if settled.is_hit() => {
+                let is_crit = verdict == Some(Verdict::Crit);
+                let (emoji, crit) =
+                    if is_crit { (CRIT, "Crit! ") } else { (blow(voice.side(on)), "") };
+                let line = Line::from([emoji, crit, name, " hits ", voice.name(on)].concat());
+                return (line.then(damage), hitting(side, voice.side(on), is_crit));
+            }
+            Some((settled, on)) if settled.is_miss() => {
+                let fumble = if has_fumbled { "Fumble! " } else { "" };
+                return (
+                    Line::from([MISS, fumble, name, " misses ", voice.name(on)].concat())
+                        .then(damage),
+                    failing,
+                );
+            }
+            _ => {}
+        }
+        let mut what = doing.name.to_string();
+        what.extend(doing.stat.iter().map(|stat| format!(" ({})", stat.replace('_', " "))));
+        if doing.targets.iter().any(|target| *target != by) {
+            what += &format!(" on {}", listed(doing.targets.iter().map(|it| voice.name(*it))));
+        }
+        let tone = match verdict {
+            Some(Verdict::Crit) if side == Side::Players => Tone::Crit,
+            Some(Verdict::Crit | Verdict::Hit | Verdict::Success) => hurting(side.other()),
+            Some(Verdict::Miss | Verdict::Failure | Verdict::Fumble) => failing,
+            _ => Tone::Neutral,
+        };
+        let lead = match verdict.filter(|_| only.is_some()) {
+            Some(Verdict::Crit) => "💥 Crit! ",
+            Some(Verdict::Hit) => "✅ Hit: ",
+            Some(Verdict::Success) => "✅ Success: ",
+            Some(Verdict::Partial) => "➖ Partial success: ",
+            Some(Verdict::Miss) => "💨 Miss: ",
+            Some(Verdict::Failure) => "❌ Failure: ",
+            Some(Verdict::Fumble) => "❌ Fumble! ",
+            _ => return (Line::from(format!("{name} uses {what}")).then(damage), tone),
+        };
+        (Line::from(format!("{lead}{name}’s {what}")).then(damage), tone)
+    }
+
+    /// Names what an attack was made with, unless its headline has.
+    pub(super) fn open_deed(&mut self, scene: &Scene) {
+        if let (Scene::Unit(_, Act::Deed(doing)), [only]) = (scene, &self.passage.settled[..])
+            && doing.is_attack
+            && doing.targets.len() == 1
+            && (only.is_hit() || only.is_miss())
+        {
+            self.open_line(Line::from(doing.name.as_str()), self.passage.unit());
+        }
+    }
+
+    pub(super) fn aimed(&mut self, on: UnitId) {
+        self.open_line(Line::new().strong(self.voice.name(on)), Some(on));
+    }
+
+    pub(super) fn set_off(&mut self, unit: UnitId, name: &Name) {
+        let line = Line::new().strong(self.voice.name(unit)).text(format_args!(": {name}"));
+        self.open_line(line, Some(unit));
+    }
+
+    pub(super) fn worked(&mut self, worked: &Worked) {
+        let voice = self.voice;
+        let is_own =
+            matches!(self.last_roll, Some(LastRoll::Steps(Some(unit))) if unit == worked.by);
+        let is_clear = is_own || self.passage.unit() == Some(worked.by);
+        let whose =
+            if is_clear { String::new() } else { format!("{}’s ", voice.name(worked.by)) };
+        let dice = || match worked.addends.first().filter(|first| !first.dice.is_empty()) {
+            Some(first) => {
+                let face = format!("[{}]", first.dice[0].total());
+                voice.hide_or(first.dice_sources, face.into(), || "?".into())
+            }
+            None => "?".into(),
+        };
+        let total =
+            voice.hide_or(worked.total.sources, Line::new().strong(worked.total.value), dice);
+        self.add_to_line(Line::from(format!("{whose}{} ", worked.name)).then(total));
+        voice.unit(worked.by);
+        self.small_print(voice.steps_working(worked));
+    }
+
+    pub(super) fn said(&mut self, saying: &Saying) {
+        let line = self.voice.saying(saying);
+        self.passage.unit().into_iter().for_each(|unit| _ = self.voice.unit(unit));
+        self.say(line);
+    }
+
+    pub(super) fn settled(&mut self, settled: &Settled) {
+        let voice = self.voice;
+        let is_headlined = matches!(self.passage.scene, Some(Scene::Unit(_, Act::Deed(it))) if it.targets.len() < 2);
+        if !is_headlined {
+            let damage = settled
+                .damage
+                .map(|it| voice.number(it, |it| format!("{AND_THEN}{it}\u{a0}damage").into()));
+            let word = settled.verdict.map(verdict_word);
+            match (word, settled.on.filter(|_| !matches!(self.last_roll, Some(LastRoll::Steps(_)))))
+            {
+                (None, _) if damage.is_none() => {}
+                (word, on) => {
+                    on.into_iter().for_each(|on| self.aimed(on));
+                    word.into_iter().for_each(|word| self.add_to_line(word));
+                    damage.into_iter().for_each(|damage| self.go_on(damage));
+                }
+            }
+        }
+        match (settled.text.is_empty(), is_headlined) {
+            (true, _) => {}
+            (false, true) => self.said(&settled.text),
+            (false, false) => self.add_to_line(voice.saying(&settled.text)),
+        }
+    }
+
+    /// Starts a line that rolls go on. `unit` is the one that it names.
+    fn open_line(&mut self, line: Line, unit: Option<UnitId>) {
+        self.passage.unit().into_iter().for_each(|unit| _ = self.voice.unit(unit));
+        self.say(line);
+        self.last_roll = Some(LastRoll::Steps(unit));
+    }
+
+    fn add_to_line(&mut self, more: Line) {
+        if !matches!(self.last_roll, Some(LastRoll::Steps(_))) {
+            return self.open_line(more, None);
+        }
+        self.passage.unit().into_iter().for_each(|unit| _ = self.voice.unit(unit));
+        self.go_on(Line::from(AND_THEN).then(more));
+    }
+}
+
+impl Voice<'_> {
+    /// A sentence, with a question mark for each part that its reader may not know.
+    fn saying(&self, saying: &Saying) -> Line {
+        saying.iter().fold(Line::new(), |line, bit| {
+            let (sources, text) = match bit {
+                Bit::Words(words, sources) => (*sources, Line::from(words.as_str())),
+                Bit::Number(number) => (number.sources, Line::new().text(number.value)),
+            };
+            line.then(self.hide_or(sources, text, || "?".into()))
+        })
+    }
+
+    /// `swing 1d20 [8] +7 bonus`. A plain number has none.
+    fn steps_working(&self, worked: &Worked) -> Line {
+        if matches!(&worked.addends[..], [only] if only.dice.is_empty()) {
+            return Line::new();
+        }
+        let terms =
+            worked.addends.iter().enumerate().map(|(index, it)| self.addend(it, index == 0));
+        let line = terms.fold(Line::from(worked.name.as_str()), Line::then);
+        line.then(self.hide_or(worked.total.sources, Line::new(), || format!(" {UNKNOWN}").into()))
+    }
+
+    fn addend(&self, addend: &Addend, is_first: bool) -> Line {
+        let label =
+            if addend.label.is_empty() { String::new() } else { format!(" {}", addend.label) };
+        if addend.dice.is_empty() {
+            return self.number(addend.amount, |amount| match amount {
+                0 if !is_first => Line::new(),
+                _ if is_first => format!(" {amount}{label}").into(),
+                _ => format!(" {amount:+}{label}").into(),
+            });
+        }
+        let each = addend.dice.iter().map(|rolled| match rolled.dice_count() {
+            count if count > MOST_FACES => {
+                format!("{} [{count} dice] = {}", rolled.expr(), rolled.total()).into()
+            }
+            _ => Line::from(rolled),
+        });
+        let sign = if addend.is_taken_off {
+            " - "
+        } else if is_first {
+            " "
+        } else {
+            " + "
+        };
+        let dice = self.hide(addend.dice_sources, Line::from(sign).then(Line::join(each, ", ")));
+        dice.then(self.number(addend.amount, |amount| {
+            match addend.is_only_dice() {
+                true => Line::new(),
+                false => format!(
+                    " → {}",
+                    if addend.is_taken_off { amount.saturating_neg() } else { amount }
+                )
+                .into(),
+            }
+        }))
+    }
+}
+
+fn verdict_word(verdict: Verdict) -> Line {
+    match verdict {
+        Verdict::Crit => Line::new().good("crit"),
+        Verdict::Hit => Line::new().good("hit"),
+        Verdict::Success | Verdict::Victory => Line::new().good("success"),
+        Verdict::Partial => "partial".into(),
+        Verdict::Miss => Line::new().bad("miss"),
+        Verdict::Failure | Verdict::Defeat => Line::new().bad("failure"),
+        Verdict::Fumble => Line::new().bad("fumble"),
+    }
+}
