@@ -8,11 +8,20 @@ use volley_dice::{Fair, Source};
 
 use crate::table::{Server, messages};
 
-const SYSTEMS: [&str; 5] = ["titan", "opposed", "destiny", "powerquest", "drakensang"];
-const FIGHTS: u64 = 3;
+/// Each with how many fights are played in it.
+const SYSTEMS: [(&str, u64); 7] = [
+    ("titan", 3),
+    ("opposed", 3),
+    ("destiny", 3),
+    ("powerquest", 3),
+    ("drakensang", 3),
+    ("barrow", 2),
+    ("skirmish", 2),
+];
 const STEPS: usize = 120;
 
 /// `U` stands for a unit, `T` a template, `W` a weapon or an ability, `S` a stat and `N` a number.
+/// `O`, `R` and `C` stand for what autocomplete offers: an action, a reaction and a condition.
 const LINES: &[&str] = &[
     "/attack U",
     "/attack U",
@@ -28,6 +37,13 @@ const LINES: &[&str] = &[
     "/support",
     "/use W",
     "/use W U",
+    "/do W U",
+    "/do W U, U",
+    "/do O",
+    "/do O",
+    "/react R",
+    "/effect U C",
+    "/effect U C turns=N",
     "/check S N",
     "/loot",
     "/rest",
@@ -147,6 +163,14 @@ impl Dice {
                 'T' => {
                     server.complete("/add ").iter().take(9).map(|it| it.text().to_owned()).collect()
                 }
+                'O' | 'R' | 'C' => {
+                    let (typed, offered) =
+                        (line.split_once(' ').unwrap().1, server.complete(&line));
+                    offered
+                        .iter()
+                        .filter_map(|it| Some(it.text().strip_prefix(typed)?.into()))
+                        .collect()
+                }
                 'W' => stats()
                     .filter_map(|(_, it)| it.as_array())
                     .flatten()
@@ -165,10 +189,12 @@ impl Dice {
 /// Plays random fights, and hands `check` each line with the server before and after it.
 fn play(mut check: impl FnMut(&str, &Server, &mut Server, &Outcome)) {
     for (system, seed) in
-        SYSTEMS.iter().flat_map(|system| (0..FIGHTS).map(move |seed| (system, seed)))
+        SYSTEMS.iter().flat_map(|(system, fights)| (0..*fights).map(move |seed| (system, seed)))
     {
         let mut dice = Dice(Fair::new(&[seed as u8; 32], system));
         let mut server = Server::new(seed).with(&[
+            "/pack import barrow.toml",
+            "/pack import skirmish.toml",
             &format!("/fight start {system}"),
             "ann: /join",
             "bob: /join",
@@ -220,17 +246,20 @@ fn no_command_breaks_the_table() {
             for (name, max) in unit["stats"].as_object().unwrap() {
                 let Some(pool) = name.strip_prefix("max_") else { continue };
                 let left = unit["stats"][pool].as_i64().unwrap();
-                assert!((0..=max.as_i64().unwrap()).contains(&left), "{line}: {unit}");
+                // A system file's pool with no maximum shows one of 0.
+                let is_endless = max == 0 && table["system"] == "barrow";
+                assert!(
+                    left >= 0 && (is_endless || left <= max.as_i64().unwrap()),
+                    "{line}: {unit}"
+                );
             }
         }
         let stands =
             |name: &Value| units.iter().any(|unit| unit["name"] == *name && unit["out"] == false);
         assert!(up.iter().all(stands), "{line}: {table}");
     });
-    assert!(
-        accepted > SYSTEMS.len() * FIGHTS as usize * STEPS / 4,
-        "only {accepted} lines were legal"
-    );
+    let fights: u64 = SYSTEMS.iter().map(|(_, fights)| fights).sum();
+    assert!(accepted > fights as usize * STEPS / 4, "only {accepted} lines were legal");
 }
 
 #[test]

@@ -5,7 +5,7 @@
 //! LABEL` (the oldest), `ann: complete /text`, `wait 5h`, `downtime 5h` (nothing fires until its
 //! end), `clock-back 5h`, `channel NAME` or `thread NAME`. It must be accepted unless `refused`
 //! follows. The indented lines after an input check it: see [`Played::check`]. Words are compared
-//! in any case.
+//! in any case. After `/pack import`, indented lines that start with `|` are the file.
 
 use serde_json::Value;
 use volley_commands::{Input, Message, Outcome, Place, Request, Timestamp, parse_duration};
@@ -44,7 +44,12 @@ fn play(lines: &[(usize, &str)]) -> Result<(), String> {
     let mut server = Server::new(1);
     for step in lines.chunk_by(|_, next| next.1.starts_with(' ')) {
         let (number, input) = step[0];
-        let played = Played::new(&mut server, input).map_err(|why| format!("{number}: {why}"))?;
+        let file: Vec<&str> =
+            step[1..].iter().map_while(|(_, line)| line.trim_start().strip_prefix('|')).collect();
+        let played = match file.is_empty() {
+            true => Played::new(&mut server, input).map_err(|why| format!("{number}: {why}"))?,
+            false => Played::import(&mut server, input, &file),
+        };
         let expects_refusal = step.iter().any(|(_, check)| check.trim() == "refused");
         if played.outcomes.iter().any(Outcome::is_refusal) != expects_refusal {
             return Err(format!(
@@ -52,7 +57,7 @@ fn play(lines: &[(usize, &str)]) -> Result<(), String> {
                 played.text
             ));
         }
-        for (number, check) in &step[1..] {
+        for (number, check) in &step[1 + file.len()..] {
             if !played.check(&server, check.trim()) {
                 return Err(format!(
                     "{number}: {input}\nfails `{}`:\n{}\n{}",
@@ -123,6 +128,14 @@ impl Played {
         let said =
             || outcomes.iter().map(|outcome| server.text(outcome)).collect::<Vec<_>>().join("\n\n");
         Ok(Self { text: offered.unwrap_or_else(said), table: server.table(who), outcomes })
+    }
+
+    fn import(server: &mut Server, line: &str, file: &[&str]) -> Self {
+        let (who, text) = speaker(line);
+        let name = text.strip_prefix("/pack import ").unwrap_or("pack.toml");
+        let lines = file.iter().map(|line| format!("{}\n", line.strip_prefix(' ').unwrap_or(line)));
+        let outcome = server.attach(who, name, lines.collect::<String>().into_bytes());
+        Self { text: server.text(&outcome), table: server.table(who), outcomes: vec![outcome] }
     }
 
     /// The table is as the speaker may see it. `Goblin 2.hp = 7` checks a stat.

@@ -7,7 +7,8 @@ use crate::table::{Server, messages};
 const MARKERS: [&str; 2] = ["86753", "zyxqu"];
 
 /// Each system, with a foe and its stats. The marker leaves room for sums to change the last digit.
-const FOES: [(&str, &str); 5] = [
+const FOES: [(&str, &str); 6] = [
+    ("barrow", "wight hp=867535 aim=-867535 guard=867535 hide=867535 wits=867535 dread=867535"),
     ("titan", "stompa hull=867535 shields=867535 dc=-867535 speed=867535"),
     (
         "opposed",
@@ -51,7 +52,8 @@ const TEXTS: [&str; 22] = [
 
 fn table_with_secrets(system: &str, foe: &str) -> Server {
     let (template, stats) = foe.split_once(' ').unwrap();
-    Server::new(7).with(&[
+    let import = ["/pack import barrow.toml"];
+    Server::new(7).with(if system == "barrow" { &import } else { &[] }).with(&[
         &format!("/fight start {system}"),
         "ann: /join as Ada",
         "/set ada max_hp=9000 hp=9000",

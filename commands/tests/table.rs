@@ -88,14 +88,26 @@ impl Server {
     }
 
     /// Plays `/command`, `ann: /command` or `ann: an ordinary post`.
+    ///
+    /// `/pack import NAME` attaches the file of that name in `commands/tests/files`.
     pub fn say(&mut self, line: &str) -> Outcome {
         let (who, text) = speaker(line);
+        let name = text.strip_prefix("/pack import ");
+        let path = name.map(|name| repository().join("commands/tests/files").join(name));
+        if let Some((name, bytes)) = name.zip(path.and_then(|path| std::fs::read(path).ok())) {
+            return self.attach(who, name, bytes);
+        }
         let input = match text.starts_with('/') {
             true => Input::Line(text.into()),
             false => Input::Post { id: self.requests.to_string(), text: text.into(), asked: false },
         };
         let request = self.request(who, input);
         self.run(&request)
+    }
+
+    pub fn attach(&mut self, who: &str, name: &str, bytes: Vec<u8>) -> Outcome {
+        let request = self.request(who, Input::Line("/pack import".into()));
+        self.run(&request.with_file(name, bytes))
     }
 
     /// Moves the clock on, and runs what falls due, each at its own time.

@@ -8,9 +8,9 @@ use serde_json::Value;
 use volley_dice::{Fair, Source};
 
 use self::pair::{Leaks, Pair, Step, points};
-use self::systems::{DESTINY, DRAKENSANG, OPPOSED, POWERQUEST, System, TITAN};
+use self::systems::{BARROW, DESTINY, DRAKENSANG, OPPOSED, POWERQUEST, System, TITAN};
 
-const SYSTEMS: [&System; 5] = [&TITAN, &OPPOSED, &DESTINY, &POWERQUEST, &DRAKENSANG];
+const SYSTEMS: [&System; 6] = [&TITAN, &OPPOSED, &DESTINY, &POWERQUEST, &DRAKENSANG, &BARROW];
 
 /// Enough for each probe to be tried.
 const STEPS: usize = 90;
@@ -223,6 +223,11 @@ fn powerquest() {
 #[test]
 fn drakensang() {
     play_at_random(&DRAKENSANG);
+}
+
+#[test]
+fn a_system_file() {
+    play_at_random(&BARROW);
 }
 
 /// Ada and a Grunt in round 0, with a reserve at the first table and none at the second.

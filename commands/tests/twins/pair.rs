@@ -47,7 +47,14 @@ pub enum Step {
 
 impl Pair {
     pub fn new(seed: u64) -> Self {
-        let tables = [Server::new(seed), Server::new(seed)];
+        let tables = [0, 1].map(|_| {
+            let mut server = Server::new(seed);
+            // In a channel of its own, so that the entries of the tables are numbered from 1.
+            let place = std::mem::replace(&mut server.place, Place::new("server", "library"));
+            server = server.with(&["/pack import barrow.toml"]);
+            server.place = place;
+            server
+        });
         Self { tables, views: Default::default(), seed, script: Vec::new() }
     }
 

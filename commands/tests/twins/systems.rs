@@ -152,3 +152,32 @@ pub const DRAKENSANG: System = System {
         "/use potion as foe",
     ],
 };
+
+pub const BARROW: System = System {
+    id: "barrow",
+    templates: ["warden", "wight", "hound"],
+    secrets: &[
+        "/set foe aim=±{50|70} guard=∓{60|80} wits={1|3} hide={0|1} build={lean|hulking}",
+        "/set ally aim=±{50|70} guard=∓{60|80} hide={0|1} dread={3|5} max_embers={40|60}",
+        "/set ally embers={30|50} shrugs={none|cold}",
+        "/set ada max_embers=90 embers=90",
+        "/give foe {sling|brand}",
+        "/give ally spear off",
+        "/give ally spear harm={1d8|2d6+1}",
+        "/give ally salve off",
+        "/give ally salve harm={1d4|3}",
+        "bob: /react parry {always|auto}",
+    ],
+    actions: &[
+        "ann: /attack spear foe bold",
+        "ann: /do brand foe, grunt",
+        "ann: /use salve ally",
+        "bob: /attack spear grunt",
+        "bob: /do brand foe",
+        "bob: /use salve",
+        "bob: /do listen",
+        "bob: /check dread 900",
+        "/attack spear ally as foe",
+        "/effect foe mired rounds={50|70}",
+    ],
+};

@@ -8,7 +8,7 @@ use super::machine::{Change, Machine, Place, Price, shortfall};
 use super::program::{ActionCode, Program};
 use super::run::Run;
 use super::value::Val;
-use super::vocabulary::{FIRST_OPTION, GOAL, MOD, STAT, STAT_NAME, spelt};
+use super::vocabulary::{GOAL, MOD, STAT, STAT_NAME, option_slot, spelt};
 use crate::ids::Name;
 use crate::model::action::{Action, Aim, Extras, Means, Strike, Verb};
 use crate::model::deed::{Doing, Settled};
@@ -199,7 +199,7 @@ impl Program {
             else {
                 illegal!("“{}” has no meaning in {}.", Blank::Word(typed.into()), &self.book.title);
             };
-            machine.set(FIRST_OPTION + index, Val::whole(1), Sources::Nobody);
+            machine.set(option_slot(index), Val::whole(1), Sources::Nobody);
         }
         Ok(machine)
     }
@@ -231,10 +231,10 @@ impl Program {
                 _ if targets[..index].contains(id) => illegal!("{} is named twice.", target),
                 _ if target.is_out() => illegal!("{} is already {}.", target, &game.schema().out),
                 (Some(Targeting::Foe), true) => {
-                    illegal!("{} is for a foe, and {} is none.", name, target)
+                    illegal!("{} is used on foes, and {} is not one.", name, target)
                 }
                 (Some(Targeting::Ally), false) => {
-                    illegal!("{} is for an ally, and {} is none.", name, target)
+                    illegal!("{} is used on allies, and {} is not one.", name, target)
                 }
                 (_, false) if !action.begins_fight() && game.schema().order != Order::Free => {
                     game.check_running()?
@@ -248,12 +248,21 @@ impl Program {
         scopes.extend(targets.is_empty().then(|| Scope::alone(me, means.gear)));
         if code.needs.as_ref().is_some_and(|needs| scopes.iter().any(|at| !eval.holds(needs, at))) {
             let rule = self.book.actions.iter().zip(&self.actions).find(|(_, it)| it.id == code.id);
-            let needs =
-                rule.map(|(written, _)| Name::new(&written.rule.needs.text)).unwrap_or_default();
-            illegal!("{} cannot be used now. It needs: {}.", name, &needs);
+            match rule.map(|(written, _)| (&written.rule.needs.text, &written.rule.unless)) {
+                Some((needs, why)) if why.is_empty() => {
+                    illegal!("{} cannot be used now. It needs: {}.", name, &Name::new(needs))
+                }
+                rule => {
+                    let why = rule.map(|(_, why)| Name::new(why)).unwrap_or_default();
+                    illegal!("{} cannot be used now. {}", name, &why)
+                }
+            }
         }
-        if let Some((pool, amount)) = shortfall(unit, &means.price(&mut eval, &scopes[0])) {
-            let (cost, left) = (unit.own(amount), unit.left(pool));
+        if let Some((pool, value)) = shortfall(unit, &means.price(&mut eval, &scopes[0])) {
+            // It may have been worked out from the stats of a hidden target.
+            eval.is_told = true;
+            let (_, sources) = eval.sourced(|eval| means.price(eval, &scopes[0]));
+            let (cost, left) = (Number { value, sources }.chosen_by(unit.id), unit.left(pool));
             illegal!(
                 "{} costs {} {}, and {} has {}.",
                 name,

@@ -11,9 +11,7 @@ use super::program::{ActionCode, Condition, Entry, Holding, Hooks, Program, Reac
 use super::stats::FromFile;
 use super::tree::Node;
 use super::value::hash;
-use super::vocabulary::{
-    FIRST_OPTION, Meaning, STAT, STAT_NAME, Sort, Vocabulary, place_of, spelt,
-};
+use super::vocabulary::{Meaning, STAT, STAT_NAME, Sort, Vocabulary, option_slot, place_of, spelt};
 use super::{gear, limits};
 use crate::ids::Name;
 use crate::model::event::Verdict;
@@ -54,6 +52,7 @@ pub(crate) fn compile(book: Rulebook) -> (System, Vec<Mistake>) {
         mistakes.add(cause, "let total = 0");
     }
     limits::check(&mut program, &mut mistakes);
+    program.moving_pools = program.find_moving_pools();
     for index in 0..program.actions.len() {
         let ActionCode { first, steps, .. } = program.actions[index];
         let ops = program.own_ops(first.into_iter().chain([steps]).collect());
@@ -77,12 +76,11 @@ fn learn(program: &Program, findings: &Findings) -> Vocabulary {
     for (name, sort, is_roll) in &findings.variables {
         let (slot, is_rolled) = (names.variables, *is_roll);
         match names.meanings.get_mut(name) {
-            Some(Meaning::Variable { sort: known, is_roll, slot }) => {
+            Some(Meaning::Variable { sort: known, is_roll, .. }) => {
                 *known = known.or(*sort);
-                // Those that are given have no slot for a `.die`.
-                *is_roll |= is_rolled && *slot >= program.first_variable();
+                *is_roll |= is_rolled;
             }
-            None if slot < program.first_variable() + 2 * MAX_VARIABLES => {
+            None if slot < option_slot(program.book.options.len() + MAX_VARIABLES) => {
                 let meaning = Meaning::Variable { slot, sort: *sort, is_roll: is_rolled };
                 names.meanings.insert(name.clone(), meaning);
                 names.variables += 2;
@@ -105,9 +103,20 @@ fn learn(program: &Program, findings: &Findings) -> Vocabulary {
 }
 
 impl Program {
-    /// The first slot after the variables that are given.
-    pub(super) fn first_variable(&self) -> usize {
-        FIRST_OPTION + self.book.options.len()
+    /// The pools whose maximum reads a pool or a condition, each after those that it reads.
+    fn find_moving_pools(&self) -> Vec<Slot> {
+        let mut moving: Vec<Slot> = Vec::new();
+        for slot in &self.working_order {
+            let moves = |node: &Node| match node {
+                Node::Stat(_, read) | Node::Maximum(_, read) => moving.contains(read),
+                _ => matches!(node, Node::Pool(..) | Node::Has(..) | Node::Named(..)),
+            };
+            if self.stats[slot.0].formula().is_some_and(|it| it.any(moves)) {
+                moving.push(*slot);
+            }
+        }
+        moving.retain(|slot| matches!(self.stats[slot.0], Holding::Pool { .. }));
+        moving
     }
 
     /// The operations of some blocks, and of the shared steps and the entries that those run.
@@ -178,6 +187,7 @@ impl<'a> Pass<'a> {
             unrolled: std::mem::take(&mut findings.unrolled),
             reads_round: findings.reads_round,
             allowance: 0,
+            moving_pools: Vec::new(),
             liveness: OnceLock::new(),
             quiet,
             stats,
@@ -225,7 +235,7 @@ impl<'a> Pass<'a> {
         match &entry.rule {
             Preset::Word(word) => Holding::Word(Node::word(word)),
             Preset::List(words) => Holding::List(words.clone()),
-            Preset::Formula(it) => {
+            Preset::Formula(it) | Preset::Within(it, ..) => {
                 match self.sorted(it, &format!("{section}.{}", entry.key()), wanted) {
                     (node, Sort::WORD) => Holding::Word(node),
                     (node, _) => Holding::Number(node),

@@ -6,7 +6,7 @@ use super::parse::{is_dice, is_name_letter};
 use super::program::{Holding, Program};
 use super::tree::Node;
 use super::vocabulary::{
-    AMOUNT, FIRST_OPTION, GOAL, KEYWORDS, KIND, MOD, Meaning, STAT, Sort, Vocabulary, spelt,
+    AMOUNT, GOAL, KEYWORDS, KIND, MOD, Meaning, STAT, Sort, Vocabulary, option_slot, spelt,
 };
 use crate::ids::Name;
 use crate::model::action::VerbKind;
@@ -72,7 +72,7 @@ pub(super) fn vocabulary(book: &Rulebook, mistakes: &mut Mistakes) -> Vocabulary
     for (index, condition) in (0..).zip(&book.conditions) {
         declare("conditions", &condition.id, Meaning::Condition(index), &[]);
     }
-    for (slot, option) in (FIRST_OPTION..).zip(&book.options) {
+    for (slot, option) in (0..).map(option_slot).zip(&book.options) {
         declare("system.options", option, variable(slot, Sort::NUMBER), &OF_ACTIONS);
     }
     for field in &book.fields {
@@ -91,7 +91,7 @@ pub(super) fn vocabulary(book: &Rulebook, mistakes: &mut Mistakes) -> Vocabulary
     for event in book.reactions.iter().map(|reaction| spelt(&reaction.rule.when.text)) {
         names.events.extend((!names.events.contains(&event)).then_some(event));
     }
-    names.variables = FIRST_OPTION + book.options.len();
+    names.variables = option_slot(book.options.len());
     check_counts(book, mistakes);
     names
 }
@@ -119,7 +119,7 @@ fn is_name(name: &str) -> bool {
 /// That of a formula is found as it is read.
 fn sort(preset: &Preset) -> Sort {
     match preset {
-        Preset::Formula(_) => Sort::UNKNOWN,
+        Preset::Formula(_) | Preset::Within(..) => Sort::UNKNOWN,
         Preset::Word(_) => Sort::WORD,
         Preset::List(_) => Sort::LIST,
     }
@@ -138,12 +138,18 @@ pub(super) fn schema(program: &Program) -> Schema {
         described(pool, Kind::Gauge { refill: rule.refill, has_max: !rule.max.is_empty() }, about)
     });
     let stats = book.stats.iter().zip(&program.stats[book.pools.len()..]).map(|(stat, holding)| {
-        let written = if let Preset::Formula(source) = &stat.rule { &source.text } else { "" };
+        let (written, bounds) = match &stat.rule {
+            Preset::Formula(source) => (source.text.as_str(), None),
+            Preset::Within(source, least, most) => (source.text.as_str(), Some((*least, *most))),
+            _ => ("", None),
+        };
         let is_flag = ["true", "false"].contains(&written.to_lowercase().as_str());
         let kind = match holding {
-            Holding::Number(node) => {
-                Kind::Score { is_flag, formula: node.constant().is_none().then(|| written.into()) }
-            }
+            Holding::Number(node) => Kind::Score {
+                is_flag,
+                bounds,
+                formula: node.constant().is_none().then(|| written.into()),
+            },
             other => kind(other),
         };
         described(stat, kind, "a stat")

@@ -146,7 +146,9 @@ impl Program {
         let Some(pool) = self.book.pools.get(index) else {
             let default =
                 match self.book.stats.get(index - self.book.pools.len()).map(|it| &it.rule) {
-                    Some(Preset::Formula(source)) => source.text.clone(),
+                    Some(Preset::Formula(source) | Preset::Within(source, ..)) => {
+                        source.text.clone()
+                    }
                     Some(Preset::Word(word)) => word.to_string(),
                     Some(Preset::List(words)) if !words.is_empty() => words.join(", "),
                     _ => return Vec::new(),

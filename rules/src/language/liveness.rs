@@ -96,10 +96,7 @@ impl Liveness {
             |slot: usize| [&mut ahead.reads, &mut ahead.keeps].map(|it| it.set(slot, false));
         let (mut reads, called) = (Slots::default(), |block: BlockId| self.0[block][0].reads);
         match op {
-            Op::Roll(roll) => {
-                let slots = if roll.variable < program.first_variable() { 1 } else { 2 };
-                (roll.variable..roll.variable + slots).for_each(|slot| _ = forget(slot));
-            }
+            Op::Roll(roll) => _ = [roll.variable, roll.variable + 1].map(forget),
             Op::Let(slot, Assign::To, _) => _ = forget(*slot),
             Op::Let(slot, ..) => reads.set(*slot, true),
             Op::Do(block) | Op::Offer(_, block) => reads = called(*block),

@@ -236,10 +236,13 @@ impl<'p> Machine<'p> {
             Op::Set(whose, pool, assign, node) => {
                 let (Number { value, sources }, unit) = (self.number(game, node), place(*whose));
                 let left = game.units[unit].left(*pool).value;
-                return change(
-                    Change::Set(unit, *pool, bounded(assign.apply(left, value))),
-                    sources,
-                );
+                let to = bounded(assign.apply(left, value));
+                // However the hook deals its damage, an effect's temporary health takes it first.
+                let is_damage = self.outside.is_some() && *pool == program.health && to < left;
+                return match is_damage && game.units[unit].temporary_health() > 0 {
+                    true => change(Change::Wound(unit, left - to), sources),
+                    false => change(Change::Set(unit, *pool, to), sources),
+                };
             }
             Op::Hurt(whose, amount, kind) => {
                 let (amount, kind) = (self.number(game, amount), self.value(game, kind));
@@ -335,12 +338,10 @@ impl<'p> Machine<'p> {
         faces: Option<Vec<i64>>,
     ) {
         self.set(roll.variable, Val::whole(total.value), total.sources);
-        if roll.variable >= self.program.first_variable() {
-            let slot = roll.variable + 1;
-            self.set(slot, Val::whole(die.value), die.sources);
-            self.variables.faces.retain(|(known, _)| *known != slot);
-            self.variables.faces.extend(faces.map(|faces| (slot, faces)));
-        }
+        let slot = roll.variable + 1;
+        self.set(slot, Val::whole(die.value), die.sources);
+        self.variables.faces.retain(|(known, _)| *known != slot);
+        self.variables.faces.extend(faces.map(|faces| (slot, faces)));
     }
 
     /// Begins the steps of a table's entry, and gives its text.
@@ -419,7 +420,7 @@ impl<'p> Machine<'p> {
 }
 
 impl Eval<'_> {
-    /// What some costs come to together. Each is at least 0.
+    /// What some costs come to together. One that is 0 or less is left out.
     pub(super) fn price<'c>(
         &mut self,
         costs: impl IntoIterator<Item = &'c Amounts>,
@@ -430,6 +431,7 @@ impl Eval<'_> {
             let amount = self.value(node, at).floor().max(0);
             match price.iter_mut().find(|(known, _)| known == pool) {
                 Some((_, sum)) => *sum = sum.saturating_add(amount),
+                None if amount == 0 => {}
                 None => price.push((*pool, amount)),
             }
         }

@@ -135,8 +135,7 @@ impl<'p> Search<'p> {
         match &program.blocks[frame.block].ops[frame.next - 1] {
             Op::Roll(roll) => {
                 let live = branch.machine.live(0, self.steps_after(&branch), self.always_live);
-                let has_die =
-                    roll.variable >= program.first_variable() && live.has(roll.variable + 1);
+                let has_die = live.has(roll.variable + 1);
                 let at = (&branch.machine, &self.worlds[branch.world]);
                 for (outcome, also) in
                     spread::of_roll(at, (roll, has_die), &mut self.known, &mut self.work)?

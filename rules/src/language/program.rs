@@ -31,6 +31,8 @@ pub(crate) struct Program {
     pub(super) fields_by_word: HashMap<i64, usize>,
     pub(super) health: Slot,
     pub(super) quiet: Vec<Slot>,
+    /// Those whose maximum steps can change.
+    pub(super) moving_pools: Vec<Slot>,
     /// The stat that lists a unit's reactions, if the system has any.
     pub(super) reactions_stat: Option<Slot>,
     pub(super) order: Node,

@@ -246,9 +246,9 @@ impl Program {
     fn rest(&self, play: &mut Resolver<'_>, id: UnitId) -> Result<(), Illegal> {
         play.begin_act(id, Act::Rest);
         let schema = Arc::clone(&play.game.system.schema);
-        for pool in
-            schema.pools().filter(|pool| *pool == self.health || schema.refill(*pool).is_some())
-        {
+        let refills = |pool: &Slot| *pool == self.health || schema.refill(*pool).is_some();
+        // One pool's maximum may follow another.
+        for pool in self.working_order.iter().copied().filter(refills) {
             let unit = play.game.get(id)?;
             let by = unit.figure(pool).left(0) - unit.left(pool).value;
             if by != 0 {

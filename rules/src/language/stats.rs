@@ -225,6 +225,10 @@ impl Formulas for FromFile {
         self.0.describe_deeds(unit)
     }
 
+    fn moving_pools(&self) -> &[Slot] {
+        &self.0.moving_pools
+    }
+
     fn is_quiet(&self, stat: Slot) -> bool {
         self.0.quiet.contains(&stat)
     }

@@ -6,13 +6,19 @@ use crate::ids::Name;
 use crate::model::field::Slot;
 
 /// The variables that every action or hook is given, by slot. The options follow them.
+///
+/// Every variable has two slots, since a roll may set it. The second of `stat` is its name.
 pub(super) const MOD: usize = 0;
-pub(super) const STAT: usize = 1;
-pub(super) const STAT_NAME: usize = 2;
-pub(super) const GOAL: usize = 3;
-pub(super) const AMOUNT: usize = 4;
-pub(super) const KIND: usize = 5;
-pub(super) const FIRST_OPTION: usize = 6;
+pub(super) const STAT: usize = 2;
+pub(super) const STAT_NAME: usize = STAT + 1;
+pub(super) const GOAL: usize = 4;
+pub(super) const AMOUNT: usize = 6;
+pub(super) const KIND: usize = 8;
+
+/// The slot of an option. That after the last is the first for a file's own variables.
+pub(super) const fn option_slot(index: usize) -> usize {
+    KIND + 2 * (index + 1)
+}
 
 /// The words that formulas are made of, and that nothing can be called.
 pub(super) const KEYWORDS: [&str; 11] =

@@ -3,6 +3,7 @@
 use super::effect::Effect;
 use super::number::Term;
 use super::phrase::{Blank, Illegal, illegal};
+use super::sheet::Written;
 use super::unit::{Phase, TurnState, Unit};
 use crate::names::is_same;
 
@@ -79,11 +80,12 @@ impl Unit {
             let is_late = new.turns.is_some() && round.turn != TurnState::Waiting;
             round.fresh += usize::from(is_late || round.fresh > 0);
         }
-        self.change_sheet(|sheet| {
+        let swap = |sheet: &mut Written| {
             let old = index.map(|index| sheet.effects.remove(index));
             sheet.effects.extend(new);
             old
-        })
+        };
+        self.keeping_levels(|_, _| false, |unit| unit.change_sheet(swap))
     }
 
     /// The place of the next effect that has yet to count this round's turn.

@@ -12,6 +12,7 @@ use crate::ids::Name;
 use crate::names::excerpt;
 use crate::position::decimal;
 use crate::refusal::refuse;
+use crate::text::capitalised;
 use crate::{Names, Refusal};
 
 /// A field's place in its list. Rules read by slot, and only storage and typing use names.
@@ -65,6 +66,8 @@ pub(crate) enum Kind {
     /// A system file's number, which its `formula` works out unless a unit has its own.
     Score {
         is_flag: bool,
+        /// The least and the most that a unit's own can be.
+        bounds: Option<(i64, i64)>,
         formula: Option<Name>,
     },
     /// A system file's pool. What a unit gives is its maximum, or where it has none its start.
@@ -210,6 +213,11 @@ impl Field {
             Kind::Optional => Value::Number(whole(name, typed, -MAX_NUMBER, MAX_NUMBER)?),
             Kind::Formula | Kind::Score { .. } if typed.eq_ignore_ascii_case("none") => {
                 return Ok(None);
+            }
+            Kind::Score { bounds: Some((least, most)), .. } => {
+                let about = capitalised(&self.about);
+                let number = whole(name, typed, *least, *most);
+                Value::Number(number.map_err(|why| Refusal::new(format!("{why} {about}.")))?)
             }
             Kind::Score { is_flag, .. } => Value::Number(match value::flag(name, typed) {
                 Ok(flag) => flag.into(),

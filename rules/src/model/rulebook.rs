@@ -64,6 +64,8 @@ pub(crate) struct Named<T> {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Preset {
     Formula(Source),
+    /// With the least and the most that a unit's own number can be.
+    Within(Source, i64, i64),
     Word(Name),
     List(Vec<Name>),
 }
@@ -110,6 +112,9 @@ pub(crate) struct ActionRule {
     pub(crate) cost: Amounts,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) needs: Source,
+    /// What is said when that fails.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) unless: String,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) first: Source,
     pub(crate) steps: Source,
@@ -212,7 +217,7 @@ impl Rulebook {
         let amounts = |it: &Amounts| it.iter().map(|(to, by)| text(to) + text(by)).sum::<usize>();
         let hooks = |it: &Hooks| it.iter().map(|(_, steps)| text(steps)).sum::<usize>();
         let preset = |preset: &Preset| match preset {
-            Preset::Formula(source) => text(source),
+            Preset::Formula(source) | Preset::Within(source, ..) => text(source),
             Preset::Word(word) => word.len(),
             Preset::List(words) => words.iter().map(|word| 3 + word.len()).sum(),
         };
@@ -224,6 +229,7 @@ impl Rulebook {
             + section(&self.pools, |pool| text(&pool.max))
             + section(&self.actions, |it| {
                 amounts(&it.cost)
+                    + it.unless.len()
                     + [&it.needs, &it.first, &it.steps, &it.ends_turn]
                         .map(text)
                         .iter()

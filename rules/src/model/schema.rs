@@ -112,6 +112,11 @@ pub(crate) trait Formulas:
         Vec::new()
     }
 
+    /// The pools whose maximum follows other pools or conditions, each after those that it reads.
+    fn moving_pools(&self) -> &[Slot] {
+        &[]
+    }
+
     /// Whether a stat or a pool is only bookkeeping.
     fn is_quiet(&self, _stat: Slot) -> bool {
         false

@@ -380,8 +380,30 @@ impl Unit {
 
     /// Puts each pool whose time has come back to its start.
     pub(crate) fn refill(&mut self, is_due: impl Fn(Refill) -> bool) {
-        let schema = &self.sheet.schema;
-        self.lost.0.retain(|(pool, _)| !schema.refill(*pool).is_some_and(&is_due));
+        let is_due = |schema: &Schema, pool: Slot| schema.refill(pool).is_some_and(&is_due);
+        self.keeping_levels(is_due, |Self { lost, sheet, .. }| {
+            lost.0.retain(|(pool, _)| !is_due(&sheet.schema, *pool));
+        });
+    }
+
+    /// Makes a change that may move the maximum of a system file's pool, and keeps what is left of
+    /// each such pool, unless it `is_changed` itself.
+    #[inline]
+    pub(super) fn keeping_levels<T>(
+        &mut self,
+        is_changed: impl Fn(&Schema, Slot) -> bool,
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let schema = self.schema();
+        let moving = schema.formulas.as_ref().map_or(&[][..], |it| it.moving_pools());
+        if moving.is_empty() {
+            return change(self);
+        }
+        let kept = moving.iter().filter(|pool| !is_changed(schema, **pool));
+        let levels: Vec<(Slot, i64)> = kept.map(|pool| (*pool, self.left(*pool).value)).collect();
+        let result = change(self);
+        levels.into_iter().for_each(|(pool, left)| self.put_left(pool, left));
+        result
     }
 
     /// Whether its owner has said that it always takes a reaction, or never does.
@@ -411,6 +433,10 @@ impl Unit {
 
     /// Sets what is left of a pool, within its bounds.
     pub(crate) fn set_left(&mut self, pool: Slot, left: i64) {
+        self.keeping_levels(|_, other| other == pool, |unit| unit.put_left(pool, left));
+    }
+
+    fn put_left(&mut self, pool: Slot, left: i64) {
         let figure = self.figure(pool);
         self.lost.set(pool, figure.start - left.clamp(0, figure.ceiling()));
     }
@@ -428,7 +454,10 @@ impl Unit {
             let formulas = schema.formulas.as_ref().filter(|_| self.is_out());
             let stays =
                 |it: &Effect| it.outlasts_fight() || formulas.is_some_and(|all| all.keeps_out(it));
-            self.change_sheet(|sheet| sheet.effects.retain(stays));
+            self.keeping_levels(
+                |_, _| false,
+                |it| it.change_sheet(|sheet| sheet.effects.retain(stays)),
+            );
             // One of them may have lowered its maximum, and that comes back as room, not health.
             if was_out {
                 self.set_left(self.schema().health, 0);

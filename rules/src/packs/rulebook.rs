@@ -62,8 +62,8 @@ impl RulebookReader<'_> {
             "quiet",
         ];
         self.parts(system, &mut book, &keys, &heading)?;
-        book.stats = self.section(root, "stats", Self::preset)?;
-        book.fields = self.section(root, "fields", Self::preset)?;
+        book.stats = self.section(root, "stats", |reader, node| reader.preset(node, true))?;
+        book.fields = self.section(root, "fields", |reader, node| reader.preset(node, false))?;
         book.pools = self.section(root, "pools", Self::pool)?;
         if book.pools.iter().all(|pool| spelt(pool.key()) != spelt(&book.health.text)) {
             let rule =
@@ -161,21 +161,39 @@ impl RulebookReader<'_> {
         Ok(entry)
     }
 
-    fn preset(&mut self, node: &Node) -> Result<Named<Preset>, Stopped> {
+    fn preset(&mut self, node: &Node, is_stat: bool) -> Result<Named<Preset>, Stopped> {
         let zero = || Preset::Formula(Source::new("0", node.line()));
         if node.entries().is_err() {
             return Ok(named(node, self.faults.or_note(preset(node))?.unwrap_or_else(zero)));
         }
-        self.entry(node, zero(), &["word", "value"], &|rule, node| {
-            *rule = match node.name() {
-                "word" => {
-                    Preset::Word(value::word("word", &node.text()?).map_err(|why| node.error(why))?)
+        let (keys, widest) = (["word", "value", "min", "max"], (-MAX_NUMBER, MAX_NUMBER));
+        let Named { id, name, about, rule } =
+            self.entry(node, (zero(), widest), &keys, &|(rule, (least, most)), node| {
+                match node.name() {
+                    "word" => {
+                        let word = value::word("word", &node.text()?);
+                        *rule = Preset::Word(word.map_err(|why| node.error(why))?);
+                    }
+                    "value" => *rule = preset(node)?,
+                    "min" => *least = number(node, -MAX_NUMBER, *most)?,
+                    "max" => *most = number(node, *least, MAX_NUMBER)?,
+                    _ => return Ok(false),
                 }
-                "value" => preset(node)?,
-                _ => return Ok(false),
-            };
-            Ok(true)
-        })
+                Ok(true)
+            })?;
+        let rule = match rule {
+            (rule, bounds) if bounds == widest => rule,
+            (Preset::Formula(source), (least, most)) if is_stat => {
+                Preset::Within(source, least, most)
+            }
+            (rule, _) => {
+                let fault = node.error("Only a stat that is a number has a min and a max.");
+                self.faults
+                    .add(fault.with(Fix::Example("might = { value = 2, max = 5 }".into())))?;
+                rule
+            }
+        };
+        Ok(Named { id, name, about, rule })
     }
 
     fn pool(&mut self, node: &Node) -> Result<Named<PoolRule>, Stopped> {
@@ -201,7 +219,7 @@ impl RulebookReader<'_> {
     }
 
     fn action(&mut self, node: &Node) -> Result<Named<ActionRule>, Stopped> {
-        let keys = ["target", "targets", "cost", "needs", "first", "steps", "ends_turn"];
+        let keys = ["target", "targets", "cost", "needs", "unless", "first", "steps", "ends_turn"];
         let kinds = [
             ("foe", Some(Targeting::Foe)),
             ("ally", Some(Targeting::Ally)),
@@ -218,6 +236,7 @@ impl RulebookReader<'_> {
                     "targets" => rule.targets = number(node, 1, MAX_TARGETS)? as usize,
                     "cost" => rule.cost = amounts(node, "cost = { mana = 1 }")?,
                     "needs" => rule.needs = formula(node)?,
+                    "unless" => rule.unless = prose(node)?,
                     "first" => rule.first = node.source()?,
                     "steps" => rule.steps = node.source()?,
                     "ends_turn" => rule.ends_turn = formula(node)?,

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod balance;
+mod files;
 mod limits;
 mod minds;
 mod odds;

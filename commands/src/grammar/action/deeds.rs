@@ -143,6 +143,14 @@ impl Phrase<'_> {
             if !is_whole(best) && self.read_other(game, actor, reading)? {
                 continue;
             }
+            // An option may be short for what is typed, as `adv` is for `advantage`.
+            let is_short = |it: &&str| it.len() > 2 && fold(word.text).starts_with(*it);
+            let short = || game.rules().action_options().filter(is_short).max_by_key(|it| it.len());
+            if let Some(option) = best.or(unit).is_none().then(short).flatten() {
+                reading.extras.options.push(option.to_owned());
+                self.rest.take(1);
+                continue;
+            }
             // One target too many is refused by the rules, which say how many there may be.
             let Some(((length, _), part)) = best.or(unit) else {
                 let typed = self.rest.take(self.rest.slip_length(&self.units, usize::MAX));

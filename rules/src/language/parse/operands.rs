@@ -65,6 +65,12 @@ impl Parser<'_> {
             }
             "true" => (Node::whole(1), Sort::NUMBER),
             "false" => (Node::whole(0), Sort::NUMBER),
+            // As a GM types a field's value.
+            yes @ ("yes" | "no")
+                if self.vocabulary.meaning(word).is_none() && self.text.trim() == word =>
+            {
+                (Node::whole((yes == "yes").into()), Sort::NUMBER)
+            }
             _ => self.name(None, word)?,
         };
         let is_unrolled = matches!(self.setting, Setting::Plain | Setting::State);
