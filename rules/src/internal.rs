@@ -163,6 +163,11 @@ impl System {
         self.schema.rulebook().is_some()
     }
 
+    /// Whether its file leaves the stats and the units to the table.
+    pub fn is_freeform(&self) -> bool {
+        self.schema.rulebook().is_some_and(|book| book.is_freeform)
+    }
+
     /// The `trust` that its tables have until a GM sets one, if it names any.
     pub fn default_trust(&self) -> Option<&str> {
         self.schema.rulebook()?.trust.as_deref()

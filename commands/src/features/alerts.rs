@@ -31,6 +31,9 @@ pub(crate) fn tell_of_falls(tx: &mut Transaction<'_>) {
 /// Play that `has_carried_on` by itself may have stopped at a unit that has only now lost its player.
 pub(crate) fn tell_who_is_up(tx: &mut Transaction<'_>, has_carried_on: bool) {
     let Transaction { cx, reply, progress, .. } = tx;
+    if cx.game().has_no_turns() {
+        return;
+    }
     let asker = cx.request.member.as_ref().map(|member| &member.id);
     let (mut players, mut for_gms, mut others): (Vec<(&MemberId, &Unit)>, Vec<&Unit>, Vec<&Unit>) =
         Default::default();

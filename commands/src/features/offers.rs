@@ -56,7 +56,10 @@ pub(crate) fn aimed(attack: &str, foe: &Unit) -> String {
 /// Tells the member what they can do now, with buttons.
 pub(crate) fn tell_member(cx: &Context<'_>, reply: &mut Reply) {
     let (own, viewer) = (cx.own_units(), cx.viewer());
-    if let Some(unit) = own.iter().find(|unit| unit.is_up() && !unit.is_shared()) {
+    if cx.game().has_no_turns() && cx.game().has_fight() && own.iter().any(|it| it.is_active()) {
+        reply.say("There are no turns: you may act at any time.");
+        reply.buttons.extend(buttons(cx, with_no_turns(cx, None), &viewer));
+    } else if let Some(unit) = own.iter().find(|unit| unit.is_up() && !unit.is_shared()) {
         let offers = for_turn(cx, unit, None);
         reply.say(Line::new().strong("It is your turn."));
         let lines = offers.iter().filter_map(|offer| offer.typed(cx, &viewer));
@@ -120,6 +123,7 @@ fn buttons(cx: &Context<'_>, mut offers: Vec<Offer>, viewer: &Viewer) -> Vec<But
 fn for_table(cx: &Context<'_>, act: Option<Act>) -> Vec<Offer> {
     let game = cx.game();
     let mut offers = match (game.has_fight(), game.is_running()) {
+        (true, _) if game.has_no_turns() => with_no_turns(cx, act),
         (_, true) => during_a_fight(cx, act),
         (true, _) => before_a_fight(game),
         (false, _) => after_a_fight(game),
@@ -143,6 +147,17 @@ fn during_a_fight(cx: &Context<'_>, act: Option<Act>) -> Vec<Offer> {
         [only] => vec![more(), Offer::new(END_TURN, DONE).by(only)],
         _ => for_party(cx, &players, target),
     }
+}
+
+/// Anyone may act at any time, so every button is for whoever presses it.
+fn with_no_turns(cx: &Context<'_>, act: Option<Act>) -> Vec<Offer> {
+    let mut players = sight::side(cx.game(), Side::Players, &Viewer::Public);
+    players.retain(|unit| unit.is_active() && !unit.is_automatic() && !unit.is_shared());
+    let target = act.and_then(|act| act.target);
+    let mut offers = if players.is_empty() { Vec::new() } else { for_party(cx, &players, target) };
+    offers.retain(|offer| offer.command != DONE);
+    offers.extend((!cx.game().is_running()).then(|| Offer::new("Join", JOIN)));
+    offers
 }
 
 fn for_turn(cx: &Context<'_>, unit: &Unit, target: Option<UnitId>) -> Vec<Offer> {
@@ -177,7 +192,8 @@ fn for_party(cx: &Context<'_>, units: &[&Unit], target: Option<UnitId>) -> Vec<O
 pub(crate) fn attack_of_presser(cx: &Context<'_>, line: &str) -> String {
     let (game, target) = (cx.game(), CommandName::split(line).map_or("", |(_, text)| text));
     let likeliest = || {
-        let unit = actor::choose(cx, None, "", &cx.viewer()).ok().filter(|unit| unit.is_up())?;
+        let unit = actor::choose(cx, None, "", &cx.viewer()).ok();
+        let unit = unit.filter(|unit| unit.is_up() || game.has_no_turns())?;
         let foe = game.unit(cx.unit_names().pick(target).ok()?).ok()?;
         let (_, action) = options::attacks(game, unit, foe).next()?;
         Some(ATTACK.with(Offer::attack("", &action).by(unit).whole_text()))

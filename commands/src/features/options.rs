@@ -101,7 +101,7 @@ pub(crate) fn stances(game: &Game, unit: &Unit) -> impl Iterator<Item = Offer> {
     let all = [(Verb::Shields, "Shields", SHIELDS), (Verb::Support, "Support", SUPPORT)];
     let legal = all.into_iter().filter(|(verb, ..)| game.allows(unit, &Action::new(verb.clone())));
     let mut deeds = game.deeds(unit).unwrap_or_default();
-    deeds.retain(|deed| deed.targets == 0 && !deed.takes_stat);
+    deeds.retain(|deed| !deed.needs_target && !deed.takes_stat);
     let deeds =
         deeds.into_iter().filter_map(|deed| deed_on(game, unit, &deed, &[], deed.name.clone()));
     legal.map(|(_, label, command)| Offer::new(label, command)).chain(deeds.take(MOST_STANCES))
@@ -128,7 +128,7 @@ fn deeds(game: &Game, unit: &Unit, deeds: &[Deed]) -> Vec<Offer> {
     for deed in deeds {
         let name = &deed.name;
         let offer = |targets: &[UnitId], label: String| deed_on(game, unit, deed, targets, label);
-        match (deed.targets == 0).then(|| offer(&[], name.clone())).flatten() {
+        match (!deed.needs_target).then(|| offer(&[], name.clone())).flatten() {
             Some(_) if deed.takes_stat => {
                 let with_stat = |(stat, ..): (&String, &str, &str)| {
                     let text = format!("{} {}", deed.id, stat.replace(' ', "_"));
@@ -139,9 +139,9 @@ fn deeds(game: &Game, unit: &Unit, deeds: &[Deed]) -> Vec<Offer> {
             plain => offers.extend(plain),
         }
         let (units, noun) = if deed.is_for_foes { (&foes, "foes") } else { (&friends, "allies") };
-        let able = units
-            .iter()
-            .filter(|it| deed.targets > 1 && offer(&[it.id()], String::new()).is_some());
+        let is_for_several = deed.needs_target && deed.targets > 1;
+        let able =
+            units.iter().filter(|it| is_for_several && offer(&[it.id()], String::new()).is_some());
         let all: Vec<UnitId> =
             able.take(deed.targets.min(MOST_TARGETS)).map(|it| it.id()).collect();
         offers.extend(

@@ -26,7 +26,7 @@ pub(crate) fn attack(action: &Action) -> String {
     }
     words.extend(action.targets().iter().map(UnitId::to_string));
     if let Some(extras) = &action.extras {
-        words.extend(extras.stat.iter().chain(&extras.options).cloned());
+        words.extend(extras.stat.iter().chain(&extras.dice).chain(&extras.options).cloned());
         words.extend(extras.goal.map(|goal| format!("vs {goal}")));
     }
     let using: Vec<&str> = action.using.iter().map(|usage| usage.parts().0).collect();

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::code::Roll;
 use super::eval::{Eval, Scope, Who};
 use super::gear::Gear;
 use super::machine::{Change, Machine, Place, Price, shortfall};
@@ -31,12 +32,14 @@ pub struct Deed {
     pub name: String,
     /// Whether it is gear.
     pub is_gear: bool,
-    /// Whether it may name a foe.
+    /// Whether it is an attack when it names a foe.
     pub is_for_foes: bool,
     /// Whether it may name its user or an ally.
     pub is_for_friends: bool,
     /// The most targets that it may name.
     pub targets: usize,
+    /// Whether it must name one.
+    pub needs_target: bool,
     /// Whether it reads a stat that the line names.
     pub takes_stat: bool,
     /// Whether it can be taken when it is not its unit's turn.
@@ -107,6 +110,7 @@ impl Program {
                 is_for_foes: means.is_attack(),
                 is_for_friends: matches!(code.target, Some(Targeting::Ally | Targeting::Any)),
                 targets: code.target.map_or(0, |_| code.targets),
+                needs_target: code.target.is_some_and(|it| it != Targeting::Optional),
                 takes_stat: code.reads_stat,
                 is_free: code.target.is_none() && !costs && code.ends_turn.constant() == Some(0),
             }));
@@ -126,7 +130,7 @@ impl Program {
             let aim = match means.code.target {
                 Some(Targeting::Foe | Targeting::Any) => Aim::Foe,
                 Some(Targeting::Ally) => Aim::Friend,
-                None => Aim::Oneself,
+                None | Some(Targeting::Optional) => Aim::Oneself,
             };
             if arms.iter().all(|arm| arm.id != *means.id) {
                 let range = self.reach(unit, &means);
@@ -204,6 +208,15 @@ impl Program {
         Ok(machine)
     }
 
+    /// The roll that sets `goal`, if dice were typed for it.
+    pub(super) fn typed_roll(&self, action: &Action) -> Result<Option<Roll>, Illegal> {
+        let Some(dice) = action.extras.as_ref().and_then(|extras| extras.dice.as_ref()) else {
+            return Ok(None);
+        };
+        let (name, formula) = (Name::new_static("roll"), self.typed_formula(dice)?);
+        Ok(Some(Roll { variable: GOAL, name, formula }))
+    }
+
     pub(super) fn check_deed(
         &self,
         game: &Game,
@@ -214,6 +227,7 @@ impl Program {
         let (code, name) = (means.code, means.name);
         match (code.target, targets.len()) {
             (None, 1..) => illegal!("{} takes no target.", name),
+            (Some(Targeting::Optional), 0) => {}
             (Some(_), 0) => illegal!("{} needs a target.", name),
             (_, count) if count > code.targets => {
                 let most = Blank::Counted(Number::open(code.targets as i64), "target");
@@ -221,6 +235,7 @@ impl Program {
             }
             _ => {}
         }
+        self.typed_roll(action)?;
         let machine = self.machine((unit, 0), &means, action, false)?;
         let mut eval = Eval::new(self, Some(&machine.variables), game.round());
         let (me, range) = (Who::unit(unit), unit.position.and_then(|_| self.reach(unit, &means)));
@@ -307,6 +322,7 @@ impl Program {
 
         let (first_aim, health) = (machine.aim, play.game.units[machine.aim].health().0);
         let mut run = Run::new(play, machine);
+        self.typed_roll(action)?.iter().try_for_each(|roll| run.roll(roll))?;
         let has_stopped = means.code.first.map_or(Ok(false), |first| {
             run.machine.begin(first);
             run.finish()
@@ -331,15 +347,15 @@ impl Program {
             Self::settle_target(&mut run, means.code, on, lost);
         }
         let Run { play, mut machine, .. } = run;
-        if !play.game.is_running() || play.game.schema().order == Order::Free {
-            play.refill_quietly(actor, |refill| refill <= Refill::Round)
-        } else if play.game.get(actor)?.is_up()
+        if play.game.get(actor)?.is_up()
             && machine.read(play.game, |it, at| it.holds(&means.code.ends_turn, at))
         {
-            play.end_turn(actor)
-        } else {
-            Ok(())
+            play.end_turn(actor)?;
         }
+        if !play.game.is_running() || play.game.schema().order == Order::Free {
+            play.refill_quietly(actor, |refill| refill <= Refill::Round)?;
+        }
+        Ok(())
     }
 
     /// Notes how an action went for a target. `lost` is the health that the first has lost.

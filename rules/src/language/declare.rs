@@ -143,7 +143,7 @@ pub(super) fn schema(program: &Program) -> Schema {
             Preset::Within(source, least, most) => (source.text.as_str(), Some((*least, *most))),
             _ => ("", None),
         };
-        let is_flag = ["true", "false"].contains(&written.to_lowercase().as_str());
+        let is_flag = stat.rule.is_flag();
         let kind = match holding {
             Holding::Number(node) => Kind::Score {
                 is_flag,
@@ -187,13 +187,13 @@ pub(super) fn schema(program: &Program) -> Schema {
         mind,
         out: "out".into(),
         things: vec![(Category::Gear, Fields::new(fields))],
-        options: Fields::new(book.house_order.then_some(order)),
-        house_rules: Vec::from_iter(book.house_order.then_some(ORDER)),
+        options: Fields::new(book.is_freeform.then_some(order)),
+        house_rules: Vec::from_iter(book.is_freeform.then_some(ORDER)),
         order: match spelt(&book.order.text).as_str() {
             SIDES => Order::Sides,
             NO_ORDER => Order::Free,
             _ => Order::Scores {
-                is_rolled: book.house_order || program.order.has_dice(),
+                is_rolled: book.is_freeform || program.order.has_dice(),
                 rolls_off: false,
             },
         },

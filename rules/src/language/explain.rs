@@ -4,13 +4,14 @@ use super::declare::{NO_ORDER, SIDES};
 use super::eval::{Eval, Scope, Who};
 use super::gear::DOES;
 use super::program::Program;
-use super::tree::{Node, Whose};
+use super::tree::{Node, Term, Whose};
 use super::vocabulary::spelt;
 use crate::Line;
 use crate::ids::Name;
 use crate::model::field::{Category, Slot};
 use crate::model::rulebook::{self, ActionRule, Hook, Named, Preset, Refill, Targeting};
 use crate::model::source::Source;
+use crate::model::thing::Thing;
 use crate::model::unit::Unit;
 use crate::model::value::Value;
 use crate::names::id_of;
@@ -94,7 +95,7 @@ impl Program {
         let about = match rule {
             Rule::Action(index) => {
                 let Named { about, rule, .. } = &book.actions[index];
-                lines = action(rule);
+                lines = self.action_lines(rule);
                 lines.push(match &self.actions[index] {
                     code if code.is_through_gear => "It is used through gear.".into(),
                     code => Line::from("Type it as ").code(&code.id).plain("."),
@@ -170,48 +171,96 @@ impl Program {
 
     /// For a sheet: each piece of a unit's gear with what its fields come to, and then its actions.
     pub(super) fn describe_deeds(&self, unit: &Unit) -> Vec<(Name, Vec<String>)> {
-        let (mut deeds, mut actions): (Vec<(Name, Vec<String>)>, _) = (Vec::new(), Vec::new());
-        for choice in self.means(unit) {
-            let Some(thing) =
-                unit.sheet.thing(Category::Gear, choice.id).filter(|_| choice.gear.is_some())
-            else {
-                actions.push(choice.id.to_string());
-                continue;
-            };
-            let fact = |(Slot(index), written): (Slot, &Value)| {
-                let name = thing.props.name(Slot(index)).replace('_', " ");
-                let node =
-                    self.fields.get(index).and_then(|_| self.field(choice.gear, index).formula());
-                let mut eval = Eval::new(self, None, unit.round.number);
-                let value =
-                    node.map(|node| eval.value(node, &Scope::alone(Who::unit(unit), choice.gear)));
-                let is_known =
-                    !eval.has_met_dice && !node.is_some_and(|it| it.any(depends_on_action));
-                let number = value
-                    .filter(|it| is_known && it.as_word().is_none())
-                    .map(|it| it.floor().to_string());
-                (name != DOES).then(|| {
-                    format!(
-                        "{name}\u{a0}{}",
-                        number.unwrap_or_else(|| written.to_string().replace(" = ", " "))
-                    )
-                })
-            };
-            if deeds.iter().all(|(name, _)| name != choice.name) {
-                deeds.push((
-                    choice.name.clone(),
-                    thing.props.all_given().filter_map(fact).collect(),
-                ));
+        let mut deeds: Vec<(Name, Vec<String>)> = Vec::new();
+        for thing in unit.sheet.things(Category::Gear) {
+            let fact =
+                |(slot, written): (Slot, &Value)| self.describe_field(unit, thing, slot, written);
+            if deeds.iter().all(|(name, _)| *name != thing.name) {
+                deeds
+                    .push((thing.name.clone(), thing.props.all_given().filter_map(fact).collect()));
             }
         }
+        let bare = self.means(unit).filter(|choice| choice.gear.is_none());
+        let actions: Vec<String> = bare.map(|choice| choice.id.to_string()).collect();
         deeds.extend((!actions.is_empty()).then(|| (Name::new_static("actions"), actions)));
         deeds
+    }
+
+    /// A field with the unit's own numbers put in: `damage 1d8+4`, or for one that is true its name.
+    fn describe_field(
+        &self,
+        unit: &Unit,
+        thing: &Thing,
+        Slot(index): Slot,
+        written: &Value,
+    ) -> Option<String> {
+        let (name, gear) = (thing.props.name(Slot(index)).replace('_', " "), self.gear(thing));
+        let known = |node: &Node| {
+            let mut eval = Eval::new(self, None, unit.round.number);
+            let value = eval.value(node, &Scope::alone(Who::unit(unit), gear));
+            let is_known = !eval.has_met_dice && !node.any(depends_on_action);
+            (is_known && value.as_word().is_none()).then(|| value.floor())
+        };
+        let folded = |terms: &[Term]| {
+            let (mut text, mut sum) = (String::new(), 0_i64);
+            for Term { is_taken_off, label, node } in terms {
+                match (known(node), is_taken_off) {
+                    (Some(number), true) => sum = sum.saturating_sub(number),
+                    (Some(number), false) => sum = sum.saturating_add(number),
+                    (None, _) if label.is_empty() => return None,
+                    (None, _) => text.extend([if *is_taken_off { "-" } else { "+" }, label]),
+                }
+            }
+            text.extend((sum != 0).then(|| format!("{sum:+}")));
+            Some(text.trim_start_matches('+').to_owned())
+        };
+        let is_flag = self.book.fields.get(index).is_some_and(|field| field.rule.is_flag());
+        let node = self.fields.get(index).and_then(|_| self.field(gear, index).formula());
+        let shown = match (node, node.and_then(known)) {
+            _ if name == DOES => return None,
+            (_, Some(number)) if is_flag => return (number != 0).then_some(name),
+            (_, Some(number)) => Some(number.to_string()),
+            (Some(sum @ Node::Sum(terms)), _) if !sum.has_fractions() => folded(terms),
+            _ => None,
+        };
+        let shown = shown.unwrap_or_else(|| written.to_string().replace(" = ", " "));
+        Some(format!("{name}\u{a0}{shown}"))
+    }
+
+    fn action_lines(&self, rule: &ActionRule) -> Vec<Line> {
+        let target = rule.target.map(|target| {
+            let (one, many) = match target {
+                Targeting::Foe => ("a foe", "foes"),
+                Targeting::Ally => ("oneself or an ally", "allies, oneself among them"),
+                Targeting::Any => ("any unit", "units"),
+                Targeting::Optional => ("any unit, or none", "units, or none"),
+            };
+            let words = if rule.targets > 1 {
+                format!("up to {} {many}", rule.targets)
+            } else {
+                one.to_owned()
+            };
+            label("Target").text(words)
+        });
+        let ending = match rule.ends_turn.text.to_lowercase().as_str() {
+            _ if spelt(&self.book.order.text) == NO_ORDER => None,
+            "" | "true" => Some("It ends the turn.".into()),
+            "false" => Some("The turn goes on.".into()),
+            _ => fact("Ends the turn if", &rule.ends_turn),
+        };
+        let facts = [target, amounts("Costs", &rule.cost), fact("Needs", &rule.needs), ending];
+        facts
+            .into_iter()
+            .flatten()
+            .chain(steps("First", &rule.first))
+            .chain(steps("Steps", &rule.steps))
+            .collect()
     }
 
     /// What the action with this id does, for the page of some gear.
     pub(crate) fn explain_action(&self, id: &str) -> Vec<Line> {
         let index = self.actions.iter().position(|action| action.id == id_of(id));
-        index.map(|index| action(&self.book.actions[index].rule)).unwrap_or_default()
+        index.map(|index| self.action_lines(&self.book.actions[index].rule)).unwrap_or_default()
     }
 }
 
@@ -224,34 +273,6 @@ fn depends_on_action(node: &Node) -> bool {
             | Node::Pool(Whose::Them, _)
             | Node::Has(Whose::Them, _)
     )
-}
-
-fn action(rule: &ActionRule) -> Vec<Line> {
-    let target = rule.target.map(|target| {
-        let (one, many) = match target {
-            Targeting::Foe => ("a foe", "foes"),
-            Targeting::Ally => ("oneself or an ally", "allies, oneself among them"),
-            Targeting::Any => ("any unit", "units"),
-        };
-        let words = if rule.targets > 1 {
-            format!("up to {} {many}", rule.targets)
-        } else {
-            one.to_owned()
-        };
-        label("Target").text(words)
-    });
-    let ending = match rule.ends_turn.text.to_lowercase().as_str() {
-        "" | "true" => Some("It ends the turn.".into()),
-        "false" => Some("The turn goes on.".into()),
-        _ => fact("Ends the turn if", &rule.ends_turn),
-    };
-    let facts = [target, amounts("Costs", &rule.cost), fact("Needs", &rule.needs), ending];
-    facts
-        .into_iter()
-        .flatten()
-        .chain(steps("First", &rule.first))
-        .chain(steps("Steps", &rule.steps))
-        .collect()
 }
 
 fn moment(hook: Hook) -> &'static str {

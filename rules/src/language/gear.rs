@@ -70,7 +70,11 @@ impl Program {
                 (Some(Holding::List(_)), Value::List(words)) => Holding::List(words.clone()),
                 (Some(Holding::Word(_)), _) => Holding::Word(Node::word(&text)),
                 (Some(_), _) => {
-                    let setting = if key == RANGE { Setting::State } else { Setting::Rolled };
+                    let setting = match key {
+                        RANGE => Setting::State,
+                        _ if self.book.is_freeform => Setting::Typed,
+                        _ => Setting::Rolled,
+                    };
                     let wanted = (setting, Sort::NUMBER);
                     Holding::Number(parse::formula(&text, wanted, vocabulary, &mut findings).0)
                 }

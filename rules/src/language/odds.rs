@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use smallvec::SmallVec;
 
-use super::code::{BlockId, Op};
+use super::code::{BlockId, Op, Roll};
 use super::liveness::Slots;
 use super::machine::{Cause, Change, Frame, Machine, Next};
 use super::program::{ActionCode, Program};
@@ -101,7 +101,7 @@ impl Program {
             known: Known::default(),
             work: Work(allowed),
         };
-        let paid = search.run(machine, payment);
+        let paid = search.run(machine, payment, self.typed_roll(action)?);
         budget.think((allowed - search.work.0).div_ceil(THOUGHT));
         let health = |world: usize| search.worlds[world].units[aim].health().0;
         let ending = |paid: usize, (world, is_hit): (usize, bool)| {
@@ -116,13 +116,20 @@ impl Program {
 
 impl<'p> Search<'p> {
     /// Follows every branch. Gives the game as it was once the cost was paid.
-    fn run(&mut self, mut machine: Machine<'p>, payment: Change) -> Option<usize> {
+    fn run(
+        &mut self,
+        mut machine: Machine<'p>,
+        payment: Change,
+        typed: Option<Roll>,
+    ) -> Option<usize> {
         let world = self.changed(0, payment)?;
         machine.begin(self.code.first.unwrap_or(self.code.steps));
-        self.follow(
-            Branch { machine, has_begun_steps: self.code.first.is_none(), world, is_hit: false },
-            1.0,
-        )?;
+        let has_begun_steps = self.code.first.is_none();
+        let branch = Branch { machine, has_begun_steps, world, is_hit: false };
+        match typed {
+            Some(roll) => self.fork_on(&roll, &branch, 1.0)?,
+            None => self.follow(branch, 1.0)?,
+        }
         while let Some((state, chance)) = self.waiting.pop_first() {
             self.fork(self.branch(state), chance)?;
         }
@@ -133,19 +140,7 @@ impl<'p> Search<'p> {
     fn fork(&mut self, branch: Branch<'p>, chance: f64) -> Option<()> {
         let (program, frame) = (self.program, branch.machine.stack.last()?);
         match &program.blocks[frame.block].ops[frame.next - 1] {
-            Op::Roll(roll) => {
-                let live = branch.machine.live(0, self.steps_after(&branch), self.always_live);
-                let has_die = live.has(roll.variable + 1);
-                let at = (&branch.machine, &self.worlds[branch.world]);
-                for (outcome, also) in
-                    spread::of_roll(at, (roll, has_die), &mut self.known, &mut self.work)?
-                {
-                    let (mut next, die) = (branch.clone(), Number::open(outcome.die.unwrap_or(0)));
-                    let faces = Some(outcome.faces).filter(|faces| !faces.is_empty());
-                    next.machine.take_roll(roll, Number::open(outcome.total), die, faces);
-                    self.follow(next, chance * also)?;
-                }
-            }
+            Op::Roll(roll) => self.fork_on(roll, &branch, chance)?,
             Op::Draw(table, _) => {
                 let table = &program.tables[*table];
                 self.work.spend(u64::from(table.sides) * table.entries.len() as u64)?;
@@ -163,6 +158,21 @@ impl<'p> Search<'p> {
                 }
             }
             _ => return None,
+        }
+        Some(())
+    }
+
+    fn fork_on(&mut self, roll: &Roll, branch: &Branch<'p>, chance: f64) -> Option<()> {
+        let live = branch.machine.live(0, self.steps_after(branch), self.always_live);
+        let has_die = live.has(roll.variable + 1);
+        let at = (&branch.machine, &self.worlds[branch.world]);
+        for (outcome, also) in
+            spread::of_roll(at, (roll, has_die), &mut self.known, &mut self.work)?
+        {
+            let (mut next, die) = (branch.clone(), Number::open(outcome.die.unwrap_or(0)));
+            let faces = Some(outcome.faces).filter(|faces| !faces.is_empty());
+            next.machine.take_roll(roll, Number::open(outcome.total), die, faces);
+            self.follow(next, chance * also)?;
         }
         Some(())
     }

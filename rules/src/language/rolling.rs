@@ -141,6 +141,12 @@ impl<'a> Eval<'a> {
         visit: Visit<'_, 'a>,
     ) {
         let (program, before) = (self.program, self.sources);
+        let is_rolled = |node: &Node| match node {
+            Node::Field(index) => {
+                program.field(at.gear, *index).formula().is_some_and(Node::has_dice)
+            }
+            _ => matches!(node, Node::Dice(_)),
+        };
         match node {
             Node::Sum(terms) if !node.has_fractions() => {
                 for term in terms {
@@ -152,13 +158,14 @@ impl<'a> Eval<'a> {
                     );
                 }
             }
-            Node::If(nodes) if !nodes[0].has_dice() && nodes[1..].iter().any(Node::has_dice) => {
+            Node::If(nodes)
+                if nodes[1..].iter().any(|side| side.any(is_rolled))
+                    && !self.meets_dice(&nodes[0], at) =>
+            {
                 let taken = self.choose(nodes, at);
                 self.each_term((is_taken_off, &Name::default()), taken, at, visit);
             }
-            Node::Field(index)
-                if program.field(at.gear, *index).formula().is_some_and(Node::has_dice) =>
-            {
+            Node::Field(index) if is_rolled(node) => {
                 self.in_field(*index, at, |eval, node, at| {
                     eval.each_term((is_taken_off, &Name::default()), node, at, visit);
                 });
@@ -166,6 +173,15 @@ impl<'a> Eval<'a> {
             _ => visit(self, (is_taken_off, label), node, at),
         }
         self.sources = before;
+    }
+
+    /// Whether a formula would roll dice, perhaps by way of a field or of what is added to a stat.
+    fn meets_dice(&mut self, node: &Node, at: &Scope<'_>) -> bool {
+        let (roller, sources) = (self.roller.take(), self.sources);
+        let had_met_dice = std::mem::take(&mut self.has_met_dice);
+        self.value(node, at);
+        (self.roller, self.sources) = (roller, sources);
+        std::mem::replace(&mut self.has_met_dice, had_met_dice)
     }
 
     /// Rolls a formula, and gives each of its terms.

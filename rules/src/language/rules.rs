@@ -66,8 +66,8 @@ impl Rules for Program {
         unit: &Unit,
         dice: &mut dyn Dice,
     ) -> Result<Score, Illegal> {
-        let typed = self.book.house_order.then(|| settings.house_rule(game, ORDER)).flatten();
-        let typed = typed.and_then(|typed| self.typed_order(&typed.to_string()).ok());
+        let typed = self.book.is_freeform.then(|| settings.house_rule(game, ORDER)).flatten();
+        let typed = typed.and_then(|typed| self.typed_formula(&typed.to_string()).ok());
         let mut roller = TableRoller::new(dice, Role::INITIATIVE, &game.units, true);
         let mut eval = Eval::new(self, None, game.round());
         eval.is_told = true;
@@ -83,6 +83,7 @@ impl Rules for Program {
                 Ok(face) if index == 0 && is_open && addend.is_only_dice() => {
                     score.face = Some(face)
                 }
+                Ok(0) if index > 0 && !game.is_secret(addend.amount.sources) => {}
                 _ => score.terms.push(Term::new(&addend.label, addend.amount)),
             }
         }
@@ -159,7 +160,7 @@ impl Rules for Program {
     }
 
     fn validate_option(&self, _: Slot, value: &Value) -> Result<(), Refusal> {
-        self.typed_order(&value.to_string()).map(drop)
+        self.typed_formula(&value.to_string()).map(drop)
     }
 
     fn reactions(&self, unit: &Unit) -> Vec<(Name, Name)> {
@@ -261,15 +262,15 @@ impl Program {
         Ok(())
     }
 
-    /// An order that a GM typed.
-    fn typed_order(&self, text: &str) -> Result<Node, Refusal> {
+    /// An order or some dice that were typed at a freeform table.
+    pub(super) fn typed_formula(&self, text: &str) -> Result<Node, Refusal> {
         const MAX_DICE: u64 = 1_000;
         let (mut findings, wanted) = (Findings::default(), (Setting::Typed, Sort::NUMBER));
         let (node, _) = parse::formula(text, wanted, &self.vocabulary, &mut findings);
         match findings.mistakes.found.first() {
             Some(mistake) => Err(refusal(mistake)),
             None if Load::new(self, &[]).formula(&node).dice > MAX_DICE => {
-                Err(Refusal::new(format!("An order rolls at most {MAX_DICE} dice for a unit.")))
+                Err(Refusal::new(format!("A typed formula rolls at most {MAX_DICE} dice.")))
             }
             None => Ok(node),
         }

@@ -137,7 +137,7 @@ impl<'r, 'p, 'g> Run<'r, 'p, 'g> {
         }
     }
 
-    fn roll(&mut self, roll: &Roll) -> Result<(), Illegal> {
+    pub(super) fn roll(&mut self, roll: &Roll) -> Result<(), Illegal> {
         let (machine, is_told) = (&self.machine, self.play.is_told());
         let Resolver { game, dice, budget, .. } = &mut *self.play;
         let by = game.units[machine.pair().0].id;

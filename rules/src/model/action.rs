@@ -40,9 +40,11 @@ pub struct Extras {
     pub stat: Option<String>,
     /// A typed number.
     pub goal: Option<i64>,
+    /// Dice that were typed in place of that number.
+    pub dice: Option<String>,
     /// Those of the system's options that were typed.
     pub options: Vec<String>,
-    /// Whether it needs neither its unit's turn nor a running fight.
+    /// Whether it does not need its unit's turn.
     pub is_free: bool,
 }
 
@@ -201,7 +203,6 @@ impl Action {
     /// Whether it begins a fight whose order needs no dice.
     pub fn begins_fight(&self) -> bool {
         matches!(self.verb, Verb::Attack(_) | Verb::Slots(..) | Verb::Shields | Verb::Support)
-            && !self.is_free()
     }
 
     /// A copy that declares the ability with this id.

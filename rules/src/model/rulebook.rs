@@ -20,8 +20,8 @@ pub(crate) struct Rulebook {
     pub(crate) title: Name,
     pub(crate) health: Source,
     pub(crate) order: Source,
-    /// Whether a GM may replace the order's formula.
-    pub(crate) house_order: bool,
+    /// Whether the table brings its own stats, units, order and dice.
+    pub(crate) is_freeform: bool,
     pub(crate) out: Source,
     pub(crate) down: Source,
     pub(crate) speed: Source,
@@ -98,6 +98,8 @@ pub(crate) enum Targeting {
     Foe,
     Ally,
     Any,
+    /// Any unit or none, in what is no attack.
+    Optional,
 }
 
 /// A formula for each of some stats or pools.
@@ -192,6 +194,15 @@ impl Clone for Remembered {
 impl PartialEq for Remembered {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+impl Preset {
+    /// Whether it is written as `true` or `false`.
+    pub(crate) fn is_flag(&self) -> bool {
+        let is_answer =
+            |text: &str| ["true", "false"].iter().any(|it| it.eq_ignore_ascii_case(text));
+        matches!(self, Self::Formula(source) if is_answer(&source.text))
     }
 }
 

@@ -107,7 +107,7 @@ pub(crate) trait Formulas:
         false
     }
 
-    /// What a sheet says of each thing that a unit can do, by name.
+    /// What a sheet says of each thing that a unit has or can do, by name.
     fn deeds(&self, _unit: &Unit) -> Vec<(Name, Vec<String>)> {
         Vec::new()
     }

@@ -18,7 +18,7 @@ impl Narrator<'_, '_> {
         let (voice, verdict) = (self.voice, self.passage.verdict);
         let (name, side) = (voice.name(by), voice.side(by));
         let only = self.passage.settled.first().filter(|_| doing.targets.len() < 2);
-        let damage = only.filter(|it| it.on.is_some()).and_then(|it| it.damage);
+        let damage = only.filter(|it| it.on.is_some_and(|on| on != by)).and_then(|it| it.damage);
         let damage = damage.map(|it| voice.for_damage(it)).unwrap_or_default();
         let has_fumbled = verdict == Some(Verdict::Fumble);
         let failing =
@@ -65,19 +65,23 @@ impl Narrator<'_, '_> {
         (Line::from(format!("{lead}{name}’s {what}")).then(damage), tone)
     }
 
-    /// Names what an attack was made with, unless its headline has.
+    /// Leads with the words of the result, and names what an attack was made with unless its
+    /// headline has.
     pub(super) fn open_deed(&mut self, scene: &Scene) {
-        if let (Scene::Unit(_, Act::Deed(doing)), [only]) = (scene, &self.passage.settled[..])
-            && doing.is_attack
-            && doing.targets.len() == 1
-            && (only.is_hit() || only.is_miss())
-        {
+        let (Scene::Unit(_, Act::Deed(doing)), [only]) = (scene, &self.passage.settled[..]) else {
+            return;
+        };
+        if doing.targets.len() < 2 {
+            self.said(&only.text);
+        }
+        if doing.is_attack && doing.targets.len() == 1 && (only.is_hit() || only.is_miss()) {
             self.open_line(Line::from(doing.name.as_str()), self.passage.unit());
         }
     }
 
+    /// The target is named once there is a roll or a result to tell of it.
     pub(super) fn aimed(&mut self, on: UnitId) {
-        self.open_line(Line::new().strong(self.voice.name(on)), Some(on));
+        (self.aim, self.last_roll) = (Some(on), None);
     }
 
     pub(super) fn set_off(&mut self, unit: UnitId, name: &Name) {
@@ -86,6 +90,7 @@ impl Narrator<'_, '_> {
     }
 
     pub(super) fn worked(&mut self, worked: &Worked) {
+        self.resume_line();
         let voice = self.voice;
         let is_own =
             matches!(self.last_roll, Some(LastRoll::Steps(Some(unit))) if unit == worked.by);
@@ -108,32 +113,39 @@ impl Narrator<'_, '_> {
 
     pub(super) fn said(&mut self, saying: &Saying) {
         let line = self.voice.saying(saying);
+        if self.aim.is_some() && self.last_roll.is_none() && !saying.is_empty() {
+            return self.add_to_line(line);
+        }
         self.passage.unit().into_iter().for_each(|unit| _ = self.voice.unit(unit));
         self.say(line);
     }
 
     pub(super) fn settled(&mut self, settled: &Settled) {
         let voice = self.voice;
-        let is_headlined = matches!(self.passage.scene, Some(Scene::Unit(_, Act::Deed(it))) if it.targets.len() < 2);
-        if !is_headlined {
-            let damage = settled
-                .damage
-                .map(|it| voice.number(it, |it| format!("{AND_THEN}{it}\u{a0}damage").into()));
-            let word = settled.verdict.map(verdict_word);
-            match (word, settled.on.filter(|_| !matches!(self.last_roll, Some(LastRoll::Steps(_)))))
-            {
-                (None, _) if damage.is_none() => {}
-                (word, on) => {
-                    on.into_iter().for_each(|on| self.aimed(on));
-                    word.into_iter().for_each(|word| self.add_to_line(word));
-                    damage.into_iter().for_each(|damage| self.go_on(damage));
-                }
-            }
+        if matches!(self.passage.scene, Some(Scene::Unit(_, Act::Deed(it))) if it.targets.len() < 2)
+        {
+            return;
         }
-        match (settled.text.is_empty(), is_headlined) {
-            (true, _) => {}
-            (false, true) => self.said(&settled.text),
-            (false, false) => self.add_to_line(voice.saying(&settled.text)),
+        // The last line may be that of a reaction of the unit that acts.
+        if !matches!(self.last_roll, Some(LastRoll::Steps(unit)) if unit == settled.on) {
+            self.last_roll = self.last_roll.filter(|_| settled.on.is_none());
+        }
+        self.aim = settled.on;
+        settled.verdict.into_iter().for_each(|it| self.add_to_line(verdict_word(it)));
+        if let Some(damage) = settled.damage {
+            self.resume_line();
+            self.go_on(voice.number(damage, |it| format!("{AND_THEN}{it}\u{a0}damage").into()));
+        }
+        if !settled.text.is_empty() {
+            self.add_to_line(voice.saying(&settled.text));
+        }
+        self.aim = None;
+    }
+
+    /// Begins a line with the name of the target, if there are several and no line is open.
+    fn resume_line(&mut self) {
+        if let Some(on) = self.aim.filter(|_| !matches!(self.last_roll, Some(LastRoll::Steps(_)))) {
+            self.open_line(Line::new().strong(self.voice.name(on)), Some(on));
         }
     }
 
@@ -145,6 +157,7 @@ impl Narrator<'_, '_> {
     }
 
     fn add_to_line(&mut self, more: Line) {
+        self.resume_line();
         if !matches!(self.last_roll, Some(LastRoll::Steps(_))) {
             return self.open_line(more, None);
         }

@@ -42,8 +42,15 @@ pub(crate) fn tell(events: &[Event], game: &Game, story: &mut Story) {
     let (voice, mut turns) = (Voice::new(&game.units), Vec::new());
     for passage in Passage::split(events) {
         let (passage, voice) = (&passage, &voice);
-        let mut narrator =
-            Narrator { game, voice, passage, story, last_roll: None, aftermath: Vec::new() };
+        let mut narrator = Narrator {
+            game,
+            voice,
+            passage,
+            story,
+            last_roll: None,
+            aim: None,
+            aftermath: Vec::new(),
+        };
         narrator.begin();
         passage.events.iter().for_each(|event| narrator.tell(event));
         turns.extend(Turn::of(&mut narrator));
@@ -60,6 +67,8 @@ struct Narrator<'a, 'g> {
     story: &'a mut Story,
     /// The roll whose line is the last, which more can go on.
     last_roll: Option<LastRoll>,
+    /// Which of several targets a system file's steps are running for.
+    aim: Option<UnitId>,
     /// The places among the card's lines of those that say how a unit now stands.
     aftermath: Vec<(UnitId, usize)>,
 }

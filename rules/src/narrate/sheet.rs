@@ -64,11 +64,12 @@ impl Unit {
     pub fn sheet_front(&self) -> Vec<Line> {
         let veiled = |line: Line| self.veil(line, "");
         let attacks = self.sheet.things(Category::Weapon).map(|weapon| attack(&self.sheet, weapon));
-        let attacks = attacks.chain(self.deed_lines());
+        let deeds = self.deed_lines();
         let (mut figures, mut lists) = (Vec::new(), Vec::new());
         for (stat, field) in self.schema().stats.iter().filter(|(_, field)| !field.is_pool()) {
             match field.kind {
                 Kind::Things(Category::Weapon) => {}
+                Kind::Things(Category::Gear) if self.schema().rulebook().is_some() => {}
                 _ if self
                     .schema()
                     .formulas
@@ -81,7 +82,7 @@ impl Unit {
             }
         }
         let lines = [self.state()].into_iter().chain(self.pool_lines().chain(attacks).map(veiled));
-        let rest = lists.into_iter().chain([Line::join(figures, " · ")]);
+        let rest = lists.into_iter().chain([Line::join(figures, " · ")]).chain(deeds);
         let rest = rest.chain(self.own_lines()).map(veiled);
         self.seen(lines.chain(self.effect_lines()).chain(rest).chain([self.facts()]))
     }
@@ -179,6 +180,7 @@ impl Unit {
         let (sheet, field) = (&self.sheet, &self.schema().stats[stat]);
         Some(match (&field.kind, sheet.stats.value(stat)) {
             _ if sheet.lacks(stat) => return None,
+            _ if self.figure(stat).is_endless => self.left(stat).value.to_string(),
             _ if field.is_pool() => level_words(self.left(stat).value, self.stat(stat).value),
             (Kind::Score { is_flag: true, .. }, _) => {
                 Value::Flag(self.stat(stat).value != 0).to_string()

@@ -49,17 +49,8 @@ impl RulebookReader<'_> {
             ..Rulebook::default()
         };
         let keys = [
-            "title",
-            "health",
-            "order",
-            "out",
-            "down",
-            "speed",
-            "distance",
-            "options",
-            "house_order",
-            "trust",
-            "quiet",
+            "title", "health", "order", "out", "down", "speed", "distance", "options", "freeform",
+            "trust", "quiet",
         ];
         self.parts(system, &mut book, &keys, &heading)?;
         book.stats = self.section(root, "stats", |reader, node| reader.preset(node, true))?;
@@ -224,6 +215,7 @@ impl RulebookReader<'_> {
             ("foe", Some(Targeting::Foe)),
             ("ally", Some(Targeting::Ally)),
             ("any", Some(Targeting::Any)),
+            ("optional", Some(Targeting::Optional)),
             ("none", None),
         ];
         self.entry(
@@ -272,7 +264,7 @@ fn heading(book: &mut Rulebook, node: &Node) -> Result<bool, Fault> {
         "title" => book.title = clean_name(&node.text()?).map_err(|why| node.error(why))?,
         "health" => book.health = word(node)?,
         "order" => book.order = formula(node)?,
-        "house_order" => book.house_order = flag(node)?,
+        "freeform" => book.is_freeform = flag(node)?,
         "out" => book.out = formula(node)?,
         "down" => book.down = formula(node)?,
         "speed" => book.speed = formula(node)?,

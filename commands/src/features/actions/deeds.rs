@@ -26,11 +26,12 @@ pub(super) fn words(
     let has = |word: &str| typed.contains(&format!(" {} ", fold(word)));
     let units = sight::units(cx.game(), &cx.viewer());
     let targets = |deed: &Deed| -> Vec<String> {
+        let is_for_all = deed.targets > 0 && !deed.needs_target;
         let fits = |it: &&Unit| {
             let is_foe = it.side() != unit.side();
             it.is_active()
                 && !has(it.name())
-                && if is_foe { deed.is_for_foes } else { deed.is_for_friends }
+                && (is_for_all || if is_foe { deed.is_for_foes } else { deed.is_for_friends })
         };
         let mut targets: Vec<&Unit> = units.iter().copied().filter(fits).collect();
         targets.sort_by_key(|it| it.side() == unit.side());
@@ -42,8 +43,8 @@ pub(super) fn words(
         // Each has its turn before any has a second target.
         let each: Vec<Vec<String>> = deeds.iter().map(targets).collect();
         let line = |place: usize, (deed, targets): (&Deed, &Vec<String>)| match targets.get(place) {
-            Some(target) => Some(format!("{} {target}", deed.id)),
-            None => (place == 0).then(|| deed.id.clone()),
+            Some(target) if deed.needs_target => Some(format!("{} {target}", deed.id)),
+            _ => (place == 0).then(|| deed.id.clone()),
         };
         let lines = (0..MAX_COMPLETIONS)
             .flat_map(|place| deeds.iter().zip(&each).filter_map(move |it| line(place, it)));

@@ -58,7 +58,7 @@ pub(super) fn commands() -> Vec<Command> {
             .hint("gear or action, and its targets, such as: fireball goblin 1, goblin 2")
             .details("There /attack is the same for actions on foes, /use for gear, and /check is /do check."),
         Command::rolls(CHECK, |tx, text| act(tx, CHECK, text), "Test a stat, in or out of a fight")
-            .takes("test", "STAT [N] [+N] [as UNIT]")
+            .takes("test", "[STAT] [N] [+N] [as UNIT]")
             .completes(|cx, text| complete::now(cx, CHECK, text))
             .example("stat and the number to reach, such as: speed 9")
             .details(
@@ -78,7 +78,7 @@ pub(super) fn commands() -> Vec<Command> {
             .completes(|cx, text| complete::now(cx, REST, text))
             .hint("who rests, such as: as warhound")
             .details("A GM with no unit rests the players' whole side."),
-        Command::rolls(MOVE, |tx, text| act(tx, MOVE, text), "Move, in metres")
+        Command::rolls(MOVE, |tx, text| act(tx, MOVE, text), "Move, in metres or the game's feet")
             .takes("where", "X,Y or toward UNIT [DISTANCE] or away UNIT [DISTANCE]")
             .completes(|cx, text| complete::now(cx, MOVE, text))
             .example("a point, or toward a unit, such as: 3,4")

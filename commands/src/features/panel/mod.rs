@@ -153,8 +153,9 @@ fn in_a_fight(cx: &Context<'_>, draft: Draft<'_>, page: usize) -> Reply {
     }
     offers.iter_mut().for_each(|offer| offer.style = ButtonStyle::Primary);
     offers.extend(
-        options::stances(game, unit)
-            .chain(unit.is_up().then(|| Offer::new(offers::END_TURN, DONE))),
+        options::stances(game, unit).chain(
+            (unit.is_up() && !game.has_no_turns()).then(|| Offer::new(offers::END_TURN, DONE)),
+        ),
     );
     let button = |offer: Offer| offer.by(unit).button(cx, cx.this_turn(), &cx.viewer());
     reply.buttons.extend(offers.into_iter().filter_map(button));

@@ -202,11 +202,12 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     // With stats, a book's Bandit is a unit of its own, and not another game's.
     let is_meant = |(system, id): &(System, String)| {
         (templates::is_meant(typed, id, stats) || is_several && templates::is_plural(typed, id))
-            && (stats == 0 || *system == here || !templates::is_settled(tx))
+            && (stats == 0 && !here.is_freeform() || *system == here || !templates::is_settled(tx))
     };
     let (system, template) = match templates::find(tx, &library, typed) {
         Ok(found) if is_meant(&found) => (found.0, Some(found.1)),
         _ if lists_templates(tx, &library, &named) => refuse!("Add one kind of unit at a time."),
+        Err(_) if here.is_freeform() && tx.game().has_fight() => (here, None),
         Err(unknown) if stats == 0 && !words.iter().any(|word| word.is_numeric()) => {
             let slip = match &named[..] {
                 [_, .., stat, value] if value.is_numeric() => {
@@ -220,7 +221,7 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     };
     templates::require_local(tx, template.as_deref().unwrap_or(typed), &system)?;
     let particulars = Particulars::read(tx, &system, words)?;
-    let is_unknown = template.is_none() && particulars.stats(&system) == 0;
+    let is_unknown = template.is_none() && particulars.stats(&system) == 0 && !system.is_freeform();
     let has_side = [SIDE, ALLY].iter().any(|key| particulars.has(key) || leading.has(key));
     let (system, Particulars { mut settings, copies, name, spreads }) = (system.id(), particulars);
     settings.append(&mut leading.settings);

@@ -43,7 +43,9 @@ pub(super) fn mark_new(
                 if !is_assigned(words, key) {
                     return Err(system.setting_names().unknown(name));
                 }
-                refuse_slip(cx, name, &[&system.setting_names(), own])?;
+                if !system.is_freeform() {
+                    refuse_slip(cx, name, &[&system.setting_names(), own])?;
+                }
                 check_name(name)?;
             }
             check_text(value, words)?;

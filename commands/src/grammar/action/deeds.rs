@@ -59,7 +59,7 @@ impl Phrase<'_> {
 
         let Reading { deed: named, mut targets, extras } = reading;
         let deed = &deeds[named.unwrap_or(0)];
-        if targets.is_empty() && deed.targets > 0 {
+        if targets.is_empty() && deed.needs_target {
             targets.push(match (deed.is_for_foes, timing) {
                 (false, _) => actor.id(),
                 (true, Timing::Later) => Self::nearest_foe(game, actor),
@@ -198,6 +198,11 @@ impl Phrase<'_> {
             || word.is_any(&[",", "=", "the", "my", "vs", "dc", "from", "using", "against"])
         {
             self.rest.take(1);
+        } else if game.rules().is_freeform() && is_dice(word.text) {
+            if reading.extras.dice.replace(word.text.to_owned()).is_some() {
+                refuse!("An action takes one roll, written without spaces, such as 1d8+1d6.");
+            }
+            self.rest.take(1);
         } else if word.is_numeric() {
             let goal = word.text.parse::<i64>().ok().filter(|goal| *goal <= MAX_MODIFIER);
             if goal.is_none() || std::mem::replace(&mut reading.extras.goal, goal).is_some() {
@@ -213,4 +218,10 @@ impl Phrase<'_> {
         }
         Ok(true)
     }
+}
+
+/// Whether a word starts as `d6` or `2d8+str` does.
+fn is_dice(word: &str) -> bool {
+    let sides = word.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix(['d', 'D']);
+    sides.is_some_and(|sides| sides.starts_with(|it: char| it.is_ascii_digit() || it == '%'))
 }

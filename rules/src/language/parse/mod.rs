@@ -33,7 +33,7 @@ pub(super) enum Setting {
     RolledStat,
     /// The `out`, `down` or `speed` of a unit.
     State,
-    /// An order that a GM typed, in which an unknown name is a stat of the unit's own.
+    /// What is typed at a freeform table, in which an unknown name is a stat of the unit's own.
     Typed,
 }
 

@@ -167,7 +167,9 @@ impl Parser<'_> {
             (None, _) if whose == Some(Whose::Them) && spelt(word) == "distance" => {
                 (Node::Distance, Sort::NUMBER)
             }
-            (None, "") if self.setting == Setting::Typed => (Node::Own(spelt(word)), Sort::NUMBER),
+            (None, "") if self.setting == Setting::Typed && unit == Whose::Me => {
+                (Node::Own(spelt(word)), Sort::NUMBER)
+            }
             (None, _) => {
                 let (name, vocabulary) = (spelt(word), self.vocabulary);
                 let is_alone = self.text.trim() == word;
