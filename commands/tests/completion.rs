@@ -51,7 +51,7 @@ fn texts(server: &mut Server, line: &str) -> Vec<String> {
 
 /// What a line says and stores, if it is accepted. The log alone keeps how it was spelt.
 fn effect(server: &Server, line: &str) -> Option<(String, serde_json::Value)> {
-    let mut copy = server.clone();
+    let mut copy = server.clone().hasty();
     let outcome = copy.say(line);
     (!outcome.is_refusal()).then(|| (copy.text(&outcome), copy.table("gm")))
 }

@@ -30,6 +30,10 @@ fn table_for(command: &str) -> Server {
                 "/attack rolled 1 1 6 6 1",
             ],
         ),
+        "do" => (
+            &["/fight start fifth", "/join wizard", "/add goblin x2"],
+            &["/initiative rolled 20 1 1"],
+        ),
         "initiative" => (OPPOSED, &[]),
         "enemies" => (TITAN, &["/done"]),
         "next" => (TITAN, &["/effect stompa burning damage=1d4", "/done"]),
@@ -45,7 +49,7 @@ fn table_for(command: &str) -> Server {
         "gm remove" => (TITAN, &["/gm add @ann"]),
         _ => (TITAN, &[]),
     };
-    let mut server = Server::new(1).with(fight).with(then);
+    let mut server = Server::new(1).hasty().with(fight).with(then);
     if command == "pack remove" {
         let request = server.request("gm", Input::Line("/pack import".into()));
         let pack = "name = 'my-pack'\nsystem = 'titan'\n[units.mauler]\nlike = 'stompa'";
@@ -99,7 +103,7 @@ fn each_example_in_the_help_works_at_its_table() {
             for example in
                 server.text(&help).lines().filter_map(|it| it.strip_prefix("For example: "))
             {
-                server.clone().with(&[example]);
+                server.clone().hasty().with(&[example]);
                 shown += 1;
             }
         }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 use volley_commands::{
-    Button, Input, Member, MemberId, Message, Outcome, Place, Referee, Request, Span, Timestamp,
-    due,
+    Button, Crew, Input, Member, MemberId, Message, Outcome, Place, Referee, Request, Span,
+    Timestamp, due,
 };
 
 pub static REFEREE: LazyLock<Referee> = LazyLock::new(new_referee);
@@ -38,6 +39,20 @@ pub fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     found
 }
 
+/// A crew whose time is up after a few fights.
+#[derive(Debug, Default)]
+struct Hasty(AtomicU32);
+
+impl Crew for Hasty {
+    fn share(&self, work: &(dyn Fn() + Sync)) {
+        work();
+    }
+
+    fn time_spent(&self) -> f64 {
+        f64::from(self.0.fetch_add(1, Ordering::Relaxed)) / 200.0
+    }
+}
+
 #[derive(Clone)]
 pub struct Server {
     pub store: BTreeMap<String, Vec<u8>>,
@@ -49,13 +64,28 @@ pub struct Server {
     pub buttons: Vec<Button>,
     seed: u64,
     requests: u64,
+    is_hasty: bool,
 }
 
 impl Server {
     pub fn new(seed: u64) -> Self {
         let (place, now) = (Place::new("server", "table"), Timestamp::from_seconds(1_800_000_000));
         let channel = "table".to_owned();
-        Self { store: BTreeMap::new(), place, channel, now, buttons: Vec::new(), seed, requests: 0 }
+        Self {
+            store: BTreeMap::new(),
+            place,
+            channel,
+            now,
+            buttons: Vec::new(),
+            seed,
+            requests: 0,
+            is_hasty: false,
+        }
+    }
+
+    /// Cuts its simulations short, for a test that runs every command.
+    pub fn hasty(self) -> Self {
+        Self { is_hasty: true, ..self }
     }
 
     /// Plays lines that must all be accepted.
@@ -71,9 +101,10 @@ impl Server {
     pub fn request(&mut self, who: &str, input: Input) -> Request {
         let member = Member::new(MemberId::new(who), who, who == "gm");
         let entropy = self.entropy();
-        Request::new(self.place.clone(), member, self.now, entropy, input)
+        let request = Request::new(self.place.clone(), member, self.now, entropy, input)
             .with_mentions_by_name()
-            .with_posts_seen()
+            .with_posts_seen();
+        if self.is_hasty { request.with_crew(Arc::new(Hasty::default())) } else { request }
     }
 
     pub fn run(&mut self, request: &Request) -> Outcome {

@@ -74,6 +74,7 @@ impl Resolver<'_> {
             self.game.number_first_of(&unit);
             self.game.units.push(unit);
         }
+        self.game.renumber_reserves();
         Ok(())
     }
 
@@ -141,13 +142,16 @@ impl Resolver<'_> {
             if unit.has_withdrawn() {
                 unit.round.declared = None;
             }
-            return self.replace(unit, act);
+            self.replace(unit, act)?;
+            self.game.renumber_reserves();
+            return Ok(());
         }
         self.game.number_first_of(&unit);
         self.begin_act(unit.id, Act::Arrive);
         self.emit(|| Event::Stands(Box::new(unit.clone())));
         let place = self.game.get_mut(unit.id)?;
         *place = unit;
+        self.game.renumber_reserves();
         Ok(())
     }
 
@@ -181,6 +185,16 @@ impl Game {
             |unit: &&mut Unit| !unit.reserve && !unit.keeps_name() && is_same(&unit.name, base);
         if let Some(first) = self.units.iter_mut().find(is_first) {
             (first.name, first.renumbered) = (smol_str::format_smolstr!("{} 1", first.name), true);
+        }
+    }
+
+    /// Has a reserve give way when a unit on the field takes its name, so that a GM can name both.
+    fn renumber_reserves(&mut self) {
+        for index in 0..self.units.len() {
+            let unit = &self.units[index];
+            if unit.reserve && !unit.keeps_name() && self.has_unit_called(&unit.name) {
+                self.units[index].name = self.rivals(unit).numbered(&unit.name).0;
+            }
         }
     }
 
