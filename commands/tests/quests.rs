@@ -137,6 +137,27 @@ fn a_thread_counts_each_poster_once_by_their_last_vote() {
 }
 
 #[test]
+fn a_heading_inside_a_post_is_no_poster_and_a_changed_copy_of_a_plan_is_noted() {
+    let mut server = Server::new(1).with(&["/vote open Where next? Forge | Pursue"]);
+    let thread = "Wren:\nPros:\n- ore\n\nCons:\n- far\n[X] Plan Dig\n-[X] down\n\
+                  Pike:\nI agree with\nWren:\n[X] Forge\nTom:\n[X] Plan Dig\n-[X] up";
+    let outcome = server.count_thread("", thread);
+    assert_says(
+        &server.text(&outcome),
+        &["posters: Wren, Pike, Tom", "down · 2", "Forge · 1", "Tom gave Plan Dig other steps"],
+    );
+}
+
+#[test]
+fn twenty_plans_fit_beside_the_gms_choices_and_those_left_out_are_named() {
+    let mut server = Server::new(1).with(&["/vote open Where next? Forge | Pursue"]);
+    let thread: String =
+        (1..=30).map(|it| format!("P{it}:\n[X] Plan N{it}\n-[X] s{it}\n")).collect();
+    let outcome = server.count_thread("", &thread);
+    assert_says(&server.text(&outcome), &["28 posters counted", "P29, P30 are not counted"]);
+}
+
+#[test]
 fn a_thread_is_shared_out_among_the_open_votes() {
     let votes = ["/vote open Where next? Forge | Pursue", "/vote open approval Name? Kael | Voss"];
     let mut server = Server::new(1).with(&votes);
@@ -207,7 +228,11 @@ fn five_hundred_voters_and_twenty_plans_stay_small() {
         assert!(board.lines().len() <= 22 && board.buttons().len() <= 23);
         assert!(voter < 19 || server.render(board).len() < 700);
     }
-    assert!(server.say("late: /vote cast Plan Late: done").is_refusal());
+    let mut full = server.clone();
+    let mut write_in =
+        |number| full.say(&format!("late{number}: /vote cast Plan L{number}x: done"));
+    (21..=30).for_each(|number| assert!(write_in(number).boards()[0].buttons().len() <= 25));
+    assert!(write_in(31).is_refusal());
     let pages: String =
         (1..=30).map(|page| server.said(&format!("/vote tally page {page}"))).collect();
     assert!((0..500).all(|voter| pages.contains(&format!("v{voter}"))));

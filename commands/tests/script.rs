@@ -181,9 +181,11 @@ impl Played {
                 list(cards.map(|card| format!("{:?}", card.tone()).to_lowercase()).collect())
                     == argument
             }
-            "file" => all()
-                .flat_map(Message::files)
-                .any(|it| has(it.name()) || has(&String::from_utf8_lossy(it.bytes()))),
+            "file" | "no-file" => {
+                let mut files = all().flat_map(Message::files);
+                files.any(|it| has(it.name()) || has(&String::from_utf8_lossy(it.bytes())))
+                    == (kind == "file")
+            }
             "totals" => last
                 .and_then(Outcome::totals)
                 .is_some_and(|it| list(it.iter().map(i64::to_string).collect()) == argument),

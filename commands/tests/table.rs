@@ -49,7 +49,7 @@ impl Crew for Hasty {
     }
 
     fn time_spent(&self) -> f64 {
-        f64::from(self.0.fetch_add(1, Ordering::Relaxed)) / 200.0
+        f64::from(self.0.fetch_add(1, Ordering::Relaxed)) / 2.0
     }
 }
 

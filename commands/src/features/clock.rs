@@ -133,7 +133,7 @@ pub(crate) fn run_due(tx: &mut Transaction<'_>) -> Result<Done> {
         if tx.table.record.clock.closes(opened).is_some_and(|closes| closes <= now) {
             act = match tx.table.state.votes.iter().position(|vote| vote.opened == opened) {
                 Some(at) => votes::closing::count(tx, at)?.or(act),
-                None if tx.table.state.has_open(opened) => calls::close_early(tx)?.or(act),
+                None if tx.table.state.has_open(opened) => calls::close_overdue(tx)?.or(act),
                 None => act,
             };
         }
@@ -164,7 +164,9 @@ pub(crate) fn run_due(tx: &mut Transaction<'_>) -> Result<Done> {
 /// Each vote and call that closes by itself, with how long it runs.
 fn timed(table: &Table) -> Vec<(u64, u64)> {
     let open = table.state.votes.iter().filter(|vote| !vote.tied);
-    let call = table.state.call.iter().filter(|call| call.is_for_each());
+    let holds_turn = || table.state.game.up().iter().any(|it| table.state.is_deciding(it.id()));
+    let call = table.state.call.iter();
+    let call = call.filter(|call| call.is_for_each() || call.action.is_some() || holds_turn());
     let calls = call.filter_map(|call| Some((call.opened, table.record.config.deadline?)));
     calls.chain(open.filter_map(|vote| Some((vote.opened, vote.length?)))).collect()
 }

@@ -77,9 +77,20 @@ fn split_speaker<'t>(cx: &Context<'_>, text: &'t str) -> (&'t str, Option<UnitId
         let is_whole = unit.name().to_lowercase() == words.text().to_lowercase();
         let is_bare = words.text().ends_with(char::is_alphanumeric) && words.text().len() > 1;
         let is_name = fit >= Fit::Word && !words.iter().all(|it| it.is_any(&["the", "of", "one"]));
-        (is_whole || is_bare && is_name).then(|| (text[..at].trim_end(), Some(unit.id())))
+        let is_speaker = (is_whole || is_bare && is_name) && !ends_in_comparison(&text[..at]);
+        is_speaker.then(|| (text[..at].trim_end(), Some(unit.id())))
     };
     starts.take(3).find_map(speaker).or_else(|| split_leading(cx, text)).unwrap_or((text, None))
+}
+
+/// Whether the `as` after this text is the second of `as tall as`, or that of `the same as`.
+fn ends_in_comparison(text: &str) -> bool {
+    let mut words = text.split_whitespace().rev();
+    let is_open = |word: &&str| word.ends_with(char::is_alphabetic);
+    words.next().filter(is_open).is_some_and(|last| {
+        ["such", "same"].contains(&last)
+            || words.next().is_some_and(|word| word.eq_ignore_ascii_case("as"))
+    })
 }
 
 /// The same for `as Ogre: None shall pass`. In “as Ogre falls”, the name is part of the text.

@@ -54,9 +54,11 @@ impl<T: Clone + PartialEq> Vocabulary<'_, T> {
             let is_whole =
                 |found: Option<(usize, Fit)>| found.is_some_and(|(_, fit)| fit == Fit::Exact);
             if !is_whole(arm) && !is_whole(target) {
+                // A lone `a` may be the start of a name.
+                let is_idle_article = first.is_article() && words.len() > 1;
                 let keyword =
                     slots(first.text).map(Piece::Slots).or(first.is(",").then_some(Piece::Comma));
-                if keyword.is_some() || first.is_filler() || first.is_any(&["the", "my"]) {
+                if keyword.is_some() || first.is_filler() || is_idle_article {
                     reading.pieces.extend(keyword);
                     words.take(1);
                     continue;

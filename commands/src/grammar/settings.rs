@@ -1,7 +1,7 @@
 //! `stat=value`, `stat value`, `+1 stat` and `stat+=1`, and the names that come before them.
 
 use volley_rules::internal::keys::{
-    ALLY, AUTO, CHARGES, DAMAGE, HEALS, HIDDEN, KEEP, NAME, NEW, POS, RESERVE, ROUND, ROUNDS,
+    ALLY, AUTO, CHARGES, DAMAGE, HEALS, HIDDEN, KEEP, NAME, NEW, OUT, POS, RESERVE, ROUND, ROUNDS,
     SHARED, TURNS,
 };
 use volley_rules::internal::{System, unit_of_length};
@@ -146,6 +146,10 @@ impl<'a> Keys<'a> {
         // As in `reserve until round 3`.
         if is_at(words, 1, ROUND) && self.extra.contains(&ALLY) {
             words.eat(&["until", "till", "in"]);
+        }
+        let is_withdrawal = words.len() == 1 && words[0].is_any(&["fled", "surrendered"]);
+        if is_withdrawal && self.system.is_mark(OUT) && !self.system.is_setting(words[0].text) {
+            return Ok((OUT.to_owned(), words.take(1).text().to_owned()));
         }
         let is_place = starts_place(words, 0);
         let key = words.take(1 + usize::from(self.is_maximum(words, 0)));

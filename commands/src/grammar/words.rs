@@ -9,6 +9,7 @@ use crate::text::excerpt;
 /// The most words in a name.
 const LONGEST_NAME: usize = 8;
 const FILLERS: [&str; 4] = ["at", "on", "with", "and"];
+const ARTICLES: [&str; 8] = ["the", "a", "an", "my", "our", "his", "her", "its"];
 const NUMBERS: [&str; 10] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
@@ -34,6 +35,10 @@ impl Word<'_> {
 
     pub(crate) fn is_filler(&self) -> bool {
         self.is_any(&FILLERS)
+    }
+
+    pub(crate) fn is_article(&self) -> bool {
+        self.is_any(&ARTICLES)
     }
 
     /// Whether it starts as a number does.
@@ -186,6 +191,22 @@ impl<'a> Words<'a> {
 
     pub(crate) fn skip_fillers(&mut self) {
         while self.len() > 1 && (self.eat(&FILLERS) || self.eat(&[","])) {}
+    }
+
+    /// Takes off the `on the` of `on the ogre`, unless one of `names` starts so.
+    pub(crate) fn skip_article<T: Clone + PartialEq>(&mut self, names: &Names<T>) {
+        let at = usize::from(self.first().is_some_and(Word::is_filler));
+        let starts_name =
+            |at: usize| self.longest(names, at, usize::MAX).is_some_and(|(length, _)| length > 1);
+        if self.len() > at + 1
+            && self[at].is_article()
+            && !starts_name(0)
+            && !starts_name(at)
+            && self.longest(names, at + 1, usize::MAX).is_some()
+            && self.longest(names, at, usize::MAX).is_none_or(|(_, fit)| fit < Fit::Exact)
+        {
+            self.take(at + 1);
+        }
     }
 
     /// The longest run of words from `start`, and before `end`, that fits one of `names`.

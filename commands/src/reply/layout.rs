@@ -67,14 +67,25 @@ impl Reply {
         self.rows().any(|row| row.line.is_seen_by(&Viewer::Public))
     }
 
-    /// Its lines, for the log.
-    pub(crate) fn into_log(mut self) -> Vec<Line> {
+    /// Its lines, for the log, and those of them that only spell out what another line sums up.
+    pub(crate) fn into_log(mut self) -> (Vec<Line>, Range<usize>) {
+        // The summary of a folded round is not logged, so there the parts are all that is told.
+        let is_folded = self.cards.iter().any(|card| card.shown == Shown::InMessage);
         self.cards.retain(|card| card.shown != Shown::InMessage);
         let title = self.cards.first_mut().and_then(|card| card.headline.take());
-        let cards = self.cards.into_iter().flat_map(Card::into_lines);
+        let is_said = |line: &Line| !line.is_empty();
+        let mut lines: Vec<Line> = title.into_iter().chain(self.preface).filter(is_said).collect();
+        let mut details = 0..0;
+        for card in self.cards {
+            let (start, is_detail) = (lines.len(), card.shown == Shown::InLog && !is_folded);
+            lines.extend(card.into_lines().filter(is_said));
+            if is_detail && (details.is_empty() || details.end == start) {
+                details = if details.is_empty() { start } else { details.start }..lines.len();
+            }
+        }
         let setup = Line::join(self.setup, AND_THEN);
-        let lines = title.into_iter().chain(self.preface).chain(cards).chain([setup]);
-        lines.chain(self.log_only).filter(|line| !line.is_empty()).collect()
+        lines.extend([setup].into_iter().chain(self.log_only).filter(is_said));
+        (lines, details)
     }
 
     /// The cards, with the preface under the title, and then the set-up and the epilogue.

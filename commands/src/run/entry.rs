@@ -38,6 +38,7 @@ pub(super) fn take(tx: &mut Transaction<'_>, finished: &Finished<'_>) -> Result<
         _ => (changes, amends.map(|amends| amends.entry)),
     };
     let actor = |member: &Member| Actor { id: member.id.clone(), name: member.name.clone() };
+    let (typed, (lines, details)) = (typed(tx, finished), std::mem::take(&mut tx.reply).into_log());
     Ok(Entry {
         number: tx.table.next_entry(),
         kind,
@@ -46,8 +47,9 @@ pub(super) fn take(tx: &mut Transaction<'_>, finished: &Finished<'_>) -> Result<
         time: tx.request.now,
         round: round(tx, finished),
         actor: tx.request.member.as_ref().map(actor),
-        typed: typed(tx, finished),
-        lines: std::mem::take(&mut tx.reply).into_log(),
+        typed,
+        lines,
+        details,
         dice: LoggedDice::new(&tx.dice.rolled, &tx.table.record.seeds, &tx.dice.cause),
         changes: Entry::keep_changes(changes)?,
         unit: finished.event.act().map(|act| act.unit),

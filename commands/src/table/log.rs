@@ -31,6 +31,9 @@ pub(crate) struct Entry {
     /// The line as it was typed.
     pub(crate) typed: Line,
     pub(crate) lines: Vec<Line>,
+    /// The lines that tell unit by unit what a line before them has said of a whole list.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) details: std::ops::Range<usize>,
     #[serde(default, skip_serializing_if = "LoggedDice::is_empty")]
     pub(crate) dice: LoggedDice,
     /// What `/undo #14` reverses. `None` if that was too much to keep.

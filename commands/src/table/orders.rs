@@ -35,6 +35,9 @@ pub(crate) struct Guard {
     pub(crate) stat: String,
     pub(crate) comparison: Comparison,
     pub(crate) number: i64,
+    /// Whether the number is a percentage of a pool's maximum.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) is_percent: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +65,8 @@ impl fmt::Display for Guard {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whose = self.unit.map(|unit| format!("{unit} ")).unwrap_or_default();
         let sign: &str = self.comparison.into();
-        write!(formatter, "if {whose}{} {sign} {}", self.stat, self.number)
+        let percent = if self.is_percent { "%" } else { "" };
+        write!(formatter, "if {whose}{} {sign} {}{percent}", self.stat, self.number)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::command::{Act, Done};
 use crate::context::Transaction;
 use crate::error::{Result, refuse};
 use crate::features::roll_text;
-use crate::table::{CallRoll, Face};
+use crate::table::{Call, CallRoll, Face};
 use crate::text::shortened;
 
 /// The most dice that rerolls and explosions may add to a roll that answers a call.
@@ -95,6 +95,17 @@ pub(crate) fn close_early(tx: &mut Transaction<'_>) -> Result<Option<Act>, Refus
             Ok(None)
         }
     }
+}
+
+/// Closes a call whose time is up. If no one has rolled for its action, Volley does.
+pub(crate) fn close_overdue(tx: &mut Transaction<'_>) -> Result<Option<Act>, Refusal> {
+    let unanswered = tx.table.state.call.take_if(|it| it.rolls.is_empty() && it.action.is_some());
+    let Some(Call { opened, action: Some(action), .. }) = unanswered else {
+        return close_early(tx);
+    };
+    tx.progress.results.push((opened, "No one rolled, so Volley did".to_owned()));
+    tx.reply.heading("The call closes: no one rolled, so Volley does");
+    planned::play(tx, &action, Vec::new())
 }
 
 fn close(tx: &mut Transaction<'_>) -> Result<Option<Act>, Refusal> {

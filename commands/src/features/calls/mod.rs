@@ -9,9 +9,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use volley_dice::Roll;
-use volley_rules::{Line, Refusal};
+use volley_rules::{Line, Refusal, Span};
 
-pub(super) use self::answers::{Answered, answer, close_early, count_roll, note_uncounted};
+pub(super) use self::answers::{
+    Answered, answer, close_early, close_overdue, count_roll, note_uncounted,
+};
 use self::counting::Sides;
 use super::actions::complete::{acting_unit, whole_line};
 use super::roll_text;
@@ -77,6 +79,13 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     };
     if leads || part(2).is_some_and(is_each) {
         refuse_unread(&call.dice, part(3))?;
+        if let Some(turn) = tx.table.state.call.as_ref().filter(|it| it.action.is_some()) {
+            let reason = format!(
+                "A table has one call, and the one for {} plays a turn. Finish that first.",
+                turn.dice
+            );
+            return Err(Refusal::new(reason).with_example(ROLL.with(&turn.dice)).into());
+        }
         call.each = each::units(tx, &call.dice)?;
         open(tx, call)?;
         each::summon(tx);
@@ -184,6 +193,8 @@ pub(super) fn tally(cx: &Context<'_>, call: &Call, is_open: bool) -> Reply {
         reply.extend(call.rolls.iter().map(roll_line));
         let (line, (have, need)) = (ROLL.with(&call.dice), (call.rolls.len(), call.rule.people()));
         reply.say(format!("{have} of {need} so far. Anyone can roll."));
+        let closes = cx.table.record.clock.closes(call.opened);
+        reply.extend(closes.map(|it| Line::from("Closes ").span(Span::Time(it))));
         reply.spell_buttons(Line::new().code(&line));
         let roll = ValidFor::Always.button(&format!("Roll {}", call.dice), &line, &line);
         reply.buttons.extend(roll.map(|button| button.styled(ButtonStyle::Primary)));
@@ -197,8 +208,12 @@ fn open(tx: &mut Transaction<'_>, call: Call) -> Result<(), Refusal> {
         each::close(tx)?;
     }
     tx.reply.log_only([Line::new().strong(title(&call))].into_iter().chain(purpose_line(&call)));
-    if tx.table.state.call.replace(call).is_some() {
-        tx.reply.say("The call before this one is dropped.");
+    match tx.table.state.call.replace(call) {
+        Some(Call { action: Some(_), purpose: Some(action), .. }) => {
+            tx.reply.say(format!("The call before this one is dropped, with its action: {action}"))
+        }
+        Some(_) => tx.reply.say("The call before this one is dropped."),
+        None => {}
     }
     Ok(())
 }

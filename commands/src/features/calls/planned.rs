@@ -9,8 +9,8 @@ use crate::error::refuse;
 use crate::features::orders::{self, MAX_ORDERS, guards};
 use crate::features::{actor, gms};
 use crate::grammar::action::{Parsed, Phrase, Timing};
-use crate::grammar::spelling;
-use crate::names::CommandName;
+use crate::grammar::{Words, prose, spelling};
+use crate::names::{ATTACK, CommandName};
 use crate::table::{Face, PlannedAction, Trust, sight};
 
 /// The dice of one step, in order.
@@ -282,4 +282,24 @@ fn action_of(game: &Game, planned: &PlannedAction, step: &str) -> Result<Option<
     let phrase = Phrase::of_line(line, game, &Viewer::Public)?;
     let action = resolve(phrase, game, unit, is_turn(planned))?.action;
     Ok(if is_turn(planned) { game.left_to_do(unit, action) } else { Some(action) })
+}
+
+/// Whether two plans differ only in their wording, as `attack bow ogre` and `attack the ogre with
+/// the bow` do.
+pub(crate) fn is_same(left: &PlannedAction, right: &PlannedAction) -> bool {
+    left.unit == right.unit
+        && (left.line == right.line
+            || steps(left).into_iter().map(gist).eq(steps(right).into_iter().map(gist)))
+}
+
+/// A step's words that matter. In an attack on one unit, their order does not.
+fn gist(step: &str) -> Vec<String> {
+    let words = Words::new(&step[..prose::start(step)]);
+    let meant = words.iter().filter(|it| !it.is_filler() && !it.is_article() && !it.is(","));
+    let mut gist: Vec<String> = meant.map(|word| word.text.to_lowercase()).collect();
+    let targets = words.iter().filter(|it| it.text.starts_with('#') || it.text.ends_with("est"));
+    if targets.count() <= 1 && CommandName::split(step).is_some_and(|it| it.0 == ATTACK) {
+        gist.sort_unstable();
+    }
+    gist
 }

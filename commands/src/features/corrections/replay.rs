@@ -238,7 +238,7 @@ fn not_taken(cx: &Context<'_>, reaction: &Reaction, entry: &Entry) -> Refusal {
     let (name, number) = (reaction.name(), entry.number);
     Refusal::new(match cx.game().plays_whole_rounds() {
         true => format!(
-            "{name} cannot be played on #{number}: it is already spent, or that round gave it no moment."
+            "{name} cannot be played on #{number}: it was spent, or had nothing to do in that round as it began."
         ),
         false => format!("#{number} did not offer {name}, or it was already taken."),
     })

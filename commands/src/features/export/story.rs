@@ -7,7 +7,7 @@ use crate::features::votes::closing::CHOSEN;
 use crate::names::{
     ADD, AMEND, AWAY, CONFIG, CommandName, ERASE_ME, FIGHT_PAUSE, FIGHT_RESUME, FIGHT_RETRY,
     FIGHT_START, GM_ADD, JOIN, LEAVE, MACRO_SET, NOTE, ORDERS, PACK_IMPORT, REMOVE, SEED_REVEAL,
-    SET, SHEET_SAVE, UNDO, VOTE_CAST, VOTE_EXTEND, VOTE_IMPORT, VOTE_WITHDRAW,
+    SET, SHEET_SAVE, UNDO, VOTE_CAST, VOTE_EXTEND, VOTE_IMPORT, VOTE_OPEN, VOTE_WITHDRAW,
 };
 use crate::table::log::{Entry, EntryKind};
 use crate::text::plain;
@@ -39,7 +39,8 @@ const ARRIVALS: [CommandName; 4] = [ADD, JOIN, FIGHT_START, FIGHT_RETRY];
 /// The lines of an entry that belong in a story, as the channel saw them.
 pub(super) fn lines(entry: &Entry) -> Vec<Vec<Span>> {
     let command = entry.command();
-    let shown = entry.lines.iter().map(|line| line.show(&Viewer::Public));
+    let told = entry.lines.iter().enumerate().filter(|(at, _)| !entry.details.contains(at));
+    let shown = told.map(|(_, line)| line.show(&Viewer::Public));
     let mut lines: Vec<Vec<Span>> = shown.filter(|spans| !spans.is_empty()).collect();
     let Some(first) = lines.first().map(|spans| plain(spans)) else { return lines };
     let is_upkeep = match command {
@@ -62,6 +63,11 @@ pub(super) fn lines(entry: &Entry) -> Vec<Vec<Span>> {
     }
     if command.is_some_and(|name| ARRIVALS.contains(&name)) && !has_play {
         lines.truncate(1);
+    }
+    if command == Some(VOTE_OPEN) && !has_play {
+        // Its title and choices come after any notes on how they were read.
+        let title = lines.iter().rposition(|spans| matches!(spans[..], [Span::Strong(_)]));
+        lines.drain(..title.unwrap_or(0));
     }
     lines.retain(|spans| !is_aside(spans, !entry.dice.is_empty(), command == Some(AMEND)));
     lines

@@ -10,7 +10,7 @@ use crate::table::{Guard, sight};
 use crate::text::first_word;
 
 static GUARD: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?i)^if\s+(.*?)([a-z_]+)\s*(<=|>=|!=|==|=|<|>|≤|≥)\s*(-?[0-9]{1,10})(?:\s*[:,]|\s+then\s|\s)\s*(.+)$").ok()
+    Regex::new(r"(?i)^if\s+(.*?)([a-z_]+)\s*(<=|>=|!=|==|=|<|>|≤|≥)\s*(-?[0-9]{1,10}%?)(?:\s*[:,]|\s+then\s|\s)\s*(.+)$").ok()
 });
 
 pub(crate) fn starts(line: &str) -> bool {
@@ -40,7 +40,9 @@ pub(crate) fn read<'t>(
     let is_own = whose.is_empty() || whose.eq_ignore_ascii_case("my");
     let unit = (!is_own).then(|| game.unit_names(viewer).pick(whose)).transpose()?;
     let (stat, comparison) = (stat.to_lowercase(), comparison.to_owned().try_into()?);
-    Ok((Some(Guard { unit, stat, comparison, number: number.parse().unwrap_or(0) }), rest))
+    let (is_percent, number) =
+        (number.ends_with('%'), number.trim_end_matches('%').parse().unwrap_or(0));
+    Ok((Some(Guard { unit, stat, comparison, number, is_percent }), rest))
 }
 
 pub(crate) fn holds(
@@ -63,5 +65,11 @@ pub(crate) fn holds(
         }
         None => return Err(game.rules().setting_names().unknown(&guard.stat)),
     };
-    Ok(guard.comparison.holds(value, guard.number))
+    if !guard.is_percent {
+        return Ok(guard.comparison.holds(value, guard.number));
+    }
+    let Some(most) = unit.number_named(&format!("max_{}", guard.stat)) else {
+        refuse!("{} has no maximum, so compare it with a plain number.", guard.stat);
+    };
+    Ok(guard.comparison.holds(value.saturating_mul(100), most.saturating_mul(guard.number)))
 }

@@ -17,7 +17,7 @@ use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::grammar::action::{Phrase, Timing};
 use crate::grammar::{prose, spelling};
-use crate::names::{CommandName, DONE, ORDERS};
+use crate::names::{ATTACK, CommandName, DO, DONE, MOVE, ORDERS, USE};
 use crate::reply::Reply;
 use crate::table::{Guard, Order};
 use crate::text::first_word;
@@ -25,7 +25,9 @@ use crate::text::first_word;
 pub(super) const MAX_ORDERS: usize = 8;
 const DEFAULT: &str = "default";
 const CLEAR: &str = "clear";
-const THEN: &str = " then ";
+
+/// The actions before which `and` parts two orders. Others are too like the name of a weapon.
+const AFTER_AND: [CommandName; 4] = [ATTACK, DO, MOVE, USE];
 
 /// The order that leaves the turn to the unit's mind.
 pub(super) const AUTO: &str = "auto";
@@ -145,14 +147,27 @@ pub(super) fn split(text: &str) -> Vec<&str> {
     let mut lines = Vec::new();
     for mut rest in parts.into_iter().map(|part| text[part].trim_end_matches([';', ' '])) {
         let is_guarded = guards::starts(rest);
-        while let Some(end) = rest[..prose::start(rest)].find(THEN).filter(|_| !is_guarded) {
-            lines.push(rest[..end].trim());
-            rest = &rest[end + THEN.len()..];
+        while let Some(joint) = joint(&rest[..prose::start(rest)]).filter(|_| !is_guarded) {
+            let line = rest[..joint.start].trim_end_matches(" and");
+            lines.push(line.trim_end_matches(',').trim());
+            rest = &rest[joint.end..];
         }
         lines.push(rest.trim());
     }
     lines.retain(|line| !line.is_empty());
     lines
+}
+
+/// The first `then` of a line, or `and` before another action.
+fn joint(line: &str) -> Option<Range<usize>> {
+    line.match_indices(' ').find_map(|(at, _)| {
+        let after = line[at..].strip_prefix(" then ").or_else(|| {
+            let is_action =
+                |rest: &&str| AFTER_AND.iter().any(|it| it.as_str() == first_word(rest).0);
+            line[at..].strip_prefix(" and ").filter(is_action)
+        })?;
+        Some(at..line.len() - after.len())
+    })
 }
 
 fn listing(cx: &Context<'_>, id: UnitId) -> Result<Reply, Refusal> {

@@ -1,6 +1,7 @@
 //! Carrying orders out, with the permission of whoever left them.
 
-use volley_rules::{Line, Refusal, Unit, UnitId, Viewer};
+use volley_rules::internal::Hint;
+use volley_rules::{Heading, Line, Refusal, Unit, UnitId, Verb, Viewer};
 
 use super::AUTO;
 use super::steps::{List, Step, step};
@@ -70,7 +71,7 @@ fn run(
     orders: &[Order],
     list: List,
 ) -> Result<bool, Refusal> {
-    let round = tx.game().round();
+    let (round, mut has_closed_in) = (tx.game().round(), false);
     for order in orders {
         if !is_in_turn(tx, unit, round) {
             break;
@@ -78,7 +79,12 @@ fn run(
         match step(tx.game(), &tx.table.record, unit, (order, list)) {
             Ok(Step::PassOver) => {}
             Ok(Step::Mind) => by_mind(tx, unit)?,
-            Ok(Step::Act(action)) => tx.perform(unit, &action)?,
+            Ok(Step::Act(action)) => {
+                has_closed_in |= matches!(action.verb, Verb::Move(Heading::Toward(..)));
+                tx.perform(unit, &action)?;
+            }
+            // A unit that is still on its way is doing as it was told.
+            Err(why) if has_closed_in && list == List::Default && is_out_of_range(&why) => {}
             Err(refusal) => {
                 let unit = tx.cx.game().unit(unit)?;
                 let owner = tx.reply.ping(unit.owner().unwrap_or(&order.by));
@@ -101,6 +107,10 @@ fn run(
         }
     }
     Ok(true)
+}
+
+fn is_out_of_range(refusal: &Refusal) -> bool {
+    refusal.hints().iter().any(|hint| matches!(hint, Hint::MoveToward(_)))
 }
 
 fn is_public(cx: &Context<'_>, order: &Order) -> bool {

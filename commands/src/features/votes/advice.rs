@@ -3,7 +3,7 @@
 use volley_rules::internal::Mark;
 use volley_rules::{Line, Refusal, UnitId, Viewer};
 
-use super::{choices, reading, which};
+use super::{choices, reading, rewording, which};
 use crate::context::Context;
 use crate::features::calls::planned;
 use crate::features::orders;
@@ -18,13 +18,18 @@ const MOST_TRIES: usize = 8;
 
 const ONLY_WORDS: &str = "It is only words, and will play nothing. ";
 
-/// Why the write-in at `index` will not be played as things stand, if it reads like an action.
+/// What is amiss with the write-in at `index`: it reads like an action that will not be played as
+/// things stand, or like another choice.
 pub(super) fn fault(
     cx: &Context<'_>,
     vote: &Vote,
     (index, doubt): &(usize, Option<Refusal>),
 ) -> Option<(&'static str, Refusal)> {
     let choice = vote.choices.get(*index)?;
+    if let Some(meant) = choices::likely_meant(vote, *index).filter(|_| doubt.is_none()) {
+        let like = format!("Did you mean {}?", choices::short_label(meant, &vote.choices[meant]));
+        return Some(("It is a new choice. ", Refusal::new(like)));
+    }
     if is_for_hidden(cx, vote) {
         let why = Refusal::new("Its unit is hidden, so only a GM can say what would work.");
         return doubt.as_ref().filter(|_| choice.action.is_none()).map(|_| (ONLY_WORDS, why));
@@ -49,6 +54,10 @@ pub(super) fn tell(
 ) {
     let Some((verdict, why)) = fault(cx, vote, written) else { return };
     reply.say(Line::from(verdict).then(why.reason().clone()));
+    if let Some(meant) = choices::likely_meant(vote, written.0).filter(|_| written.1.is_none()) {
+        let line = which::line(cx, VOTE_CAST, vote, &(meant + 1).to_string());
+        return offer(reply, vote, ("To vote for that: ", &line), is_private);
+    }
     let turn = || cx.table.state.votes.iter().find(|it| it.unit.is_some() && !it.tied);
     let target = reading::subject(cx, vote).map(|unit| (vote, unit));
     let Some((target, unit)) = target.or_else(|| turn().and_then(|it| Some((it, it.unit?)))) else {
@@ -58,8 +67,12 @@ pub(super) fn tell(
     let Some(mended) = mended(cx, steps, unit, &why) else { return };
     let text = name.map_or(mended.clone(), |name| format!("{name}: {mended}"));
     let line = which::line(cx, VOTE_CAST, target, &text);
-    reply.say(Line::from("This would work: ").code(&line));
-    let button = ValidFor::Vote(target.opened).button("Vote for that", &line, &line);
+    offer(reply, target, ("This would work: ", &line), is_private);
+}
+
+fn offer(reply: &mut Reply, vote: &Vote, (lead, line): (&str, &str), is_private: bool) {
+    reply.say(Line::from(lead).code(line));
+    let button = ValidFor::Vote(vote.opened).button("Vote for that", line, line);
     reply.private_buttons.extend(button.filter(|_| is_private));
 }
 
@@ -69,7 +82,7 @@ fn is_for_hidden(cx: &Context<'_>, vote: &Vote) -> bool {
     unit.is_some_and(|unit| !unit.is_known_to(&Viewer::Public))
 }
 
-/// Steps like `text` that `unit` could take: with a slip mended, a move first, less, or else its
+/// Steps like `text` that `unit` could take: in plainer words, with a slip mended, a move first, less, or else its
 /// plain attack.
 fn mended(cx: &Context<'_>, text: &str, unit: UnitId, why: &Refusal) -> Option<String> {
     let (game, steps) = (cx.game(), orders::split(text));
@@ -81,13 +94,17 @@ fn mended(cx: &Context<'_>, text: &str, unit: UnitId, why: &Refusal) -> Option<S
         _ => None,
     });
     let shorter = (1..steps.len()).rev().map(|count| steps[..count].join("; "));
-    let tries = [text.to_owned()].into_iter().chain(respelt).chain(hinted).chain(shorter);
 
     let actor = game.unit(unit).ok().filter(|it| it.is_known_to(&Viewer::Public))?;
     let (foes, folded) = (game.foes(actor), volley_rules::fold(text));
     let named = foes.iter().copied().find(|foe| folded.contains(&volley_rules::fold(foe.name())));
     let foe = named.or_else(|| Mark::Nearest.pick(actor, foes, &Viewer::Public));
-    let may_attack = CommandName::split(text).is_some_and(|(command, _)| command == ATTACK);
+    let reworded =
+        rewording::plain_steps(text, &foe.map(|it| it.id().to_string()).unwrap_or_default());
+    let may_attack =
+        reworded.first().and_then(|it| CommandName::split(it)).is_some_and(|it| it.0 == ATTACK);
+    let tries = [text.to_owned(), reworded.join("; ")].into_iter().filter(|it| !it.is_empty());
+    let tries = tries.chain(respelt).chain(hinted).chain(shorter);
     let plain = foe.filter(|_| may_attack).into_iter().flat_map(|foe| {
         let attack = game.standard_attack(actor, foe);
         let attack = attack.map(|it| format!("{} {}", ATTACK.as_str(), spelling::attack(&it)));

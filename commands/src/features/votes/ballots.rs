@@ -58,8 +58,8 @@ pub(super) fn back(
                 let mended = place_of(vote, voter, &choice)?;
                 let free = mended.filter(|at| added.iter().all(|(taken, _)| taken != at));
                 let index = free.unwrap_or(vote.choices.len() + appended);
-                if index >= choices::MOST {
-                    let most = choices::MOST;
+                if index >= choices::MOST_IN_ALL {
+                    let most = choices::MOST_IN_ALL;
                     refuse!("This vote has {most} choices already. Pick one by its number.");
                 }
                 indices.push(index);

@@ -21,6 +21,9 @@ use crate::text::shortened;
 const CROWDED: usize = 6;
 const CROWDED_LENGTH: usize = 64;
 
+/// The most choices that have a button. A message has 25, and the board needs three of its own.
+const MOST_BUTTONS: usize = 22;
+
 /// With more voters than this, the count comes before all of their names.
 const FEW_VOTERS: usize = 30;
 
@@ -35,7 +38,9 @@ pub(crate) fn board(cx: &Context<'_>, vote: &Vote, is_open: bool) -> Reply {
         let line = which::line(cx, VOTE_CAST, vote, &(index + 1).to_string());
         let label = button_label(vote, index, vote.choices.len());
         reply.say(row(vote, index, votes));
-        reply.buttons.extend(valid_for.button(&label, &line, &line));
+        reply
+            .buttons
+            .extend(valid_for.button(&label, &line, &line).filter(|_| index < MOST_BUTTONS));
     }
     if !is_open {
         return reply;

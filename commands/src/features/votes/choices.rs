@@ -6,9 +6,11 @@ use crate::context::Context;
 use crate::error::refuse;
 use crate::features::calls::planned;
 use crate::table::{Choice, Vote, sight};
-use crate::text::shortened;
+use crate::text::{first_word, shortened};
 
+/// The most that a vote opens with, and the most with those that are written in.
 pub(super) const MOST: usize = 20;
+pub(super) const MOST_IN_ALL: usize = 30;
 pub(super) const MAX_LENGTH: usize = 300;
 const MAX_NAME: usize = 60;
 
@@ -31,7 +33,11 @@ pub(super) fn on_one_line(text: &str) -> String {
 
 /// The name before the colon of `Plan Dakka: attack; move away`, if there is one, and the steps.
 pub(super) fn parted(text: &str) -> (Option<&str>, &str) {
-    match text.split_once(':').map(|(name, steps)| (name.trim(), steps.trim())) {
+    let is_plan = first_word(text).0.eq_ignore_ascii_case("plan");
+    let mut dashed = [" - ", " – ", " — "].iter().filter_map(|dash| text.split_once(dash));
+    let dashed =
+        dashed.find(|(name, steps)| is_plan && !name.contains(':') && planned::starts(steps));
+    match dashed.or_else(|| text.split_once(':')).map(|(name, steps)| (name.trim(), steps.trim())) {
         Some((name, steps))
             if !planned::starts(text)
                 && (1..=MAX_NAME).contains(&name.chars().count())
@@ -61,6 +67,16 @@ pub(super) fn plan_name(text: &str) -> Option<String> {
 
 /// The index of the choice that `typed` gives by its number, alone or before its words.
 pub(super) fn numbered(vote: &Vote, typed: &str) -> Result<Option<usize>, Refusal> {
+    let typed = match first_word(typed) {
+        (word, number)
+            if ["option", "choice"].iter().any(|it| word.eq_ignore_ascii_case(it))
+                && number.parse::<u8>().is_ok()
+                && named(vote, typed).is_none() =>
+        {
+            number
+        }
+        _ => typed,
+    };
     match typed.trim_start_matches('#').trim_end_matches(['.', ')']).parse::<i128>() {
         Ok(number) => match usize::try_from(number - 1) {
             Ok(index) if index < vote.choices.len() => Ok(Some(index)),
@@ -95,8 +111,7 @@ pub(super) fn same_as(vote: &Vote, new: &Choice, typed: &str) -> Option<usize> {
     // Steps with no name of their own are a vote for the plan that has them.
     let is_same = |old: &Choice| {
         fold(&old.label) == fold(&new.label)
-            || old.action.is_some()
-                && old.action == new.action
+            || old.action.iter().zip(&new.action).any(|(old, new)| planned::is_same(old, new))
                 && name(new).is_none_or(|new| Some(new) == name(old))
     };
     vote.choices.iter().position(is_same).or_else(|| {
@@ -109,6 +124,18 @@ pub(super) fn same_as(vote: &Vote, new: &Choice, typed: &str) -> Option<usize> {
             _ => None,
         }
     })
+}
+
+/// The one other choice that the words at `index` are a likely slip for, or only add to.
+pub(super) fn likely_meant(vote: &Vote, index: usize) -> Option<usize> {
+    let new = vote.choices.get(index).filter(|it| it.action.is_none())?;
+    let (typed, mut labels) = (fold(&new.label), Names::new("choice"));
+    let others = || vote.choices.iter().enumerate().filter(|(at, _)| *at != index);
+    let name = |choice: &Choice| fold(parted(&choice.label).0.unwrap_or(&choice.label));
+    others().for_each(|(at, old)| labels.push(at, &name(old), &format!("#{at}")));
+    let slip = labels.slip_for(&typed).and_then(|id| id[1..].parse().ok());
+    let is_begun = |(_, old): &(usize, &Choice)| typed.starts_with(&format!("{} ", name(old)));
+    slip.or_else(|| others().find(is_begun).map(|(at, _)| at))
 }
 
 /// Reads a choice as a unit's turn if it is one. If it only starts like one, says why it is not.

@@ -60,7 +60,7 @@ pub(crate) fn count(tx: &mut Transaction<'_>, at: usize) -> Result<Option<Act>, 
     tx.reply.extend(vote.question.as_deref().map(Line::from));
     tx.reply.extend(board::standings(vote));
     let line = |index: usize| which::line(&tx.cx, VOTE_CLOSE, vote, &(index + 1).to_string());
-    for &index in &leaders {
+    for &index in leaders.iter().take(choices::MOST) {
         let (label, line) = (board::button_label(vote, index, leaders.len()), line(index));
         tx.reply.buttons.extend(ValidFor::Vote(vote.opened).button(&label, &line, &line));
     }
@@ -113,5 +113,13 @@ fn enact(
     tx.reply.say(winner.text(format!(" · {}", counted(tally[index], "vote"))));
     let others = board::ranked(&tally).into_iter().filter(|other| *other != index);
     tx.reply.extend(others.map(|other| board::row(&vote, other, tally[other])));
-    choice.action.clone().map_or(Ok(None), |action| calls::call_for(tx, action))
+    if let Some(action) = choice.action.clone() {
+        return calls::call_for(tx, action);
+    }
+    let waiting = vote.unit.and_then(|id| tx.game().unit(id).ok()).filter(|it| it.is_up());
+    if let Some(name) = waiting.filter(|_| vote.offers_action()).map(|it| it.name().to_owned()) {
+        let gms = gms::ping_all(tx);
+        tx.reply.say(gms.text(format!(" plays {name}'s turn: the winner is only words.")));
+    }
+    Ok(None)
 }

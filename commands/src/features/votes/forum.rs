@@ -32,17 +32,23 @@ static ASIDES: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 /// One marked line, with the steps that are indented under it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Block {
     /// The `Name` of `[X][Name] Kael`, which says what is being voted on.
     pub(super) task: Option<String>,
     pub(super) head: String,
     pub(super) steps: Vec<String>,
+    /// The steps that have a task, each of which may be for a vote of its own.
+    pub(super) parts: Vec<Block>,
     /// Whether it is a `Base Plan`, which is put forward and not voted for.
     pub(super) is_proposal: bool,
 }
 
 impl Block {
+    fn new(task: Option<&str>, head: &str) -> Self {
+        Self { task: task.map(str::to_owned), head: head.to_owned(), ..Self::default() }
+    }
+
     /// As it would be typed. A plan in prose may run on, and is cut to a choice's length.
     pub(super) fn text(&self) -> String {
         let (head, steps) = (self.head.trim_end_matches([':', '.', ';']), self.steps.join("; "));
@@ -79,17 +85,15 @@ pub(super) fn blocks(post: &str) -> Vec<Block> {
     let (mut blocks, mut top): (Vec<Block>, usize) = (Vec::new(), usize::MAX);
     for (depth, task, words) in lines.filter_map(marked).take(MOST_LINES) {
         match blocks.last_mut().filter(|_| depth > top) {
-            Some(block) => block.steps.push(words.trim_end_matches(['.', ';']).to_owned()),
+            Some(block) => {
+                block.steps.push(words.trim_end_matches(['.', ';']).to_owned());
+                block.parts.extend(task.map(|task| Block::new(Some(task), words)));
+            }
             None => {
                 let proposed = ["base ", "proposed "].iter().find_map(|it| after(words, it));
                 let proposed = proposed.filter(|rest| after(rest, "plan").is_some());
-                let (head, task) = (proposed.unwrap_or(words).to_owned(), task.map(str::to_owned));
-                blocks.push(Block {
-                    task,
-                    head,
-                    steps: Vec::new(),
-                    is_proposal: proposed.is_some(),
-                });
+                let block = Block::new(task, proposed.unwrap_or(words));
+                blocks.push(Block { is_proposal: proposed.is_some(), ..block });
                 top = depth;
             }
         }

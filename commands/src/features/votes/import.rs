@@ -1,6 +1,6 @@
 //! `/vote import`: the votes of a forum's posts, each poster once.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use volley_rules::{Line, MemberId, Refusal, counted, fold};
 
@@ -24,17 +24,31 @@ const MOST_LINES: usize = 3_000;
 /// The most posters whose trouble is told.
 const MOST_TOLD: usize = 5;
 
+/// The most posters that one line names.
+const MOST_NAMED: usize = 30;
+
 /// A poster, with the marked lines of each of their posts that has any.
 struct Poster {
     name: String,
     posts: Vec<Vec<Block>>,
+    /// A plan of another's that their last post gives steps which its author never did.
+    altered: Option<String>,
+}
+
+/// A named plan, as its author last wrote it and in all the ways that they have.
+struct Plan {
+    author: usize,
+    block: Block,
+    versions: HashSet<String>,
 }
 
 /// What came of counting.
 #[derive(Default)]
 struct Count {
-    posters: usize,
+    posters: Vec<String>,
     faults: Vec<Line>,
+    /// Each reason for which posters were not counted, with their names.
+    uncounted: Vec<(Line, Vec<String>)>,
     /// The places of the votes that got ballots.
     touched: BTreeSet<usize>,
 }
@@ -51,14 +65,19 @@ pub(super) fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let posters = posters(posts)?;
 
     let mut votes = tx.table.state.votes.clone();
-    let Count { posters: counted_posters, mut faults, touched } =
+    let Count { posters: names, faults, uncounted, touched } =
         count(tx, &mut votes, &posters, only)?;
-    if counted_posters == 0 {
+    let uncounted = uncounted.into_iter().map(|(why, names)| {
+        let verb = if names.len() == 1 { " is not counted. " } else { " are not counted. " };
+        Line::new().strong(some_of(&names)).text(verb).then(why)
+    });
+    let mut faults: Vec<Line> = uncounted.chain(faults).collect();
+    if names.is_empty() {
         let refusal = Refusal::new("None of those posts could be counted.");
         faults.truncate(MOST_TOLD);
         return Err(refusal.with_details(faults).into());
     }
-    tx.reply.heading(format!("{} counted", counted(counted_posters, "poster")));
+    tx.reply.heading(format!("{} counted", counted(names.len(), "poster")));
     for vote in touched.iter().map(|at| &votes[*at]) {
         if votes.len() > 1 {
             tx.reply.say(Line::new().strong(which::name(vote)));
@@ -72,6 +91,7 @@ pub(super) fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         tx.reply.say("A vote before the first poster's name was not counted.");
     }
     tx.reply.extend(note_namesakes(&tx.cx, &votes, &posters));
+    tx.reply.small_print(Line::new().faint(format!("Read as posters: {}", some_of(&names))));
     tx.reply.buttons.extend(ValidFor::Always.button(
         "Who voted",
         VOTE_TALLY.as_str(),
@@ -79,6 +99,14 @@ pub(super) fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     ));
     tx.table.state.votes = votes;
     Ok(Done::openly(Event::Voted))
+}
+
+fn some_of(names: &[String]) -> String {
+    let (named, more) = names.split_at(names.len().min(MOST_NAMED));
+    match more.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
 }
 
 /// The posts, from the file or else from the command's own text.
@@ -108,7 +136,7 @@ fn page(cx: &Context<'_>, typed: &str) -> Result<String, Refusal> {
 /// A plan is as its author last wrote it, whoever has copied it since.
 fn posters(posts: Vec<thread::Post>) -> Result<Vec<Poster>, Refusal> {
     let (mut posters, mut places): (Vec<Poster>, HashMap<String, usize>) = Default::default();
-    let mut plans: HashMap<String, (usize, String)> = HashMap::new();
+    let mut plans: HashMap<String, Plan> = HashMap::new();
     for thread::Post { poster: name, text } in
         posts.into_iter().filter(|it| forum::has_mark(&it.text))
     {
@@ -120,14 +148,25 @@ fn posters(posts: Vec<thread::Post>) -> Result<Vec<Poster>, Refusal> {
         if place >= MOST_POSTERS {
             refuse!("Import at most 1,000 posters at once. A later import adds to an earlier one.");
         }
-        posters.extend((place == posters.len()).then_some(Poster { name, posts: Vec::new() }));
+        posters.extend((place == posters.len()).then_some(Poster {
+            name,
+            posts: Vec::new(),
+            altered: None,
+        }));
+        posters[place].altered = None;
         for block in &blocks {
             let text = block.text();
-            if let Some(name) =
-                choices::plan_name(&text).filter(|_| choices::parted(&text).0.is_some())
-                && plans.get(&name).is_none_or(|(author, _)| *author == place)
-            {
-                plans.insert(name, (place, text));
+            let Some((name, title)) = choices::plan_name(&text).zip(choices::parted(&text).0)
+            else {
+                continue;
+            };
+            let new = || Plan { author: place, block: block.clone(), versions: HashSet::new() };
+            let plan = plans.entry(name).or_insert_with(new);
+            if plan.author == place {
+                plan.block = block.clone();
+                plan.versions.insert(fold(&text));
+            } else if !plan.versions.contains(&fold(&text)) {
+                posters[place].altered = Some(title.to_owned());
             }
         }
         let voted: Vec<Block> = blocks.into_iter().filter(|block| !block.is_proposal).collect();
@@ -135,8 +174,8 @@ fn posters(posts: Vec<thread::Post>) -> Result<Vec<Poster>, Refusal> {
     }
     for block in posters.iter_mut().flat_map(|it| it.posts.iter_mut().flatten()) {
         let name = choices::plan_name(&block.text());
-        if let Some((_, plan)) = name.and_then(|name| plans.get(&name)) {
-            (block.head, block.steps) = (plan.clone(), Vec::new());
+        if let Some(plan) = name.and_then(|name| plans.get(&name)) {
+            *block = Block { task: block.task.take(), is_proposal: false, ..plan.block.clone() };
         }
     }
     posters.retain(|poster| !poster.posts.is_empty());
@@ -164,7 +203,7 @@ fn count(
         reader.posters.insert(fold(name), voter);
     }
     let (open, mut lines) = (votes.iter().filter(|vote| !vote.tied).count(), 0);
-    for Poster { name, posts } in posters {
+    for Poster { name, posts, altered } in posters {
         let voter = reader.posters.get(&fold(name)).cloned().unwrap_or_else(|| poster(name));
         let (mut settled, mut is_counted) = (BTreeSet::new(), false);
         // With several votes open, a poster's last word on each may be in a different post.
@@ -201,7 +240,11 @@ fn count(
                 }
             }
         }
-        count.posters += usize::from(is_counted);
+        count.posters.extend(is_counted.then(|| name.clone()));
+        count.faults.extend(altered.iter().filter(|_| is_counted).map(|plan| {
+            let words = format!(" gave {plan} other steps, and is counted for its author's.");
+            Line::new().strong(name).text(words)
+        }));
     }
     Ok(count)
 }
@@ -209,8 +252,10 @@ fn count(
 impl Count {
     fn note(&mut self, name: &str, failure: Failure) -> Result<()> {
         let Failure::Refused(why) = failure else { return Err(failure) };
-        let line = Line::new().strong(name).text(" is not counted. ");
-        self.faults.push(line.then(why.reason().clone()));
+        match self.uncounted.iter_mut().take(MOST_TOLD).find(|(it, _)| it == why.reason()) {
+            Some((_, names)) => names.push(name.to_owned()),
+            None => self.uncounted.push((why.reason().clone(), vec![name.to_owned()])),
+        }
         Ok(())
     }
 }

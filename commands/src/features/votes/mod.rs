@@ -12,6 +12,7 @@ mod import;
 mod opening;
 pub(crate) mod posts;
 mod reading;
+mod rewording;
 mod thread;
 mod which;
 

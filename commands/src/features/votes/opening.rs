@@ -40,6 +40,12 @@ pub(super) fn open(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     }
     let (shared, mut choices) = (shared.map(Unit::id), Vec::new());
     let mut doubts = Vec::from_iter(note_on_reading(&labels, length.is_some()));
+    let is_sentence = |label: &String| label.contains(", ") || label.ends_with(['?', '？']);
+    if labels.len() > 1 && !text.contains(['|', '\n']) && labels.iter().any(is_sentence) {
+        let words =
+            "Read as choices, parted at each “or”. To be exact, write: Question? | One | Two";
+        doubts.push(words.into());
+    }
     for label in labels {
         let (choice, doubt) = choices::read(tx, &label, shared)?;
         let number = choices.len() + 1;

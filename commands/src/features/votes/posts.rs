@@ -109,7 +109,13 @@ pub(super) fn sorted(
     let Some(first) = only.or(open.first().copied()) else { refuse!("No vote is open here.") };
     which::require_open(&votes[first])?;
     let mut sorted = vec![Vec::new(); votes.len()];
-    for block in blocks {
+    // Among several votes, a plan whose steps each have a task is a ballot in each.
+    let is_spread =
+        |it: &Block| open.len() > 1 && it.parts.len() > 1 && it.parts.len() == it.steps.len();
+    let lines = blocks
+        .iter()
+        .flat_map(|it| if is_spread(it) { &it.parts[..] } else { std::slice::from_ref(it) });
+    for block in lines {
         let (word, rest) = first_word(&block.head);
         let number = log::number(word).filter(|_| !rest.is_empty());
         let named = open.iter().find(|at| Some(votes[**at].opened) == number);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use volley_rules::{MemberId, Refusal, Unit, UnitId, fold};
 
-use super::{choices, which};
+use super::{choices, rewording, which};
 use crate::context::Context;
 use crate::error::{Result, refuse};
 use crate::features::calls::planned;
@@ -132,6 +132,11 @@ impl<'c, 'a> Reader<'c, 'a> {
         let (cx, unit) = (self.cx, subject(self.cx, vote));
         let (mut choice, mut doubt) = choices::read(cx, text, unit)?;
         choice.is_write_in = true;
+        if choice.action.is_none() && doubt.is_none() && vote.unit.is_some() {
+            doubt = rewording::is_like_action(text).then(|| {
+                Refusal::new("Each step of a plan starts with an action, such as attack or move.")
+            });
+        }
         // Why an action of another unit's fails would tell of what that unit carries.
         let named = || planned::named_actor(cx, choices::parted(text).1);
         let is_for_other = match (&choice.action, &doubt) {

@@ -8,7 +8,44 @@ const MAX_NAME: usize = 50;
 const END_OF_QUOTE: &str = "Click to expand";
 
 /// Lines that lead in to a vote, and that no poster is called.
-const LEAD_INS: [&str; 16] = [
+const LEAD_INS: &[&str] = &[
+    "pro",
+    "pros",
+    "con",
+    "cons",
+    "conclusion",
+    "summary",
+    "analysis",
+    "thoughts",
+    "reason",
+    "reasons",
+    "rationale",
+    "options",
+    "option",
+    "update",
+    "question",
+    "questions",
+    "answer",
+    "example",
+    "result",
+    "results",
+    "verdict",
+    "therefore",
+    "thus",
+    "however",
+    "first",
+    "second",
+    "third",
+    "finally",
+    "notes",
+    "tldr",
+    "edit 2",
+    "steps",
+    "advantages",
+    "disadvantages",
+    "risks",
+    "benefits",
+    "pros and cons",
     "edit",
     "eta",
     "vote",
@@ -51,6 +88,10 @@ const PROSE: [&str; 20] = [
     "reasoning",
 ];
 
+/// A line that ends in one of these runs on, so a name on the next line is part of its sentence.
+const UNFINISHED: [&str; 10] =
+    ["with", "to", "from", "by", "of", "and", "as", "like", "per", "quoting"];
+
 pub(super) struct Post {
     pub(super) poster: String,
     pub(super) text: String,
@@ -60,9 +101,12 @@ pub(super) struct Post {
 pub(super) fn posts(page: &str) -> (Vec<Post>, bool) {
     let page = forum::undressed(&forum::without_asides(page));
     let (mut posts, mut has_orphans): (Vec<Post>, bool) = (Vec::new(), false);
-    let mut quote: Option<usize> = None;
+    let (mut quote, mut runs_on): (Option<usize>, bool) = (None, false);
     for line in page.lines().map(str::trim) {
-        if let Some((poster, rest)) = heading(line) {
+        let is_amid_sentence = runs_on;
+        let last = line.rsplit(' ').next().filter(|_| !forum::has_mark(line));
+        runs_on = last.is_some_and(|word| UNFINISHED.contains(&word));
+        if let Some((poster, rest)) = heading(line).filter(|_| !is_amid_sentence) {
             posts.push(Post { poster, text: format!("{rest}\n") });
             quote = None;
             continue;

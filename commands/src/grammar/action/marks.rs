@@ -1,12 +1,15 @@
 //! `nearest`, `weakest` and `strongest`, which become names for as long as their line is read.
 
 use volley_rules::internal::Mark;
-use volley_rules::{Aim, Game, Names, Refusal, Unit, UnitId, Viewer};
+use volley_rules::{Aim, Game, Names, Refusal, Unit, UnitId, Viewer, fold};
 
 use super::{Phrase, Timing};
-use crate::error::refuse;
-use crate::grammar::Words;
+use crate::grammar::{Words, groups};
 use crate::names::{ATTACK, CHECK, LOOT, MOVE, SUPPORT, USE};
+use crate::table::sight;
+
+/// The words that may follow a mark, and leave out no one.
+const ANYONE: [&str; 5] = ["enemy", "foe", "one", "target", "opponent"];
 
 impl Phrase<'_> {
     /// Makes each mark in the line a name of the unit that it picks now, and gives where they
@@ -24,9 +27,10 @@ impl Phrase<'_> {
             return Ok(places);
         }
         let words = Words::new(self.text);
-        for mark in Mark::ALL {
-            let Some(first) = words.iter().position(|it| it.is(mark.word())) else { continue };
-            if self.is_a_name(mark.word(), game, actor) {
+        let spellings = Mark::ALL.map(|it| (it.word(), it)).into_iter();
+        for (word, mark) in spellings.chain([("closest", Mark::Nearest)]) {
+            let Some(first) = words.iter().position(|it| it.is(word)) else { continue };
+            if self.is_a_name(word, game, actor) {
                 continue;
             }
             let units = match self.is_for_friend(&words, first, game, actor) {
@@ -34,13 +38,21 @@ impl Phrase<'_> {
                 false => game.foes(actor),
             };
             let viewer = self.knowledge.clone().unwrap_or_else(|| actor.player_view());
-            let unit = match mark.pick(actor, units, &viewer) {
-                Some(unit) => unit.id(),
-                None if timing == Timing::Later => actor.id(),
-                None => refuse!("There is no one on the field to be the {}.", mark.word()),
+            let pick = |units: Vec<&Unit>| match mark.pick(actor, units, &viewer) {
+                Some(unit) => Ok(unit.id()),
+                None if timing == Timing::Later => Ok(actor.id()),
+                None => {
+                    Err(Refusal::new(format!("There is no one on the field to be the {word}.")))
+                }
             };
-            self.units.push(unit, mark.word(), mark.word());
-            places.extend(words.iter().filter(|it| it.is(mark.word())).map(|it| it.span.start));
+            let noun = words.get(first + 1).filter(|it| !it.quoted).map(|it| fold(it.text));
+            let phrase = noun.and_then(|noun| Some((among(&noun, &units, game, timing)?, noun)));
+            if let Some((units, noun)) = phrase {
+                let phrase = format!("{word} {noun}");
+                self.units.push(pick(units)?, &phrase, &phrase);
+            }
+            self.units.push(pick(units)?, word, word);
+            places.extend(words.iter().filter(|it| it.is(word)).map(|it| it.span.start));
         }
         Ok(places)
     }
@@ -79,4 +91,21 @@ impl Phrase<'_> {
 fn friends<'g>(game: &'g Game, actor: &Unit, mark: Mark) -> Vec<&'g Unit> {
     let side = game.arrivals().iter().filter(|it| it.side() == actor.side() && it.is_active());
     side.filter(|it| mark != Mark::Nearest || it.id() != actor.id()).collect()
+}
+
+/// Those of `units` that the `goblin` of `weakest goblin` leaves, if it is a word for units. An
+/// order whose kind has all fallen goes on to the rest.
+fn among<'g>(noun: &str, units: &[&'g Unit], game: &Game, timing: Timing) -> Option<Vec<&'g Unit>> {
+    let is_of_kind = |unit: &&Unit| groups::is_kind(noun, groups::kind(unit));
+    let those: Vec<&Unit> = units.iter().copied().filter(is_of_kind).collect();
+    let have_fallen = || {
+        let field = sight::units(game, &Viewer::Public);
+        field.into_iter().filter(is_of_kind).any(|unit| !unit.is_active())
+    };
+    match those.is_empty() {
+        false => Some(those),
+        true if ANYONE.contains(&noun) => Some(units.to_vec()),
+        true if !have_fallen() => None,
+        true => Some(if timing == Timing::Later { units.to_vec() } else { those }),
+    }
 }

@@ -151,6 +151,7 @@ impl Phrase<'_> {
             let lines = things.iter().map(|(id, ..)| format!("{USE} {id}"));
             return Err(lines.fold(choose("Name what to use", &things), Refusal::with_example));
         }
+        self.rest.skip_article(&things);
         let (id, _) = self.rest.name(&things, 0)?;
         let on = (!self.rest.is_empty()).then(|| self.unit()).transpose()?;
         Ok(Verb::Use(Usage::new(&id, on)))
@@ -238,6 +239,7 @@ impl Phrase<'_> {
     }
 
     fn unit(&mut self) -> Result<UnitId, Refusal> {
+        self.rest.skip_article(&self.units);
         let (unit, typed) = self.rest.name(&self.units, 0)?;
         self.named.push((typed.span(), unit));
         Ok(unit)
