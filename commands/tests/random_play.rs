@@ -8,15 +8,19 @@ use volley_dice::{Fair, Source};
 
 use crate::table::{Server, messages};
 
-/// Each with how many fights are played in it.
-const SYSTEMS: [(&str, u64); 7] = [
+/// Each with how many fights are played in it. All but the first five are from files.
+const SYSTEMS: [(&str, u64); 11] = [
     ("titan", 3),
     ("opposed", 3),
     ("destiny", 3),
     ("powerquest", 3),
     ("drakensang", 3),
     ("barrow", 2),
-    ("skirmish", 2),
+    ("skirmish", 1),
+    ("free", 1),
+    ("fifth", 1),
+    ("percentile", 1),
+    ("moves", 1),
 ];
 const STEPS: usize = 120;
 
@@ -192,9 +196,9 @@ fn play(mut check: impl FnMut(&str, &Server, &mut Server, &Outcome)) {
         SYSTEMS.iter().flat_map(|(system, fights)| (0..*fights).map(move |seed| (system, seed)))
     {
         let mut dice = Dice(Fair::new(&[seed as u8; 32], system));
-        let mut server = Server::new(seed).with(&[
-            "/pack import barrow.toml",
-            "/pack import skirmish.toml",
+        let import = format!("/pack import {system}.toml");
+        let import = ["barrow", "skirmish"].contains(system).then_some(import.as_str());
+        let mut server = Server::new(seed).with(import.as_slice()).with(&[
             &format!("/fight start {system}"),
             "ann: /join",
             "bob: /join",
@@ -247,7 +251,7 @@ fn no_command_breaks_the_table() {
                 let Some(pool) = name.strip_prefix("max_") else { continue };
                 let left = unit["stats"][pool].as_i64().unwrap();
                 // A system file's pool with no maximum shows one of 0.
-                let is_endless = max == 0 && table["system"] == "barrow";
+                let is_endless = max == 0 && !SYSTEMS[..5].iter().any(|it| table["system"] == it.0);
                 assert!(
                     left >= 0 && (is_endless || left <= max.as_i64().unwrap()),
                     "{line}: {unit}"

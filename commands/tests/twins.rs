@@ -8,7 +8,9 @@ use serde_json::Value;
 use volley_dice::{Fair, Source};
 
 use self::pair::{Leaks, Pair, Step, points};
-use self::systems::{BARROW, DESTINY, DRAKENSANG, OPPOSED, POWERQUEST, System, TITAN};
+use self::systems::{
+    BARROW, DESTINY, DRAKENSANG, FIFTH, OPPOSED, PERCENTILE, POWERQUEST, System, TITAN,
+};
 
 const SYSTEMS: [&System; 6] = [&TITAN, &OPPOSED, &DESTINY, &POWERQUEST, &DRAKENSANG, &BARROW];
 
@@ -228,6 +230,16 @@ fn drakensang() {
 #[test]
 fn a_system_file() {
     play_at_random(&BARROW);
+}
+
+#[test]
+fn fifth() {
+    play_at_random(&FIFTH);
+}
+
+#[test]
+fn percentile() {
+    play_at_random(&PERCENTILE);
 }
 
 /// Ada and a Grunt in round 0, with a reserve at the first table and none at the second.

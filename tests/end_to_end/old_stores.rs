@@ -3,6 +3,7 @@
 mod campaign;
 mod continuation;
 mod format_2;
+mod system_file;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -177,7 +177,7 @@ fn version(line: &str, twin: usize) -> String {
 
 /// A unit's health and shields, in any system.
 pub fn points(unit: &Value) -> i64 {
-    let pools = ["shields", "hull", "hp", "health", "chp", "vitality"];
+    let pools = ["shields", "hull", "hp", "health", "chp", "vitality", "wounds"];
     pools.iter().filter_map(|pool| unit["stats"][pool].as_i64()).sum()
 }
 

@@ -157,7 +157,7 @@ pub const BARROW: System = System {
     id: "barrow",
     templates: ["warden", "wight", "hound"],
     secrets: &[
-        "/set foe aim=±{50|70} guard=∓{60|80} wits={1|3} hide={0|1} build={lean|hulking}",
+        "/set foe aim=±{50|70} guard=∓{60|80} hide={0|1} build={lean|hulking}",
         "/set ally aim=±{50|70} guard=∓{60|80} hide={0|1} dread={3|5} max_embers={40|60}",
         "/set ally embers={30|50} shrugs={none|cold}",
         "/set ada max_embers=90 embers=90",
@@ -179,5 +179,41 @@ pub const BARROW: System = System {
         "bob: /check dread 900",
         "/attack spear ally as foe",
         "/effect foe mired rounds={50|70}",
+    ],
+};
+
+pub const FIFTH: System = System {
+    id: "fifth",
+    templates: ["fighter", "ogre", "goblin"],
+    secrets: &[
+        "/set foe prof=±{50|70} ac=∓{60|80} wis={1|3} dex_save=±{40|50} resists={none|cold}",
+        "/set ally prof=±{50|70} ac=∓{60|80} athletics={90|95} level={5|6}",
+        "/set ally max_winds={40|60} winds={30|50}",
+        "/give foe {shortbow|javelin}",
+    ],
+    actions: &[
+        "ann: /attack longsword foe adv",
+        "bob: /attack longsword grunt",
+        "bob: /use second-wind",
+        "bob: /check athletics 5",
+        "/attack ally as foe",
+        "/damage foe 4 fire",
+    ],
+};
+
+pub const PERCENTILE: System = System {
+    id: "percentile",
+    templates: ["trooper", "ganger", "cultist"],
+    secrets: &[
+        "/set foe bs=±{500|700} ws=±{500|700} willpower={30|60} dodge={-5|-9} armour={0|1}",
+        "/set ally bs=±{500|700} ws=±{500|700} perception={300|400} max_supplies={40|60}",
+        "/give foe {maul|rifle}",
+    ],
+    actions: &[
+        "ann: /attack autogun foe",
+        "bob: /attack autogun grunt single",
+        "bob: /check perception",
+        "bob: /do aim",
+        "/attack ally as foe",
     ],
 };

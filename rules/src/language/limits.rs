@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 
-use super::code::{BlockId, Op};
+use super::code::{BlockId, Op, Text};
 use super::gear::Gear;
 use super::load::{Cost, Held, Load, MAX_DEPTH};
 use super::mistake::{Mistakes, Place};
 use super::parse::Unrolled;
-use super::program::{ActionCode, Program};
+use super::program::{ActionCode, Holding, Program};
 use super::tree::Node;
 use crate::model::field::Slot;
 use crate::model::rulebook::Hook;
@@ -19,8 +19,15 @@ const MAX_STEPS: u64 = 20_000;
 const MAX_DICE: u64 = 100_000;
 const MAX_TERMS: u64 = 5_000_000;
 
-/// The most terms of one stat or field, with all that it reads.
-const MAX_HELD_TERMS: u64 = 10_000;
+/// The most terms of one stat or field with all that it reads, and of all a unit's stats together.
+const MAX_HELD_TERMS: u64 = 2_000;
+const MAX_SHEET_TERMS: u64 = 10_000;
+
+/// The most terms of `out`, `down` or `speed`, which are asked of every unit at every turn.
+const MAX_STATE_TERMS: u64 = 400;
+
+/// What it takes to say a list, in terms.
+const LIST_TERMS: u64 = 200;
 
 /// The most lists of steps that can be running inside one another.
 const MAX_CALLS: usize = 100;
@@ -145,6 +152,34 @@ fn check_held(program: &Program, load: &mut Load<'_>, mistakes: &mut Mistakes) {
         let cost = load.of(held);
         check_size(program, load, cost, mistakes);
     }
+    if load.sheet().terms > MAX_SHEET_TERMS && mistakes.found.is_empty() {
+        let cause = format!(
+            "With all that each reads, the stats and pools have more than {MAX_SHEET_TERMS} parts. \
+             Make some simpler."
+        );
+        mistakes.add(cause, "defence = \"10 + dex\"");
+    }
+    let states = [
+        ("out", &book.out, &program.out),
+        ("down", &book.down, &program.down),
+        ("speed", &book.speed, &program.speed),
+    ];
+    for (key, source, node) in states {
+        if node.as_ref().is_some_and(|node| load.formula(node).terms > MAX_STATE_TERMS) {
+            mistakes.go_to(source.line(0), &format!("system.{key}"));
+            let cause = format!(
+                "With all that it reads, this has more than {MAX_STATE_TERMS} parts. Make it simpler."
+            );
+            mistakes.add(cause, "out = \"hp = 0\"");
+        }
+    }
+}
+
+impl Program {
+    /// The most terms that are worked out when a unit's sheet changes.
+    pub(crate) fn sheet_terms(&self) -> u64 {
+        Load::new(self, &[]).sheet().terms
+    }
 }
 
 fn check_size(program: &Program, load: &mut Load<'_>, cost: Cost, mistakes: &mut Mistakes) {
@@ -217,14 +252,31 @@ struct Within {
 struct Bounds<'a> {
     program: &'a Program,
     load: Load<'a>,
+    /// What it takes to work a unit's sheet out again.
+    sheet: Cost,
+    /// Whether some pool's maximum may follow another pool.
+    has_moving_pools: bool,
     mistakes: &'a mut Mistakes,
     known: HashMap<(BlockId, Within), Cost>,
     open: Vec<(BlockId, Within)>,
 }
 
 impl<'a> Bounds<'a> {
-    fn new(program: &'a Program, load: Load<'a>, mistakes: &'a mut Mistakes) -> Self {
-        Self { program, load, mistakes, known: HashMap::new(), open: Vec::new() }
+    fn new(program: &'a Program, mut load: Load<'a>, mistakes: &'a mut Mistakes) -> Self {
+        let sheet = load.sheet();
+        let mut maxima =
+            program.stats.iter().enumerate().filter(|(_, it)| matches!(it, Holding::Pool { .. }));
+        let has_moving_pools = maxima
+            .any(|(slot, _)| load.of(Held::Stat { slot: Slot(slot), is_bare: true }).reads_pool);
+        Self {
+            program,
+            load,
+            sheet,
+            has_moving_pools,
+            mistakes,
+            known: HashMap::new(),
+            open: Vec::new(),
+        }
     }
 
     fn check_all(&mut self) {
@@ -311,6 +363,8 @@ impl<'a> Bounds<'a> {
         let program = self.program;
         match (op, program.hooks.get(Hook::Hurt)) {
             (Op::Do(block), _) => self.block(*block, within),
+            (Op::Give(_) | Op::Clear(..), _) => self.sheet,
+            (Op::Say(text) | Op::Result(_, text), _) => self.text(text),
             (Op::Repeat(_, most, body), _) => {
                 self.block(*body, within).plus(Cost::STEP).times((*most).into())
             }
@@ -321,6 +375,7 @@ impl<'a> Bounds<'a> {
             (Op::React(index), _) => {
                 let reaction = &program.reactions[*index];
                 let formulas = reaction.cost.iter().map(|(_, node)| node).chain([&reaction.auto]);
+                let formulas = formulas.chain(&program.out).chain(&program.down);
                 let steps = self.block(reaction.steps, Within { is_reacting: true, ..within });
                 formulas.fold(steps, |cost, node| cost.plus(self.load.formula(node)))
             }
@@ -329,14 +384,30 @@ impl<'a> Bounds<'a> {
                 for entry in program.tables.get(*table).iter().flat_map(|table| &table.entries) {
                     let steps =
                         entry.steps.map(|steps| self.block(steps, within)).unwrap_or_default();
+                    let steps = steps.plus(self.text(&entry.say));
                     let said = entry.say.iter().filter_map(|(_, node)| node.as_ref());
                     most =
                         most.or(said.fold(steps, |cost, node| cost.plus(self.load.formula(node))));
                 }
-                most.plus(Cost { dice: 1, ..Cost::default() })
+                let terms = program.tables.get(*table).map_or(0, |it| it.entries.len() as u64 / 8);
+                most.plus(Cost { dice: 1, terms, ..Cost::default() })
             }
+            (Op::Set(..) | Op::Hurt(..) | Op::Heal(..), _) if self.has_moving_pools => self.sheet,
             _ => Cost::default(),
         }
+    }
+
+    /// What it takes to put a text together, besides its formulas.
+    fn text(&self, text: &Text) -> Cost {
+        let program = self.program;
+        let is_list = |node: &Node| match node {
+            Node::Stat(_, slot) => matches!(program.stats[slot.0], Holding::List(_)),
+            Node::Field(index) => matches!(program.fields[*index], Holding::List(_)),
+            _ => matches!(node, Node::Named(..)),
+        };
+        let each =
+            |node: &Option<Node>| if node.as_ref().is_some_and(is_list) { LIST_TERMS } else { 10 };
+        Cost { terms: text.iter().map(|(_, node)| each(node)).sum(), ..Cost::default() }
     }
 
     fn endless(&mut self, key: (BlockId, Within)) {
@@ -348,7 +419,8 @@ impl<'a> Bounds<'a> {
                 let mut names: Vec<&str> = self.open[first..].iter().map(name).collect();
                 names.dedup();
                 format!(
-                    "“{0}” leads back to itself, and would never end: {1} → {0}.",
+                    "“{0}” leads back to itself, and would never end: {1} → {0}. To do something \
+                     several times, use “repeat”.",
                     name(&key),
                     names.join(" → ")
                 )

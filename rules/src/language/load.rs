@@ -13,6 +13,9 @@ pub(super) const LOOKUPS: u8 = 2;
 /// The most levels of formulas, stats and fields that one formula can go through.
 pub(super) const MAX_DEPTH: u64 = 240;
 
+/// What it takes to look for a word in a list, in terms.
+const AMONG: u64 = 50;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Cost {
     pub(super) steps: u64,
@@ -21,6 +24,8 @@ pub(super) struct Cost {
     pub(super) depth: u64,
     /// Whether it surely reads dice, and not only by way of a lookup.
     pub(super) holds_dice: bool,
+    /// Whether it may read what is left of a pool.
+    pub(super) reads_pool: bool,
 }
 
 /// A stat with or without what is added to it, or a field of one piece of gear or of none.
@@ -55,7 +60,8 @@ pub(super) struct Load<'a> {
 }
 
 impl Cost {
-    pub(super) const STEP: Self = Self { steps: 1, terms: 0, dice: 0, depth: 0, holds_dice: false };
+    pub(super) const STEP: Self =
+        Self { steps: 1, terms: 0, dice: 0, depth: 0, holds_dice: false, reads_pool: false };
 
     pub(super) fn plus(self, other: Self) -> Self {
         self.join(other, u64::saturating_add)
@@ -76,6 +82,7 @@ impl Cost {
             dice: join(self.dice, other.dice),
             depth: self.depth.max(other.depth),
             holds_dice: self.holds_dice || other.holds_dice,
+            reads_pool: self.reads_pool || other.reads_pool,
         }
     }
 }
@@ -107,6 +114,16 @@ impl<'a> Load<'a> {
         self.held(held, LOOKUPS)
     }
 
+    /// That of working out every stat and pool of a unit, which rolls nothing.
+    pub(super) fn sheet(&mut self) -> Cost {
+        let slots = (0..self.program.stats.len()).map(Slot);
+        let each = slots.map(|slot| self.of(Held::Stat { slot, is_bare: false }).terms);
+        Cost {
+            terms: each.fold(0, |sum, it| it.saturating_add(sum).saturating_add(2)),
+            ..Cost::default()
+        }
+    }
+
     fn node(&mut self, node: &Node, way: Way) -> Cost {
         if self.depth > MAX_DEPTH {
             return Cost { depth: self.depth, ..Cost::default() };
@@ -114,8 +131,10 @@ impl<'a> Load<'a> {
         self.depth += 1;
         let mut cost = match node {
             Node::Stat(_, slot) | Node::Pool(_, slot) | Node::Maximum(_, slot) => {
-                self.held(Held::Stat { slot: *slot, is_bare: way.is_bare }, way.lookups)
+                let cost = self.held(Held::Stat { slot: *slot, is_bare: way.is_bare }, way.lookups);
+                Cost { reads_pool: cost.reads_pool || matches!(node, Node::Pool(..)), ..cost }
             }
+            Node::Among(_) => Cost { terms: AMONG, ..Cost::default() },
             Node::Field(index) => {
                 self.held(Held::Field { index: *index, gear: way.gear }, way.lookups)
             }
@@ -150,7 +169,7 @@ impl<'a> Load<'a> {
         let all: Vec<Held> = if is_stat { stats.collect() } else { fields.collect() };
         let most =
             all.into_iter().fold(Cost::default(), |most, it| most.or(self.held(it, lookups)));
-        let cost = Cost { holds_dice: false, ..most };
+        let cost = Cost { holds_dice: false, reads_pool: true, ..most };
         self.lookups.insert((is_stat, way), cost);
         cost
     }

@@ -43,8 +43,13 @@ impl Mistakes {
         path.clone_into(&mut self.place.path);
     }
 
+    /// An `example` such as `[pools] mana = 10` is of an entry, after its section.
     pub(super) fn add(&mut self, cause: impl Into<String>, example: impl Into<String>) -> Noted {
-        self.push(cause.into(), Remedy::Example(example.into()))
+        let (mut cause, example): (String, String) = (cause.into(), example.into());
+        // A heading and an entry do not share a line.
+        let entry = example.strip_prefix('[').and_then(|it| it.split_once("] "));
+        cause.extend(entry.map(|(section, _)| format!(" A new one goes under [{section}].")));
+        self.push(cause, Remedy::Example(entry.map_or(&*example, |(_, line)| line).to_owned()))
     }
 
     /// Notes a name that is none of the `known` ones. `example` would declare it.

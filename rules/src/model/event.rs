@@ -344,6 +344,31 @@ pub(crate) enum Reversible {
     Temp { unit: UnitId, name: Name, taken: i64 },
 }
 
+impl Change {
+    /// Adds it to those before it, as one with a recent change of the same pool or effect. A system
+    /// file's steps may change one thing thousands of times.
+    pub(crate) fn merge_into(&self, changes: &mut Vec<Self>) {
+        use Reversible::{Effect, Pool};
+        const RECENT: usize = 300;
+        for Self(earlier) in changes.iter_mut().rev().take(RECENT) {
+            match (earlier, &self.0) {
+                (Pool { unit, pool, by }, Pool { unit: on, pool: same, by: more })
+                    if (*unit, &*pool) == (*on, same) =>
+                {
+                    return *by = by.saturating_add(*more);
+                }
+                (Effect { unit, name, .. }, Effect { unit: on, name: same, .. })
+                    if (*unit, &*name) == (*on, same) =>
+                {
+                    return;
+                }
+                _ => {}
+            }
+        }
+        changes.push(self.clone());
+    }
+}
+
 impl Event {
     /// A remark that anyone may read, unless a number in it is secret.
     pub(crate) fn remark(phrase: Phrase) -> Self {

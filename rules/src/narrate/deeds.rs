@@ -81,7 +81,7 @@ impl Narrator<'_, '_> {
 
     /// The target is named once there is a roll or a result to tell of it.
     pub(super) fn aimed(&mut self, on: UnitId) {
-        (self.aim, self.last_roll) = (Some(on), None);
+        (self.aim, self.aim_line, self.last_roll) = (Some(on), None, None);
     }
 
     pub(super) fn set_off(&mut self, unit: UnitId, name: &Name) {
@@ -108,7 +108,11 @@ impl Narrator<'_, '_> {
             voice.hide_or(worked.total.sources, Line::new().strong(worked.total.value), dice);
         self.add_to_line(Line::from(format!("{whose}{} ", worked.name)).then(total));
         voice.unit(worked.by);
-        self.small_print(voice.steps_working(worked));
+        let stat = match self.passage.scene {
+            Some(Scene::Unit(_, Act::Deed(doing))) => doing.stat.as_deref(),
+            _ => None,
+        };
+        self.small_print(voice.steps_working(worked, stat));
     }
 
     pub(super) fn said(&mut self, saying: &Saying) {
@@ -126,25 +130,32 @@ impl Narrator<'_, '_> {
         {
             return;
         }
-        // The last line may be that of a reaction of the unit that acts.
-        if !matches!(self.last_roll, Some(LastRoll::Steps(unit)) if unit == settled.on) {
-            self.last_roll = self.last_roll.filter(|_| settled.on.is_none());
-        }
-        self.aim = settled.on;
-        settled.verdict.into_iter().for_each(|it| self.add_to_line(verdict_word(it)));
-        if let Some(damage) = settled.damage {
+        let mut more: Vec<Line> = settled.verdict.map(verdict_word).into_iter().collect();
+        more.extend((!settled.text.is_empty()).then(|| voice.saying(&settled.text)));
+        let Some(on) = settled.on else {
+            return more.into_iter().for_each(|it| self.add_to_line(it));
+        };
+        let damage = |it| voice.number(it, |it| format!("{AND_THEN}{it}\u{a0}damage").into());
+        let more = more.into_iter().map(|it| Line::from(AND_THEN).then(it));
+        let more = more.chain(settled.damage.map(damage)).fold(Line::new(), Line::then);
+        // It goes on the target's own line, whatever has been told since.
+        if self.aim_line.is_none() && !more.is_empty() {
+            (self.aim, self.last_roll) = (Some(on), None);
             self.resume_line();
-            self.go_on(voice.number(damage, |it| format!("{AND_THEN}{it}\u{a0}damage").into()));
         }
-        if !settled.text.is_empty() {
-            self.add_to_line(voice.saying(&settled.text));
+        voice.unit(on);
+        let (more, place) = (voice.finish(more), self.aim_line.take());
+        if let Some(line) = place.and_then(|place| self.card().lines.get_mut(place)) {
+            *line = std::mem::take(line).then(more);
         }
-        self.aim = None;
+        (self.aim, self.last_roll) = (None, None);
     }
 
     /// Begins a line with the name of the target, if there are several and no line is open.
     fn resume_line(&mut self) {
         if let Some(on) = self.aim.filter(|_| !matches!(self.last_roll, Some(LastRoll::Steps(_)))) {
+            let place = self.card().lines.len();
+            self.aim_line.get_or_insert(place);
             self.open_line(Line::new().strong(self.voice.name(on)), Some(on));
         }
     }
@@ -178,20 +189,23 @@ impl Voice<'_> {
         })
     }
 
-    /// `swing 1d20 [8] +7 bonus`. A plain number has none.
-    fn steps_working(&self, worked: &Worked) -> Line {
+    /// `swing 1d20 [8] +7 bonus`. A plain number has none. `stat` is the one that was typed.
+    fn steps_working(&self, worked: &Worked, stat: Option<&str>) -> Line {
         if matches!(&worked.addends[..], [only] if only.dice.is_empty()) {
             return Line::new();
         }
         let terms =
-            worked.addends.iter().enumerate().map(|(index, it)| self.addend(it, index == 0));
+            worked.addends.iter().enumerate().map(|(index, it)| self.addend(it, index == 0, stat));
         let line = terms.fold(Line::from(worked.name.as_str()), Line::then);
         line.then(self.hide_or(worked.total.sources, Line::new(), || format!(" {UNKNOWN}").into()))
     }
 
-    fn addend(&self, addend: &Addend, is_first: bool) -> Line {
-        let label =
-            if addend.label.is_empty() { String::new() } else { format!(" {}", addend.label) };
+    fn addend(&self, addend: &Addend, is_first: bool, stat: Option<&str>) -> Line {
+        let label = match (addend.label.as_str(), stat) {
+            ("", _) => String::new(),
+            ("stat", Some(stat)) => format!(" {}", stat.replace('_', " ")),
+            (label, _) => format!(" {label}"),
+        };
         if addend.dice.is_empty() {
             return self.number(addend.amount, |amount| match amount {
                 0 if !is_first => Line::new(),

@@ -19,6 +19,9 @@ impl Narrator<'_, '_> {
             // The headlines tell of these.
             Event::Begins(_) | Event::Verdict(_) | Event::Blow { .. } | Event::Fell(_) => return,
             Event::StandOff | Event::Missed(None) | Event::Won { turns_on: None, .. } => return,
+            Event::Changed(change) if self.game.schema().rulebook().is_some() => {
+                return change.merge_into(&mut self.story.changes);
+            }
             Event::Changed(change) => return self.story.changes.push(change.clone()),
             Event::TurnBegins(unit) => return self.story.came_up.push(*unit),
 

@@ -185,8 +185,8 @@ fn is_passing(schema: &Schema, pool: Slot) -> bool {
 }
 
 /// `3/8`, or for a pool with no maximum `3`.
-pub(super) fn level_words(left: i64, max: i64) -> String {
-    if max == 0 && left > 0 { left.to_string() } else { format!("{left}/{max}") }
+fn level_words(left: i64, max: i64) -> String {
+    if max == 0 { left.to_string() } else { format!("{left}/{max}") }
 }
 
 pub(crate) fn health_word(schema: &Schema, health: Health) -> &str {

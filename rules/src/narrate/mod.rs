@@ -49,6 +49,7 @@ pub(crate) fn tell(events: &[Event], game: &Game, story: &mut Story) {
             story,
             last_roll: None,
             aim: None,
+            aim_line: None,
             aftermath: Vec::new(),
         };
         narrator.begin();
@@ -69,6 +70,8 @@ struct Narrator<'a, 'g> {
     last_roll: Option<LastRoll>,
     /// Which of several targets a system file's steps are running for.
     aim: Option<UnitId>,
+    /// The place among the card's lines of the first that names it.
+    aim_line: Option<usize>,
     /// The places among the card's lines of those that say how a unit now stands.
     aftermath: Vec<(UnitId, usize)>,
 }

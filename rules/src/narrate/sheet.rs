@@ -1,7 +1,6 @@
 //! Showing a unit: in a line, on the front of its sheet, and in full.
 
 use super::MORE;
-use super::gauges::level_words;
 use super::secrets::bonus;
 use crate::ids::Name;
 use crate::model::effect::Effect;
@@ -181,7 +180,7 @@ impl Unit {
         Some(match (&field.kind, sheet.stats.value(stat)) {
             _ if sheet.lacks(stat) => return None,
             _ if self.figure(stat).is_endless => self.left(stat).value.to_string(),
-            _ if field.is_pool() => level_words(self.left(stat).value, self.stat(stat).value),
+            _ if field.is_pool() => format!("{}/{}", self.left(stat).value, self.stat(stat).value),
             (Kind::Score { is_flag: true, .. }, _) => {
                 Value::Flag(self.stat(stat).value != 0).to_string()
             }

@@ -14,15 +14,37 @@ const PUNCTUATION: usize = 8;
 /// The most entries in the `units` of all its scenarios. Each is checked by making its unit.
 const MAX_TROOPS: usize = 2_000;
 
+/// The most terms of a system file's stats that are worked out, in making each unit once.
+const MAX_TERMS: u64 = 100_000_000;
+
 /// What the rest of a pack may still hold.
 pub(super) struct Allowance {
     bytes: usize,
     troops: usize,
+    terms: u64,
+    /// The terms that each setting of a unit takes.
+    sheet_terms: u64,
 }
 
 impl Allowance {
     pub(super) fn for_source(source: &str) -> Self {
-        Self { bytes: COPIED_BYTES + source.len(), troops: MAX_TROOPS }
+        Self {
+            bytes: COPIED_BYTES + source.len(),
+            troops: MAX_TROOPS,
+            terms: MAX_TERMS,
+            sheet_terms: 0,
+        }
+    }
+
+    pub(super) fn weigh_settings(&mut self, sheet_terms: u64) {
+        self.sheet_terms = sheet_terms;
+    }
+
+    pub(super) fn make_unit(&mut self, unit: &Node, settings: usize) -> Result<(), Fault> {
+        let most = || unit.error("The pack has too many units for so many formulas. Split it.");
+        let terms = self.sheet_terms.saturating_mul(1 + settings as u64);
+        self.terms = self.terms.checked_sub(terms).ok_or_else(most)?;
+        Ok(())
     }
 
     pub(super) fn copy_settings(&mut self, like: &Node, settings: &[Setting]) -> Result<(), Fault> {

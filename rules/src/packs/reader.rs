@@ -39,6 +39,8 @@ const KEYS: [&str; 10] = [
 pub(super) const MAX_ENTRIES: usize = 500;
 /// The gear and the units of a system file, which may be a whole bestiary.
 const MAX_STOCK: usize = 4_000;
+/// Each of those is checked against all the rules, so there are fewer where those are long.
+const MAX_CHECKED: usize = 64 << 20;
 /// The template of a system file that names no default unit.
 const PLAIN_UNIT: &str = "character";
 const MAX_SETTINGS: usize = 100;
@@ -86,8 +88,9 @@ impl Reader {
     fn pack(&mut self, root: &Node, base: &Library) -> Result<Pack, Stopped> {
         let pack = self.heading(root, base)?;
         let (system, defines) = (&pack.system.clone(), pack.origin == Origin::Defines);
-        if pack.origin != Origin::BuiltIn {
-            self.most = MAX_STOCK;
+        if let Some((program, book)) = Program::of(&system.schema).zip(system.schema.rulebook()) {
+            self.most = MAX_STOCK.min(MAX_CHECKED / book.size().max(1));
+            self.allowance.weigh_settings(program.sheet_terms());
         }
         // Each part may refer to those before it, and to an earlier entry of its own.
         let mut library = base.reading(pack);
@@ -330,7 +333,10 @@ impl Reader {
             self.faults.or_stop(self.allowance.add_troop(node))?;
             let template =
                 node.require("unit", "ogre").and_then(|it| known_template(it, system, library));
-            let Some(Template { id, .. }) = self.faults.or_note(template)? else { continue };
+            let Some(Template { id, settings, .. }) = self.faults.or_note(template)? else {
+                continue;
+            };
+            self.faults.or_stop(self.allowance.make_unit(node, settings.len()))?;
             let count = self.faults.or_note(count(node))?.unwrap_or(1);
             let check = |settings: &[Setting]| {
                 library.recruit(system.id(), id, UnitId::new(0), settings).map(drop)
@@ -378,7 +384,9 @@ impl Reader {
                 entries.push(entry);
             }
         }
+        self.faults.or_stop(self.allowance.make_unit(node, settings.len()))?;
         while let Err(why) = check(&settings) {
+            self.faults.or_stop(self.allowance.make_unit(node, settings.len().pow(2) / 2))?;
             let brings_it =
                 |index: &usize| check(&settings[..=first_own + index]).err().as_ref() == Some(&why);
             let Some(index) = (0..entries.len()).find(brings_it) else {

@@ -24,6 +24,7 @@ pub(super) const SECTIONS: [&str; 7] =
     ["stats", "pools", "fields", "actions", "reactions", "steps", "on"];
 
 const MAX_TARGETS: i64 = 100;
+const MAX_AMOUNTS: usize = 60;
 const DEFAULT_HEALTH: &str = "10";
 
 pub(super) struct RulebookReader<'f> {
@@ -322,6 +323,10 @@ pub(super) fn amounts(node: &Node, example: &str) -> Result<Amounts, Fault> {
     let cause = "This takes names with their amounts, in curly brackets.";
     let entries =
         node.entries().map_err(|_| node.error(cause).with(Fix::Example(example.into())))?;
+    if entries.len() > MAX_AMOUNTS {
+        let cause = format!("This takes at most {MAX_AMOUNTS} names.");
+        return Err(node.error(cause).with(Fix::Example(example.into())));
+    }
     entries.iter().map(|it| Ok((Source::new(it.key().trim(), it.line()), formula(it)?))).collect()
 }
 

@@ -103,6 +103,17 @@ fn a_party_finishes_a_drakensang_fight_by_thumb() {
 }
 
 #[test]
+fn a_party_finishes_a_fight_from_a_system_file_by_thumb() {
+    let wanted = vec!["Move toward", "adv", "Second wind", "Goblin 2"];
+    finish_by_thumb("fifth", "fighter", "goblin ac=1", wanted);
+}
+
+#[test]
+fn a_party_finishes_a_percentile_fight_by_thumb() {
+    finish_by_thumb("percentile", "trooper bs=95", "ganger", vec!["Aim", "single", "Grenade"]);
+}
+
+#[test]
 fn a_spent_prompt_loses_its_buttons_even_after_a_restart() {
     let mut scene = Scene::running();
     let begun = scene.play(&FIGHT);

@@ -1,6 +1,6 @@
 //! One step.
 
-use super::{Assembler, Parser, Setting, is_dice, is_name_letter, straightened};
+use super::{Assembler, MAX_LENGTH, Parser, Setting, is_dice, is_name_letter, straightened};
 use crate::ids::Name;
 use crate::language::code::{Assign, Gift, Op, Roll, Span};
 use crate::language::mistake::Noted;
@@ -28,6 +28,10 @@ impl Assembler<'_> {
     /// The operation of a step, unless it does nothing.
     pub(super) fn step(&mut self, step: &str) -> Result<Option<Op>, Noted> {
         let (verb, rest) = first_word(step);
+        if step.chars().nth(MAX_LENGTH).is_some() {
+            let cause = format!("A step has at most {MAX_LENGTH} characters. Make it two.");
+            return Err(self.findings.mistakes.add(cause, "say The door opens.; say It is dark."));
+        }
         match spelt(verb).as_str() {
             "say" => return Ok(Some(Op::Say(self.text(rest)))),
             "result" => {
