@@ -1,23 +1,52 @@
-//! `volley check` and `volley verify`, which read files and need no store.
+//! `volley check`, `volley convert` and `volley verify`, which read files and need no store.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use volley_commands::{MAX_EXPORT, MAX_FILE, Referee};
+use volley_commands::{Conversion, MAX_EXPORT, MAX_IMPORT, Referee};
 
 use crate::terminal::safe;
 use crate::{Failure, packs};
 
-/// Checks packs, each on top of those before it, as a server would import them.
+/// Checks files, each on top of those before it, as a server would import them.
 pub fn check(paths: &[PathBuf]) -> Result<(), Failure> {
-    let files = paths.iter().map(|path| read(path, MAX_FILE));
-    let files = files.collect::<Result<Vec<Vec<u8>>, Failure>>()?;
-    let results = Referee::new(&packs::built_in())?.check_packs(files.iter().map(Vec::as_slice));
+    each_pack(paths, None, |_, pack| {
+        let report: Vec<String> = pack.report.iter().map(|line| safe(line)).collect();
+        writeln!(io::stdout(), "ok: {}", report.join("\n  "))
+    })
+}
+
+/// Prints the pack that `path` converts to, on top of `packs`, and reports on it beside that.
+pub fn convert(path: PathBuf, system: Option<&str>, packs: Vec<PathBuf>) -> Result<(), Failure> {
+    let last = packs.len();
+    each_pack(&[packs, vec![path]].concat(), system, |index, Conversion { pack, report, .. }| {
+        if index == last {
+            let kept = |letter: &char| !letter.is_control() || "\n\t".contains(*letter);
+            io::stdout().write_all(pack.chars().filter(kept).collect::<String>().as_bytes())?;
+            report.iter().try_for_each(|line| writeln!(io::stderr(), "{}", safe(line)))?;
+        }
+        Ok(())
+    })
+}
+
+/// Shows each file that gives a pack, with its place. It fails with the faults of all the others.
+fn each_pack(
+    paths: &[PathBuf],
+    system: Option<&str>,
+    show: impl Fn(usize, Conversion) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let file = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok((name, read(path, MAX_IMPORT)?))
+    };
+    let files = paths.iter().map(file).collect::<Result<Vec<(String, Vec<u8>)>, Failure>>()?;
+    let files = files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+    let results = Referee::new(&packs::built_in())?.convert(files, system);
     let mut faults: Vec<String> = Vec::new();
-    for (path, result) in paths.iter().zip(results) {
+    for (index, (path, result)) in paths.iter().zip(results).enumerate() {
         match result {
-            Ok(summary) => writeln!(io::stdout(), "ok: {}", safe(&summary))?,
+            Ok(pack) => show(index, pack)?,
             Err(error) => {
                 let named = |fault: &str| safe(&format!("{}: {fault}", path.display()));
                 faults.extend(error.to_string().lines().map(named));

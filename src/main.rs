@@ -55,11 +55,22 @@ enum Command {
     },
     /// Set a fight up from a script, and play it many times to find the players' chance
     Simulate(terminal::Simulation),
-    /// Check homebrew packs, each on top of those before it
+    /// Check homebrew packs and system files, each on top of those before it
     Check {
-        /// The TOML files
+        /// The TOML files, or any that convert takes
         #[arg(required = true)]
         packs: Vec<PathBuf>,
+    },
+    /// Print the pack that a spreadsheet, stat blocks or monsters in JSON come to
+    Convert {
+        /// CSV or TSV, or for fifth a text of stat blocks or the JSON of 5e-database
+        file: PathBuf,
+        /// The system of a spreadsheet, if its columns do not tell
+        #[arg(long, value_name = "ID")]
+        system: Option<String>,
+        /// A pack or system file that it needs
+        #[arg(long, value_name = "PACK")]
+        with: Vec<PathBuf>,
     },
     /// Recompute the dice of a log from /export json
     Verify {
@@ -118,6 +129,9 @@ fn run(command: Option<Command>) -> Result<(), Failure> {
         }
         Some(Command::Simulate(simulation)) => terminal::simulate(simulation),
         Some(Command::Check { packs }) => checks::check(&packs),
+        Some(Command::Convert { file, system, with }) => {
+            checks::convert(file, system.as_deref(), with)
+        }
         Some(Command::Verify { export }) => checks::verify(&export),
         Some(Command::Backup { file, only, salvage }) => {
             back_up(&file, only, if salvage { Damage::Salvage } else { Damage::Refuse })

@@ -31,7 +31,7 @@
 //! |---|---|
 //! | Plain types | `text`, `view`, `error`, `request`, `controls`, `message`, `names`, `form`, `outcome`, `hints`, `keys` |
 //! | What is stored | `stored`, `cache`, `packs`, `parts`, `saved_sheets`, `table` |
-//! | Reading and writing | `grammar`, `reply`, `pictures`, `pack_file`, `snapshot` |
+//! | Reading and writing | `grammar`, `reply`, `pictures`, `import`, `pack_file`, `snapshot` |
 //! | What a handler is given | `description`, `context`, `completion`, `command` |
 //! | What Volley does | `features` |
 //! | One request | `run`, `catalogue`, `referee` |
@@ -49,6 +49,7 @@ mod features;
 mod form;
 mod grammar;
 mod hints;
+mod import;
 mod keys;
 mod message;
 mod names;
@@ -80,7 +81,7 @@ pub use grammar::duration::parse_duration;
 pub use message::{Board, Card, File, Message};
 pub use outcome::{Completion, OddsSummary, Outcome, SimulationSummary};
 pub use referee::{
-    Referee, due, has_member, member_name, servers, servers_erasing, waits_for_posts,
+    Conversion, Referee, due, has_member, member_name, servers, servers_erasing, waits_for_posts,
 };
 pub use request::{Input, MAX_FILE, MAX_IMPORT, MAX_LINE, Member, Place, Posting, Request};
 pub use snapshot::Snapshot;

@@ -1,26 +1,48 @@
-//! Reading a pack's file, however an editor or a phone has saved it.
+//! Reading a pack's file, or one that converts to a pack, however an editor or a phone has saved it.
 
-use volley_rules::{Library, Pack, PackError, Refusal};
+use volley_rules::{Library, Line, Pack, PackError, Refusal};
 
 use crate::error::FileError;
-use crate::request::MAX_FILE;
+use crate::import::{self, Converted, Destination, Faults, Kind};
+use crate::request::{MAX_FILE, MAX_IMPORT};
 use crate::text::excerpt;
+
+/// The largest pack, spreadsheet or text of stat blocks, in bytes.
+const MAX_PACK: usize = 2 << 20;
+
+/// The most values and tables in a pack. Unlike its prose, each costs far more than its bytes.
+const MAX_VALUES: usize = 130_000;
+
+/// A file that gave a pack.
+pub(crate) struct Read {
+    pub(crate) pack: Pack,
+    /// The pack's text, as it was understood or made.
+    pub(crate) source: String,
+    /// How a file that was no pack was read.
+    pub(crate) remarks: Vec<String>,
+}
 
 /// Why a file gives no pack.
 pub(crate) enum Unreadable {
     File(FileError),
     Pack(PackError),
+    Foreign(Faults),
 }
 
 impl Unreadable {
     pub(crate) fn refusal(&self, file_name: &str) -> Refusal {
         let opening = format!("Nothing was imported. {}", excerpt(file_name));
+        let mending = Refusal::new(format!("{opening} needs mending:"));
         match self {
             Self::File(error) => Refusal::new(format!("{opening}: {error}")),
-            Self::Pack(error) => {
-                Refusal::new(format!("{opening} needs mending:")).with_details(error.lines())
-            }
+            Self::Pack(error) => mending.with_details(error.lines()),
+            Self::Foreign(faults) => mending
+                .with_details(faults.lines().iter().map(|it| Line::from(it.as_str())).collect()),
         }
+    }
+
+    fn because(cause: impl Into<String>) -> Self {
+        Self::File(FileError::new(cause))
     }
 }
 
@@ -29,17 +51,68 @@ impl From<Unreadable> for FileError {
         match error {
             Unreadable::File(error) => error,
             Unreadable::Pack(error) => Self::new(error.to_string()),
+            Unreadable::Foreign(faults) => Self::new(faults.lines().join("\n")),
         }
     }
 }
 
-/// The pack in `bytes`, and its text as it was understood.
-pub(crate) fn read(bytes: &[u8], base: &Library) -> Result<(Pack, String), Unreadable> {
-    if bytes.len() > MAX_FILE {
-        return Err(Unreadable::File(FileError::new("A pack has at most 256 KiB.")));
+/// The pack that a file is, or that it converts to.
+pub(crate) fn read(
+    (name, bytes): (&str, &[u8]),
+    destination: Destination<'_>,
+    base: &Library,
+) -> Result<Read, Unreadable> {
+    const LIMITS: &str = "A file has at most 2 MiB, or 4 MiB if it is monsters in JSON.";
+    if bytes.len() > MAX_IMPORT {
+        return Err(Unreadable::because(LIMITS));
     }
-    let source = straighten(&decode(bytes).map_err(Unreadable::File)?);
-    Ok((Pack::parse(&source, base).map_err(Unreadable::Pack)?, source))
+    let (kind, text) = match decode(bytes) {
+        Ok(text) => {
+            let text = unfenced(text);
+            (Kind::of(name, &text), text)
+        }
+        Err(error) => from_windows(name, bytes).ok_or(Unreadable::File(error))?,
+    };
+    if text.len() > MAX_PACK && kind != Some(Kind::Bestiary) {
+        return Err(Unreadable::because(LIMITS));
+    }
+    let Some(kind) = kind else {
+        let source = straighten(&text)?;
+        let pack = Pack::parse(&source, base).map_err(Unreadable::Pack)?;
+        return match destination.named.filter(|it| it.id() != pack.rules().id()) {
+            None => Ok(Read { pack, source, remarks: Vec::new() }),
+            Some(_) => Err(Unreadable::because(format!(
+                "This pack says that it is for {}. Only a spreadsheet needs its system named.",
+                pack.rules().id()
+            ))),
+        };
+    };
+    let Converted { source, remarks } =
+        import::convert(kind, (name, &text), destination, base).map_err(Unreadable::Foreign)?;
+    if source.len() > MAX_PACK {
+        return Err(Unreadable::because("It makes a pack of more than 2 MiB. Split it in two."));
+    }
+    let source = straighten(&source)?;
+    let pack =
+        Pack::parse(&source, base).map_err(|it| Unreadable::Foreign(Faults::of_made(&it)))?;
+    Ok(Read { pack, source, remarks })
+}
+
+/// Text that was copied out of a chat, without the fence round it. Its lines keep their numbers.
+fn unfenced(text: String) -> String {
+    const FENCE: &str = "```";
+    let inside = text.trim_start().strip_prefix(FENCE).and_then(|it| it.get(it.find('\n')?..));
+    match inside.and_then(|inside| inside.trim_end().strip_suffix(FENCE)) {
+        Some(inside) => [&text[..text.len() - text.trim_start().len()], inside].concat(),
+        None => text,
+    }
+}
+
+/// A file in Windows-1252, which is what a spreadsheet saves by default. A pack must not be.
+fn from_windows(name: &str, bytes: &[u8]) -> Option<(Option<Kind>, String)> {
+    let is_text = !bytes.iter().any(|byte| *byte < 9) && std::str::from_utf8(bytes).is_err();
+    let text = with_plain_ends(&encoding_rs::WINDOWS_1252.decode(bytes).0);
+    Kind::of(name, &text).filter(|_| is_text).map(|kind| (Some(kind), text))
 }
 
 pub(crate) fn summary(pack: &Pack) -> String {
@@ -59,10 +132,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, FileError> {
     let text = match bytes {
         [] => return Err(FileError::new("The file is empty.")),
         [b'P', b'K', 3, 4, ..]
+        | [0xd0, 0xcf, 0x11, 0xe0, ..]
         | [b'{', b'\\', b'r', b't', b'f', ..]
         | [b'%', b'P', b'D', b'F', ..] => {
             return Err(FileError::new(
-                "That is a word processor's document or an archive. Save it as plain text.",
+                "That is a document, a workbook or an archive. Save it as plain text, or as CSV.",
             ));
         }
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
@@ -77,18 +151,24 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, FileError> {
             ))
         })?,
     };
-    Ok(text
-        .trim_start_matches('\u{feff}')
-        .trim_end_matches(['\0', '\u{1a}'])
-        .replace("\r\n", "\n")
-        .replace('\r', "\n"))
+    Ok(with_plain_ends(&text))
+}
+
+fn with_plain_ends(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Undoes what autocorrect does outside strings: curly quotes, odd spaces and dashes, and `True`.
-fn straighten(source: &str) -> String {
-    let (mut straight, mut rest) = (String::with_capacity(source.len()), source);
+/// It refuses a pack of too many values, since only it knows what is outside a string.
+fn straighten(source: &str) -> Result<String, Unreadable> {
+    let (mut straight, mut rest, mut values) = (String::with_capacity(source.len()), source, 0);
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
+        values += usize::from(",=:.[{".contains(first));
+        if values > MAX_VALUES && source.len() > MAX_FILE {
+            return Err(Unreadable::because("A pack has at most 130,000 values. Split it in two."));
+        }
         match first {
             '#' => {
                 length = rest.find('\n').unwrap_or(rest.len());
@@ -111,7 +191,7 @@ fn straighten(source: &str) -> String {
         }
         rest = &rest[length..];
     }
-    straight
+    Ok(straight)
 }
 
 /// Copies the string that `text` starts with, in straight quotes, and gives its length in `text`.

@@ -6,6 +6,7 @@ use crate::command::Handler;
 use crate::context::{Context, Example, Resources, Suppose};
 use crate::error::{Failure, FileError};
 use crate::features::erase;
+use crate::import::Destination;
 use crate::outcome::{Completion, Outcome};
 use crate::packs::Packs;
 use crate::request::{Place, Request};
@@ -22,6 +23,16 @@ use crate::{keys, pack_file, stored};
 #[derive(Debug)]
 pub struct Referee {
     resources: Resources,
+}
+
+/// What a file came to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// The text of the pack.
+    pub pack: String,
+    /// What the pack holds, and then a sentence on each thing that its maker should know.
+    pub report: Vec<String>,
 }
 
 impl Referee {
@@ -108,14 +119,28 @@ impl Referee {
         &self,
         files: impl IntoIterator<Item = &'a [u8]>,
     ) -> Vec<Result<String, FileError>> {
+        let converted = self.convert(files.into_iter().map(|bytes| ("pack.toml", bytes)), None);
+        converted.into_iter().map(|result| result.map(|it| it.report.join("\n"))).collect()
+    }
+
+    /// Reads some files as packs, each on top of those before it. The last, if it is a spreadsheet,
+    /// is for `system`, or else for the one that its columns fit.
+    pub fn convert<'a>(
+        &self,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+        system: Option<&str>,
+    ) -> Vec<Result<Conversion, FileError>> {
+        let files: Vec<(&str, &[u8])> = files.into_iter().collect();
         let mut library = self.resources.packs.built_in.clone();
-        let check = |bytes: &[u8]| {
-            let (pack, _) = pack_file::read(bytes, &library)?;
-            let summary = pack_file::summary(&pack);
-            library = std::mem::take(&mut library).with(pack);
-            Ok(summary)
+        let convert = |(index, file): (usize, &(&str, &[u8]))| {
+            let named = system.filter(|_| index + 1 == files.len()).map(|it| library.system(it));
+            let named = named.transpose().map_err(|why| FileError::new(why.to_string()))?;
+            let read = pack_file::read(*file, Destination { named, played: None }, &library)?;
+            let report = [vec![pack_file::summary(&read.pack)], read.remarks].concat();
+            library = std::mem::take(&mut library).with(read.pack);
+            Ok(Conversion { pack: read.source, report })
         };
-        files.into_iter().map(check).collect()
+        files.iter().enumerate().map(convert).collect()
     }
 
     fn in_server(

@@ -2,7 +2,7 @@
 //!
 //! Each fenced block marked `volley` is played from an empty server, and one marked `volley more`
 //! goes on from the block before. Its inputs start with `> `. `/pack import` takes the last block
-//! marked `toml`, and `volley seed=2` gives other dice.
+//! marked `toml`, `csv` or `txt`, and `volley seed=2` gives other dice.
 
 use std::path::Path;
 
@@ -10,6 +10,8 @@ use volley_commands::Input;
 
 use crate::script::Played;
 use crate::table::{Server, files, repository};
+
+const FILES: [&str; 3] = ["toml", "csv", "txt"];
 
 const GENERATED: &str = "<!-- The rest of this page is generated from the code. -->\n";
 
@@ -58,12 +60,12 @@ fn replayed(page: &str) -> String {
     while let Some(line) = lines.next() {
         fresh += &format!("{line}\n");
         let Some(kind) =
-            line.strip_prefix("```").filter(|it| it.starts_with("volley") || *it == "toml")
+            line.strip_prefix("```").filter(|it| it.starts_with("volley") || FILES.contains(it))
         else {
             continue;
         };
         let block: Vec<&str> = lines.by_ref().take_while(|line| *line != "```").collect();
-        if kind == "toml" {
+        if FILES.contains(&kind) {
             pack = block.join("\n");
             fresh += &format!("{pack}\n```\n");
             continue;

@@ -1,5 +1,7 @@
 //! Homebrew: importing, errors, and files as editors and phones save them.
 
+mod imports;
+
 use volley_commands::{Input, MAX_FILE, Outcome};
 
 use crate::table::{REFEREE, Server};
@@ -276,7 +278,7 @@ fn a_file_that_cannot_be_read_is_told_why() {
     let files = [&latin[..], &huge, b"", b"PK\x03\x04", nested.as_bytes()];
     let causes = [
         "line 7: This is not UTF-8",
-        "at most 256 KiB",
+        "at most 2 MiB",
         "empty",
         "plain text",
         "list cannot be read",

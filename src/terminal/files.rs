@@ -22,6 +22,15 @@ pub fn read(typed: &str) -> Result<(String, Vec<u8>), String> {
     Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes))
 }
 
+/// A typed path, and the one word before or after it that is the command's own text, if any.
+pub fn split(typed: &str) -> (&str, &str) {
+    let is_file = |path: &str| env_file::path(env_file::unquoted(path.trim())).is_file();
+    let before = typed.split_once(' ').map(|(word, path)| (path, word));
+    let readings = [Some((typed, "")), before, typed.rsplit_once(' ')].into_iter().flatten();
+    let found = readings.map(|(path, word)| (path.trim(), word)).find(|(path, _)| is_file(path));
+    found.unwrap_or((typed, ""))
+}
+
 /// Saves a file in the current folder, under a name that is not taken, and returns that name.
 pub fn save(file: &volley_commands::File) -> Result<String, String> {
     save_in(Path::new("."), file.name(), file.bytes())

@@ -152,9 +152,11 @@ impl Session {
 
     fn command(&self, speaker: &str, line: &str) -> Result<Request, String> {
         match volley_commands::find(line) {
-            Some((command, path)) if command.takes_file() && !path.trim().is_empty() => {
+            Some((command, typed)) if command.takes_file() && !typed.trim().is_empty() => {
+                let (path, text) =
+                    if command.option().is_some() { files::split(typed) } else { (typed, "") };
                 let (name, bytes) = files::read(path)?;
-                let line = Input::Line(format!("/{}", command.name()));
+                let line = Input::Line(format!("/{} {text}", command.name()));
                 Ok(self.request(speaker, line).with_file(name, bytes))
             }
             _ => Ok(self.request(speaker, Input::Line(line.into()))),

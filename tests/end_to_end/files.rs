@@ -1,8 +1,8 @@
-//! `volley check` and `volley verify`, on files as a GM would hand them over.
+//! `volley check`, `volley convert` and `volley verify`, on files as a GM would hand them over.
 
 use std::fs::{self, File};
 
-use volley_commands::{MAX_EXPORT, MAX_FILE};
+use volley_commands::{MAX_EXPORT, MAX_IMPORT};
 
 use crate::program::{Home, run, text};
 
@@ -17,6 +17,24 @@ fn check_reads_each_pack_on_top_of_the_last() {
     assert_eq!(both.stdout, "ok: guns (titan): 1 weapon\nok: foes (titan): 1 unit\n");
     home.run(&["check", "foes.toml"]).assert_failed_with("foes.toml: line 4, units.mauler.weapons");
     home.run(&["check", "absent.toml"]).assert_failed_with("Cannot read absent.toml");
+}
+
+#[test]
+fn convert_prints_a_pack_for_a_system_of_ones_own_which_check_then_passes() {
+    let home = Home::new();
+    fs::write(home.path("salt.toml"), "name = 'salt'\n[system]\n[stats]\nbrawn = 1\n").unwrap();
+    fs::write(home.path("crew.csv"), b"Name;Brawn;Rum\nZo\xeb\x1b[2J;3;2\n").unwrap();
+    let made = home.run(&["convert", "crew.csv", "--with", "salt.toml", "--system", "salt"]);
+    assert!(made.stdout.contains("brawn = 3\n\"new rum\" = 2") && !made.stdout.contains('\x1b'));
+    assert!(made.stderr.starts_with("crew (salt): 1 unit") && made.stderr.contains("rum"));
+    fs::write(home.path("crew.toml"), &made.stdout).unwrap();
+    assert!(
+        home.run(&["check", "salt.toml", "crew.toml"]).stdout.ends_with("crew (salt): 1 unit\n")
+    );
+    home.run(&["convert", "crew.csv", "--system", "salt"]).assert_failed_with("no system “salt”");
+
+    let answers = home.play("/pack import salt.toml\n/pack import crew.csv free");
+    assert!(text(&answers[1]).contains("crew (free)"));
 }
 
 #[test]
@@ -39,7 +57,7 @@ fn verify_passes_an_export_and_catches_a_changed_die() {
 fn a_file_at_ten_times_its_limit_is_refused_in_little_memory() {
     let home = Home::new();
     for (command, limit, words) in
-        [("check", MAX_FILE, "256 KiB"), ("verify", MAX_EXPORT, "48 MiB")]
+        [("check", MAX_IMPORT, "2 MiB"), ("verify", MAX_EXPORT, "48 MiB")]
     {
         File::create(home.path("huge")).unwrap().set_len(limit as u64 * 10).unwrap();
         run(home.limited("-d 200000", &[command, "huge"]), b"").assert_failed_with(words);

@@ -1,6 +1,6 @@
 //! A server's own packs.
 
-use volley_rules::{Library, Line, Names, Refusal};
+use volley_rules::{Line, Names, Pack, Refusal};
 
 use super::screen::{self, Pages};
 use crate::command::{Answer, Command, Done, Event};
@@ -8,30 +8,45 @@ use crate::completion::{ids, one_of};
 use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::{Result, refuse};
+use crate::import::Destination;
 use crate::message::File;
 use crate::names::{PACK_EXPORT, PACK_IMPORT, PACK_LIST, PACK_REMOVE};
 use crate::outcome::Completion;
+use crate::pack_file::{Read, Unreadable};
 use crate::packs::EncodedPack;
 use crate::reply::Reply;
+use crate::request::MAX_FILE;
 use crate::view::Write;
 use crate::{keys, pack_file, stored};
 
 const MAX_PACKS: usize = 20;
 
+/// What a server's packs may store once one of them is large, so that they stay decoded in memory.
+const MAX_STORED: usize = 6 << 20;
+
 pub(super) fn commands() -> Vec<Command> {
     vec![
-        Command::writes(PACK_IMPORT, import, "Add homebrew to this server, from a TOML file")
-            .access(Access::Manager)
-            .imports()
-            .form(
-                "Paste homebrew",
-                "Stat blocks, rows of a spreadsheet, or a pack",
-                "Bog Lurker\nLarge monstrosity\nArmor Class 13\nHit Points 45 (6d10 + 12)\n…",
-            )
-            .details(
-                "A pack of the same name is replaced. Units already at a table keep what they \
-                 have.",
-            ),
+        Command::writes(
+            PACK_IMPORT,
+            import,
+            "Add a pack, a spreadsheet or monsters to this server",
+        )
+        .access(Access::Manager)
+        .takes("system", "[SYSTEM]")
+        .completes(complete_system)
+        .checked_by(|cx, text| Ok(cx.library()?.system(text).map(drop)?))
+        .hint("only for a spreadsheet, its system, such as: opposed")
+        .imports()
+        .form(
+            "Paste homebrew",
+            "Stat blocks, rows of a spreadsheet, or a pack",
+            "Bog Lurker\nLarge monstrosity\nArmor Class 13\nHit Points 45 (6d10 + 12)\n…",
+        )
+        .details(
+            "Attach a pack, a CSV, stat blocks or monsters in JSON. With no file, it opens a \
+                 form to paste into. A pack of the same name is replaced. Units already at a table \
+                 keep what they have.",
+        ),
         Command::reads(PACK_LIST, list, "This server's packs")
             .takes_page()
             .checked_by(|_, text| Ok(screen::page_alone(text).map(drop)?)),
@@ -50,13 +65,17 @@ pub(super) fn commands() -> Vec<Command> {
     ]
 }
 
-fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
+fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let request = tx.request;
-    let Some(file) = &request.file else { refuse!("Attach the pack's TOML file.") };
-    let read = |library: &Library| {
-        pack_file::read(&file.bytes, library).map_err(|error| error.refusal(&file.name))
+    let Some(file) = &request.file else {
+        refuse!("Attach a file: a pack, a spreadsheet, stat blocks or monsters in JSON.")
     };
-    let (pack, source) = read(&tx.library()?)?;
+    let library = tx.library()?;
+    let named = (!text.is_empty()).then(|| library.system(text)).transpose()?;
+    let played = Some(tx.game().rules()).filter(|_| !tx.game().is_untouched());
+    let Read { pack, source, remarks } =
+        pack_file::read((&file.name, &file.bytes), Destination { named, played }, &library)
+            .map_err(|error| error.refusal(&file.name))?;
     let (place, name) = (&request.place, pack.name());
     let mut packs = EncodedPack::all(place, tx.store)?;
     let stored = EncodedPack { name: name.to_owned(), bytes: stored::encode(&pack)? };
@@ -65,7 +84,8 @@ fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
     match packs.iter().position(|old| old.name == name) {
         Some(index) => {
             // It must not lean on the copy that it replaces.
-            read(&tx.packs.with(packs.iter().filter(|old| old.name != name))?)?;
+            let others = tx.packs.with(packs.iter().filter(|old| old.name != name))?;
+            Pack::parse(&source, &others).map_err(|it| Unreadable::Pack(it).refusal(&file.name))?;
             packs[index] = stored;
             tx.reply.heading("Pack replaced");
         }
@@ -78,8 +98,15 @@ fn import(tx: &mut Transaction<'_>, _: &str) -> Result<Done> {
             tx.reply.heading("Pack imported");
         }
     }
+    let stored: usize = packs.iter().map(|pack| pack.bytes.len()).sum();
+    if source.len() > MAX_FILE && stored > MAX_STORED {
+        let most =
+            format!("A server's packs hold at most {} MiB. Remove one first.", MAX_STORED >> 20);
+        return Err(Refusal::new(most).with_example(PACK_LIST).into());
+    }
     tx.writes.extend(EncodedPack::index(place, &packs)?);
     tx.reply.say(pack_file::summary(&pack));
+    tx.reply.extend(remarks.into_iter().map(Line::from));
     // Discord would show the file to everyone beside a public reply.
     tx.conceal_reply()?;
     tx.reply.heading("New homebrew");
@@ -130,6 +157,10 @@ fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 
 fn own_name(cx: &Context<'_>, text: &str) -> Result<String> {
     Ok(names("homebrew pack", EncodedPack::names(&cx.request.place, cx.store)?).pick(text)?)
+}
+
+fn complete_system(cx: &Context<'_>, text: &str) -> Vec<Completion> {
+    one_of(text, || cx.library().map(|it| ids(&it.systems_by_name())).unwrap_or_default())
 }
 
 fn complete_name(cx: &Context<'_>, text: &str) -> Vec<Completion> {

@@ -208,7 +208,7 @@ fn a_file_that_is_gone_or_too_large_is_refused() {
 
     scene.discord.world().files.insert("/attachments/pack.toml".into(), vec![b' '; 10 * MAX_FILE]);
     let answer = scene.ask(&GM.import(&url));
-    assert!(answer.is_private && answer.text().contains("256"), "{}", answer.text());
+    assert!(answer.is_private && answer.text().contains("2 MiB"), "{}", answer.text());
 }
 
 #[test]

@@ -30,6 +30,17 @@ fn the_boxes_of_a_form_are_one_file_even_after_a_restart() {
 }
 
 #[test]
+fn a_pasted_stat_block_can_be_fought() {
+    let scene = Scene::running();
+    let form = open(&scene, "/pack import");
+    let answer = scene.ask(&GM.submit(&form, &["Mud Crab\nTiny beast\nAC 11\nHP 37"]));
+    assert!(answer.text().contains("mud-crab (fifth)"), "{}", answer.text());
+    assert!(
+        scene.play(&[(GM, "/fight start fifth"), (GM, "/add mud crab")]).text().contains("37/37")
+    );
+}
+
+#[test]
 fn a_member_who_may_not_use_a_command_gets_no_form_and_cannot_submit_one() {
     let scene = Scene::running();
     let form = open(&scene, "/pack import");
