@@ -56,9 +56,9 @@ impl Budget {
         u64::MAX - self.play
     }
 
-    /// About how much work an [unending](Self::unending) budget has paid for, in steps of thought.
-    pub(crate) fn steps_taken(&self) -> u64 {
-        THOUGHT - self.thought + self.spent_of_unending() / EVENT
+    /// The play that an [unending](Self::unending) budget has paid for, as so many events.
+    pub(crate) fn events_paid(&self) -> u64 {
+        self.spent_of_unending() / EVENT
     }
 
     pub(crate) fn spend_on_event(&mut self) {

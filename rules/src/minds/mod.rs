@@ -2,9 +2,11 @@
 
 mod fulfilled;
 pub(crate) mod marks;
+mod memory;
 mod targets;
 mod weighing;
 
+pub(crate) use self::memory::Memory;
 use crate::UnitId;
 use crate::budget::Budget;
 use crate::model::action::{Action, Aim, Heading, Verb};
@@ -21,7 +23,21 @@ const MOST_ATTACKS: usize = 30;
 
 /// Plays units by their minds, on a [`Resolver`].
 pub(crate) struct Minds<'r, 'p> {
-    pub(crate) play: &'r mut Resolver<'p>,
+    play: &'r mut Resolver<'p>,
+    memory: Option<&'r mut Memory>,
+    /// The first legal attack on a foe, which was found while the target was being chosen.
+    ready: Option<(UnitId, Action)>,
+}
+
+impl<'r, 'p> Minds<'r, 'p> {
+    pub(crate) fn new(play: &'r mut Resolver<'p>) -> Self {
+        Self { play, memory: None, ready: None }
+    }
+
+    /// Minds that play one fight many times, and keep what they work out in `memory`.
+    pub(crate) fn remembering(play: &'r mut Resolver<'p>, memory: &'r mut Memory) -> Self {
+        Self { memory: Some(memory), ..Self::new(play) }
+    }
 }
 
 impl Minds<'_, '_> {
@@ -84,6 +100,7 @@ impl Minds<'_, '_> {
         if self.play.lose_turn(id) {
             return Ok(false);
         }
+        self.ready = None;
         let by_rule = match self.play.game.get(id)?.side {
             Side::Enemies => self.play.system().rules.choose_target(self.play, id)?,
             Side::Players => None,
@@ -100,6 +117,11 @@ impl Minds<'_, '_> {
         let unit = self.play.game.get(id)?;
         let ((left, max), mind) = (unit.health(), unit.mind());
         let retreats = mind == Mind::Smart && left * 4 < max;
+        if let Some((foe, attack)) = self.ready.take()
+            && foe == target
+        {
+            return self.play.perform_checked(id, &attack).map(|()| true);
+        }
         let mut has_acted = mind.compares_weapons() && !retreats && self.close_in(id, target)?;
         let mut legal = self.legal_attacks(id, target)?;
         for _ in 0..movement::WALKS {
@@ -156,7 +178,7 @@ impl Minds<'_, '_> {
             return Ok(false);
         }
         let attacks = self.attacks_at_any_range(id, at);
-        let best = self.best_attack(|game| game.fresh_duel(id, at), id, at, attacks)?;
+        let best = self.best_attack(true, id, at, attacks)?;
         match best.and_then(|attack| self.shortfall(id, at, &attack)) {
             Some((short, stride)) if !within(short, 0.0) && within(short, stride) => {
                 let approach = Action::new(Verb::Move(Heading::Toward(at, Some(short))));
@@ -176,12 +198,17 @@ impl Minds<'_, '_> {
         if !self.play.game.get(id)?.mind().compares_weapons() {
             return Ok(legal.into_iter().next());
         }
-        self.best_attack(|game| game.duel(id, at), id, at, legal)
+        self.best_attack(false, id, at, legal)
     }
 
+    /// The legal attacks that a unit's mind would choose among: for a simple one, only the first.
     fn legal_attacks(&mut self, id: UnitId, at: UnitId) -> Result<Vec<Action>, Illegal> {
         let Resolver { game, budget, .. } = &mut self.play;
-        Ok(game.legal_attacks(game.get(id)?, game.get(at)?, budget))
+        let (unit, target) = (game.get(id)?, game.get(at)?);
+        Ok(match unit.mind().compares_weapons() {
+            true => game.legal_attacks(unit, target, budget),
+            false => game.first_legal_attack(unit, target, budget).into_iter().collect(),
+        })
     }
 }
 
@@ -192,6 +219,26 @@ impl Mind {
 }
 
 impl Game {
+    fn first_legal_attack(
+        &self,
+        unit: &Unit,
+        target: &Unit,
+        budget: &mut Budget,
+    ) -> Option<Action> {
+        budget.spend(unit.weight() * unit.weight());
+        let (rules, is_legal) = (&self.system.rules, |it: &Action| {
+            it.using.is_empty() && self.check_action(unit, it).is_ok()
+        });
+        match rules.first_attack(self, unit, target) {
+            Some(first) if is_legal(&first) => Some(first),
+            tried => rules
+                .attacks(self, unit, target)
+                .into_iter()
+                .skip(tried.is_some().into())
+                .find(is_legal),
+        }
+    }
+
     fn legal_attacks(&self, unit: &Unit, target: &Unit, budget: &mut Budget) -> Vec<Action> {
         // Each attack is checked against all that the unit carries. A mind cannot do without this.
         budget.spend(unit.weight() * unit.weight());

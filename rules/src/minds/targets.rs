@@ -1,7 +1,9 @@
 //! Whom a mind attacks.
 
+use smallvec::SmallVec;
+
 use super::Minds;
-use super::weighing::first_best;
+use super::weighing::{Measure, Question, first_best};
 use crate::UnitId;
 use crate::dice::Role;
 use crate::model::action::Action;
@@ -18,10 +20,11 @@ impl Minds<'_, '_> {
         let (mind, is_secret) = (unit.mind(), unit.is_secret());
         // The sort is stable, so among equals and the unplaced the first to arrive comes first.
         let gap = |foe: &Unit| (foe.id, unit.distance(foe).unwrap_or(f64::INFINITY));
-        let mut all: Vec<(UnitId, f64)> = self.play.game.foes(unit).into_iter().map(gap).collect();
+        let foes = self.play.game.units.iter().filter(|it| it.side != unit.side && it.is_active());
+        let mut all: SmallVec<[(UnitId, f64); 8]> = SmallVec::new();
+        foes.for_each(|foe| all.push(gap(foe)));
         all.sort_by(|left, right| left.1.total_cmp(&right.1));
-        let mut foes =
-            all.into_iter().filter(|(foe, _)| !self.attacks_at_any_range(id, *foe).is_empty());
+        let mut foes = all.iter().copied().filter(|(foe, _)| self.could_hurt(id, *foe));
         let Some((closest, gap)) = foes.next() else { return Ok(None) };
         let near = if gap.is_finite() { Reason::Closest } else { Reason::FirstSeen };
         let because = |reason: Reason| Why { reason, mind: Some(mind), die: None };
@@ -59,9 +62,15 @@ impl Minds<'_, '_> {
             if !self.may_study(id, *foe) {
                 return 0.0;
             }
-            let (duel, attacks) =
-                (self.play.game.fresh_duel(*foe, id), self.attacks_at_any_range(*foe, id));
-            attacks.iter().map(|action| self.weigh(&duel, *foe, action).mean()).fold(0.0, f64::max)
+            let attacks = self.attacks_at_any_range(*foe, id);
+            let ask = |action| Question {
+                by: *foe,
+                at: id,
+                action,
+                measure: Measure::Damage,
+                is_fresh: true,
+            };
+            attacks.iter().map(|action| self.weigh(&ask(action))).fold(0.0, f64::max)
         })
     }
 
@@ -70,13 +79,16 @@ impl Minds<'_, '_> {
             if !self.may_study(id, *foe) {
                 return f64::NEG_INFINITY;
             }
-            let (duel, attacks) =
-                (self.play.game.fresh_duel(id, *foe), self.attacks_at_any_range(id, *foe));
-            let points = duel.get(*foe).map_or(0, |foe| duel.system.rules.staying_power(foe));
-            let turns = attacks.iter().map(|action| {
-                self.turns_to_close(id, *foe, action)
-                    + self.weigh(&duel, id, action).turns_to_deal(points)
-            });
+            let attacks = self.attacks_at_any_range(id, *foe);
+            let ask = |action| Question {
+                by: id,
+                at: *foe,
+                action,
+                measure: Measure::Swiftness,
+                is_fresh: true,
+            };
+            let turns =
+                attacks.iter().map(|it| self.turns_to_close(id, *foe, it) - self.weigh(&ask(it)));
             -turns.fold(f64::INFINITY, f64::min)
         })
     }

@@ -2,33 +2,77 @@
 
 use super::Minds;
 use crate::UnitId;
+use crate::budget::Budget;
 use crate::model::action::{Action, Verb};
 use crate::model::phrase::Illegal;
 use crate::model::rulebook::Refill;
 use crate::model::schema::Mind;
 use crate::model::unit::{RoundState, Unit};
 use crate::odds::{AttackOdds, Trial};
+use crate::position::within;
 use crate::resolve::Resolver;
-use crate::resolve::game::Game;
+use crate::resolve::game::{Game, Settings};
+
+/// What makes one attack better than another.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub(super) enum Measure {
+    /// Its damage on average.
+    Damage,
+    /// The turns that it takes to fell its target, below zero so that more is better.
+    Swiftness,
+}
+
+/// What an attack would be worth.
+pub(super) struct Question<'a> {
+    pub(super) by: UnitId,
+    pub(super) at: UnitId,
+    pub(super) action: &'a Action,
+    pub(super) measure: Measure,
+    /// Whether it is for a fresh turn at any range, and not for this one.
+    pub(super) is_fresh: bool,
+}
+
+impl Question<'_> {
+    /// In a game of its two units. A volley is weighed strike by strike, or its branches would multiply.
+    pub(super) fn answer(&self, duel: &Game, settings: &Settings, budget: &mut Budget) -> f64 {
+        let Verb::Attack(strikes) = &self.action.verb else {
+            return self.worth_of(&AttackOdds::default(), duel);
+        };
+        let each = strikes.iter().filter_map(|strike| {
+            let part = Action { verb: Verb::Attack(vec![strike.clone()]), ..self.action.clone() };
+            Trial::new(duel.clone(), self.by, &part, settings).ok()?.enumerate(budget).ok()?
+        });
+        let each: Vec<AttackOdds> = each.collect();
+        let together = each.into_iter().reduce(|all, next| all.and(next, budget));
+        self.worth_of(&together.unwrap_or_default(), duel)
+    }
+
+    fn worth_of(&self, odds: &AttackOdds, game: &Game) -> f64 {
+        match self.measure {
+            Measure::Damage => odds.mean(),
+            Measure::Swiftness => -odds.turns_to_deal(
+                game.get(self.at).map_or(0, |it| game.system.rules.staying_power(it)),
+            ),
+        }
+    }
+}
 
 impl Minds<'_, '_> {
-    /// The best of some attacks, as they would go in the game that `duel` makes.
+    /// The best of some attacks: on a turn that `is_fresh`, or else on this one.
     pub(super) fn best_attack(
         &mut self,
-        duel: impl FnOnce(&Game) -> Game,
-        id: UnitId,
+        is_fresh: bool,
+        by: UnitId,
         at: UnitId,
         attacks: Vec<Action>,
     ) -> Result<Option<Action>, Illegal> {
-        if !self.may_study(id, at) {
+        if !self.may_study(by, at) {
             return Ok(attacks.into_iter().next());
         }
-        let duel = duel(self.play.game);
-        let is_smart = duel.get(id)?.mind() == Mind::Smart;
-        let points = duel.system.rules.staying_power(duel.get(at)?);
+        let is_smart = self.play.game.get(by)?.mind() == Mind::Smart;
+        let measure = if is_smart { Measure::Damage } else { Measure::Swiftness };
         Ok(first_best(attacks, |action| {
-            let odds = self.weigh(&duel, id, action);
-            if is_smart { odds.mean() } else { -odds.turns_to_deal(points) }
+            self.weigh(&Question { by, at, action, measure, is_fresh })
         }))
     }
 
@@ -40,20 +84,36 @@ impl Minds<'_, '_> {
         !foe.is_secret() || foe.is_known_to(&unit.player_view())
     }
 
-    /// An attack's odds. A volley is weighed strike by strike, or its branches would multiply.
-    pub(super) fn weigh(&mut self, duel: &Game, id: UnitId, action: &Action) -> AttackOdds {
-        let Verb::Attack(strikes) = &action.verb else { return AttackOdds::default() };
-        if self.play.budget.thought() == 0 {
-            return AttackOdds::default();
+    /// What an attack is worth. With no thought left, it is worth as much as one that does nothing.
+    pub(super) fn weigh(&mut self, question: &Question<'_>) -> f64 {
+        let Resolver { game, settings, budget, .. } = &mut *self.play;
+        let worth = match self.memory.as_deref_mut() {
+            _ if budget.thought() == 0 => None,
+            Some(memory) => memory.worth((game, settings), question, budget),
+            None => {
+                let mut duel = game.duel(question.by, question.at);
+                duel.units.iter_mut().filter(|_| question.is_fresh).for_each(Unit::refresh);
+                Some(question.answer(&duel, settings, budget))
+            }
+        };
+        worth.unwrap_or_else(|| question.worth_of(&AttackOdds::default(), game))
+    }
+
+    /// Whether a unit could attack a foe on a fresh turn, if range were no matter.
+    pub(super) fn could_hurt(&mut self, id: UnitId, at: UnitId) -> bool {
+        let Resolver { game, budget, .. } = &mut self.play;
+        let (Ok(unit), Ok(target)) = (game.get(id), game.get(at)) else { return false };
+        let is_within_reach = unit.distance(target).is_none_or(|gap| within(gap, game.reach()));
+        if is_within_reach && let Some(attack) = game.first_legal_attack(unit, target, budget) {
+            // A simple mind that picks this foe would only look for the same attack again.
+            if self.ready.is_none() && !unit.mind().compares_weapons() {
+                self.ready = Some((at, attack));
+            }
+            return true;
         }
-        let each = strikes.iter().filter_map(|strike| {
-            let part = Action { verb: Verb::Attack(vec![strike.clone()]), ..action.clone() };
-            let trial = Trial::new(duel.clone(), id, &part, self.play.settings).ok()?;
-            trial.enumerate(&mut self.play.budget).ok()?
-        });
-        let each: Vec<AttackOdds> = each.collect();
-        let together = each.into_iter().reduce(|all, next| all.and(next, &mut self.play.budget));
-        together.unwrap_or_default()
+        let mut fresh = unit.clone();
+        fresh.refresh();
+        game.first_legal_attack(&fresh, target, budget).is_some()
     }
 
     /// The attacks that a unit could make on a fresh turn, if range were no matter.
@@ -74,15 +134,6 @@ impl Minds<'_, '_> {
         let range = arms.iter().filter_map(|arm| arm.range).min_by(f64::total_cmp)?;
         let stride = game.system.rules.stride(unit).unwrap_or(0.0);
         Some((unit.distance(game.get(at).ok()?)? - range, stride))
-    }
-}
-
-impl Game {
-    /// Two units alone, on a fresh turn and unplaced.
-    pub(super) fn fresh_duel(&self, first: UnitId, second: UnitId) -> Self {
-        let mut duel = self.duel(first, second);
-        duel.units.iter_mut().for_each(Unit::refresh);
-        duel
     }
 }
 

@@ -195,6 +195,11 @@ impl Action {
         Self::new(Verb::Attack(vec![Strike::new(arm, target)]))
     }
 
+    /// The same, with an id that need not be copied letter by letter.
+    pub(crate) fn strike(arm: &Name, target: UnitId) -> Self {
+        Self::new(Verb::Attack(vec![Strike { arm: Some(arm.clone()), target }]))
+    }
+
     /// Whether a player may take it, in a running fight, only on their unit's turn.
     pub fn needs_turn(&self) -> bool {
         !matches!(self.verb, Verb::Check(..) | Verb::Loot(..) | Verb::Rest) && !self.is_free()

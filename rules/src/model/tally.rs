@@ -9,8 +9,10 @@ use crate::UnitId;
 use crate::ids::Name;
 
 /// A number for each key. One that was never set counts 0.
+///
+/// It is a sorted list, since most are empty, and every unit copies and drops several a round.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Tally<K>(BTreeMap<K, i64>);
+pub(crate) struct Tally<K>(Vec<(K, i64)>);
 
 /// A key of a [`Tally`], which is stored as it displays.
 pub(crate) trait Key: Ord + fmt::Display + Sized {
@@ -57,7 +59,7 @@ pub(crate) enum Lasting {
 
 impl<K: Key> Tally<K> {
     pub(crate) fn get(&self, key: &K) -> i64 {
-        self.0.get(key).copied().unwrap_or(0)
+        self.0.binary_search_by(|(its, _)| its.cmp(key)).map_or(0, |index| self.0[index].1)
     }
 
     pub(crate) fn has(&self, key: &K) -> bool {
@@ -65,11 +67,23 @@ impl<K: Key> Tally<K> {
     }
 
     pub(crate) fn set(&mut self, key: K, number: i64) {
-        self.0.insert(key, number);
+        match self.0.binary_search_by(|(its, _)| its.cmp(&key)) {
+            Ok(index) => self.0[index].1 = number,
+            Err(index) => self.0.insert(index, (key, number)),
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// All its numbers together.
+    pub(crate) fn sum(&self) -> i64 {
+        self.0.iter().fold(0, |sum, (_, number)| sum.wrapping_add(*number))
     }
 
     pub(crate) fn forget(&mut self, key: &K) {
-        self.0.remove(key);
+        self.0.retain(|(its, _)| its != key);
     }
 
     pub(crate) fn mark(&mut self, key: K) {
@@ -79,7 +93,7 @@ impl<K: Key> Tally<K> {
 
 impl<K> Default for Tally<K> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self(Vec::new())
     }
 }
 
@@ -96,7 +110,11 @@ impl<'de, K: Key> Deserialize<'de> for Tally<K> {
             None => Err(serde::de::Error::custom(format_args!("unknown tally “{stored}”"))),
         };
         let stored = BTreeMap::<Name, i64>::deserialize(deserializer)?;
-        stored.into_iter().map(read).collect::<Result<BTreeMap<K, i64>, D::Error>>().map(Self)
+        stored
+            .into_iter()
+            .map(read)
+            .collect::<Result<BTreeMap<K, i64>, D::Error>>()
+            .map(|all| Self(all.into_iter().collect()))
     }
 }
 

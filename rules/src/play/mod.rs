@@ -104,7 +104,7 @@ impl<'a> Play<'a> {
 
     /// Plays the GM's enemies until none of them is up, or the round ends.
     pub fn enemies(&mut self) -> Result<(), Refusal> {
-        self.run(|play| Minds { play }.play_enemies())
+        self.run(|play| Minds::new(play).play_enemies())
     }
 
     /// Ends the turn of all who are up.

@@ -12,12 +12,12 @@ use crate::{Refusal, UnitId};
 impl Play<'_> {
     /// Plays what is left of a unit's turn by its mind, and ends that turn.
     pub fn by_mind(&mut self, unit: UnitId) -> Result<(), Refusal> {
-        self.run(|play| Minds { play }.play_turn(unit))
+        self.run(|play| Minds::new(play).play_turn(unit))
     }
 
     /// As [`Play::enemies`], but it stops where one of `ordered` is next.
     pub fn enemies_until(&mut self, ordered: &[UnitId]) -> Result<(), Refusal> {
-        self.run(|play| Minds { play }.play_enemies_until(ordered))
+        self.run(|play| Minds::new(play).play_enemies_until(ordered))
     }
 }
 

@@ -216,7 +216,9 @@ impl Game {
 
     /// The ids of the units that pass `test`, in order of arrival.
     pub(crate) fn ids(&self, test: impl Fn(&Unit) -> bool) -> Ids {
-        self.units.iter().filter(|unit| test(unit)).map(Unit::id).collect()
+        let mut ids = Ids::new();
+        self.units.iter().filter(|unit| test(unit)).for_each(|unit| ids.push(unit.id));
+        ids
     }
 
     /// The units that pass `test`, in turn order.

@@ -85,6 +85,17 @@ pub(crate) trait Hooks {
     fn reads_round(&self) -> bool;
 }
 
+/// What an attack's damage can turn on, beside the sheets, other pools and tallies of its two units.
+///
+/// A simulation weighs an attack again only when one of these has changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bearings {
+    pub(crate) own_health: bool,
+    pub(crate) target_health: bool,
+    pub(crate) round: bool,
+    pub(crate) distance: bool,
+}
+
 /// A system's procedures. Each default is what most systems do.
 pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
     /// What `unit` can name in an attack, its default first.
@@ -273,6 +284,16 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
     fn attacks(&self, _game: &Game, unit: &Unit, target: &Unit) -> Vec<Action> {
         let arms = self.arms(unit).into_iter().filter(|arm| arm.aim == Aim::Foe);
         arms.map(|arm| Action::attack(Some(&arm.id), target.id)).collect()
+    }
+
+    /// The first of [`Rules::attacks`], where that is much quicker to make than all of them.
+    fn first_attack(&self, _game: &Game, _unit: &Unit, _target: &Unit) -> Option<Action> {
+        None
+    }
+
+    /// What the damage of its attacks can turn on.
+    fn bearings(&self) -> Bearings {
+        Bearings::default()
     }
 
     /// The one attack on `target` that a vote offers.

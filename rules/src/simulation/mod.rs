@@ -6,7 +6,7 @@ mod results;
 use self::dice::QuickDice;
 pub use self::results::{Fate, MOST_ROUNDS, Results};
 use crate::budget::Budget;
-use crate::minds::Minds;
+use crate::minds::{Memory, Minds};
 use crate::model::action::Action;
 use crate::model::event::{Event, Scene};
 use crate::model::phrase::Illegal;
@@ -61,6 +61,7 @@ pub struct Simulator<'a> {
     seed: u64,
     /// The steps since it last asked whether to go on.
     steps: u64,
+    memory: Memory,
     results: Results,
 }
 
@@ -73,7 +74,15 @@ enum End {
 impl<'a> Simulator<'a> {
     /// For the fight in `start`, begun or not.
     pub fn new(start: &'a Game, settings: &'a Settings, orders: &'a dyn Orders, seed: u64) -> Self {
-        Self { start, settings, orders, seed, steps: 0, results: Results::default() }
+        Self {
+            start,
+            settings,
+            orders,
+            seed,
+            steps: 0,
+            memory: Memory::default(),
+            results: Results::default(),
+        }
     }
 
     /// Plays and counts the fight with this number, which goes the same way whoever plays it.
@@ -129,7 +138,10 @@ impl<'a> Simulator<'a> {
             // Each turn has the thought of one command, as it would at the table.
             play.budget = Budget::unending();
             self.take_turn(play, unit)?;
-            self.steps += 1 + play.game.units.len() as u64 / 4 + play.budget.steps_taken();
+            self.steps += 1
+                + play.game.units.len() as u64 / 4
+                + play.budget.events_paid()
+                + self.memory.take_work();
             if self.steps >= STRETCH && !goes_on(std::mem::take(&mut self.steps)) {
                 return Ok(End::Abandoned);
             }
@@ -139,14 +151,14 @@ impl<'a> Simulator<'a> {
     fn take_turn(&mut self, play: &mut Resolver<'_>, id: UnitId) -> Result<(), Illegal> {
         let (count, round) = (self.orders.count(id), play.game.round());
         if count == 0 || play.game.get(id)?.is_disabled() {
-            return Minds { play }.play_turn(id);
+            return Minds::remembering(play, &mut self.memory).play_turn(id);
         }
         let is_in_turn = |game: &Game| game.round() == round && game.get(id).is_ok_and(Unit::is_up);
         for index in 0..count {
             self.steps += ORDER_STEPS;
             match self.orders.read(play.game, id, index) {
                 Order::Act(action) => play.act(id, &action)?,
-                Order::Mind => Minds { play }.play_turn(id)?,
+                Order::Mind => Minds::remembering(play, &mut self.memory).play_turn(id)?,
                 Order::PassOver => {}
                 Order::Stop => break,
             }

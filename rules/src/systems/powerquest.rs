@@ -124,6 +124,10 @@ impl Rules for PowerQuest {
         Ok(())
     }
 
+    fn first_attack(&self, _: &Game, unit: &Unit, target: &Unit) -> Option<Action> {
+        Some(Action::strike(&unit.sheet.things(Category::Weapon).next()?.id, target.id))
+    }
+
     fn choose_target(
         &self,
         play: &mut Resolver<'_>,

@@ -151,6 +151,10 @@ impl Rules for Destiny {
         aftermath::debtors(game, hero.id).flat_map(|foe| &foe.sheet.rewards).collect()
     }
 
+    fn first_attack(&self, _: &Game, hero: &Unit, foe: &Unit) -> Option<Action> {
+        self.takes_turns(hero).then(|| Action::attack(None, foe.id))
+    }
+
     /// The plain attack, which plays a round, and then one for each ability that is ready.
     fn attacks(&self, game: &Game, hero: &Unit, foe: &Unit) -> Vec<Action> {
         if !self.takes_turns(hero) {

@@ -129,6 +129,12 @@ impl Rules for Drakensang {
         }
     }
 
+    fn first_attack(&self, _: &Game, unit: &Unit, target: &Unit) -> Option<Action> {
+        let weapon =
+            unit.sheet.things(Category::Weapon).find(|it| Form::of(it) != Form::Blessing)?;
+        Some(Action::strike(&weapon.id, target.id))
+    }
+
     /// Each weapon and hostile spell, and then each special attack with the first weapon it suits.
     fn attacks(&self, _: &Game, unit: &Unit, target: &Unit) -> Vec<Action> {
         let with = |weapon: &Thing| Action::attack(Some(&weapon.id), target.id);

@@ -101,11 +101,16 @@ impl Rules for Opposed {
         let mut attacks: Vec<Action> = Vec::new();
         for weapon in unit.sheet.things(Category::Weapon).filter(|weapon| !heals(weapon)) {
             attacks.extend(spread(game, unit, weapon, target));
-            attacks.push(Action::attack(Some(&weapon.id), target.id));
+            attacks.push(Action::strike(&weapon.id, target.id));
         }
         attacks.push(Action::attack(Some(UNARMED), target.id));
         attacks.push(Action::attack(Some(MAGIC_ID), target.id));
         attacks
+    }
+
+    fn first_attack(&self, game: &Game, unit: &Unit, target: &Unit) -> Option<Action> {
+        let weapon = unit.sheet.things(Category::Weapon).find(|weapon| !heals(weapon))?;
+        spread(game, unit, weapon, target).or_else(|| Some(Action::strike(&weapon.id, target.id)))
     }
 
     fn attack_name(&self, unit: &Unit, action: &Action) -> Option<Name> {

@@ -32,11 +32,14 @@ pub(super) struct Weapon<'a> {
 
 impl<'a> Weapon<'a> {
     /// The weapon or spell that a verb uses, if it uses one, and on whom.
+    #[inline]
     pub(super) fn used(unit: &'a Unit, verb: &Verb) -> Result<Option<(Self, Ids)>, Illegal> {
         match verb {
             Verb::Attack(strikes) => {
                 let weapon = Self::of(unit, only_arm(strikes)?)?;
-                Ok(Some((weapon, strikes.iter().map(|strike| strike.target).collect())))
+                let mut targets = Ids::new();
+                strikes.iter().for_each(|strike| targets.push(strike.target));
+                Ok(Some((weapon, targets)))
             }
             Verb::Use(usage) => {
                 let spell = unit.sheet.thing(Category::Weapon, &usage.id).filter(|it| heals(it));
