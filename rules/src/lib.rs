@@ -37,6 +37,7 @@
 mod budget;
 mod compat;
 mod dice;
+mod hash;
 mod ids;
 #[doc(hidden)]
 pub mod internal;

@@ -1,12 +1,10 @@
 //! Working a formula out. It cannot fail: dice that refuse are noted, and count 0.
 
-use smallvec::SmallVec;
-
 use super::gear::Gear;
 use super::load::LOOKUPS;
 use super::program::{Holding, Program};
 use super::rolling::{Ask, Roller};
-use super::tree::{Dice, Function, MAX_COUNT, Node, Operator, Whose};
+use super::tree::{Dice, Function, MAX_COUNT, Node, Operator, Term, Whose};
 use super::value::{Val, hash};
 use crate::ids::Name;
 use crate::model::field::Slot;
@@ -42,7 +40,7 @@ pub(super) struct Scope<'a> {
 /// The variables of one action or hook.
 #[derive(Clone, Default)]
 pub(super) struct Variables {
-    pub(super) values: SmallVec<[Val; 32]>,
+    pub(super) values: Vec<Val>,
     /// Empty unless the play is told.
     pub(super) sources: Vec<Sources>,
     /// The faces of the rolls that `faces` looks at, by their `.die` slots.
@@ -121,7 +119,11 @@ impl<'a> Eval<'a> {
     }
 
     /// A whole formula's result, with the sources of that alone.
+    #[inline]
     pub(super) fn number(&mut self, node: &Node, at: &Scope<'_>) -> Number {
+        if !self.is_told {
+            return Number::open(self.value(node, at).floor());
+        }
         let (value, sources) = self.sourced(|eval| eval.value(node, at).floor());
         Number { value, sources }
     }
@@ -144,34 +146,59 @@ impl<'a> Eval<'a> {
         (result, inner)
     }
 
+    /// Most terms are plain ones, so all else is kept out of line, where it costs them nothing.
     pub(super) fn value(&mut self, node: &Node, at: &Scope<'_>) -> Val {
         self.terms += 1;
         match node {
             Node::Number(number) => *number,
+            Node::Word(word, _) if !self.is_told => *word,
+            Node::Variable(slot) if !self.is_told => {
+                self.variables.map_or(Val::ZERO, |variables| variables.values[*slot])
+            }
+            Node::Stat(whose, slot) => self.stat(at.who(*whose), *slot),
+            Node::Pool(whose, slot) => self.left(at.who(*whose), *slot),
+            Node::Field(index) => self.field(*index, at),
+            Node::Dice(dice) => self.dice(dice, at),
+            Node::Sum(terms) => self.sum(terms, at),
+            Node::Pair(operator, pair) => self.pair(operator, pair, at),
+            _ => self.other(node, at),
+        }
+    }
+
+    #[inline(never)]
+    fn sum(&mut self, terms: &[Term], at: &Scope<'_>) -> Val {
+        terms.iter().fold(Val::ZERO, |sum, term| {
+            let value = self.value(&term.node, at);
+            sum.plus(if term.is_taken_off { value.negated() } else { value })
+        })
+    }
+
+    #[inline(never)]
+    fn pair(&mut self, operator: &Operator, pair: &[Node; 2], at: &Scope<'_>) -> Val {
+        let left = self.value(&pair[0], at);
+        operator.apply(left, self.value(&pair[1], at))
+    }
+
+    #[inline(never)]
+    fn other(&mut self, node: &Node, at: &Scope<'_>) -> Val {
+        match node {
             Node::Word(word, text) => self.word(*word, text),
             Node::Variable(slot) => self.variable(*slot),
-            Node::Stat(whose, slot) => self.stat(at.who(*whose), *slot),
-            Node::Pool(whose, slot) => Val::whole(self.left(at.who(*whose), *slot)),
             Node::Maximum(whose, slot) => Val::whole(self.pool(at.who(*whose), *slot).number),
             Node::Has(whose, condition) => {
-                at.who(*whose).sheet.conditions.contains(condition).into()
+                at.who(*whose).sheet.conditions.iter().any(|it| it == condition).into()
             }
-            Node::Field(index) => self.field(*index, at),
-            Node::Dice(dice) => Val::whole(self.dice(dice, at)),
             Node::Not(node) => (!self.value(node, at).is_true()).into(),
-            Node::Sum(terms) => terms.iter().fold(Val::ZERO, |sum, term| {
-                let value = self.value(&term.node, at);
-                sum.plus(if term.is_taken_off { value.negated() } else { value })
-            }),
-            Node::Pair(operator, pair) => {
-                let left = self.value(&pair[0], at);
-                operator.apply(left, self.value(&pair[1], at))
-            }
             Node::If(nodes) => {
                 let taken = self.choose(nodes, at);
                 self.value(taken, at)
             }
             Node::Call(function, nodes) => self.call(*function, nodes, at),
+            Node::Named(whose, word) => self.named(*whose, word, at),
+            Node::Among(pair) => {
+                let word = self.value(&pair[0], at).as_word();
+                self.list(&pair[1], at).iter().any(|listed| Some(hash(listed)) == word).into()
+            }
             _ => self.rarer(node, at),
         }
     }
@@ -236,11 +263,6 @@ impl<'a> Eval<'a> {
                 self.note(at.me);
                 Val::whole(at.me.sheet.own_number(name).unwrap_or(0))
             }
-            Node::Named(whose, word) => self.named(*whose, word, at),
-            Node::Among(pair) => {
-                let word = self.value(&pair[0], at).as_word();
-                self.list(&pair[1], at).iter().any(|listed| Some(hash(listed)) == word).into()
-            }
             Node::Entry(table, number) => {
                 let number = self.value(number, at).floor();
                 match self.program.tables[*table].entry(number) {
@@ -285,11 +307,12 @@ impl<'a> Eval<'a> {
         })
     }
 
-    fn dice(&mut self, dice: &Dice, at: &Scope<'_>) -> i64 {
+    #[inline(never)]
+    fn dice(&mut self, dice: &Dice, at: &Scope<'_>) -> Val {
         self.has_met_dice = true;
         self.has_met_live = true;
         if self.roller.is_none() {
-            return 0;
+            return Val::ZERO;
         }
         let count = dice.count.constant();
         let count =
@@ -300,13 +323,14 @@ impl<'a> Eval<'a> {
             against.map(|(passes, it)| dice.handful.counting(*passes, self.value(it, at).floor()));
         let handful = counted.as_ref().unwrap_or(&dice.handful);
         let ask = Ask { handful, count: count as u32, sides: sides as u32, sources: self.sources };
-        self.roller.as_mut().map_or(0, |roller| {
+        self.roller.as_mut().map_or(Val::ZERO, |roller| {
             let total = roller.roll(ask);
             roller.first().get_or_insert(total);
-            total
+            Val::whole(total)
         })
     }
 
+    #[inline(never)]
     pub(super) fn field(&mut self, index: usize, at: &Scope<'_>) -> Val {
         self.in_field(index, at, |eval, node, at| eval.value(node, at).settled())
             .unwrap_or(Val::ZERO)
@@ -384,7 +408,7 @@ impl<'a> Eval<'a> {
 
 impl Operator {
     #[inline]
-    fn apply(self, left: Val, right: Val) -> Val {
+    pub(super) fn apply(self, left: Val, right: Val) -> Val {
         match self {
             Self::Times => left.times(right),
             Self::Over => left.over(right),

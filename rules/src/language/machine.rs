@@ -100,6 +100,7 @@ pub(super) enum Change {
 }
 
 impl<'p> Machine<'p> {
+    #[inline]
     pub(super) fn new(
         program: &'p Program,
         gear: Option<&'p Gear>,
@@ -109,7 +110,7 @@ impl<'p> Machine<'p> {
         let count = program.vocabulary.variables;
         let sources = if is_told { vec![Sources::Nobody; count] } else { Vec::new() };
         let variables =
-            Variables { values: SmallVec::from_elem(Val::ZERO, count), sources, faces: Vec::new() };
+            Variables { values: vec![Val::ZERO; count], sources, faces: Vec::new() };
         let (stack, words) = (SmallVec::new(), Vec::new());
         Self {
             program,
@@ -135,6 +136,7 @@ impl<'p> Machine<'p> {
         });
     }
 
+    #[inline]
     pub(super) fn set(&mut self, slot: usize, value: Val, sources: Sources) {
         self.variables.values[slot] = value;
         if let Some(known) = self.variables.sources.get_mut(slot) {
@@ -149,10 +151,12 @@ impl<'p> Machine<'p> {
     }
 
     /// `me` and `them`, as they now are.
+    #[inline]
     pub(super) fn pair(&self) -> (Place, Place) {
         self.stack.last().map_or((self.holder, self.aim), |frame| (frame.me, frame.them))
     }
 
+    #[inline]
     pub(super) fn scope<'g>(&self, game: &'g Game) -> Scope<'g>
     where
         'p: 'g,
@@ -181,12 +185,20 @@ impl<'p> Machine<'p> {
         let mut eval = Eval::new(self.program, Some(&self.variables), game.round());
         let result = work(&mut eval, &self.scope(game));
         self.effort += eval.effort();
-        for word in eval.words {
+        if !eval.words.is_empty() {
+            let words = eval.words;
+            self.learn(words);
+        }
+        result
+    }
+
+    #[cold]
+    fn learn(&mut self, words: Vec<(Val, Name)>) {
+        for word in words {
             if self.words.iter().all(|known| known.0 != word.0) {
                 self.words.push(word);
             }
         }
-        result
     }
 
     fn number(&mut self, game: &Game, node: &Node) -> Number {
@@ -216,6 +228,7 @@ impl<'p> Machine<'p> {
         }
     }
 
+    #[inline]
     fn step(&mut self, op: &'p Op, game: &Game) -> Option<Next<'p>> {
         let (program, (me, them)) = (self.program, self.pair());
         let place = |whose: Whose| if whose == Whose::Me { me } else { them };
@@ -340,8 +353,10 @@ impl<'p> Machine<'p> {
         self.set(roll.variable, Val::whole(total.value), total.sources);
         let slot = roll.variable + 1;
         self.set(slot, Val::whole(die.value), die.sources);
-        self.variables.faces.retain(|(known, _)| *known != slot);
-        self.variables.faces.extend(faces.map(|faces| (slot, faces)));
+        if !self.program.watched.is_empty() {
+            self.variables.faces.retain(|(known, _)| *known != slot);
+            self.variables.faces.extend(faces.map(|faces| (slot, faces)));
+        }
     }
 
     /// Begins the steps of a table's entry, and gives its text.
@@ -400,6 +415,7 @@ impl<'p> Machine<'p> {
     }
 
     /// A text with its formulas worked out, or nothing if the play is not told.
+    #[inline(never)]
     fn fill(&mut self, game: &Game, text: &Text) -> Saying {
         let mut saying = Saying::new();
         for (words, node) in

@@ -1,7 +1,6 @@
 //! A system file, compiled.
 
 use std::any::Any;
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::code::{Block, BlockId, Text};
@@ -10,6 +9,7 @@ use super::parse::Unrolled;
 use super::stats::FromFile;
 use super::tree::Node;
 use super::vocabulary::Vocabulary;
+use crate::hash::QuickMap;
 use crate::ids::Name;
 use crate::model::field::Slot;
 use crate::model::rulebook::{Hook, Rulebook, Targeting};
@@ -27,8 +27,8 @@ pub(crate) struct Program {
     /// The defaults of gear. The last is `range`, unless the file declares that.
     pub(super) fields: Vec<Holding>,
     /// What a word names, by its hash.
-    pub(super) slots_by_word: HashMap<i64, Slot>,
-    pub(super) fields_by_word: HashMap<i64, usize>,
+    pub(super) slots_by_word: QuickMap<i64, Slot>,
+    pub(super) fields_by_word: QuickMap<i64, usize>,
     pub(super) health: Slot,
     pub(super) quiet: Vec<Slot>,
     /// Those whose maximum steps can change.
@@ -151,6 +151,6 @@ impl Program {
 
     /// The whole system that a schema from a file belongs to.
     pub(crate) fn system(schema: &Arc<Schema>) -> Option<System> {
-        Some(System { rules: Self::of(schema)?.clone(), schema: Arc::clone(schema) })
+        Some(System::of_parts(Arc::clone(schema), Self::of(schema)?.clone()))
     }
 }

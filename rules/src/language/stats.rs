@@ -31,6 +31,16 @@ pub(super) struct FromFile(pub(super) Arc<Program>);
 impl Eval<'_> {
     #[inline]
     pub(super) fn stat(&mut self, who: Who<'_>, slot: Slot) -> Val {
+        let figure = who.sheet.figure(slot);
+        let is_number = matches!(self.program.stats[slot.0], Holding::Number(_));
+        if is_number && !(figure.is_live | self.is_told | self.is_bare) {
+            return Val::whole(figure.number);
+        }
+        self.any_stat(who, slot)
+    }
+
+    #[inline(never)]
+    fn any_stat(&mut self, who: Who<'_>, slot: Slot) -> Val {
         self.note(who);
         let figure = who.sheet.figure(slot);
         match &self.program.stats[slot.0] {
@@ -46,26 +56,27 @@ impl Eval<'_> {
                     .opened(slot, |eval| eval.value(node, &Scope::alone(who, None)))
                     .unwrap_or(Val::ZERO),
             },
-            Holding::Pool { .. } => Val::whole(self.left(who, slot)),
+            Holding::Pool { .. } => self.left(who, slot),
             Holding::List(_) => Val::ZERO,
         }
     }
 
-    #[inline]
-    pub(super) fn left(&mut self, who: Who<'_>, slot: Slot) -> i64 {
+    #[inline(never)]
+    pub(super) fn left(&mut self, who: Who<'_>, slot: Slot) -> Val {
         self.has_met_live = true;
-        self.pool(who, slot).left(who.unit.map_or(0, |unit| unit.lost.get(slot)))
+        Val::whole(self.pool(who, slot).left(who.unit.map_or(0, |unit| unit.lost.get(slot))))
     }
 
     #[inline]
     pub(super) fn pool(&mut self, who: Who<'_>, slot: Slot) -> Figure {
         self.note(who);
         let figure = who.sheet.figure(slot);
-        if figure.is_live {
-            self.opened(slot, |eval| eval.figure(who, slot)).unwrap_or(figure)
-        } else {
-            figure
-        }
+        if figure.is_live { self.live_figure(who, slot).unwrap_or(figure) } else { figure }
+    }
+
+    #[inline(never)]
+    fn live_figure(&mut self, who: Who<'_>, slot: Slot) -> Option<Figure> {
+        self.opened(slot, |eval| eval.figure(who, slot))
     }
 
     /// Does some work on a stat, unless that has led back to it.
@@ -189,15 +200,15 @@ impl Formulas for FromFile {
         program.working_order.iter().for_each(|slot| sheet.figure_mut(*slot).is_live = true);
         for slot in &program.working_order {
             let (mut eval, who) = (Eval::new(program, None, 0), Who { sheet, unit: None });
-            let figure = eval.opened(*slot, |eval| eval.figure(who, *slot)).unwrap_or_default();
+            let figure = eval.live_figure(who, *slot).unwrap_or_default();
             *sheet.figure_mut(*slot) = Figure { is_live: eval.has_met_live, ..figure };
         }
+        sheet.fitness = [false, true].map(|has_health| program.foreseen_fitness(sheet, has_health));
         true
     }
 
     fn live_figure(&self, unit: &Unit, stat: Slot) -> Option<Figure> {
-        let mut eval = Eval::new(&self.0, None, unit.round.number);
-        eval.opened(stat, |eval| eval.figure(Who::unit(unit), stat))
+        Eval::new(&self.0, None, unit.round.number).live_figure(Who::unit(unit), stat)
     }
 
     fn is_out(&self, unit: &Unit) -> Option<bool> {

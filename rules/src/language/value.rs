@@ -11,10 +11,15 @@ pub(super) struct Val {
 
 /// A word in a number, whatever its case and however its parts are joined.
 pub(super) fn hash(word: &str) -> i64 {
-    let letters = word.trim().chars().flat_map(char::to_lowercase);
-    let letters = letters.map(|letter| if matches!(letter, ' ' | '-') { '_' } else { letter });
-    let mix = |hash: u64, letter: char| (hash ^ u64::from(letter)).wrapping_mul(0x100_0000_01b3);
-    letters.fold(0xcbf2_9ce4_8422_2325, mix) as i64
+    const START: u64 = 0xcbf2_9ce4_8422_2325;
+    let mix = |hash: u64, letter: char| {
+        let letter = if matches!(letter, ' ' | '-') { '_' } else { letter };
+        (hash ^ u64::from(letter)).wrapping_mul(0x100_0000_01b3)
+    };
+    match word.bytes().all(|letter| letter.is_ascii_lowercase()) {
+        true => word.bytes().map(char::from).fold(START, mix) as i64,
+        false => word.trim().chars().flat_map(char::to_lowercase).fold(START, mix) as i64,
+    }
 }
 
 impl Val {
@@ -92,6 +97,11 @@ impl Val {
         if (self.bottom, other.bottom) == (1, 1) {
             return Self::whole(self.top.saturating_add(other.top));
         }
+        self.plus_fraction(other)
+    }
+
+    #[cold]
+    fn plus_fraction(self, other: Self) -> Self {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         Self::fraction((a * d).saturating_add(c * b), b * d)
     }
@@ -123,6 +133,9 @@ impl Val {
 
     /// What `//` leaves, which has the divisor's sign.
     pub(super) fn remainder(self, other: Self) -> Self {
+        if let (1, 1, 1..) = (self.bottom, other.bottom, other.top) {
+            return Self::whole(self.top.rem_euclid(other.top));
+        }
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         let (dividend, divisor) = (a * d, c * b);
         let rest = dividend.checked_rem_euclid(divisor).unwrap_or(0);
@@ -134,6 +147,11 @@ impl Val {
         if (self.bottom, other.bottom) == (1, 1) {
             return self.top.cmp(&other.top);
         }
+        self.compare_fraction(other)
+    }
+
+    #[cold]
+    fn compare_fraction(self, other: Self) -> Ordering {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         (a * d).cmp(&(c * b))
     }

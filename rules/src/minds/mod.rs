@@ -3,6 +3,7 @@
 mod fulfilled;
 pub(crate) mod marks;
 mod memory;
+mod situation;
 mod targets;
 mod weighing;
 
@@ -82,12 +83,8 @@ impl Minds<'_, '_> {
                 return Ok(());
             }
             let is_spent = budget.is_spent();
-            if is_spent
-                || game
-                    .foes(unit)
-                    .iter()
-                    .all(|foe| game.legal_attacks(unit, foe, budget).is_empty())
-            {
+            let mut foes = game.units.iter().filter(|it| it.side != unit.side && it.is_active());
+            if is_spent || foes.all(|foe| game.first_legal_attack(unit, foe, budget).is_none()) {
                 break;
             }
         }
@@ -113,15 +110,13 @@ impl Minds<'_, '_> {
             return Ok(false);
         };
         self.play.emit(|| Event::Chose { unit: id, target, why });
+        if let Some((_, attack)) = self.ready.take().filter(|(foe, _)| *foe == target) {
+            return self.play.perform_checked(id, &attack).map(|()| true);
+        }
 
         let unit = self.play.game.get(id)?;
         let ((left, max), mind) = (unit.health(), unit.mind());
         let retreats = mind == Mind::Smart && left * 4 < max;
-        if let Some((foe, attack)) = self.ready.take()
-            && foe == target
-        {
-            return self.play.perform_checked(id, &attack).map(|()| true);
-        }
         let mut has_acted = mind.compares_weapons() && !retreats && self.close_in(id, target)?;
         let mut legal = self.legal_attacks(id, target)?;
         for _ in 0..movement::WALKS {

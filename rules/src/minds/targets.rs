@@ -1,5 +1,7 @@
 //! Whom a mind attacks.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
 use super::Minds;
@@ -10,31 +12,37 @@ use crate::model::action::Action;
 use crate::model::event::{Reason, Why};
 use crate::model::phrase::Illegal;
 use crate::model::schema::Mind;
-use crate::model::unit::Unit;
+use crate::model::sheet::Fitness;
 use crate::position::within;
 
 impl Minds<'_, '_> {
-    /// One of the foes that a unit could hurt, if there are any.
+    /// One of the foes that a unit could hurt, if there are any. Those who are down come last.
     pub(super) fn choose_target(&mut self, id: UnitId) -> Result<Option<(UnitId, Why)>, Illegal> {
         let unit = self.play.game.get(id)?;
         let (mind, is_secret) = (unit.mind(), unit.is_secret());
+        let mut all: SmallVec<[(UnitId, bool, f64); 8]> = SmallVec::new();
+        for foe in self.play.game.units.iter().filter(|it| it.side != unit.side && !it.reserve) {
+            let (state, gap) = (foe.fitness(), unit.distance(foe).unwrap_or(f64::INFINITY));
+            if state != Fitness::Out {
+                all.push((foe.id, state == Fitness::Down, gap));
+            }
+        }
         // The sort is stable, so among equals and the unplaced the first to arrive comes first.
-        let gap = |foe: &Unit| (foe.id, unit.distance(foe).unwrap_or(f64::INFINITY));
-        let foes = self.play.game.units.iter().filter(|it| it.side != unit.side && it.is_active());
-        let mut all: SmallVec<[(UnitId, f64); 8]> = SmallVec::new();
-        foes.for_each(|foe| all.push(gap(foe)));
-        all.sort_by(|left, right| left.1.total_cmp(&right.1));
-        let mut foes = all.iter().copied().filter(|(foe, _)| self.could_hurt(id, *foe));
-        let Some((closest, gap)) = foes.next() else { return Ok(None) };
+        all.sort_by(|left, right| left.1.cmp(&right.1).then(left.2.total_cmp(&right.2)));
+        let mut rest = all.iter().copied();
+        let first = rest.find(|(foe, ..)| self.could_hurt(id, *foe));
+        let Some((closest, is_down, gap)) = first else { return Ok(None) };
         let near = if gap.is_finite() { Reason::Closest } else { Reason::FirstSeen };
         let because = |reason: Reason| Why { reason, mind: Some(mind), die: None };
         if mind == Mind::Instinct {
             return Ok(Some((closest, because(near))));
         }
 
-        let foes: Vec<UnitId> = [closest].into_iter().chain(foes.map(|(foe, _)| foe)).collect();
+        let rest = rest.filter(|it| it.1 == is_down).map(|it| it.0);
+        let mut foes: Vec<UnitId> = [closest].into_iter().chain(rest).collect();
         let one_in = match mind {
             Mind::Omniscient => {
+                foes.retain(|foe| *foe == closest || self.could_hurt(id, *foe));
                 let soonest = self.soonest_to_fall(id, foes).unwrap_or(closest);
                 return Ok(Some((soonest, because(Reason::SoonestToFall))));
             }
@@ -42,7 +50,7 @@ impl Minds<'_, '_> {
             Mind::Rational => 2,
             Mind::Smart | Mind::Instinct => 1,
         };
-        let threat = self.biggest_threat(id, foes).unwrap_or(closest);
+        let threat = self.biggest_threat(id, &foes).unwrap_or(closest);
         // Where both choices are the same unit, no die is needed. Its sides would show the mind.
         let role = Role::MIND.by(id).secret_if(is_secret);
         let face = (one_in > 1 && threat != closest).then(|| self.play.dice.die(role, one_in));
@@ -54,11 +62,18 @@ impl Minds<'_, '_> {
     }
 
     /// Whoever has dealt the most damage so far, and of those whoever is expected to deal the most.
-    fn biggest_threat(&mut self, id: UnitId, mut foes: Vec<UnitId>) -> Option<UnitId> {
-        let dealt = |foe: &UnitId| self.play.game.get(*foe).map_or(0, |foe| foe.fight.dealt);
-        let most = foes.iter().map(dealt).max()?;
-        foes.retain(|foe| dealt(foe) == most);
-        first_best(foes, |foe| {
+    ///
+    /// Only the first of `foes` is known to be one that it could hurt.
+    fn biggest_threat(&mut self, id: UnitId, foes: &[UnitId]) -> Option<UnitId> {
+        let dealt = |foe: &UnitId| (self.play.game.get(*foe).map_or(0, |it| it.fight.dealt), *foe);
+        let mut ranked: Vec<(i64, UnitId)> = foes.iter().map(dealt).collect();
+        ranked.sort_by_key(|(dealt, _)| Reverse(*dealt));
+        let worst = ranked.chunk_by(|left, right| left.0 == right.0).find_map(|equals| {
+            let equals = equals.iter().map(|(_, foe)| *foe);
+            let hurtable = equals.filter(|foe| *foe == foes[0] || self.could_hurt(id, *foe));
+            Some(hurtable.collect::<Vec<UnitId>>()).filter(|it| !it.is_empty())
+        })?;
+        first_best(worst, |foe| {
             if !self.may_study(id, *foe) {
                 return 0.0;
             }

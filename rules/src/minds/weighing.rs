@@ -1,6 +1,7 @@
 //! How good an attack would be.
 
 use super::Minds;
+use super::situation::Situation;
 use crate::UnitId;
 use crate::budget::Budget;
 use crate::model::action::{Action, Verb};
@@ -91,9 +92,10 @@ impl Minds<'_, '_> {
             _ if budget.thought() == 0 => None,
             Some(memory) => memory.worth((game, settings), question, budget),
             None => {
-                let mut duel = game.duel(question.by, question.at);
-                duel.units.iter_mut().filter(|_| question.is_fresh).for_each(Unit::refresh);
-                Some(question.answer(&duel, settings, budget))
+                let unit = game.get(question.by).ok();
+                let bearings = unit.map(|it| game.system.rules.bearings(it, question.action));
+                let duel = bearings.and_then(|it| Some(Situation::of(game, question, &it)?.duel(game)));
+                duel.map(|duel| question.answer(&duel, settings, budget))
             }
         };
         worth.unwrap_or_else(|| question.worth_of(&AttackOdds::default(), game))
@@ -106,7 +108,7 @@ impl Minds<'_, '_> {
         let is_within_reach = unit.distance(target).is_none_or(|gap| within(gap, game.reach()));
         if is_within_reach && let Some(attack) = game.first_legal_attack(unit, target, budget) {
             // A simple mind that picks this foe would only look for the same attack again.
-            if self.ready.is_none() && !unit.mind().compares_weapons() {
+            if self.ready.is_none() && !unit.mind().compares_weapons() && !unit.is_done() {
                 self.ready = Some((at, attack));
             }
             return true;

@@ -36,8 +36,19 @@ pub(crate) struct Sheet {
     figures: Vec<Figure>,
     /// For each of its effects, which of its system file's conditions that is.
     pub(crate) conditions: SmallVec<[u16; 8]>,
+    /// Its unit's state with no health and with some, where that turns on nothing else.
+    pub(crate) fitness: [Option<Fitness>; 2],
     /// Known from when it is first stored or loaded, until it changes.
     pub(crate) parts: OnceLock<SheetParts>,
+}
+
+/// Whether a unit can fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fitness {
+    Standing,
+    /// It cannot act, but is still a target.
+    Down,
+    Out,
 }
 
 /// What is [`Written`], as the ids of the parts in which it is stored.
@@ -93,7 +104,7 @@ impl Figure {
     /// What a pool holds once it has lost so much. Less than nothing is a gain on its start.
     #[inline]
     pub(crate) fn left(self, lost: i64) -> i64 {
-        (self.start - lost).clamp(0, self.ceiling())
+        (self.start - lost).min(self.ceiling()).max(0)
     }
 }
 
@@ -101,7 +112,8 @@ impl Sheet {
     pub(crate) fn new(schema: Arc<Schema>, written: Written) -> Self {
         let (things, figures) = (Vec::new(), Vec::new());
         let (conditions, parts) = (SmallVec::new(), OnceLock::new());
-        let mut sheet = Self { schema, written, things, figures, conditions, parts };
+        let fitness = [Some(Fitness::Out), Some(Fitness::Standing)];
+        let mut sheet = Self { schema, written, things, figures, conditions, fitness, parts };
         sheet.work_out();
         sheet
     }
@@ -113,7 +125,13 @@ impl Sheet {
         Self::new(schema, Written { stats, held, rewards, effects, own })
     }
 
-    /// The only way to change it, so that the figures can never be stale.
+    /// No figure follows from this, so none is worked out again.
+    pub(crate) fn set_time_left(&mut self, effect: usize, left: i64) {
+        self.written.effects[effect].set_time_left(Some(left));
+        self.parts.take();
+    }
+
+    /// The only other way to change it, so that the figures can never be stale.
     pub(crate) fn change<T>(&mut self, change: impl FnOnce(&mut Written) -> T) -> T {
         let result = change(&mut self.written);
         self.parts.take();

@@ -13,7 +13,7 @@ use super::marks::Marks;
 use super::number::{Number, Sources, Term};
 use super::rulebook::Refill;
 use super::schema::{Mind, Schema};
-use super::sheet::{Figure, Sheet, Written};
+use super::sheet::{Figure, Sheet, Fitness, Written};
 use super::tally::{Lasting, Tally, ThisFight, ThisRound};
 use crate::ids::Name;
 use crate::{MemberId, Position, UnitId, Viewer};
@@ -121,7 +121,7 @@ pub(crate) struct RoundState {
     /// The effects that it has gained or renewed since its hooks started this turn.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) renewed: Vec<Name>,
-    /// Which round it is, in a system whose stats or states depend on that.
+    /// Which round it is, in a system whose stats or fitness depend on that.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) number: u32,
 }
@@ -205,15 +205,19 @@ impl Sources {
 }
 
 impl Losses {
+    #[inline]
     pub(crate) fn get(&self, pool: Slot) -> i64 {
         self.0.iter().find(|(slot, _)| *slot == pool).map_or(0, |(_, lost)| *lost)
     }
 
     /// Keeps the list sorted and free of zeros, so that equal losses compare equal.
     pub(crate) fn set(&mut self, pool: Slot, lost: i64) {
-        self.0.retain(|(slot, _)| *slot != pool);
-        if lost != 0 {
-            self.0.insert(self.0.partition_point(|(slot, _)| *slot < pool), (pool, lost));
+        let index = self.0.iter().take_while(|(slot, _)| *slot < pool).count();
+        match (self.0.get_mut(index).filter(|(slot, _)| *slot == pool), lost) {
+            (Some(_), 0) => _ = self.0.remove(index),
+            (Some((_, old)), _) => *old = lost,
+            (None, 0) => {}
+            (None, _) => self.0.insert(index, (pool, lost)),
         }
     }
 
@@ -287,22 +291,48 @@ impl Unit {
     }
 
     /// Whether it is out of the fight.
+    #[inline]
     pub fn is_out(&self) -> bool {
-        let by_formula = || self.schema().formulas.as_ref()?.is_out(self);
-        self.marks.withdrawal.is_some()
-            || by_formula().unwrap_or_else(|| self.left(self.schema().health).value == 0)
+        self.fitness() == Fitness::Out
     }
 
     /// Whether it cannot act, though it is not out.
     #[doc(hidden)]
+    #[inline]
     pub fn is_down(&self) -> bool {
-        self.schema().formulas.as_ref().is_some_and(|it| it.is_down(self)) && !self.is_out()
+        self.fitness() == Fitness::Down
     }
 
     /// Whether it is out or down.
     #[doc(hidden)]
+    #[inline]
     pub fn is_beaten(&self) -> bool {
-        self.is_out() || self.schema().formulas.as_ref().is_some_and(|it| it.is_down(self))
+        self.fitness() != Fitness::Standing
+    }
+
+    /// Turns ask this of every unit at every step, so the sheet has the answer ready where it can.
+    #[inline]
+    pub(crate) fn fitness(&self) -> Fitness {
+        if self.marks.withdrawal.is_some() {
+            return Fitness::Out;
+        }
+        let (pool, sheet) = (self.schema().health, &*self.sheet);
+        let figure = sheet.figure(pool);
+        let has_health = figure.start > self.lost.get(pool) && figure.ceiling() > 0;
+        match sheet.fitness[usize::from(has_health)] {
+            Some(state) if !figure.is_live => state,
+            _ => self.fitness_by_formula(),
+        }
+    }
+
+    #[cold]
+    fn fitness_by_formula(&self) -> Fitness {
+        let formulas = self.schema().formulas.as_ref();
+        let is_out = formulas.and_then(|it| it.is_out(self));
+        if is_out.unwrap_or_else(|| self.left(self.schema().health).value == 0) {
+            return Fitness::Out;
+        }
+        if formulas.is_some_and(|it| it.is_down(self)) { Fitness::Down } else { Fitness::Standing }
     }
 
     /// Whether it is on the field and able to fight.
@@ -427,6 +457,7 @@ impl Unit {
         Number::of(self.id, value)
     }
 
+    #[inline]
     pub(crate) fn left(&self, pool: Slot) -> Number {
         self.own(self.figure(pool).left(self.lost.get(pool)))
     }
@@ -444,6 +475,11 @@ impl Unit {
     /// Changes its stats, belongings or effects.
     pub(crate) fn change_sheet<T>(&mut self, change: impl FnOnce(&mut Written) -> T) -> T {
         Arc::make_mut(&mut self.sheet).change(change)
+    }
+
+    /// Sets the rounds or the turns that one of its effects has left.
+    pub(crate) fn set_time_left(&mut self, effect: usize, left: i64) {
+        Arc::make_mut(&mut self.sheet).set_time_left(effect, left);
     }
 
     /// Drops the effects that end with a fight.

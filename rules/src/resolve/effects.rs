@@ -120,9 +120,11 @@ impl Resolver<'_> {
 
     fn swap_effect(&mut self, on: UnitId, name: &Name, new: Option<Effect>) -> Result<(), Illegal> {
         let before = self.showing_pools(on, |it| it.swap_effect(it.effect_index(name), new))?;
-        let before = before.map(Box::new);
-        let change = || Change(Reversible::Effect { unit: on, name: name.clone(), before });
-        self.emit(|| Event::Changed(change()));
+        self.has_swapped_effects = true;
+        self.emit(|| {
+            let (name, before) = (name.clone(), before.map(Box::new));
+            Event::Changed(Change(Reversible::Effect { unit: on, name, before }))
+        });
         Ok(())
     }
 
@@ -153,6 +155,9 @@ impl Resolver<'_> {
     ///
     /// False if the budget ran out first. The next call then carries on from there.
     pub(super) fn tick_effects(&mut self) -> Result<bool, Illegal> {
+        if self.game.units.iter().all(|unit| unit.sheet.effects.is_empty()) {
+            return Ok(true);
+        }
         let affected =
             self.game.in_turn_order(|unit| !unit.reserve && !unit.sheet.effects.is_empty());
         let affected: Ids = affected.into_iter().map(Unit::id).collect();
@@ -223,7 +228,7 @@ impl Resolver<'_> {
         // Its own damage may have used it up.
         let index = || unit.sheet.effects.iter().position(|it| it.name == *name);
         if let Some((left, index)) = effect.time_left().and_then(|left| Some((left, index()?))) {
-            unit.change_sheet(|sheet| sheet.effects[index].set_time_left(Some(left - 1)));
+            unit.set_time_left(index, left - 1);
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::{Detail, Resolver};
 use crate::model::event::{Event, Scene, Verdict};
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::props::Props;
+use crate::model::sheet::Fitness;
 use crate::model::thing::Thing;
 use crate::model::unit::{FightState, Opening, Side, Unit};
 use crate::refusal::Hint;
@@ -163,9 +164,25 @@ impl Resolver<'_> {
     }
 
     pub(super) fn note_who_stands(&mut self) {
-        self.standing = self.game.ids(|unit| !unit.is_out());
-        self.down = self.game.ids(Unit::is_down);
-        self.reported_fallen.clear();
+        for list in [&mut self.standing, &mut self.down, &mut self.reported_fallen] {
+            list.clear();
+        }
+        for unit in &self.game.units {
+            let state = unit.fitness();
+            if state != Fitness::Out {
+                self.standing.push(unit.id);
+            }
+            if state == Fitness::Down {
+                self.down.push(unit.id);
+            }
+        }
+    }
+
+    /// Whether a unit is standing, down or out as it was when last seen.
+    pub(super) fn is_as_seen(&self, unit: &Unit) -> bool {
+        let state = unit.fitness();
+        self.standing.contains(&unit.id) == (state != Fitness::Out)
+            && self.down.contains(&unit.id) == (state == Fitness::Down)
     }
 }
 

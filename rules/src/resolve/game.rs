@@ -197,7 +197,7 @@ impl Game {
         let mut up = self.units.iter().filter(|unit| unit.is_up());
         match (up.next(), up.next()) {
             (only, None) => only,
-            _ => self.up().into_iter().next(),
+            _ => self.units.iter().filter(|unit| unit.is_up()).min_by_key(|it| self.rank(it)),
         }
     }
 
@@ -205,10 +205,12 @@ impl Game {
         &self.system.schema
     }
 
+    #[inline]
     pub(crate) fn get(&self, id: UnitId) -> Result<&Unit, Illegal> {
         Ok(&self.units[self.index_of(id)?])
     }
 
+    #[inline]
     pub(crate) fn get_mut(&mut self, id: UnitId) -> Result<&mut Unit, Illegal> {
         let index = self.index_of(id)?;
         Ok(&mut self.units[index])
@@ -224,15 +226,18 @@ impl Game {
     /// The units that pass `test`, in turn order.
     pub(crate) fn in_turn_order(&self, test: impl Fn(&Unit) -> bool) -> Vec<&Unit> {
         let mut units: Vec<&Unit> = self.units.iter().filter(|unit| test(unit)).collect();
-        match self.schema().order {
-            Order::Free => {}
-            Order::Sides => units.sort_by_key(|unit| unit.side),
-            Order::Scores { .. } => units.sort_by_key(|unit| {
-                let place = unit.fight.initiative;
-                (Reverse(place.map(|place| place.score)), place.map(|place| place.tiebreak))
-            }),
-        }
+        units.sort_by_key(|unit| self.rank(unit));
         units
+    }
+
+    /// The lowest goes first, and of equals the first to arrive.
+    #[inline]
+    pub(super) fn rank(&self, unit: &Unit) -> (Reverse<i64>, usize) {
+        match (self.schema().order, unit.fight.initiative) {
+            (Order::Sides, _) => (Reverse(0), unit.side as usize),
+            (Order::Scores { .. }, Some(place)) => (Reverse(place.score), place.tiebreak),
+            _ => (Reverse(i64::MIN), usize::MAX),
+        }
     }
 
     /// Whether what follows from the stats of `sources` is kept from the channel.
@@ -252,12 +257,18 @@ impl Game {
         Self { units, fight, ..Self::new(self.system.clone()) }
     }
 
+    #[inline]
     pub(crate) fn index_of(&self, id: UnitId) -> Result<usize, Illegal> {
         match self.units.iter().position(|unit| unit.id == id) {
             Some(index) => Ok(index),
-            None => illegal!("That unit is no longer at the table."),
+            None => gone(),
         }
     }
+}
+
+#[cold]
+fn gone() -> Result<usize, Illegal> {
+    illegal!("That unit is no longer at the table.")
 }
 
 fn thing_names<'a>(

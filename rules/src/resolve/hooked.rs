@@ -33,22 +33,11 @@ impl Resolver<'_> {
     /// Plays on until the fight ends, someone is up, or the budget is spent.
     pub(super) fn advance_with(&mut self, hooks: &dyn Hooks) -> Result<(), Illegal> {
         self.game.fight.iter_mut().for_each(|fight| fight.closing = None);
-        let (mut lost_rounds, mut must_wait) = (0, false);
+        let (mut lost_rounds, mut must_wait, mut is_stirred) = (0, false, true);
         loop {
-            if hooks.reads_round() {
-                let round = self.game.round();
-                self.game.units.iter_mut().for_each(|unit| unit.round.number = round);
-            }
-            self.end_loose_conditions()?;
-            if self.end_if_decided()? || !self.game.is_running() {
+            if is_stirred && !self.take_stock(hooks)? {
                 return Ok(());
             }
-            if !self.game.units.iter().any(Unit::is_active) {
-                self.emit(|| Event::Stalled);
-                self.set_round(0);
-                return Ok(());
-            }
-            self.place_arrivals()?;
             self.judge_turns();
             let Some(step) = self.next_step() else {
                 if must_wait {
@@ -61,6 +50,7 @@ impl Resolver<'_> {
                 return Ok(());
             }
             self.budget.spend(1);
+            self.has_swapped_effects = false;
             match step {
                 Step::StartTurn(id) => must_wait &= !self.start_turn(hooks, id, must_wait)?,
                 Step::EndTurn(id) => self.finish_turn(hooks, id)?,
@@ -73,7 +63,43 @@ impl Resolver<'_> {
                     self.next_round()?;
                 }
             }
+            is_stirred = self.has_stirred(step)?;
         }
+    }
+
+    /// Works out what follows from all that has changed. False if the fight does not go on.
+    fn take_stock(&mut self, hooks: &dyn Hooks) -> Result<bool, Illegal> {
+        if hooks.reads_round() {
+            let round = self.game.round();
+            self.game.units.iter_mut().for_each(|unit| unit.round.number = round);
+        }
+        self.end_loose_conditions()?;
+        if self.end_if_decided()? || !self.game.is_running() {
+            return Ok(false);
+        }
+        if !self.game.units.iter().any(Unit::is_active) {
+            self.emit(|| Event::Stalled);
+            self.set_round(0);
+            return Ok(false);
+        }
+        self.place_arrivals()?;
+        self.sort_order();
+        Ok(true)
+    }
+
+    /// Whether anything can follow from a step. Most change only their own unit's pools.
+    fn has_stirred(&mut self, step: Step) -> Result<bool, Illegal> {
+        let (Step::StartTurn(id) | Step::EndTurn(id) | Step::Close(id)) = step else {
+            return Ok(true);
+        };
+        if self.has_swapped_effects
+            || !self.reported_fallen.is_empty()
+            || !self.is_as_seen(self.game.get(id)?)
+        {
+            return Ok(true);
+        }
+        self.report_pools();
+        Ok(false)
     }
 
     /// Puts some of a unit's pools back to their start, which is no news.
@@ -127,34 +153,30 @@ impl Resolver<'_> {
     }
 
     fn next_step(&self) -> Option<Step> {
-        let (order, style) =
-            (self.game.in_turn_order(|unit| !unit.reserve), self.game.schema().order);
-        if let Some(unit) = order.iter().find(|it| it.is_done() && it.round.phase < Phase::Ended) {
-            // One that was done before it was up still has the start of its turn.
-            let has_started = unit.round.phase == Phase::Started;
-            return Some(if has_started {
-                Step::EndTurn(unit.id)
-            } else {
-                Step::StartTurn(unit.id)
-            });
+        let (units, style) = (&self.game.units[..], self.game.schema().order);
+        let (mut is_anyone_up, mut due, mut open) = (false, None, None);
+        for unit in self.order.iter().map(|index| &units[*index]) {
+            match (unit.round.turn, unit.round.phase) {
+                (TurnState::Done, Phase::Started) => return Some(Step::EndTurn(unit.id)),
+                // One that was done before it was up still has the start of its turn.
+                (TurnState::Done, Phase::Fresh) => return Some(Step::StartTurn(unit.id)),
+                (_, Phase::Fresh) => due = due.or(Some(unit.id)),
+                (_, Phase::Closed) => {}
+                _ => open = open.or(Some(unit.id)),
+            }
+            is_anyone_up |= unit.is_up();
+        }
+        if !is_anyone_up {
+            let close = open.map_or(Step::NextRound, Step::Close);
+            return Some(due.map_or(close, Step::StartTurn));
         }
         let by_side = self.settings.block_turns || style == Order::Sides;
-        let groups = || {
-            order.chunk_by(|left, right| style == Order::Free || by_side && left.side == right.side)
-        };
-        let is_due = |unit: &&&Unit| unit.round.phase == Phase::Fresh;
-        match groups().find(|group| group.iter().any(|unit| unit.is_up())) {
-            Some(group) => group.iter().find(is_due).map(|unit| Step::StartTurn(unit.id)),
-            None => {
-                let open = || order.iter().find(|unit| unit.round.phase != Phase::Closed);
-                let start = order.iter().find(is_due).map(|unit| Step::StartTurn(unit.id));
-                Some(
-                    start
-                        .or_else(|| open().map(|it| Step::Close(it.id)))
-                        .unwrap_or(Step::NextRound),
-                )
-            }
-        }
+        let mut groups = self.order.chunk_by(|left, right| {
+            style == Order::Free || by_side && units[*left].side == units[*right].side
+        });
+        let group = groups.find(|group| group.iter().any(|index| units[*index].is_up()))?;
+        let due = group.iter().map(|index| &units[*index]).find(|it| it.round.phase == Phase::Fresh);
+        due.map(|unit| Step::StartTurn(unit.id))
     }
 
     /// True if the unit can take its turn. If it cannot and play `must_wait`, it stays up.
@@ -218,7 +240,9 @@ impl Resolver<'_> {
         hooks.run(self, id, Hook::RoundEnd, &mut scene)?;
         let works = |it: &Effect| it.rounds.is_some() || it.damage.is_some() || it.heal.is_some();
         self.count_down(id, |effect| effect.turns.is_none() && works(effect), &mut scene)?;
-        if self.game.get(id)?.lost.iter().next().is_some() && !self.is_decided() {
+        let unit = self.game.get(id)?;
+        let is_due = |(pool, _)| unit.schema().refill(pool) == Some(Refill::Round);
+        if unit.lost.iter().any(is_due) && !self.is_decided() {
             self.report_pools();
             self.refill_quietly(id, |refill| refill == Refill::Round)?;
         }
@@ -232,8 +256,11 @@ impl Resolver<'_> {
         is_due: impl Fn(&Effect) -> bool,
         scene: &mut Option<Scene>,
     ) -> Result<(), Illegal> {
-        let due: Vec<Effect> =
-            self.game.get(id)?.sheet.effects.iter().filter(|it| is_due(it)).cloned().collect();
+        let effects = &self.game.get(id)?.sheet.effects;
+        if effects.is_empty() {
+            return Ok(());
+        }
+        let due: Vec<Effect> = effects.iter().filter(|it| is_due(it)).cloned().collect();
         for effect in due {
             if !self.is_decided() && self.game.get(id)?.effect_index(&effect.name).is_some() {
                 self.tick(id, &effect, scene)?;
@@ -257,7 +284,7 @@ impl Resolver<'_> {
         scene: &mut Option<Scene>,
     ) -> Result<bool, Illegal> {
         let mut ending: Vec<(UnitId, Name)> = Vec::new();
-        for unit in &self.game.units {
+        for unit in self.game.units.iter().filter(|unit| !unit.sheet.effects.is_empty()) {
             let due =
                 unit.sheet.effects.iter().filter(|it| it.until().is_some_and(|it| test(unit, it)));
             ending.extend(due.map(|effect| (unit.id, effect.name.clone())));

@@ -34,7 +34,7 @@ use crate::model::event::{Act, Event, Scene, Verdict};
 use crate::model::number::{Number, Sources};
 use crate::model::phrase::Illegal;
 use crate::model::roll::Throw;
-use crate::model::unit::{Side, Unit};
+use crate::model::unit::Side;
 
 /// A short list of units.
 pub(crate) type Ids = SmallVec<[UnitId; 8]>;
@@ -58,6 +58,10 @@ pub(crate) struct Resolver<'a> {
     /// What is told with the next report of pools, after the blows that led to it.
     held_back: Vec<Event>,
     has_ticked: bool,
+    /// Whether an effect has come or gone since this was last cleared.
+    has_swapped_effects: bool,
+    /// Where each unit on the field is among the game's, in turn order as last sorted.
+    order: SmallVec<[usize; 12]>,
     /// While several units are changed at once: the sides that a standing unit has left.
     list: Option<Vec<Side>>,
 }
@@ -69,7 +73,7 @@ pub(crate) enum Detail {
     Full,
     /// Only [`Event::Blow`], for play that no one reads.
     Blows,
-    /// The same, and the scene of the fight's end, which leaves the units as they then stand.
+    /// Only the scene of the fight's end, which leaves the units as they then stand.
     Outcome,
 }
 
@@ -80,9 +84,8 @@ impl<'a> Resolver<'a> {
         dice: &'a mut dyn Dice,
         detail: Detail,
     ) -> Self {
-        let (standing, down) = (game.ids(|unit| !unit.is_out()), game.ids(Unit::is_down));
         let (events, touched, budget) = (Vec::new(), Vec::new(), Budget::unending());
-        Self {
+        let mut play = Self {
             game,
             settings,
             dice,
@@ -90,13 +93,17 @@ impl<'a> Resolver<'a> {
             budget,
             detail,
             touched,
-            standing,
-            down,
+            standing: Ids::new(),
+            down: Ids::new(),
             reported_fallen: Ids::new(),
             held_back: Vec::new(),
             has_ticked: false,
+            has_swapped_effects: false,
+            order: SmallVec::new(),
             list: None,
-        }
+        };
+        play.note_who_stands();
+        play
     }
 
     pub(crate) fn system(&self) -> System {
@@ -108,6 +115,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Emits an event, which is not even made unless it will be told.
+    #[inline]
     pub(crate) fn emit<E: Into<Event>>(&mut self, event: impl FnOnce() -> E) {
         if self.detail == Detail::Full {
             self.budget.spend_on_event();

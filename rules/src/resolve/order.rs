@@ -54,21 +54,37 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// Brings `order` up to date. It seldom changes, and that is quicker to see than to sort.
+    pub(super) fn sort_order(&mut self) {
+        let (game, order) = (&*self.game, &mut self.order);
+        let is_on_field = |index: &usize| game.units.get(*index).is_some_and(|it| !it.reserve);
+        let key = |index: &usize| (game.rank(&game.units[*index]), *index);
+        if order.len() != game.units.iter().filter(|unit| !unit.reserve).count()
+            || !order.iter().all(is_on_field)
+            || !order.is_sorted_by_key(key)
+        {
+            *order = (0..game.units.len()).filter(is_on_field).collect();
+            order.sort_unstable_by_key(key);
+        }
+    }
+
     /// Gives every unit on the field its place, and gives the order as an event.
     pub(super) fn set_order(&mut self) -> Result<Event, Illegal> {
         let Order::Scores { rolls_off, .. } = self.game.schema().order else {
             return Ok(Event::Sides(self.game.ids(Unit::is_active).to_vec()));
         };
-        let mut entrants: Vec<Entrant> = Vec::new();
+        let mut entrants: Vec<Entrant> = Vec::with_capacity(self.game.units.len());
         for unit in self.game.units.iter().filter(|unit| unit.is_active()) {
             let score = self.game.score(self.settings, unit, self.dice)?;
             entrants.push(Entrant { unit: unit.id, score, ties: Vec::new() });
         }
         let total = |entrant: &Entrant| entrant.score.total().value;
-        entrants.sort_by_key(|entrant| Reverse(total(entrant)));
+        entrants.sort_by_cached_key(|entrant| Reverse(total(entrant)));
         if rolls_off {
             for tied in entrants.chunk_by_mut(|left, right| total(left) == total(right)) {
-                self.roll_off(tied)?;
+                if tied.len() > 1 {
+                    self.roll_off(tied)?;
+                }
             }
         }
         for (tiebreak, entrant) in entrants.iter().enumerate() {
@@ -80,10 +96,13 @@ impl Resolver<'_> {
 
     /// Gives a place to each unit that has entered the running fight. It loses ties.
     pub(super) fn place_arrivals(&mut self) -> Result<(), Illegal> {
-        if !matches!(self.game.schema().order, Order::Scores { .. }) {
+        let is_new = |unit: &Unit| unit.fight.initiative.is_none() && unit.is_active();
+        if !matches!(self.game.schema().order, Order::Scores { .. })
+            || !self.game.units.iter().any(is_new)
+        {
             return Ok(());
         }
-        for unit in self.game.ids(|unit| unit.fight.initiative.is_none() && unit.is_active()) {
+        for unit in self.game.ids(is_new) {
             let score = self.game.score(self.settings, self.game.get(unit)?, self.dice)?;
             self.place(unit, score.total().value)?;
             self.emit(|| Event::Entered { unit, score });

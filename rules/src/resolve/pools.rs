@@ -139,17 +139,30 @@ impl Resolver<'_> {
     ) -> Result<(), Illegal> {
         let dealt = &mut self.game.get_mut(by)?.fight.dealt;
         *dealt = dealt.saturating_add(damage);
-        self.events.push(Event::Blow { on, damage, is_hit: true });
+        self.record_blow(on, damage, true);
         Ok(())
     }
 
     /// Notes damage that is no hit, such as a counter-attack's, for the odds.
     pub(crate) fn record_harm(&mut self, on: UnitId, damage: i64) {
-        self.events.push(Event::Blow { on, damage, is_hit: false });
+        self.record_blow(on, damage, false);
+    }
+
+    pub(crate) fn record_blow(&mut self, on: UnitId, damage: i64, is_hit: bool) {
+        if self.detail != Detail::Outcome {
+            self.events.push(Event::Blow { on, damage, is_hit });
+        }
     }
 
     /// Emits what has become of the pools that were touched: one event for each unit. Then who fell.
+    #[inline]
     pub(super) fn report_pools(&mut self) {
+        if self.is_told() {
+            self.tell_of_pools();
+        }
+    }
+
+    fn tell_of_pools(&mut self) {
         self.events.append(&mut self.held_back);
         while let Some(&Touched { unit: id, .. }) = self.touched.first() {
             let touched: Vec<Touched> = self.touched.extract_if(.., |it| it.unit == id).collect();
@@ -174,7 +187,7 @@ impl Resolver<'_> {
                     || self.reported_fallen.contains(&id),
             }));
         }
-        if self.detail == Detail::Full && !self.is_amid_list() {
+        if !self.is_amid_list() {
             let fallen = self.fallen().filter(|unit| !unit.has_withdrawn()).map(Unit::id);
             let fallen = fallen.filter(|id| !self.reported_fallen.contains(id));
             let fallen: Ids = fallen.collect();

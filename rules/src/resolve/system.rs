@@ -24,14 +24,22 @@ use crate::{Refusal, UnitId};
 
 /// A rule system. It is owned, and cheap to clone.
 #[derive(Clone)]
-pub struct System {
+pub struct System(Arc<Parts>);
+
+/// What a [`System`] is made of.
+#[doc(hidden)]
+pub struct Parts {
     pub(crate) schema: Arc<Schema>,
     pub(crate) rules: Arc<dyn Rules>,
 }
 
 impl System {
     pub(crate) fn new(schema: Schema, rules: impl Rules + 'static) -> Self {
-        Self { schema: Arc::new(schema.with_gear()), rules: Arc::new(rules) }
+        Self::of_parts(Arc::new(schema.with_gear()), Arc::new(rules))
+    }
+
+    pub(crate) fn of_parts(schema: Arc<Schema>, rules: Arc<dyn Rules>) -> Self {
+        Self(Arc::new(Parts { schema, rules }))
     }
 
     /// The word by which it is typed and stored.
@@ -42,6 +50,14 @@ impl System {
     /// Its name.
     pub fn title(&self) -> &str {
         &self.schema.title
+    }
+}
+
+impl std::ops::Deref for System {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
     }
 }
 
@@ -85,14 +101,16 @@ pub(crate) trait Hooks {
     fn reads_round(&self) -> bool;
 }
 
-/// What an attack's damage can turn on, beside the sheets, other pools and tallies of its two units.
+/// What a mind looks at when it weighs an attack, beside the sheets and tallies of its two units.
 ///
-/// A simulation weighs an attack again only when one of these has changed.
-#[derive(Clone, Copy, Debug, Default)]
+/// The less that is, the more seldom a simulation has to weigh the attack again.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Bearings {
-    pub(crate) own_health: bool,
-    pub(crate) target_health: bool,
+    /// Every other pool is taken to be at its start.
+    pub(crate) own_pools: Vec<Slot>,
+    pub(crate) target_pools: Vec<Slot>,
     pub(crate) round: bool,
+    /// To the nearest whole number.
     pub(crate) distance: bool,
 }
 
@@ -291,8 +309,8 @@ pub(crate) trait Rules: Send + Sync + RefUnwindSafe + UnwindSafe {
         None
     }
 
-    /// What the damage of its attacks can turn on.
-    fn bearings(&self) -> Bearings {
+    /// What the damage of one of [`Rules::attacks`] turns on. It follows from the unit's things.
+    fn bearings(&self, _unit: &Unit, _attack: &Action) -> Bearings {
         Bearings::default()
     }
 

@@ -76,7 +76,7 @@ impl Resolver<'_> {
         }
         self.place_arrivals()?;
         let has_ended = |unit: &Unit| unit.is_done() && !unit.reserve;
-        if self.game.units.iter().any(|it| it.next_to_count_turn().is_some() && has_ended(it))
+        if self.game.units.iter().any(|it| has_ended(it) && it.next_to_count_turn().is_some())
             && !self.game.system.rules.turns_end_with_round()
         {
             let is_finished = self.tick_turns(has_ended)?;
@@ -169,7 +169,9 @@ impl Resolver<'_> {
         if has_players && !self.game.stands(Side::Players) {
             illegal!("None of the players' units is standing."; Hint::Rest);
         }
-        self.game.units.iter_mut().for_each(Unit::note_opening);
+        if self.is_told() {
+            self.game.units.iter_mut().for_each(Unit::note_opening);
+        }
         let order = self.set_order()?;
         self.set_round(1);
         Ok(order)
@@ -193,7 +195,7 @@ impl Resolver<'_> {
             unit.round.turn = TurnState::Up;
         }
         let mut outcome = Raised::Up;
-        for id in raised {
+        for &id in &raised {
             if self.game.get(id).is_ok_and(skips) && self.lose_turn(id) {
                 outcome = Raised::Lost;
             } else {
@@ -206,15 +208,25 @@ impl Resolver<'_> {
     /// Those who still wait in the group that is up, or else in the next.
     ///
     /// A group is one unit, or neighbours in the order who are on one side where they go together.
-    fn next_group(&self) -> Option<Ids> {
-        let rules = &self.game.system.rules;
-        let together = self.settings.block_turns || self.game.schema().order == Order::Sides;
-        let order = self.game.in_turn_order(|unit| !unit.reserve && rules.takes_turns(unit));
-        let groups = || order.chunk_by(|left, right| together && left.side == right.side);
-        let waits = |unit: &&Unit| unit.is_active() && unit.round.turn == TurnState::Waiting;
+    fn next_group(&mut self) -> Option<Ids> {
+        self.sort_order();
+        let (rules, units) = (&self.game.system.rules, &self.game.units);
+        let order =
+            self.order.iter().map(|index| &units[*index]).filter(|unit| rules.takes_turns(unit));
+        let waits = |unit: &&Unit| unit.round.turn == TurnState::Waiting && unit.is_active();
+        let mut group = Ids::new();
+        if !self.settings.block_turns && self.game.schema().order != Order::Sides {
+            if !units.iter().any(|it| it.is_up() && !it.reserve && rules.takes_turns(it)) {
+                group.push(order.clone().find(waits)?.id);
+            }
+            return Some(group);
+        }
+        let order: Vec<&Unit> = order.collect();
+        let groups = || order.chunk_by(|left, right| left.side == right.side);
         let begun = groups().find(|group| group.iter().any(|unit| unit.is_up()));
-        let group = begun.or_else(|| groups().find(|group| group.iter().any(waits)))?;
-        Some(group.iter().copied().filter(waits).map(Unit::id).collect())
+        let next = begun.or_else(|| groups().find(|group| group.iter().any(waits)))?;
+        group.extend(next.iter().copied().filter(waits).map(Unit::id));
+        Some(group)
     }
 
     pub(super) fn set_round(&mut self, round: u32) {

@@ -3,6 +3,8 @@
 mod dice;
 mod results;
 
+use std::sync::Arc;
+
 use self::dice::QuickDice;
 pub use self::results::{Fate, MOST_ROUNDS, Results};
 use crate::budget::Budget;
@@ -10,8 +12,10 @@ use crate::minds::{Memory, Minds};
 use crate::model::action::Action;
 use crate::model::event::{Event, Scene};
 use crate::model::phrase::Illegal;
+use crate::model::thing::Belonging;
 use crate::model::unit::{Side, Unit};
 use crate::resolve::game::{Game, Settings};
+use crate::resolve::system::System;
 use crate::resolve::{Detail, Resolver};
 use crate::{Refusal, UnitId, narrate};
 
@@ -55,7 +59,7 @@ impl Orders for () {
 
 /// Plays copies of one fight. Each thread has its own.
 pub struct Simulator<'a> {
-    start: &'a Game,
+    start: Game,
     settings: &'a Settings,
     orders: &'a dyn Orders,
     seed: u64,
@@ -75,7 +79,7 @@ impl<'a> Simulator<'a> {
     /// For the fight in `start`, begun or not.
     pub fn new(start: &'a Game, settings: &'a Settings, orders: &'a dyn Orders, seed: u64) -> Self {
         Self {
-            start,
+            start: start.unshared(),
             settings,
             orders,
             seed,
@@ -94,7 +98,7 @@ impl<'a> Simulator<'a> {
         fight: u64,
         goes_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<bool, Refusal> {
-        let (mut game, mut dice) = (self.start.copy_of_fight(), QuickDice::new(self.seed, fight));
+        let (mut game, mut dice) = (self.start.clone(), QuickDice::new(self.seed, fight));
         let first = game.round().max(1);
         let mut play = Resolver::new(&mut game, self.settings, &mut dice, Detail::Outcome);
         match self.play_out(&mut play, first.saturating_add(MOST_ROUNDS - 1), goes_on) {
@@ -195,12 +199,22 @@ impl Unit {
 }
 
 impl Game {
-    /// A copy without what no fight can touch.
-    fn copy_of_fight(&self) -> Self {
-        Self {
-            units: self.units.clone(),
-            fight: self.fight.clone(),
-            ..Self::new(self.system.clone())
+    /// A copy of its fight, which shares with it nothing that play counts references to. Threads
+    /// that kept the same counts would spend their time waiting for each other.
+    fn unshared(&self) -> Self {
+        let (schema, rules) = (Arc::clone(&self.system.schema), Arc::clone(&self.system.rules));
+        let mut copy = Self::new(System::of_parts(schema, rules));
+        (copy.units, copy.fight) = (self.units.clone(), self.fight.clone());
+        copy.fight.iter_mut().for_each(|fight| _ = Arc::make_mut(&mut fight.options));
+        for unit in &mut copy.units {
+            unit.opening = None;
+            unit.change_sheet(|sheet| sheet.held.iter_mut().for_each(unshare));
         }
+        copy
     }
+}
+
+fn unshare(belonging: &mut Belonging) {
+    Arc::make_mut(&mut belonging.thing);
+    belonging.parts.iter_mut().for_each(unshare);
 }
