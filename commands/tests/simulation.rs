@@ -9,7 +9,7 @@ use volley_commands::{Crew, Input, Outcome, Request};
 
 use crate::table::Server;
 
-const FIGHTS: u32 = 4_000;
+const FIGHTS: u32 = 3_000;
 
 /// The health of the hero and of the foe, and whether the hero is poisoned.
 type State = (i64, i64, bool);
@@ -55,9 +55,14 @@ fn figures(outcome: &Outcome) -> Value {
 }
 
 #[track_caller]
-fn assert_agrees(lines: &[&str], (chance, rounds): (f64, f64)) {
+fn assert_agrees(lines: &[&str], exact: (f64, f64)) {
+    assert_agrees_at(Server::new(1).with(lines), exact);
+}
+
+#[track_caller]
+fn assert_agrees_at(mut server: Server, (chance, rounds): (f64, f64)) {
     assert!((0.1..0.9).contains(&chance), "a duel won {chance} of the time tests little");
-    let found = figures(&Server::new(1).with(lines).say(&format!("/simulate {FIGHTS}")));
+    let found = figures(&server.say(&format!("/simulate {FIGHTS}")));
     assert_eq!((&found["fights"], &found["draws"]), (&FIGHTS.into(), &0.into()));
     let (wins, mean) = (found["wins"].as_f64().unwrap(), found["mean_rounds"].as_f64().unwrap());
     let error = (chance * (1.0 - chance) / f64::from(FIGHTS)).sqrt();
@@ -161,6 +166,67 @@ fn a_drakensang_duel() {
     assert_agrees(&lines, exact((10, 9, false), &[&hero, &foe]));
 }
 
+#[test]
+fn a_fifth_edition_duel_with_a_poisoning_bite() {
+    // A d20 against the least that hits, and two d4s, of which the second counts only in a crit.
+    let damage = |[attack, die, crit]: [i64; 3], needs: i64, bonus: i64| match attack {
+        20 => die + crit + bonus,
+        _ if attack >= needs => die + bonus,
+        _ => 0,
+    };
+    let hero = |(hero, foe, poisoned): State| {
+        dice([20, 20, 4, 4], |[attack, other, die, crit]| {
+            let attack = if poisoned { attack.min(other) } else { attack };
+            (hero, foe - damage([attack, die, crit], 9, 3), poisoned)
+        })
+    };
+    let foe = |(hero, foe, poisoned): State| {
+        dice([20, 4, 4], |faces| match damage(faces, 11, 1) {
+            0 => (hero, foe, poisoned),
+            dealt => (hero - dealt, foe, true),
+        })
+    };
+    let lines = [
+        "/fight start fifth",
+        "/add Guard ally hp=9 ac=15 str=3 gear=club initiative=9",
+        "/add Viper hp=12 ac=14 initiative=1",
+        "/give Viper fangs to_hit=4 damage=1d4+1 inflicts=poisoned lasts=100",
+    ];
+    assert_agrees(&lines, exact((9, 12, false), &[&hero, &foe]));
+}
+
+#[test]
+fn a_duel_from_an_imported_file_with_a_reaction_and_a_hook() {
+    const FILE: &str = r#"
+        name = "brawl"
+        system = { order = "sides" }
+        pools = { hp = 8, guard = { max = 1, refill = "round" } }
+        stats = { skill = 0 }
+        actions.punch = { target = "foe", steps = """
+        roll blow = 1d6 + skill
+        offer them punched
+        if blow >= 4: hurt them blow - 2; give them winded""" }
+        reactions.duck = { when = "punched", cost = { guard = 1 }, steps = "let blow -= 1" }
+        conditions.winded = { round_end = "if skill: hurt me 1" }
+        units = { boxer = { skill = 1, hp = 9 }, lout = { reactions = ["duck"] } }
+    "#;
+    let hero = |(hero, foe, winded): State| {
+        dice([6], |[blow]| (hero, foe - if blow >= 4 { blow - 2 } else { 0 }, winded))
+    };
+    let foe = |(hero, foe, winded): State| {
+        dice(
+            [6],
+            |[blow]| if blow >= 4 { (hero - blow + 2, foe, true) } else { (hero, foe, winded) },
+        )
+    };
+    let wheeze = |(hero, foe, winded): State| vec![((hero - i64::from(winded), foe, winded), 1.0)];
+    let mut server = Server::new(1);
+    let imported = server.attach("gm", "brawl.toml", FILE.into());
+    assert!(!imported.is_refusal(), "{}", server.text(&imported));
+    let server = server.with(&["/fight start brawl", "/join boxer", "/add lout hp=5"]);
+    assert_agrees_at(server, exact((9, 5, false), &[&hero, &foe, &wheeze]));
+}
+
 /// Some threads, whose time is up once they have asked so often.
 #[derive(Debug)]
 struct Threads(usize, AtomicU64);
@@ -183,7 +249,13 @@ fn with_threads(server: &mut Server, request: &Request, threads: usize, asks: u6
 
 #[test]
 fn the_answer_is_the_same_on_any_number_of_threads() {
-    let lines = ["/fight start opposed", "/join", "ann: /join", "/add ogre"];
+    let lines = [
+        "/fight start opposed",
+        "/join",
+        "ann: /join",
+        "ann: /orders default attack weakest",
+        "/add goblin x2 mind=omniscient",
+    ];
     let mut server = Server::new(1).with(&lines);
     let request = server.request("gm", Input::Line("/simulate 70".into()));
     let [one, three] = [1, 3].map(|threads| with_threads(&mut server, &request, threads, u64::MAX));

@@ -13,3 +13,4 @@ mod old_stores;
 mod program;
 mod scripts;
 mod settings;
+mod simulate;

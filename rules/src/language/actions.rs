@@ -56,7 +56,7 @@ pub(super) struct Choice<'a> {
 }
 
 impl Choice<'_> {
-    fn is_attack(&self) -> bool {
+    pub(super) fn is_attack(&self) -> bool {
         matches!(self.code.target, Some(Targeting::Foe | Targeting::Any))
     }
 
@@ -368,8 +368,7 @@ impl Program {
         let ((verdict, text), damage) = (run.result.take().unzip(), run.damage.take());
         let (holder, aim) = (run.machine.holder, run.machine.aim);
         if let Some((on, damage)) = on.zip(lost).filter(|_| !run.play.is_told()) {
-            let is_hit = code.is_hit(verdict, damage);
-            run.play.events.push(Event::Blow { on, damage, is_hit });
+            run.play.record_blow(on, damage, code.is_hit(verdict, damage));
         }
         if run.play.game.units[holder].side != run.play.game.units[aim].side {
             let dealt = &mut run.play.game.units[holder].fight.dealt;

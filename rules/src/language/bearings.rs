@@ -13,7 +13,11 @@ use crate::model::unit::Unit;
 use crate::resolve::system::Bearings;
 
 impl Program {
-    pub(super) fn bearings_of(&self, unit: &Unit, Choice { code, gear, .. }: Choice<'_>) -> Bearings {
+    pub(super) fn bearings_of(
+        &self,
+        unit: &Unit,
+        Choice { code, gear, .. }: Choice<'_>,
+    ) -> Bearings {
         let mut direct: Vec<&Node> = code.needs.iter().collect();
         let costs = code.cost.iter().chain(gear.iter().flat_map(|gear| &gear.cost));
         direct.extend(costs.clone().map(|(_, node)| node));
@@ -27,7 +31,8 @@ impl Program {
         of_stats.extend(adds.flatten().map(|(_, node)| node));
 
         let schema = unit.schema();
-        let is_mended = |pool: &Slot| *pool == self.health || schema.refill(*pool) == Some(Refill::Rest);
+        let is_mended =
+            |pool: &Slot| *pool == self.health || schema.refill(*pool) == Some(Refill::Rest);
         let mut own_pools: Vec<Slot> = schema.pools().filter(|it| !is_mended(it)).collect();
         let mut target_pools = own_pools.clone();
         own_pools.extend(costs.map(|(pool, _)| *pool));
@@ -54,6 +59,11 @@ impl Program {
         }
         let reads = |test: fn(&Node) -> bool| all.iter().any(|node| node.any(test));
         let round = self.reads_round || reads(|it| matches!(it, Node::Round));
-        Bearings { own_pools, target_pools, round, distance: reads(|it| matches!(it, Node::Distance)) }
+        Bearings {
+            own_pools,
+            target_pools,
+            round,
+            distance: reads(|it| matches!(it, Node::Distance)),
+        }
     }
 }

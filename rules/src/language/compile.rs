@@ -67,7 +67,7 @@ pub(crate) fn compile(book: Rulebook) -> (System, Vec<Mistake>) {
     let program = Arc::new(program);
     let formulas = Box::new(FromFile(Arc::clone(&program)));
     let schema = Schema { formulas: Some(formulas), ..declare::schema(&program) };
-    (System { schema: Arc::new(schema), rules: program }, mistakes.found)
+    (System::of_parts(Arc::new(schema), program), mistakes.found)
 }
 
 /// A program's vocabulary, with what reading it showed of its variables, stats and fields.
@@ -120,7 +120,7 @@ impl Program {
     }
 
     /// The operations of some blocks, and of the shared steps and the entries that those run.
-    fn own_ops(&self, mut blocks: Vec<BlockId>) -> Vec<&Op> {
+    pub(super) fn own_ops(&self, mut blocks: Vec<BlockId>) -> Vec<&Op> {
         let (mut ops, mut seen) = (Vec::new(), HashSet::new());
         while let Some(id) = blocks.pop() {
             for op in self.blocks.get(id).filter(|_| seen.insert(id)).iter().flat_map(|it| &it.ops)

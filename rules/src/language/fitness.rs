@@ -5,7 +5,7 @@
 use super::program::{Holding, Program};
 use super::tree::{Node, Operator};
 use super::value::Val;
-use crate::model::sheet::{Sheet, Fitness};
+use crate::model::sheet::{Fitness, Sheet};
 
 /// What a formula is sure to come to.
 #[derive(Clone, Copy)]
@@ -65,7 +65,8 @@ impl Foresight<'_> {
 
     fn pair(&self, operator: Operator, [left, right]: &[Node; 2]) -> Option<Val> {
         if let Operator::And | Operator::Or = operator {
-            let (sides, decisive) = ([left, right].map(|it| self.is_true(it)), operator == Operator::Or);
+            let (sides, decisive) =
+                ([left, right].map(|it| self.is_true(it)), operator == Operator::Or);
             return match sides.contains(&Some(decisive)) {
                 true => Some(decisive.into()),
                 false => sides[0].and(sides[1]).map(Val::from),

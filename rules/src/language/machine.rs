@@ -109,8 +109,7 @@ impl<'p> Machine<'p> {
     ) -> Self {
         let count = program.vocabulary.variables;
         let sources = if is_told { vec![Sources::Nobody; count] } else { Vec::new() };
-        let variables =
-            Variables { values: vec![Val::ZERO; count], sources, faces: Vec::new() };
+        let variables = Variables { values: vec![Val::ZERO; count], sources, faces: Vec::new() };
         let (stack, words) = (SmallVec::new(), Vec::new());
         Self {
             program,

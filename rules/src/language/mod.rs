@@ -5,11 +5,13 @@
 //! operations. One machine runs those, for play and for exact odds alike.
 
 mod actions;
+mod bearings;
 mod code;
 mod compile;
 mod declare;
 mod eval;
 mod explain;
+mod fitness;
 mod gear;
 mod limits;
 mod liveness;

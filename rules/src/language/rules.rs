@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
+use super::actions::Choice;
 use super::declare::ORDER;
 use super::eval::{Eval, Scope, Who};
 use super::load::Load;
@@ -16,7 +19,7 @@ use super::{DOES, Mistake, Remedy, limits};
 use crate::budget::Budget;
 use crate::dice::{Dice, Role};
 use crate::ids::Name;
-use crate::model::action::{Action, Aim, Extras, Means, Verb};
+use crate::model::action::{Action, Extras, Means, Verb};
 use crate::model::deed::Settled;
 use crate::model::event::{Act, Event, Scene, Verdict};
 use crate::model::field::Slot;
@@ -30,7 +33,7 @@ use crate::model::unit::{Side, Unit};
 use crate::model::value::Value;
 use crate::position::{EDGE, within};
 use crate::resolve::game::{Game, Settings};
-use crate::resolve::system::{Endings, Hooks, Rules};
+use crate::resolve::system::{Bearings, Endings, Hooks, Rules};
 use crate::resolve::{Resolver, check_common, resolve_common};
 use crate::{Refusal, UnitId};
 
@@ -169,9 +172,21 @@ impl Rules for Program {
     }
 
     fn attacks(&self, game: &Game, unit: &Unit, target: &Unit) -> Vec<Action> {
-        let extras = || Extras { is_free: game.schema().order == Order::Free, ..Extras::default() };
-        let arms = self.arms_of(unit).into_iter().filter(|arm| arm.aim == Aim::Foe);
-        arms.map(|arm| Action::attack(Some(&arm.id), target.id).with(extras())).collect()
+        let mut ids: SmallVec<[&Name; 8]> = SmallVec::new();
+        for choice in self.means(unit).filter(Choice::is_attack) {
+            if !ids.contains(&choice.id) {
+                ids.push(choice.id);
+            }
+        }
+        ids.iter().map(|id| attack(game, id, target)).collect()
+    }
+
+    fn first_attack(&self, game: &Game, unit: &Unit, target: &Unit) -> Option<Action> {
+        Some(attack(game, self.means(unit).find(Choice::is_attack)?.id, target))
+    }
+
+    fn bearings(&self, unit: &Unit, attack: &Action) -> Bearings {
+        self.plan(unit, attack).map(|(it, _)| self.bearings_of(unit, it)).unwrap_or_default()
     }
 
     fn attacks_again(&self, game: &Game) -> bool {
@@ -198,6 +213,9 @@ impl Hooks for Program {
         scene: &mut Option<Scene>,
     ) -> Result<(), Illegal> {
         let place = play.game.index_of(unit)?;
+        if self.hooks.get(hook).is_none() && play.game.units[place].sheet.conditions.is_empty() {
+            return Ok(());
+        }
         // Those that it has now, since any that it gains on the way wait for the next time.
         let had = play.game.units[place].sheet.conditions.clone();
         let of_conditions = had.into_iter().filter_map(|index| {
@@ -274,6 +292,14 @@ impl Program {
             }
             None => Ok(node),
         }
+    }
+}
+
+fn attack(game: &Game, id: &Name, target: &Unit) -> Action {
+    let attack = Action::strike(id, target.id);
+    match game.schema().order {
+        Order::Free => attack.with(Extras { is_free: true, ..Extras::default() }),
+        _ => attack,
     }
 }
 

@@ -38,7 +38,11 @@ struct View<'a> {
 }
 
 impl<'a> Situation<'a> {
-    pub(super) fn of(game: &'a Game, question: &Question<'_>, bearings: &'a Bearings) -> Option<Self> {
+    pub(super) fn of(
+        game: &'a Game,
+        question: &Question<'_>,
+        bearings: &'a Bearings,
+    ) -> Option<Self> {
         let Question { by, at, measure, is_fresh, .. } = *question;
         let (unit, target) = (game.get(by).ok()?, game.get(at).ok()?);
         let distance = unit.distance(target).filter(|_| bearings.distance && !is_fresh);
@@ -67,7 +71,8 @@ impl<'a> Situation<'a> {
                 copy.lost.set(pool, 0);
             }
             copy.position = copy.position.filter(|_| self.circumstances.distance.is_some());
-            let tally = view.counts_round.then(|| view.unit.round.tally.clone()).unwrap_or_default();
+            let tally =
+                view.counts_round.then(|| view.unit.round.tally.clone()).unwrap_or_default();
             let acted = self.circumstances.has_acted;
             copy.round = RoundState { tally, acted, number: round, ..RoundState::default() };
         }

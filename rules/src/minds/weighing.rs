@@ -94,7 +94,8 @@ impl Minds<'_, '_> {
             None => {
                 let unit = game.get(question.by).ok();
                 let bearings = unit.map(|it| game.system.rules.bearings(it, question.action));
-                let duel = bearings.and_then(|it| Some(Situation::of(game, question, &it)?.duel(game)));
+                let duel =
+                    bearings.and_then(|it| Some(Situation::of(game, question, &it)?.duel(game)));
                 duel.map(|duel| question.answer(&duel, settings, budget))
             }
         };

@@ -13,7 +13,7 @@ use super::marks::Marks;
 use super::number::{Number, Sources, Term};
 use super::rulebook::Refill;
 use super::schema::{Mind, Schema};
-use super::sheet::{Figure, Sheet, Fitness, Written};
+use super::sheet::{Figure, Fitness, Sheet, Written};
 use super::tally::{Lasting, Tally, ThisFight, ThisRound};
 use crate::ids::Name;
 use crate::{MemberId, Position, UnitId, Viewer};
@@ -121,7 +121,7 @@ pub(crate) struct RoundState {
     /// The effects that it has gained or renewed since its hooks started this turn.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) renewed: Vec<Name>,
-    /// Which round it is, in a system whose stats or fitness depend on that.
+    /// Which round it is, in a system whose stats or states depend on that.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) number: u32,
 }

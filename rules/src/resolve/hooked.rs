@@ -175,7 +175,8 @@ impl Resolver<'_> {
             style == Order::Free || by_side && units[*left].side == units[*right].side
         });
         let group = groups.find(|group| group.iter().any(|index| units[*index].is_up()))?;
-        let due = group.iter().map(|index| &units[*index]).find(|it| it.round.phase == Phase::Fresh);
+        let due =
+            group.iter().map(|index| &units[*index]).find(|it| it.round.phase == Phase::Fresh);
         due.map(|unit| Step::StartTurn(unit.id))
     }
 

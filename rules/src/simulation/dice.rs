@@ -9,6 +9,7 @@ use crate::dice::{Dice, Faces, Role, Total, bounded};
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 const MIXERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 
+#[derive(Debug, PartialEq)]
 pub(super) struct QuickDice(u64);
 
 impl QuickDice {

@@ -2,6 +2,8 @@
 
 mod dice;
 mod results;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -23,7 +25,7 @@ use crate::{Refusal, UnitId, narrate};
 const STRETCH: u64 = 2_000;
 
 /// The steps that reading one order takes.
-const ORDER_STEPS: u64 = 20;
+const ORDER_STEPS: u64 = 5;
 
 /// The default orders of a simulated fight's units.
 pub trait Orders {
@@ -65,6 +67,8 @@ pub struct Simulator<'a> {
     seed: u64,
     /// The steps since it last asked whether to go on.
     steps: u64,
+    /// The units whose orders have been illegal in this fight.
+    halted: Vec<UnitId>,
     memory: Memory,
     results: Results,
 }
@@ -84,6 +88,7 @@ impl<'a> Simulator<'a> {
             orders,
             seed,
             steps: 0,
+            halted: Vec::new(),
             memory: Memory::default(),
             results: Results::default(),
         }
@@ -98,22 +103,35 @@ impl<'a> Simulator<'a> {
         fight: u64,
         goes_on: &mut dyn FnMut(u64) -> bool,
     ) -> Result<bool, Refusal> {
-        let (mut game, mut dice) = (self.start.clone(), QuickDice::new(self.seed, fight));
-        let first = game.round().max(1);
-        let mut play = Resolver::new(&mut game, self.settings, &mut dice, Detail::Outcome);
-        match self.play_out(&mut play, first.saturating_add(MOST_ROUNDS - 1), goes_on) {
-            Ok(End::Over { winner, round }) => {
-                self.results.count(winner, round.saturating_sub(first) + 1, &game.units);
-                Ok(true)
-            }
-            Ok(End::Abandoned) => Ok(false),
-            Err(why) => Err(narrate::refusal(why, &game.units)),
-        }
+        self.play_with(&mut QuickDice::new(self.seed, fight), goes_on)
     }
 
     /// The counts of all that it has played.
     pub fn results(&self) -> &Results {
         &self.results
+    }
+
+    fn play_with(
+        &mut self,
+        dice: &mut QuickDice,
+        goes_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Result<bool, Refusal> {
+        let (mut game, first) = (self.start.clone(), self.start.round().max(1));
+        let mut play = Resolver::new(&mut game, self.settings, dice, Detail::Outcome);
+        self.halted.clear();
+        match self.play_out(&mut play, first.saturating_add(MOST_ROUNDS - 1), goes_on) {
+            Ok(End::Over { winner, round }) => {
+                self.results.count(
+                    winner,
+                    round.saturating_sub(first) + 1,
+                    &game.units,
+                    &self.halted,
+                );
+                Ok(true)
+            }
+            Ok(End::Abandoned) => Ok(false),
+            Err(why) => Err(narrate::refusal(why, &game.units)),
+        }
     }
 
     fn play_out(
@@ -164,7 +182,10 @@ impl<'a> Simulator<'a> {
                 Order::Act(action) => play.act(id, &action)?,
                 Order::Mind => Minds::remembering(play, &mut self.memory).play_turn(id)?,
                 Order::PassOver => {}
-                Order::Stop => break,
+                Order::Stop => {
+                    self.halted.extend((!self.halted.contains(&id)).then_some(id));
+                    break;
+                }
             }
             if !is_in_turn(play.game) {
                 return Ok(());

@@ -1,5 +1,6 @@
 //! What many fights came to. It is all whole numbers, so the order of adding them cannot matter.
 
+use crate::UnitId;
 use crate::model::unit::{Side, Unit};
 
 /// A fight that is not over after this many rounds is a draw.
@@ -23,10 +24,12 @@ pub struct Results {
 /// How one unit fared, over all the fights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fate {
-    /// How many it ended fallen. One that has fled has not.
+    /// How many it ended out or down. One that has fled has not fallen.
     pub falls: u64,
     /// The sum of the health that it had left, before any recovery.
     pub health: u64,
+    /// In how many an illegal order ended a turn of its.
+    pub halts: u64,
 }
 
 impl Results {
@@ -39,6 +42,7 @@ impl Results {
         self.rounds.iter_mut().zip(&other.rounds).for_each(|(ours, theirs)| *ours += theirs);
         for (ours, theirs) in self.units.iter_mut().zip(&other.units) {
             ours.falls += theirs.falls;
+            ours.halts += theirs.halts;
             ours.health = ours.health.saturating_add(theirs.health);
         }
     }
@@ -78,14 +82,21 @@ impl Results {
         self.rounds.iter().position(is_enough).unwrap_or(0)
     }
 
-    pub(super) fn count(&mut self, winner: Option<Side>, rounds: u32, units: &[Unit]) {
+    pub(super) fn count(
+        &mut self,
+        winner: Option<Side>,
+        rounds: u32,
+        units: &[Unit],
+        halted: &[UnitId],
+    ) {
         self.make_room(units.len());
         self.fights += 1;
         self.wins += u64::from(winner == Some(Side::Players));
         self.draws += u64::from(winner.is_none());
         self.rounds[rounds.clamp(1, MOST_ROUNDS) as usize] += 1;
         for (fate, unit) in self.units.iter_mut().zip(units) {
-            fate.falls += u64::from(unit.is_out() && unit.marks.withdrawal.is_none());
+            fate.falls += u64::from(unit.is_beaten() && !unit.has_withdrawn());
+            fate.halts += u64::from(halted.contains(&unit.id));
             fate.health = fate.health.saturating_add(unit.health().0.max(0).unsigned_abs());
         }
     }

@@ -67,6 +67,25 @@ fn all_that_one_member_can_set_going_holds_up_no_other_table() {
 }
 
 #[test]
+fn simulations_hold_up_no_table_and_end_when_the_bot_stops() {
+    let folder = tempdir().unwrap();
+    let (rig, _) = Rig::simulated(folder.path());
+    for line in ["/fight start opposed", "/join", "/add ogre"] {
+        assert!(!outcome(rig.submit(request("a/1", line))).is_refusal());
+    }
+    let simulations = [(); 5].map(|()| rig.submit(request("a/1", "/simulate 100,000,000")));
+    for line in ["/initiative", "/status"] {
+        assert!(!outcome(rig.submit(request("a/1", line))).is_refusal());
+    }
+    assert!(simulations[0].is_empty());
+
+    rig.workers.shutdown();
+    let answers = simulations.map(summary);
+    assert!(answers.iter().all(|it| it.contains("Time ran") || it.contains(BUSY)), "{answers:?}");
+    assert!(answers[4].contains(BUSY));
+}
+
+#[test]
 fn a_command_runs_again_if_another_table_changed_what_it_read() {
     let folder = tempdir().unwrap();
     let (rig, _) = Rig::simulated(folder.path());

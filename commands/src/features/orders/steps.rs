@@ -33,7 +33,18 @@ pub(crate) fn step(
     game: &Game,
     record: &Record,
     id: UnitId,
+    order: (&Order, List),
+) -> Result<Step, Refusal> {
+    step_with(game, record, id, order, |read| read())
+}
+
+/// The same, where `recall` may know what the order's line means without calling what reads it.
+pub(crate) fn step_with(
+    game: &Game,
+    record: &Record,
+    id: UnitId,
     (order, list): (&Order, List),
+    recall: impl FnOnce(&dyn Fn() -> Result<Action, Refusal>) -> Result<Action, Refusal>,
 ) -> Result<Step, Refusal> {
     let unit = game.unit(id)?;
     let by_gm = record.gms.contains(&order.by) || record.gms.is_empty();
@@ -52,12 +63,15 @@ pub(crate) fn step(
         return Ok(Step::Mind);
     }
     let nearest = Mark::Nearest.pick(unit, game.foes(unit), &viewer);
-    let line = match nearest.filter(|_| list == List::Default) {
-        Some(foe) => retargeted(&order.line, game, unit, &viewer, &foe.id().to_string()),
-        None => order.line.clone(),
+    let meaning = || {
+        let line = match nearest.filter(|_| list == List::Default) {
+            Some(foe) => retargeted(&order.line, game, unit, &viewer, &foe.id().to_string()),
+            None => order.line.clone(),
+        };
+        let timing = if nearest.is_some() { Timing::Later } else { Timing::Now };
+        read(game, record, unit, (&line, &viewer), timing)
     };
-    let timing = if nearest.is_some() { Timing::Later } else { Timing::Now };
-    let action = match read(game, record, unit, (&line, &viewer), timing) {
+    let action = match recall(&meaning) {
         // A standing order waits for the next foe to arrive.
         Err(_) if nearest.is_none() && list == List::Default => return Ok(Step::PassOver),
         action => action?,

@@ -2,6 +2,7 @@
 
 mod balance;
 mod line;
+mod orders;
 mod report;
 mod trials;
 
@@ -78,7 +79,7 @@ fn suppose(copy: &mut Transaction<'_>, line: &str) -> Result<()> {
 
 fn require_fight(game: &Game, plan: &Plan) -> Result<(), Refusal> {
     let stands =
-        |side: Side| game.arrivals().iter().any(|it: &Unit| it.side() == side && !it.is_out());
+        |side: Side| game.arrivals().iter().any(|it: &Unit| it.side() == side && !it.is_beaten());
     if !game.has_fight() && !plan.changes.is_empty() {
         refuse!("After those changes there is no fight left to simulate.");
     }

@@ -13,6 +13,9 @@ use crate::reply::Reply;
 use crate::table::Table;
 use crate::text::shortened;
 
+/// The share of the fights in which something must happen to be worth a note.
+const OFTEN: f64 = 0.1;
+
 /// The private answer, after any cards that `lead` has.
 pub(super) fn answer(
     table: &Table,
@@ -37,7 +40,7 @@ pub(super) fn answer(
         reply.say(format!("Draws: {draws}, not over after {MOST_ROUNDS} rounds"));
     }
     let rounds = rounds(results, game.round() > 1);
-    reply.say(rounds.clone());
+    rounds.iter().for_each(|line| reply.say(line.clone()));
 
     let mut units: Vec<(&Unit, &Fate)> = game.arrivals().iter().zip(&results.units).collect();
     units.retain(|(unit, _)| !unit.is_out());
@@ -57,7 +60,7 @@ pub(super) fn answer(
         wins: results.chance(),
         draws: results.share(results.draws),
         rounds: results.rounds.iter().map(|count| results.share(*count)).collect(),
-        about_rounds: rounds,
+        about_rounds: rounds.join(" · "),
         units: prospects,
     };
     reply
@@ -69,11 +72,11 @@ pub(super) fn answer(
     Ok(Answer { simulation, ..Answer::private(reply) })
 }
 
-fn rounds(results: &Results, is_under_way: bool) -> String {
+fn rounds(results: &Results, is_under_way: bool) -> [String; 2] {
     let [least, median, most] = [5, 50, 95].map(|percent| results.rounds_within(percent));
     let range = if least == most { least.to_string() } else { format!("{least} to {most}") };
     let from = if is_under_way { ", from this one on" } else { "" };
-    format!("Median {}{from} · 9 fights in 10 take {range}", counted(median, "round"))
+    [format!("Median {}{from}", counted(median, "round")), format!("9 fights in 10 take {range}")]
 }
 
 fn prospect(unit: &Unit, fate: &Fate, results: &Results) -> Prospect {
@@ -114,6 +117,15 @@ fn notes(table: &Table, plan: &Plan, results: &Results) -> Vec<String> {
             listed(ordered)
         ),
     });
+    let fates = table.state.game.arrivals().iter().zip(&results.units);
+    let halted = fates.filter(|(_, fate)| results.share(fate.halts) >= OFTEN);
+    let halted: Vec<&str> = halted.map(|(unit, _)| unit.name()).collect();
+    if !halted.is_empty() {
+        notes.push(format!(
+            "An order that was illegal, such as one out of range, often ended the turn of {}.",
+            listed(halted)
+        ));
+    }
     if units().any(Unit::waits_for_a_word) {
         notes.push("A reserve with no round came on when its side had no one else.".to_owned());
     }

@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use volley_rules::internal::{Order, Orders, Results, Simulator};
-use volley_rules::{Game, Refusal, UnitId};
+use volley_rules::Refusal;
+use volley_rules::internal::{Results, Simulator};
 
+use super::orders::Defaults;
 use crate::crew::Crew;
-use crate::features::orders::steps::{List, Step, step};
 use crate::request::Request;
 use crate::table::Table;
 
@@ -40,7 +40,7 @@ impl<'a> Trials<'a> {
         let all: Mutex<Result<Results, Refusal>> = Mutex::new(Ok(Results::default()));
         let work = || {
             let (game, settings, orders) =
-                (&table.state.game, &table.record.config.rules, Defaults(table));
+                (&table.state.game, &table.record.config.rules, Defaults::of(table));
             let mut simulator = Simulator::new(game, settings, &orders, self.seed);
             let mut goes_on = |steps: u64| {
                 self.steps.fetch_add(steps, Ordering::Relaxed);
@@ -79,24 +79,5 @@ impl<'a> Trials<'a> {
     fn time_spent(&self) -> f64 {
         let counted = || self.steps.load(Ordering::Relaxed) as f64 / STEPS_ALONE as f64;
         self.crew.map_or_else(counted, Crew::time_spent)
-    }
-}
-
-/// A table's default orders, read as they are when they run at the table.
-struct Defaults<'a>(&'a Table);
-
-impl Orders for Defaults<'_> {
-    fn count(&self, unit: UnitId) -> usize {
-        self.0.state.default_orders(unit).len()
-    }
-
-    fn read(&self, game: &Game, unit: UnitId, index: usize) -> Order {
-        let order = self.0.state.default_orders(unit).get(index);
-        match order.map(|order| step(game, &self.0.record, unit, (order, List::Default))) {
-            Some(Ok(Step::Act(action))) => Order::Act(action),
-            Some(Ok(Step::Mind)) => Order::Mind,
-            Some(Ok(Step::PassOver)) => Order::PassOver,
-            Some(Err(_)) | None => Order::Stop,
-        }
     }
 }

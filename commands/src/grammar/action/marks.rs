@@ -21,9 +21,7 @@ impl Phrase<'_> {
         timing: Timing,
     ) -> Result<Vec<usize>, Refusal> {
         let mut places = Vec::new();
-        // Each of them ends so, and few lines have any.
-        let may_have = self.text.as_bytes().windows(3).any(|it| it.eq_ignore_ascii_case(b"est"));
-        if !may_have || [CHECK, LOOT].contains(&self.command) {
+        if !may_have_marks(self.text) || [CHECK, LOOT].contains(&self.command) {
             return Ok(places);
         }
         let words = Words::new(self.text);
@@ -57,6 +55,23 @@ impl Phrase<'_> {
         Ok(places)
     }
 
+    /// Each unit that an order could mean without naming it.
+    pub(crate) fn unnamed_targets(
+        line: &str,
+        game: &Game,
+        actor: &Unit,
+        knowledge: Option<Viewer>,
+    ) -> Vec<UnitId> {
+        if !may_have_marks(line) {
+            return vec![Self::nearest_foe(game, actor)];
+        }
+        let viewer = knowledge.unwrap_or_else(|| actor.player_view());
+        let picks = Mark::ALL.into_iter().flat_map(|mark| {
+            [game.foes(actor), friends(game, actor, mark)].map(|it| mark.pick(actor, it, &viewer))
+        });
+        picks.map(|unit| unit.unwrap_or(actor).id()).collect()
+    }
+
     /// What an order with no target means. With no foe yet, the unit itself holds the place.
     pub(super) fn nearest_foe(game: &Game, actor: &Unit) -> UnitId {
         Mark::Nearest.pick(actor, game.foes(actor), &Viewer::Public).unwrap_or(actor).id()
@@ -85,6 +100,11 @@ impl Phrase<'_> {
         });
         named.next().is_some_and(|arm| all[arm].aim == Aim::Friend)
     }
+}
+
+/// Each of them ends so, and few lines have any.
+fn may_have_marks(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|it| it.eq_ignore_ascii_case(b"est"))
 }
 
 /// A unit is its own weakest friend, but not its nearest.
