@@ -141,6 +141,31 @@ fn a_rows_own_attack_becomes_its_weapon() {
 }
 
 #[test]
+fn attacks_may_be_written_out_in_one_cell() {
+    let text = "Name,HP,AC,Attack 1,Attack 2\n\
+                Rat,5,9,Bite +4 (1d6+2 piercing); Squeak,\"Hind claw: +2 to hit, d4\"\n";
+    let (mut server, said) = fight("fifth", "x.csv", text);
+    assert!(said.contains("2 gear") && said.contains("1 thing cannot"), "{said}");
+    assert_arrives(&mut server, "Rat", &json!({"ac": 9}));
+    assert_mean(&server, "bite", "Rat", 0.5 * 5.5 + 0.05 * 3.5);
+    assert_mean(&server, "hind claw", "Rat", 0.4 * 2.5 + 0.05 * 2.5);
+}
+
+#[test]
+fn a_stat_block_in_shorthand_is_read_and_loses_no_line() {
+    let text = "Mire Dog\nAC: 13, HP: 22, Speed: 40\nStr +2, Dex +1, Con +1, Int -4, Wis +1, Cha -2\n\
+                hunts in 3s\nSkills Stealth +3\nfears geese\nBite: +4 to hit, 1d8+2 piercing\n\
+                Claw. Melee Attack Roll: +4, reach 5 ft. Hit: 7 (2d4+2) damage plus 1d4 bog damage.";
+    let (mut server, said) = fight("fifth", "dog.txt", text);
+    assert!(!said.contains("cannot"), "{said}");
+    assert_arrives(&mut server, "Mire Dog", &json!({"ac": 13, "hp": 22, "cha": -2, "stealth": 3}));
+    assert_mean(&server, "bite", "Mire Dog", 0.5 * 6.5 + 0.05 * 4.5);
+    assert_mean(&server, "claw", "Mire Dog", 0.5 * 9.5 + 0.05 * 7.5);
+    let made = pack("dog.txt", text, None);
+    assert!(made.contains("hunts in 3s") && made.contains("fears geese"), "{made}");
+}
+
+#[test]
 fn a_spreadsheets_faults_are_told_at_once_with_their_lines() {
     for (text, causes) in [
         (
@@ -262,6 +287,7 @@ fn a_monster_that_cannot_be_read_is_told_why() {
             r#"[{"name": "Rat", "armor_class": 9}]"#,
             "monster 1 (Rat): It has no “hit_points”",
         ),
+        ("x.txt", "Rat Tiny beast Armor Class 10 Hit Points 3", "a line of its own"),
         ("x.json", "[]", "no monster"),
     ] {
         let error = convert(name, text.as_bytes(), None).unwrap_err();

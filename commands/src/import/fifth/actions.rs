@@ -132,7 +132,8 @@ fn share_attacks(
         .filter(|it| features[it.index].section != Section::BonusActions)
         .partition(|it| it.gear.is_attack);
     let names: Vec<&str> = attacks.iter().map(|it| it.name.as_str()).collect();
-    let Some(read) = multiattack::read(&features[index], &names) else { return false };
+    let read = multiattack::read(&features[index], &names).filter(|_| !names.is_empty());
+    let Some(read) = read else { return false };
     unit.set("attacks", read.attacks);
     // What it may use as well as attacking takes none of the attacks.
     let is_extra = |name: &str| {

@@ -27,6 +27,7 @@ const PARTS: [&str; 9] = [
 ];
 
 pattern!(ARMOUR = r"(?m)^[ >*_#|•-]*(?:armou?r class|(?-i:AC))[ *_:|]*(?:[0-9]|\r?$)");
+pattern!(RUN_TOGETHER = r"armou?r class [0-9]");
 pattern!(HEALTH = r"\b(?:hit points|hp)[\s*_:|]*[0-9]");
 pattern!(KIND = r"\A", SIZE, r"(?: or ", SIZE, r")? \w");
 pattern!(
@@ -37,7 +38,7 @@ pattern!(
     r"lair actions|regional effects|description):?\z"
 );
 pattern!(NAME = r"\A([^.:(]{1,60}?)( ?\([^)]*\))?([.:])(?: |\z)");
-pattern!(ATTACK = r"\A(?:melee|ranged)\b");
+pattern!(ATTACK = r"\A(?:melee|ranged|[+-] ?[0-9]+ to hit)\b");
 
 /// A line without its markup, with its number in the file.
 type Line = (usize, String);
@@ -45,7 +46,8 @@ type Line = (usize, String);
 pub(in crate::import) fn has_stat_block(text: &str) -> bool {
     let text = plain(text);
     ARMOUR.is_match(&text)
-        || HEALTH.is_match(&text) && text.lines().any(|it| KIND.is_match(&tidy(it)))
+        || HEALTH.is_match(&text)
+            && (RUN_TOGETHER.is_match(&text) || text.lines().any(|it| KIND.is_match(&tidy(it))))
 }
 
 pub(in crate::import) fn blocks(text: &str) -> Result<Vec<Monster>, Faults> {
@@ -87,7 +89,7 @@ pub(in crate::import) fn blocks(text: &str) -> Result<Vec<Monster>, Faults> {
         }
     }
     if starts.is_empty() {
-        return Err(Faults::one("A stat block needs a line such as: Armor Class 13"));
+        return Err(Faults::one("A stat block needs a line of its own such as: Armor Class 13"));
     }
     faults.or(monsters)
 }
@@ -98,7 +100,7 @@ fn read(lines: &[Line], monster: &mut Monster) -> Result<(), &'static str> {
             let is_label = head::starts_with_label(line) && !line.contains(". ");
             !is_label
                 && !name.contains(|it: char| it.is_ascii_digit() && !name.contains('('))
-                && text.starts_with(char::is_alphabetic)
+                && (text.starts_with(char::is_alphabetic) || ATTACK.is_match(text))
                 && !line.starts_with("Speed")
         };
         HEADING.is_match(line) || feature(line).is_some_and(is_feature)
@@ -123,7 +125,8 @@ fn read(lines: &[Line], monster: &mut Monster) -> Result<(), &'static str> {
                 .rsplit('\n')
                 .next()
                 .is_some_and(|line| line.contains("): ") || line.contains("/day"));
-            !it.text.ends_with(['.', ')', '!']) && !in_list
+            let offers_choice = it.text.ends_with(':') && it.text.contains("one of the following");
+            !it.text.ends_with(['.', ')', '!']) && !in_list && !offers_choice
         });
         let begun = feature(line).filter(|(_, text)| !is_mid_sentence || ATTACK.is_match(text));
         match (begun, last) {

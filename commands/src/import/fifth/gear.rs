@@ -6,14 +6,17 @@ use crate::import::draft::Entry;
 use crate::import::pattern::{after, group, number, pattern};
 
 pattern!(
-    ATTACK = r"\A(melee or ranged|melee|ranged)(?: (weapon|spell))?(?: attack)?(?: roll)?[:.,]? ([+-] ?[0-9]+)"
+    ATTACK =
+        r"\A(?:(melee or ranged|melee|ranged)(?: (weapon|spell))?(?: attack)?(?: roll)?[:.,]? )?",
+    r"([+-] ?[0-9]+)( to hit)?"
 );
 pattern!(REACH = r"reach ([0-9]+)");
 pattern!(RANGE = r"range ([0-9]+)(?: ?(?:ft|feet)\.?)?(?: ?/ ?([0-9]+))?");
 pattern!(HIT = r"\bHit: ?");
+pattern!(DICE = r"(?:[0-9]+ ?\()?[0-9]+d[0-9]");
 pattern!(
     /// All that an ordinary attack has between its bonus and its damage.
-    ORDINARY = r"\A(?: to hit)?(?:[ ,./0-9]|reach|range|or|ft|feet)*(?:one (?:target|creature))?[ .,]*\z"
+    ORDINARY = r"\A(?:[ ,./0-9]|reach|range|or|ft|feet)*(?:one (?:target|creature))?[ .,]*\z"
 );
 pattern!(ALTERNATIVE = r"\A(?: in melee)?(?:,? or|,) ");
 pattern!(PLUS_LATER = r"\A[^.]*?(, plus )");
@@ -56,14 +59,17 @@ pub(super) fn of(feature: &Feature) -> Option<Gear> {
 }
 
 fn attack(feature: &Feature, text: &str) -> Option<Gear> {
-    let (data, opening) = (&feature.data, ATTACK.captures(text));
+    let data = &feature.data;
+    let opening = ATTACK.captures(text).filter(|it| it.get(1).or(it.get(4)).is_some());
     let to_hit = match &opening {
         Some(opening) => data.to_hit.or(number(opening, 3))?,
         None => data.to_hit.filter(|_| !data.damage.is_empty())?,
     };
     let text = opening.as_ref().map_or(text, |it| after(text, it));
-    let (head, hit) =
-        HIT.find(text).map_or((text, ""), |it| (&text[..it.start()], &text[it.end()..]));
+    let gap = HIT.find(text).map(|it| it.range());
+    // Homebrew often goes straight on to the dice.
+    let gap = gap.or_else(|| DICE.find(text).map(|it| it.start()..it.start()));
+    let (head, hit) = gap.map_or((text, ""), |gap| (&text[..gap.start], &text[gap.end..]));
     let Blow { mut damage, at_range, rest, is_plain } = blow(hit);
     if damage.is_empty() {
         damage.extend(data.damage.iter().take(2).cloned());
@@ -147,7 +153,9 @@ fn set_rider(entry: &mut Entry, rest: &str) {
         Some((save, _)) => {
             if let Some(damage) = save.damage.first() {
                 entry.set("save_damage", damage.formula());
-                entry.set("save_type", damage.kind.as_str());
+                if !damage.kind.is_empty() {
+                    entry.set("save_type", damage.kind.as_str());
+                }
             }
             set_save(entry, save);
         }
@@ -181,7 +189,9 @@ fn set_damage(entry: &mut Entry, damage: &[Damage]) {
         [["damage", "type"], ["extra", "extra_type"]].into_iter().zip(damage)
     {
         entry.set(amount, part.formula());
-        entry.set(kind, part.kind.as_str());
+        if !part.kind.is_empty() {
+            entry.set(kind, part.kind.as_str());
+        }
     }
 }
 

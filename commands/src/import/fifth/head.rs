@@ -17,6 +17,8 @@ pattern!(
 pattern!(NAMED = ABILITY, r"(?:\b|(?-i:[0-9]))");
 pattern!(TABLE = r"\b(?:(?:ability )?(?:score )?mod\s+save|s ?tr(?:ength)?)(?:\b|[0-9])");
 pattern!(NUMBER = r"[+-]? ?[0-9][0-9,]*");
+pattern!(WORD = r"[a-z]{2,}");
+pattern!(OF_TABLE = r"\A(?:", ABILITY, r"|tr|ex|on|nt|is|ha|mod|modifier|save|score|ability)\z");
 pattern!(BRACKETED = r"\([^)]*\)");
 pattern!(BONUS = r"([a-z][a-z ]*?):? ?([+-] ?[0-9]+)");
 
@@ -33,10 +35,19 @@ pub(super) fn read(text: &str, monster: &mut Monster) -> Result<(), &'static str
         // The table of abilities has no label, and so trails the line before it.
         let table = TABLE.find(value).filter(|_| scores.is_none() && !label.starts_with("sav"));
         let (value, table) = value.split_at(table.map_or(value.len(), |it| it.start()));
+        let (table, strays) = table.split_at(end_of_table(table));
         scores = scores.or(Some(table).filter(|it| !it.is_empty()));
+        monster.facts.extend(Some(strays.trim().to_owned()).filter(|it| !it.is_empty()));
         let value = value.split_whitespace().collect::<Vec<&str>>().join(" ");
         let (value, first) = (value.trim_end_matches([';', ',']), numbers(&value).first().copied());
         let mut fact = |label: &str| monster.facts.push(format!("{label} {value}"));
+        // Words that ran on from a line of numbers are kept, though no rule reads them.
+        let has_strays = match label.as_str() {
+            "initiative" | "pb" | "proficiency" | "proficiency bonus" => WORD.is_match(value),
+            "saves" | "saving throws" | "skills" => WORD.is_match(&BONUS.replace_all(value, "")),
+            _ => false,
+        };
+        has_strays.then(|| fact(&written));
         match label.as_str() {
             "ac" | "armor class" | "armour class" => {
                 ac = ac.or(first);
@@ -74,6 +85,14 @@ pub(super) fn read(text: &str, monster: &mut Monster) -> Result<(), &'static str
     monster.ac = ac.ok_or("Its armour class is no number. Write a line such as: Armor Class 13")?;
     monster.hp = hp.ok_or("It has no hit points. Write a line such as: Hit Points 22 (4d8 + 4)")?;
     scores.map_or(Ok(()), |table| read_abilities(table, monster))
+}
+
+/// Where the first line after the table's own starts, or else the end of `text`.
+fn end_of_table(text: &str) -> usize {
+    let is_in_table = |(index, line): &(usize, &str)| {
+        *index == 0 || WORD.find_iter(line).all(|word| OF_TABLE.is_match(word.as_str()))
+    };
+    text.split_inclusive('\n').enumerate().take_while(is_in_table).map(|(_, it)| it.len()).sum()
 }
 
 fn read_abilities(table: &str, monster: &mut Monster) -> Result<(), &'static str> {

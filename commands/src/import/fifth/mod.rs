@@ -30,6 +30,7 @@ use crate::text::shortened;
 
 pub(super) const ID: &str = "fifth";
 
+pattern!(ONLY_FEET = r"\A[0-9]* ?(?:ft|feet)?\.?\z");
 pattern!(SPEED = r"(?:(burrow|climb|fly|swim) )?([0-9]+)");
 
 /// Writes each monster. Gives the id of the system, and the name of the first monster.
@@ -112,7 +113,7 @@ fn add(
         }
     }
     draft.kept_as_text += notes.len();
-    let speeds = monster.speed.contains(',').then(|| format!("Speed {}", monster.speed));
+    let speeds = (!ONLY_FEET.is_match(&monster.speed)).then(|| format!("Speed {}", monster.speed));
     let facts: Vec<String> = speeds.into_iter().chain(monster.facts.iter().cloned()).collect();
     notes.extend((!facts.is_empty()).then(|| facts.join(" · ")));
     unit.set_notes(&notes);

@@ -74,6 +74,7 @@ pub(super) struct Damage {
     /// Empty if the damage is flat.
     pub(super) dice: String,
     pub(super) plus: i64,
+    /// Empty if none is given.
     pub(super) kind: String,
 }
 

@@ -14,13 +14,14 @@ const AMOUNT: &str = r"[0-9]+d[0-9]+(?: ?[+-] ?[0-9]+)?";
 const UNENDING: i64 = 600;
 
 pattern!(
+    /// An amount, and then a type of the game's, one of a table's own, or none.
     DAMAGE = r"\A(?:[0-9]+ ?\( ?(",
     AMOUNT,
     r") ?\)|\(?(",
     AMOUNT,
-    r"|[0-9]+)\)?) (?:magical )?(",
+    r"|[0-9]+)\)?)(?: (?:magical )?(",
     TYPES,
-    r")(?: damage)?"
+    r")(?: damage)?| ([a-z]{3,20}) damage| damage|\.?\z)"
 );
 pattern!(PLUS = r"\A,? (?:plus|and|\+) ");
 pattern!(CONDITIONAL = r"\A (?:if|when|while|unless|against|at the|to (?:each|any|a)) ");
@@ -75,7 +76,10 @@ pub(super) struct Condition {
 pub(super) fn damage(text: &str) -> Option<(Damage, &str)> {
     let found = DAMAGE.captures(text)?;
     let amount = found.get(1).or(found.get(2))?.as_str();
-    Some((Damage::new(amount, group(&found, 3))?, after(text, &found)))
+    Some((
+        Damage::new(amount, &[group(&found, 3), group(&found, 4)].concat())?,
+        after(text, &found),
+    ))
 }
 
 /// A second type of damage that `text` starts with, unless that depends on something.

@@ -14,6 +14,26 @@ pattern!(
     r"(?: ([a-z]+?))?(?: damage)?\z"
 );
 
+pattern!(DICE = r"(?:\b|[0-9])d[0-9]");
+pattern!(
+    /// A name, a bonus and damage, as in “Bite +4 (1d6+2 piercing)”.
+    WHOLE = r"\A([^0-9+(:,]*?)[ :,(]*([+-][0-9]+)?(?: to hit)?[ ,:(/]*\b([0-9]*d[0-9].*?)\)?\.?\z"
+);
+
+/// The most attacks that one cell gives. Any more are text.
+pub(super) const MOST_IN_CELL: usize = 6;
+
+pub(super) fn has_dice(cell: &str) -> bool {
+    DICE.is_match(cell)
+}
+
+/// The parts of an attack that is written out whole.
+pub(super) fn parts(text: &str) -> Vec<(AttackPart, &str)> {
+    let Some(found) = WHOLE.captures(text) else { return Vec::new() };
+    let parts = [AttackPart::Name, AttackPart::ToHit, AttackPart::Damage].into_iter().zip(1..);
+    parts.map(|(part, at)| (part, group(&found, at))).filter(|(_, it)| !it.is_empty()).collect()
+}
+
 /// How a system's weapons are written.
 pub(super) struct Armoury {
     pub(super) section: &'static str,

@@ -16,6 +16,8 @@ pub(super) enum Role {
     Setting(String),
     /// A part of the unit's one attack.
     Attack(AttackPart),
+    /// Whole attacks, each with its name, bonus and dice.
+    Attacks,
     /// A stat that the system lacks.
     Own(String),
 }
@@ -102,7 +104,7 @@ pub(super) fn stat(header: &str, system: &System) -> Option<String> {
         .into_iter()
         .find_map(|suffix| stem.strip_suffix(suffix))
         .unwrap_or(stem);
-    let joined = key.replace('_', "");
+    let joined = key.replace("spell_slots", "slots").replace('_', "");
     [key.as_str(), &joined, stem].into_iter().find_map(|word| {
         let alike = SYNONYMS.iter().filter(|words| words.contains(&word)).flat_map(|it| it.iter());
         let taken = [word].into_iter().chain(alike.copied()).filter(|it| system.is_stat(it));
@@ -137,6 +139,12 @@ pub(super) fn role(header: &str, system: &System, has_damage: bool) -> Role {
         ("", ..) => Role::Notes,
         _ => Role::Own(own_name(header, &key, system)),
     }
+}
+
+pub(super) fn is_attacks(header: &str) -> bool {
+    let key = key(header);
+    let stem = key.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_');
+    matches!(stem, "attack" | "attacks" | "action" | "actions")
 }
 
 pub(super) fn is_damage(header: &str) -> bool {

@@ -3,7 +3,7 @@
 use volley_rules::Library;
 use volley_rules::internal::System;
 
-use super::attack::Armoury;
+use super::attack::{self, Armoury};
 use super::grid::Row;
 use super::headers::{self, Role};
 use super::{cells, kinds};
@@ -101,11 +101,14 @@ pub(super) fn columns(
             .cells
             .iter()
             .any(|it| headers::is_damage(it) && headers::stat(it, system).is_none());
-    let role = |cell: &String| Column {
-        header: cell.clone(),
-        role: headers::role(cell, system, has_damage),
+    let column = |(index, cell): (usize, &String)| {
+        let is_attacks = armoury.is_some()
+            && headers::is_attacks(cell)
+            && rows.iter().any(|row| attack::has_dice(row.cell(index)));
+        let role = if is_attacks { Role::Attacks } else { headers::role(cell, system, has_damage) };
+        Column { header: cell.clone(), role }
     };
-    let mut columns: Vec<Column> = header.cells.iter().map(role).collect();
+    let mut columns: Vec<Column> = header.cells.iter().enumerate().map(column).collect();
     let holds_words = |index: usize| {
         let mut filled = rows.iter().map(|row| row.cell(index)).filter(|it| !cells::is_blank(it));
         filled.any(|it| it.parse::<f64>().is_err() && cells::flag(it).is_none())
@@ -120,14 +123,17 @@ pub(super) fn columns(
     let names = columns.iter().enumerate().rev().max_by_key(merit).filter(|it| merit(it) > 0);
     let fault = |cause: String| Faults::one(format!("line {}: {cause}", header.line));
     let Some((names, _)) = names else {
-        return Err(fault("No column holds the units' names. Add one called name.".into()));
+        return Err(fault(
+            "No column holds the units' names. Give each unit a row, and add a column called name."
+                .into(),
+        ));
     };
     columns[names].role = Role::Name;
     kinds::read_scores_as_scores(&mut columns, rows, system);
     for (index, column) in columns.iter().enumerate() {
         let may_repeat = match &column.role {
             Role::Setting(key) => kinds::is_list(key, system),
-            role => *role == Role::Notes,
+            role => matches!(role, Role::Notes | Role::Attacks),
         };
         let earlier = columns[..index].iter().find(|it| it.role == column.role && !may_repeat);
         if let Some(earlier) = earlier {

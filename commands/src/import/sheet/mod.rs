@@ -37,9 +37,8 @@ pub(super) fn convert(
     let header = rows.remove(0);
     rows.retain(|row| row.cells != header.cells);
     let system = &layout::system(&header, &rows, destination, library)?;
-    let armoury =
-        header.cells.iter().any(|it| headers::is_damage(it)).then(|| Armoury::of(system, library));
-    let armoury = armoury.flatten();
+    let is_armed = header.cells.iter().any(|it| headers::is_damage(it) || headers::is_attacks(it));
+    let armoury = is_armed.then(|| Armoury::of(system, library)).flatten();
     let columns = &layout::columns(&header, &rows, system, armoury.as_ref())?;
     let things = library.gift_names(system.id());
     let reader =
@@ -111,10 +110,12 @@ fn remark(columns: &[Column], system: &System, passed_over: &[usize], draft: &mu
     let (known, mut own, mut read_as) = (system.setting_names(), Vec::new(), Vec::new());
     for Column { header, role } in columns {
         match role {
-            Role::Own(name) => own.push(match known.slip_for(name) {
-                Some(meant) => format!("{name} (not {meant})"),
-                None => name.clone(),
-            }),
+            Role::Own(name) => {
+                own.push(match known.slip_for(name).filter(|it| system.is_stat(it)) {
+                    Some(meant) => format!("{name} (not {meant})"),
+                    None => name.clone(),
+                })
+            }
             Role::Setting(key) if *key != headers::key(header) => {
                 read_as.push(format!("{} as {key}", excerpt(header)));
             }

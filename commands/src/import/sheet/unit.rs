@@ -4,7 +4,7 @@ use volley_rules::internal::keys::NEW;
 use volley_rules::internal::{SettingKind, System};
 use volley_rules::{Fit, Library, Names, Setting, UnitId, fold};
 
-use super::attack::Armoury;
+use super::attack::{self, Armoury};
 use super::grid::Row;
 use super::headers::Role;
 use super::layout::Column;
@@ -42,6 +42,13 @@ impl Unit {
         self.notes.push(labelled(column, text));
         self.left_as_text += 1;
     }
+
+    fn arm(&mut self, armoury: &Armoury, weapon: &Entry, draft: &mut Draft) {
+        let names = [&self.entry, weapon].map(|it| it.get("name").map(Value::typed));
+        let id =
+            draft.add(armoury.section, &names.map(Option::unwrap_or_default).join(" "), weapon);
+        self.entry.list(armoury.section, [id]);
+    }
 }
 
 impl Reader<'_> {
@@ -66,6 +73,7 @@ impl Reader<'_> {
                 }
                 Role::About | Role::Notes => Ok(unit.notes.push(labelled(column, cell))),
                 Role::Attack(part) => Ok(attack.push((column, (*part, cell.as_str())))),
+                Role::Attacks => Ok(self.attacks(&mut unit, column, cell, draft)),
                 Role::Setting(key) => self.setting(&mut unit, column, key, cell),
                 Role::Own(key) => self.own(&mut unit, column, key, cell),
             };
@@ -75,11 +83,7 @@ impl Reader<'_> {
             let (columns, parts): (Vec<&Column>, Vec<_>) = attack.into_iter().unzip();
             let (weapon, unused) = armoury.weapon(&parts);
             unused.into_iter().for_each(|it| unit.keep_as_text(columns[it], parts[it].1));
-            if let Some(weapon) = weapon {
-                let called = weapon.get("name").map(Value::typed).unwrap_or_default();
-                let id = draft.add(armoury.section, &format!("{name} {called}"), &weapon);
-                unit.entry.list(armoury.section, [id]);
-            }
+            weapon.iter().for_each(|weapon| unit.arm(armoury, weapon, draft));
         }
         let is_player = match unit.entry.get("side") {
             Some(side) => !side.typed().starts_with(['e', 'E']),
@@ -142,6 +146,19 @@ impl Reader<'_> {
         self.check(key, &value)?;
         unit.entry.set(key, value);
         Ok(())
+    }
+
+    /// Makes a weapon of each attack in a cell. One that is not all understood is text too.
+    fn attacks(&self, unit: &mut Unit, column: &Column, cell: &str, draft: &mut Draft) {
+        let Some(armoury) = self.armoury else { return };
+        let texts = cell.splitn(attack::MOST_IN_CELL, [';', '\n']).map(str::trim);
+        for text in texts.filter(|text| !text.is_empty()) {
+            let (weapon, unused) = armoury.weapon(&attack::parts(text));
+            weapon.iter().for_each(|weapon| unit.arm(armoury, weapon, draft));
+            if weapon.is_none() || !unused.is_empty() {
+                unit.keep_as_text(column, text);
+            }
+        }
     }
 
     /// Lists the things that a pack defines. Any other is text.
