@@ -311,6 +311,17 @@ fn a_story_has_no_commands_or_housekeeping_and_a_part_of_a_log_still_verifies() 
 }
 
 #[test]
+fn the_dice_of_a_call_that_the_clock_closed_verify() {
+    let call =
+        ["/config deadline=24h", "/call 2d20 best of 3 for attack 2d20 stompa", "ann: /roll"];
+    let mut server = Server::new(1).with(TITAN).with(&call);
+    server.wait(DAY);
+    let export = server.with(&["/seed reveal"]).exported("/export json");
+    assert!(export.contains("\"called\""), "{export}");
+    assert_says(&verify(export.as_bytes()).unwrap(), &["all match"]);
+}
+
+#[test]
 fn the_manuals_update_is_what_its_transcript_exports() {
     let page = std::fs::read_to_string(repository().join("docs/quests.md")).unwrap();
     let (transcript, rest) = page.split_once("```bbcode\n").unwrap();

@@ -166,9 +166,11 @@ fn check(
             {
                 tally.entered += 1
             }
-            // A call closes with a roll, whose own dice come first, or at a GM's word.
+            // A call closes with a roll, whose own dice come first, at a GM's word, or in time.
             (DieSource::Called, _)
-                if (may_be_roll && index > 0 || command == Some(VOTE_CLOSE))
+                if (may_be_roll && index > 0
+                    || command == Some(VOTE_CLOSE)
+                    || entry.member.is_none())
                     && past.explains_called(die) =>
             {
                 tally.reused += 1
