@@ -13,6 +13,9 @@ use super::rest::{Failure, Rest, with_retries};
 /// The message command that rolls each `[[…]]` in a post.
 const ROLL_THIS_POST: &str = "Roll this post";
 
+/// The one that counts its `[X]` lines.
+pub const COUNT_THIS_VOTE: &str = "Count this vote";
+
 /// serenity has no name for this permission.
 const PIN_MESSAGES: u64 = 1 << 51;
 
@@ -88,7 +91,8 @@ pub fn declarations(installs: Installs) -> Vec<CreateCommand> {
         }
     }
     declared.extend(families.iter().map(|(name, members)| family(name, members)));
-    declared.push(CreateCommand::new(ROLL_THIS_POST).kind(CommandType::Message));
+    let on_posts = [ROLL_THIS_POST, COUNT_THIS_VOTE];
+    declared.extend(on_posts.map(|name| CreateCommand::new(name).kind(CommandType::Message)));
 
     let mut types = vec![InstallationContext::Guild];
     let mut contexts = vec![InteractionContext::Guild, InteractionContext::BotDm];

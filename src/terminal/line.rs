@@ -41,7 +41,9 @@ pub fn parse(line: &str) -> Option<Step<'_>> {
             mistake => mistake,
         },
         _ if word.eq_ignore_ascii_case("wait") => wait(rest.trim()),
-        _ if line.contains("[[") => Step::Post { speaker: GM, text: line },
+        _ if line.contains("[[") || volley_commands::Input::may_hold_vote(line) => {
+            Step::Post { speaker: GM, text: line }
+        }
         _ => Step::Mistake(match volley_commands::find(line) {
             Some(_) => format!("A command starts with a slash: /{line}"),
             None => "Type a command such as /help. Put a name first to speak as a player \

@@ -79,6 +79,8 @@ pub struct Resolved {
 #[derive(Deserialize)]
 pub struct Target {
     pub content: Option<String>,
+    #[serde(default, deserialize_with = "lenient::or_default")]
+    pub author: Option<User>,
 }
 
 /// A file that came with a command.

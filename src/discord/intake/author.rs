@@ -10,7 +10,8 @@ use crate::engine::{self, Account};
 
 /// What a GM is told who asks for `inline=on` of a bot that does not see posts.
 const POSTS_ADVICE: &str = "Its host must turn on the message content intent in Discord's developer \
-    portal, and set VOLLEY_MESSAGE_CONTENT=on. Until then, use “Roll this post” in a post's Apps menu.";
+    portal, and set VOLLEY_MESSAGE_CONTENT=on. Until then, use “Roll this post” and “Count this vote” in a \
+    post's Apps menu.";
 
 /// The `context` of an interaction in the bot's own direct message, and in any other.
 const WITH_THE_BOT: u64 = 1;

@@ -1,10 +1,11 @@
 //! An interaction, as the line, button or post that it stands for.
 
 use serenity::all::{MessageFlags, MessageId};
-use volley_commands::{Input, Submission};
+use volley_commands::{Input, Member, MemberId, Submission};
 
 use super::author::Author;
 use crate::discord::events::{Attachment, CommandOption, Data, Interaction};
+use crate::discord::registration::COUNT_THIS_VOTE;
 use crate::discord::rest::Address;
 
 const SELECT_MENU: u64 = 3;
@@ -102,6 +103,12 @@ fn typed(data: &Data) -> Result<Input, &'static str> {
         let posts = data.resolved.as_ref().and_then(|resolved| resolved.messages.as_ref());
         let post = posts.and_then(|posts| posts.get(id)).ok_or("data.resolved.messages")?;
         let text = post.content.clone().unwrap_or_default();
+        if data.name.as_deref() == Some(COUNT_THIS_VOTE) {
+            let user = post.author.as_ref().ok_or("data.resolved.messages.author")?;
+            let name = user.global_name.as_ref().unwrap_or(&user.username);
+            let author = Member::new(MemberId::new(user.id.to_string()), name, false);
+            return Ok(Input::Vote { text, author });
+        }
         return Ok(Input::Post { id: id.clone(), text, asked: true });
     }
     let mut line = format!("/{}", data.name.as_ref().ok_or("data.name")?);

@@ -1,4 +1,4 @@
-//! Dice in ordinary posts, rolled unasked.
+//! Dice and votes in ordinary posts, taken unasked.
 
 use std::sync::{Arc, Mutex};
 
@@ -16,7 +16,7 @@ use crate::store::locked;
 /// The parent of each channel that has been asked about. Only a thread has one.
 pub type Parents = Arc<Mutex<Recent<ChannelId, Option<ChannelId>>>>;
 
-/// A person's post that may hold dice.
+/// A person's post that may hold dice or a vote.
 pub struct Post {
     pub id: MessageId,
     pub author: Author,
@@ -25,7 +25,7 @@ pub struct Post {
 
 impl Post {
     pub fn new(post: events::Post) -> Option<Self> {
-        let text = post.content.filter(|text| text.contains("[["))?;
+        let text = post.content.filter(|text| text.contains("[[") || Input::may_hold_vote(text))?;
         let user = post.author.filter(|it| !it.bot && !it.system && post.webhook_id.is_none())?;
         let nickname = post.member.and_then(|member| member.nick);
         let author = Author::new(user, nickname, post.guild_id, post.channel_id);
@@ -33,7 +33,7 @@ impl Post {
     }
 }
 
-/// Rolls a post, where its table wants that, and replies to it.
+/// Rolls a post and counts its vote, where its table wants that, and replies to it.
 pub(super) async fn roll(bot: Arc<Bot>, parents: Parents, post: Post, _permit: Permit) {
     let Post { id, mut author, text } = post;
     if author.server.is_some() {

@@ -37,6 +37,7 @@ fn every_command_is_registered_for_servers_and_direct_messages() {
         assert_eq!(takes_file, command.takes_file());
     }
     assert_eq!(named(&registered, "Roll this post")["type"], 3);
+    assert_eq!(named(&registered, "Count this vote")["type"], 3);
 }
 
 #[test]

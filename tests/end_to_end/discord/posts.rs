@@ -1,8 +1,8 @@
-//! Dice in ordinary posts.
+//! Dice and votes in ordinary posts.
 
 use serde_json::{Value, json};
 
-use super::scene::{ANN, CHANNEL, GM, Scene};
+use super::scene::{ANN, BOB, CHANNEL, GM, Scene};
 use super::stand_in::Message;
 use super::stand_in::events::Speaker;
 
@@ -85,4 +85,24 @@ fn dice_that_cannot_be_rolled_get_a_reply_and_may_be_mended() {
     assert_eq!(reply_to(&scene, &post).body["content"], "");
     send(&scene, "MESSAGE_UPDATE", &edited(&post, "[[1d1+4320]]"));
     scene.find("the roll", |it| it.text().contains("4321"));
+}
+
+#[test]
+fn the_message_command_counts_a_post_as_its_authors_vote() {
+    let scene = Scene::running();
+    scene.play(&[(GM, "/fight start titan"), (GM, "/vote open Forge | Pursue")]);
+    let post = ANN.post("They are slow.\n[X] Pursue");
+    assert!(scene.ask(&BOB.count_vote(&post)).is_private);
+    assert!(scene.ask(&GM.count_vote(&post)).text().contains("Pursue"));
+    assert!(scene.say(ANN, "/vote withdraw").text().contains("withdrawn"));
+}
+
+#[test]
+fn a_vote_in_a_post_is_counted_unasked() {
+    let scene = reading_posts();
+    scene.play(&[(GM, "/vote open Forge | Pursue")]);
+    let post = ANN.post("[X] Pursue");
+    send(&scene, "MESSAGE_CREATE", &post);
+    assert!(reply_to(&scene, &post).text().contains("Pursue"));
+    assert!(scene.say(GM, "/vote close").text().contains("1 of 1 for choice 2"));
 }

@@ -148,6 +148,13 @@ impl Speaker {
         self.interaction(2, data)
     }
 
+    /// The other one.
+    pub fn count_vote(self, post: &Value) -> Value {
+        let mut event = self.roll_post(post);
+        event["data"]["name"] = json!("Count this vote");
+        event
+    }
+
     pub fn post(self, content: &str) -> Value {
         json!({
             "id": new_id().to_string(), "channel_id": self.channel.to_string(),
