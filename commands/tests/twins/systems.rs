@@ -166,7 +166,7 @@ pub const BARROW: System = System {
         "/give ally spear harm={1d8|2d6+1}",
         "/give ally salve off",
         "/give ally salve harm={1d4|3}",
-        "bob: /react parry {always|auto}",
+        "bob: /react parry always",
     ],
     actions: &[
         "ann: /attack spear foe bold",

@@ -86,14 +86,16 @@ impl Narrator<'_, '_> {
 
     pub(super) fn set_off(&mut self, unit: UnitId, name: &Name) {
         let line = Line::new().strong(self.voice.name(unit)).text(format_args!(": {name}"));
-        self.open_line(line, Some(unit));
+        self.open_line(line, None);
+        self.last_roll = Some(LastRoll::SetOff(unit));
     }
 
     pub(super) fn worked(&mut self, worked: &Worked) {
+        self.last_roll.take_if(|it| matches!(it, LastRoll::SetOff(unit) if *unit != worked.by));
         self.resume_line();
         let voice = self.voice;
-        let is_own =
-            matches!(self.last_roll, Some(LastRoll::Steps(Some(unit))) if unit == worked.by);
+        let is_own = matches!(self.last_roll,
+            Some(LastRoll::Steps(Some(unit)) | LastRoll::SetOff(unit)) if unit == worked.by);
         let is_clear = is_own || self.passage.unit() == Some(worked.by);
         let whose =
             if is_clear { String::new() } else { format!("{}’s ", voice.name(worked.by)) };
@@ -153,7 +155,7 @@ impl Narrator<'_, '_> {
 
     /// Begins a line with the name of the target, if there are several and no line is open.
     fn resume_line(&mut self) {
-        if let Some(on) = self.aim.filter(|_| !matches!(self.last_roll, Some(LastRoll::Steps(_)))) {
+        if let Some(on) = self.aim.filter(|_| !self.has_open_line()) {
             let place = self.card().lines.len();
             self.aim_line.get_or_insert(place);
             self.open_line(Line::new().strong(self.voice.name(on)), Some(on));
@@ -167,9 +169,13 @@ impl Narrator<'_, '_> {
         self.last_roll = Some(LastRoll::Steps(unit));
     }
 
+    fn has_open_line(&self) -> bool {
+        matches!(self.last_roll, Some(LastRoll::Steps(_) | LastRoll::SetOff(_)))
+    }
+
     fn add_to_line(&mut self, more: Line) {
         self.resume_line();
-        if !matches!(self.last_roll, Some(LastRoll::Steps(_))) {
+        if !self.has_open_line() {
             return self.open_line(more, None);
         }
         self.passage.unit().into_iter().for_each(|unit| _ = self.voice.unit(unit));

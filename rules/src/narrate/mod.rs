@@ -84,6 +84,8 @@ enum LastRoll {
     Opposed(Side),
     /// Those of a system file, on a line that may name a unit.
     Steps(Option<UnitId>),
+    /// Those of this unit's reaction or condition, on a line that takes no one else's.
+    SetOff(UnitId),
 }
 
 impl Narrator<'_, '_> {
