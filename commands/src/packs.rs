@@ -114,13 +114,8 @@ impl Packs {
         packs: impl IntoIterator<Item = &'p EncodedPack>,
     ) -> Result<Library, ViewError> {
         let packs = packs.into_iter().map(|pack| stored::decode::<StoredPack>(&pack.bytes));
-        let mut packs = packs.collect::<Result<Vec<StoredPack>, ViewError>>()?;
-        // A system's file may have come back since the packs that add to it were imported.
-        packs.sort_by_key(|pack| !pack.defines_system());
-        packs.into_iter().try_fold(self.built_in.clone(), |library, pack| {
-            let pack = pack.load(&library).map_err(ViewError::new)?;
-            Ok(library.with(pack))
-        })
+        let packs = packs.collect::<Result<Vec<StoredPack>, ViewError>>()?;
+        self.built_in.clone().with_stored(packs).map_err(ViewError::new)
     }
 
     /// Drops what was decoded from keys that are being erased.

@@ -25,6 +25,8 @@ const FEWEST_SAMPLES: usize = 4;
 /// How many of the dice crate's steps, and how many rolled dice, take one step of thought.
 const DICE_STEPS: u64 = 500;
 const DICE: u64 = 20;
+/// The same for the steps of a system file, each of which takes longer than a die.
+const FILE_STEPS: u64 = 4;
 
 /// How an attack may go for its first target.
 #[derive(Clone, Debug, Default)]
@@ -199,12 +201,13 @@ impl<'a> Trial<'a> {
     /// Plays it once, and gives the steps of thought that that took.
     fn play(&self, dice: &mut dyn Dice) -> Result<(Ending, u64), Illegal> {
         let mut game = self.game.clone();
+        let steps = if game.schema().rulebook().is_some() { FILE_STEPS } else { DICE };
         let mut play = Resolver::new(&mut game, self.settings, dice, Detail::Blows);
         play.perform_checked(self.unit, self.action)?;
         self.game.system.rules.close_round(&mut play)?;
         let (out, cost) = (
             play.game.get(self.target)?.is_beaten(),
-            self.cost + play.budget.spent_of_unending() / DICE,
+            self.cost + play.budget.spent_of_unending() / steps,
         );
         let mut ending = Ending { hit: false, damage: 0, out };
         for event in &play.events {

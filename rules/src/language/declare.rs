@@ -19,6 +19,7 @@ use crate::model::thing::RANGE;
 pub(super) const MAX_STATS: usize = 240;
 pub(super) const MAX_FIELDS: usize = 60;
 const MAX_OPTIONS: usize = 30;
+const MAX_ACTIONS: usize = 120;
 
 pub(super) const SIDES: &str = "sides";
 pub(super) const NO_ORDER: &str = "none";
@@ -75,6 +76,11 @@ pub(super) fn vocabulary(book: &Rulebook, mistakes: &mut Mistakes) -> Vocabulary
     for (slot, option) in (0..).map(option_slot).zip(&book.options) {
         declare("system.options", option, variable(slot, Sort::NUMBER), &OF_ACTIONS);
     }
+    for action in book.actions.iter().filter(|it| OF_ACTIONS.contains(&it.key())) {
+        mistakes.go_to(action.id.line(0), &format!("actions.{}", action.key()));
+        let cause = format!("“{}” already means something in a typed action.", action.key());
+        mistakes.add(cause, format!("[actions.my-{}]", action.key()));
+    }
     for field in &book.fields {
         let name = spelt(field.key());
         if OF_GEAR.contains(&name.as_str()) || !is_name(&name) {
@@ -102,6 +108,7 @@ fn check_counts(book: &Rulebook, mistakes: &mut Mistakes) {
         (held.clone().nth(MAX_STATS), MAX_STATS, "stats and pools"),
         (book.fields.get(MAX_FIELDS).map(|it| &it.id), MAX_FIELDS, "fields"),
         (book.options.get(MAX_OPTIONS), MAX_OPTIONS, "options"),
+        (book.actions.get(MAX_ACTIONS).map(|it| &it.id), MAX_ACTIONS, "actions"),
     ];
     for (extra, most, noun) in extras {
         if let Some(extra) = extra {

@@ -13,8 +13,7 @@ use super::tree::Node;
 use crate::model::field::Slot;
 use crate::model::rulebook::Hook;
 
-/// The most steps, dice and terms of one action. One unit's hooks have a quarter of the steps, and
-/// a tenth of the rest.
+/// The most steps, dice and terms of one action. One unit's hooks have a tenth of each.
 const MAX_STEPS: u64 = 20_000;
 const MAX_DICE: u64 = 100_000;
 const MAX_TERMS: u64 = 5_000_000;
@@ -304,7 +303,7 @@ impl<'a> Bounds<'a> {
     /// False if a mistake was noted.
     fn limit(&mut self, cost: Cost, block: BlockId, what: &str, share: u64) -> bool {
         let limits = [
-            (cost.steps, MAX_STEPS / share.min(4), "steps"),
+            (cost.steps, MAX_STEPS / share, "steps"),
             (cost.dice, MAX_DICE / share, "dice"),
             (cost.terms, MAX_TERMS / share, "parts of formulas"),
         ];

@@ -29,6 +29,12 @@ use crate::resolve::{Detail, Resolver};
 const THOUGHT: u64 = 1_500;
 const BRANCH: u64 = 400;
 const CHANGE: u64 = 2_000;
+/// The same for each stat of a sheet that changes.
+const STAT: u64 = 200;
+
+/// The most branches that wait for dice, and the most games, which bound the memory that it takes.
+const MOST_WAITING: usize = 60_000;
+const MOST_WORLDS: usize = 10_000;
 
 /// A branch that waits for dice. They sort by how far they have come.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -167,7 +173,7 @@ impl<'p> Search<'p> {
         let has_die = live.has(roll.variable + 1);
         let at = (&branch.machine, &self.worlds[branch.world]);
         for (outcome, also) in
-            spread::of_roll(at, (roll, has_die), &mut self.known, &mut self.work)?
+            spread::of_roll(at, (roll, has_die, chance), &mut self.known, &mut self.work)?
         {
             let (mut next, die) = (branch.clone(), Number::open(outcome.die.unwrap_or(0)));
             let faces = Some(outcome.faces).filter(|faces| !faces.is_empty());
@@ -186,7 +192,7 @@ impl<'p> Search<'p> {
             match next {
                 Next::Roll(_) | Next::Draw(_) => {
                     *self.waiting.entry(self.state(branch)).or_default() += chance;
-                    return Some(());
+                    return (self.waiting.len() < MOST_WAITING).then_some(());
                 }
                 Next::Change(change, _) => branch.world = self.changed(branch.world, change)?,
                 Next::Offer { unit, reaction, price, is_wanted: true } => {
@@ -249,7 +255,9 @@ impl<'p> Search<'p> {
         if let Some(known) = self.changes.get(&key) {
             return Some(*known);
         }
-        self.work.spend(CHANGE)?;
+        let is_of_sheet = matches!(key.1, Change::Give { .. } | Change::Clear(..));
+        let stats = if is_of_sheet { self.program.stats.len() as u64 } else { 0 };
+        self.work.spend(CHANGE + STAT * stats).filter(|()| self.worlds.len() < MOST_WORLDS)?;
         let mut game = self.worlds[world].clone();
         self.program
             .apply(&mut Resolver::new(&mut game, self.settings, &mut NoDice, Detail::Blows), &key.1)

@@ -18,7 +18,13 @@ pub(super) struct Work(pub(super) u64);
 
 /// What it takes to work out a term once, and to merge one outcome.
 const TERM: u64 = 60;
-const MERGE: u64 = 30;
+const MERGE: u64 = 40;
+
+/// The most outcomes of one roll that are followed, which bounds the memory that they take.
+const MOST_OUTCOMES: usize = 40_000;
+
+/// Once dice have exploded, whatever is less likely than this is left out.
+const NEGLIGIBLE: f64 = 1e-13;
 
 /// What the steps after a roll can tell of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,17 +43,30 @@ type Watch = Option<Vec<Option<i64>>>;
 
 /// The odds of the dice that have been met, since many branches meet the same.
 #[derive(Default)]
-pub(super) struct Known(Vec<((Handful, u32, u32, Watch), Options)>);
+pub(super) struct Known {
+    dice: Vec<((Handful, u32, u32, Watch), Options)>,
+    /// Whether any of them explode, and so have long tails.
+    has_tails: bool,
+}
 
 /// Dice that follow one path through a term's outcomes, and then the next.
 struct Forks<'a> {
     known: &'a mut Known,
     work: &'a mut Work,
     watch: &'a Watch,
+    /// That of the branch which rolls them.
+    chance: f64,
     path: Vec<(Options, usize)>,
     depth: usize,
     first: Option<i64>,
     is_too_wide: bool,
+}
+
+impl Known {
+    /// Whether an outcome with this chance, from the start of the action, is worth following.
+    fn counts(&self, chance: f64) -> bool {
+        !self.has_tails || chance > NEGLIGIBLE
+    }
 }
 
 impl Work {
@@ -58,10 +77,11 @@ impl Work {
     }
 }
 
-/// `None` if that is too much work. `has_die` is whether `.die` or `faces` may be read of it.
+/// `None` if that is too much work. `has_die` is whether `.die` or `faces` may be read of it,
+/// and `chance` is that of its being rolled.
 pub(super) fn of_roll(
     (machine, game): (&Machine<'_>, &Game),
-    (roll, has_die): (&Roll, bool),
+    (roll, has_die, chance): (&Roll, bool, f64),
     known: &mut Known,
     work: &mut Work,
 ) -> Option<Spread> {
@@ -75,7 +95,7 @@ pub(super) fn of_roll(
             spread = spread.take().and_then(|so_far| {
                 let (path, depth, first, is_too_wide) = (Vec::new(), 0, None, false);
                 let mut forks =
-                    Forks { known, work, watch: &watch, path, depth, first, is_too_wide };
+                    Forks { known, work, watch: &watch, chance, path, depth, first, is_too_wide };
                 let mut term = Spread::new();
                 loop {
                     let mut eval = machine.eval(game);
@@ -84,11 +104,11 @@ pub(super) fn of_roll(
                     drop(eval);
                     forks.work.spend(TERM + effort)?;
                     let total = if is_taken_off { value.saturating_neg() } else { value };
-                    let (faces, chance) = forks.taken()?;
+                    let (faces, also) = forks.taken().filter(|_| term.len() < MOST_OUTCOMES)?;
                     let die = forks.first.take().filter(|_| has_die);
-                    *term.entry(Outcome { total, die, faces }).or_default() += chance;
+                    *term.entry(Outcome { total, die, faces }).or_default() += also;
                     if !forks.advance() {
-                        return together(&so_far, &term, work);
+                        return together(&so_far, &term, |it| known.counts(chance * it), work);
                     }
                 }
             });
@@ -102,11 +122,17 @@ pub(super) fn of_roll(
     spread
 }
 
-fn together(first: &Spread, second: &Spread, work: &mut Work) -> Option<Spread> {
-    work.spend((first.len() * second.len()) as u64 * MERGE)?;
+fn together(
+    first: &Spread,
+    second: &Spread,
+    counts: impl Fn(f64) -> bool,
+    work: &mut Work,
+) -> Option<Spread> {
     let mut both = Spread::new();
     for (one, chance) in first {
-        for (other, also) in second {
+        work.spend(2 * second.len() as u64).filter(|()| both.len() < MOST_OUTCOMES)?;
+        for (other, also) in second.iter().filter(|(_, also)| counts(chance * **also)) {
+            work.spend(MERGE * (1 + (one.faces.len() + other.faces.len()) as u64 / 4))?;
             let mut faces = [&one.faces[..], &other.faces].concat();
             faces.sort_unstable();
             let (total, die) = (one.total.saturating_add(other.total), one.die.or(other.die));
@@ -129,10 +155,14 @@ impl Forks<'_> {
         self.depth = 0;
         while let Some((options, index)) = self.path.last_mut() {
             *index += 1;
-            if *index < options.len() {
+            if *index >= options.len() {
+                self.path.pop();
+                continue;
+            }
+            let chances = self.path.iter().map(|(options, index)| options[*index].1);
+            if self.known.counts(chances.product::<f64>() * self.chance) {
                 return true;
             }
-            self.path.pop();
         }
         false
     }
@@ -141,15 +171,23 @@ impl Forks<'_> {
         let is_same = |it: &(Handful, u32, u32, Watch)| {
             (it.1, it.2, &it.0, &it.3) == (count, sides, handful, self.watch)
         };
-        if let Some((_, options)) = self.known.0.iter().find(|(key, _)| is_same(key)) {
+        self.work.spend(self.known.dice.len() as u64)?;
+        if let Some((_, options)) = self.known.dice.iter().find(|(key, _)| is_same(key)) {
             return Some(Rc::clone(options));
         }
         let watches =
             |face: i64| self.watch.iter().flatten().any(|it| it.is_none_or(|it| it == face));
         let watches = self.watch.as_ref().map(|_| &watches as &dyn Fn(i64) -> bool);
-        let options: Options = handful.odds((count, sides), watches, &mut self.work.0)?.into();
+        if sides as usize > MOST_OUTCOMES {
+            return None;
+        }
+        let mut options = handful.odds((count, sides), watches, &mut self.work.0)?;
+        self.known.has_tails |= handful.most_for_each() > Handful::CHAIN;
+        options.retain(|(_, chance)| self.known.counts(*chance));
+        self.work.spend(options.len() as u64 * MERGE).filter(|()| options.len() < MOST_OUTCOMES)?;
+        let options: Options = options.into();
         self.known
-            .0
+            .dice
             .push(((handful.clone(), count, sides, self.watch.clone()), Rc::clone(&options)));
         Some(options).filter(|options| !options.is_empty())
     }

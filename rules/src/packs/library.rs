@@ -43,7 +43,11 @@ impl Library {
     pub fn with(mut self, pack: Pack) -> Self {
         match pack.origin {
             Origin::BuiltIn => self.packs.push(Arc::new(pack)),
-            Origin::Defines | Origin::Extends(_) => self.add_file(pack),
+            Origin::Defines | Origin::Extends(_) => {
+                let id = pack.system.schema.id.clone();
+                self.add_file(pack);
+                self.join(&id);
+            }
             Origin::Dormant => {}
         }
         self

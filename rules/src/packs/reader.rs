@@ -142,9 +142,9 @@ impl Reader {
         let is_system_file =
             rulebook::SECTIONS.iter().any(|it| root.get(it).is_ok_and(|it| it.is_some()));
         let mut pack = match self.get(root, "system")? {
-            Some(named) if named.entries().is_ok() => self.defining(root, named, name)?,
+            Some(named) if named.entries().is_ok() => self.defining(root, named, name, base)?,
             // Any section may be left out, even that one.
-            None if is_system_file => self.defining(root, &Node::empty(), name)?,
+            None if is_system_file => self.defining(root, &Node::empty(), name, base)?,
             _ => {
                 let named = self.faults.or_stop(root.require("system", "titan"))?;
                 let system =

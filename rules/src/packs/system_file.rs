@@ -21,6 +21,9 @@ use crate::systems;
 /// The most bytes of a system's rules, without its gear and units. Every table stores a copy.
 pub(super) const MAX_RULES: usize = 96 << 10;
 
+/// The same for all of a server's system files, which are compiled whenever its packs are loaded.
+const MAX_OF_SERVER: usize = 3 * MAX_RULES;
+
 impl Reader {
     /// A pack with the system that `node` and the file's other sections define.
     pub(super) fn defining(
@@ -28,6 +31,7 @@ impl Reader {
         root: &Node,
         node: &Node,
         name: Name,
+        base: &Library,
     ) -> Result<Pack, Stopped> {
         self.faults.tell_all();
         if systems::built_in().iter().any(|system| system.id() == name) {
@@ -38,6 +42,15 @@ impl Reader {
         }
         let mut book = RulebookReader { faults: &mut self.faults }.read(root, node, &name)?;
         book.tables = self.tables(root, true)?;
+        let others = base.packs.iter().filter(|it| it.origin == Origin::Defines && it.name != name);
+        let others: usize =
+            others.filter_map(|it| it.system.schema.rulebook()).map(Rulebook::size).sum();
+        if others + book.size().min(MAX_RULES) > MAX_OF_SERVER {
+            let limit = MAX_OF_SERVER >> 10;
+            self.faults.add(node.error(format!(
+                "The rules of a server's system files come to at most {limit} KiB in all. Remove one of those packs first."
+            )))?;
+        }
         let tables = book.tables.iter().cloned().map(Arc::new).collect();
         let system = self.compile(book, node, |_| true)?;
         Ok(Pack { origin: Origin::Defines, tables, ..Pack::new(name, system) })

@@ -105,19 +105,25 @@ fn by_name(thing: &Thing) -> Thing<ByName> {
 }
 
 impl Library {
-    /// Adds a pack that defines a system or adds to one, and puts that system together again.
-    pub(super) fn add_file(&mut self, pack: Pack) {
+    /// Adds a pack that defines a system or adds to one, and leaves that to be put together.
+    pub(crate) fn add_file(&mut self, pack: Pack) {
         let system = pack.system.clone();
         let is_of = |it: &Arc<Pack>| it.system.id() == system.id();
         let place = match pack.origin {
             Origin::Defines => {
                 self.packs.retain(|old| !(is_of(old) && old.origin == Origin::Defines));
-                self.packs.iter().position(is_of)
+                let first = self.packs.iter().position(is_of);
+                self.install(system);
+                first
             }
             _ => None,
         };
         self.packs.insert(place.unwrap_or(self.packs.len()), Arc::new(pack));
-        if let Some(whole) = self.put_together(&system) {
+    }
+
+    /// Puts the system with this id together again, from all its packs.
+    pub(crate) fn join(&mut self, id: &str) {
+        if let Some(whole) = self.exactly(id).and_then(|system| self.put_together(system)) {
             self.install(whole);
         }
     }

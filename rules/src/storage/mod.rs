@@ -12,7 +12,7 @@ mod rulebooks;
 mod sheets;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -276,11 +276,6 @@ impl StoredUnit {
 }
 
 impl StoredPack {
-    /// Whether it defines its system, and so must be loaded before those that add to that.
-    pub fn defines_system(&self) -> bool {
-        self.0.rulebook.is_some()
-    }
-
     /// The pack, with its system from `library`.
     pub fn load(self, library: &Library) -> Result<Pack, Refusal> {
         let data = self.0;
@@ -311,6 +306,27 @@ impl StoredPack {
         }
         data.templates.into_owned().into_iter().for_each(|template| pack.add_template(template));
         Ok(pack)
+    }
+}
+
+#[doc(hidden)]
+impl Library {
+    /// This library with stored packs on top. Each system file is put together only once.
+    pub fn with_stored(mut self, mut packs: Vec<StoredPack>) -> Result<Self, Refusal> {
+        // A system's file may have come back since the packs that add to it were imported.
+        packs.sort_by_key(|pack| pack.0.rulebook.is_none());
+        let mut changed: BTreeSet<Name> = BTreeSet::new();
+        for pack in packs {
+            let pack = pack.load(&self)?;
+            if matches!(pack.origin, Origin::Defines | Origin::Extends(_)) {
+                changed.insert(pack.system.id().into());
+                self.add_file(pack);
+            } else {
+                self = self.with(pack);
+            }
+        }
+        changed.iter().for_each(|id| self.join(id));
+        Ok(self)
     }
 }
 

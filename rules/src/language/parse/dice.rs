@@ -59,8 +59,10 @@ impl<'a> Parser<'a> {
             "00" => numbered(100),
             digits => numbered(self.within(digits, "sides", MAX_SIDES)?.max(1)),
         };
-        let handful = self.modifiers(before)?;
-        let is_counted = fixed.is_none() && !handful.counts();
+        let text = self.touching();
+        let handful = self.modifiers(&text[..before_count(text, fixed.is_none())], before)?;
+        let is_counted =
+            !handful.counts() && (fixed.is_none() || compares_with_formula(self.touching()));
         let sign =
             (is_counted && !self.touching().starts_with(' ')).then(|| self.comparison_sign());
         let against = match sign.flatten() {
@@ -77,9 +79,9 @@ impl<'a> Parser<'a> {
         Ok((Node::Dice(Box::new(Dice { count, sides, handful, against })), Sort::NUMBER))
     }
 
-    fn modifiers(&mut self, before: Before) -> Result<Handful, Noted> {
+    fn modifiers(&mut self, text: &str, before: Before) -> Result<Handful, Noted> {
         let is_name = |word: &str| self.vocabulary.meaning(word).is_some();
-        match Handful::parse(self.touching(), before, self.follows_count, &is_name) {
+        match Handful::parse(text, before, self.follows_count, &is_name) {
             Ok((handful, length)) => {
                 self.at += length;
                 Ok(handful)
@@ -124,7 +126,7 @@ impl<'a> Parser<'a> {
             }
             members = self.each_die(only)?;
         }
-        let handful = self.modifiers(Before::Group(members.len() as u32))?;
+        let handful = self.modifiers(self.touching(), Before::Group(members.len() as u32))?;
         Ok((Node::Group(members.into(), handful), Sort::NUMBER))
     }
 
@@ -152,4 +154,24 @@ impl<'a> Parser<'a> {
         }
         Ok(members)
     }
+}
+
+/// Whether a text starts with a comparison with something other than a plain number.
+fn compares_with_formula(text: &str) -> bool {
+    let operand = text.trim_start_matches(['<', '>', '=']);
+    operand.len() < text.len() && operand.starts_with(|it: char| it.is_alphabetic() || it == '(')
+}
+
+/// How much of the text after some dice may be their modifiers. In `(pool)d10!>=8` and `5d10!>=need`
+/// the comparison counts the dice, where `5d10!>=8` explodes on it.
+fn before_count(text: &str, is_bracketed: bool) -> usize {
+    let comparison = text.trim_start_matches('!');
+    let number = comparison.trim_start_matches(['<', '>', '=']);
+    let after = number.trim_start_matches(|it: char| it.is_ascii_digit());
+    let is_last = !after.starts_with(|it: char| it.is_alphabetic() || "<>=!".contains(it));
+    let counts = is_bracketed && is_last || compares_with_formula(comparison);
+    if counts && comparison.starts_with(['<', '>']) && comparison.len() < text.len() {
+        return text.len() - comparison.len();
+    }
+    text.len()
 }
