@@ -4,7 +4,6 @@
 macro_rules! pattern {
     ($(#[$about:meta])* $name:ident = $($part:expr),+) => {
         $(#[$about])*
-        #[expect(clippy::expect_used, reason = "the pattern is fixed, and tests use it")]
         static $name: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
             regex::Regex::new(&["(?i)", $($part),+].concat()).expect("a sound pattern")
         });

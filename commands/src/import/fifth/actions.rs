@@ -70,7 +70,8 @@ pub(super) fn add(
 fn playable(features: &[Feature], unit: &mut Entry) -> Vec<Action> {
     let mut actions = Vec::new();
     // A unit has one pool for each kind of limit, and so one action, or one choice of actions.
-    let (mut taken, mut choice): (Vec<(&str, usize)>, Option<(usize, Usage)>) = (Vec::new(), None);
+    let mut taken: Vec<(&str, usize)> = Vec::new();
+    let mut choice: Option<(usize, Usage)> = None;
     for (index, feature) in features.iter().enumerate() {
         let own = usage(&feature.name).map(|usage| (index, usage));
         if feature.text.contains("one of the following") {

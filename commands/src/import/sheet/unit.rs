@@ -65,19 +65,23 @@ impl Reader<'_> {
         let place = |column: &Column| format!("line {}, {}", row.line, excerpt(&column.header));
         let filled = self.columns.iter().zip(&row.cells).filter(|(_, cell)| !cells::is_blank(cell));
         for (column, cell) in filled {
-            let read = match &column.role {
-                Role::Name | Role::System => Ok(()),
-                Role::Like => Ok(unit.entry.set("like", id_of(cell, MAX_NAME))),
+            let blame = |cause: String| faults.add(&place(column), cause);
+            match &column.role {
+                Role::Name | Role::System => {}
+                Role::Like => unit.entry.set("like", id_of(cell, MAX_NAME)),
                 Role::About if cell.chars().nth(MAX_ABOUT).is_none() => {
-                    Ok(unit.entry.set("about", cell.as_str()))
+                    unit.entry.set("about", cell.as_str());
                 }
-                Role::About | Role::Notes => Ok(unit.notes.push(labelled(column, cell))),
-                Role::Attack(part) => Ok(attack.push((column, (*part, cell.as_str())))),
-                Role::Attacks => Ok(self.attacks(&mut unit, column, cell, draft)),
-                Role::Setting(key) => self.setting(&mut unit, column, key, cell),
-                Role::Own(key) => self.own(&mut unit, column, key, cell),
-            };
-            read.or_else(|cause| faults.add(&place(column), cause))?;
+                Role::About | Role::Notes => unit.notes.push(labelled(column, cell)),
+                Role::Attack(part) => attack.push((column, (*part, cell.as_str()))),
+                Role::Attacks => self.attacks(&mut unit, column, cell, draft),
+                Role::Setting(key) => match kinds::of(key, self.system) {
+                    SettingKind::Things => self.things(&mut unit, column, key, cell),
+                    SettingKind::List => self.words(&mut unit, column, key, cell).or_else(blame)?,
+                    _ => self.setting(&mut unit, column, key, cell).or_else(blame)?,
+                },
+                Role::Own(key) => self.own(&mut unit, column, key, cell).or_else(blame)?,
+            }
         }
         if let Some(armoury) = self.armoury {
             let (columns, parts): (Vec<&Column>, Vec<_>) = attack.into_iter().unzip();
@@ -109,20 +113,6 @@ impl Reader<'_> {
         cell: &str,
     ) -> Result<(), String> {
         let value = match kinds::of(key, self.system) {
-            SettingKind::Things => return Ok(self.things(unit, column, key, cell)),
-            SettingKind::List
-                if self.system.id() == fifth::ID && fifth::DEFENCES.contains(&key) =>
-            {
-                let (words, unread) = fifth::defences(cell);
-                unread.iter().for_each(|text| unit.keep_as_text(column, text));
-                return Ok(unit.entry.list(key, words));
-            }
-            SettingKind::List => {
-                let words: Vec<String> =
-                    cells::list(cell).map(|it| fold(it).replace(' ', "_")).collect();
-                self.check(key, &Value::List(words.clone()))?;
-                return Ok(unit.entry.list(key, words));
-            }
             SettingKind::Flag => cells::flag(cell).map_or(cell.into(), Value::Flag),
             SettingKind::Pool if cell.contains('/') && !cell.contains('(') => {
                 let (left, most) = cell.split_once('/').unwrap_or_default();
@@ -130,7 +120,8 @@ impl Reader<'_> {
                 let maximum = format!("max_{key}");
                 self.check_all(&[(key.into(), left.typed()), (maximum.clone(), most.typed())])?;
                 unit.entry.set(maximum, most);
-                return Ok(unit.entry.set(key, left));
+                unit.entry.set(key, left);
+                return Ok(());
             }
             SettingKind::Word => cell.to_lowercase().into(),
             SettingKind::Other if matches!(key, "pos" | "position") => cell.into(),
@@ -145,6 +136,21 @@ impl Reader<'_> {
         };
         self.check(key, &value)?;
         unit.entry.set(key, value);
+        Ok(())
+    }
+
+    fn words(&self, unit: &mut Unit, column: &Column, key: &str, cell: &str) -> Result<(), String> {
+        let words = if self.system.id() == fifth::ID && fifth::DEFENCES.contains(&key) {
+            let (words, unread) = fifth::defences(cell);
+            unread.iter().for_each(|text| unit.keep_as_text(column, text));
+            words
+        } else {
+            let words: Vec<String> =
+                cells::list(cell).map(|it| fold(it).replace(' ', "_")).collect();
+            self.check(key, &Value::List(words.clone()))?;
+            words
+        };
+        unit.entry.list(key, words);
         Ok(())
     }
 
