@@ -60,7 +60,7 @@ impl Mistakes {
         known: impl IntoIterator<Item = &'a str>,
         example: String,
     ) -> Noted {
-        if self.found.len() >= MOST_NOTED {
+        if self.is_full() {
             return Noted;
         }
         let cause = format!("There is no {noun} called “{}”.", excerpt(written));
@@ -73,9 +73,13 @@ impl Mistakes {
         }
     }
 
+    pub(super) fn is_full(&self) -> bool {
+        self.found.len() >= MOST_NOTED
+    }
+
     pub(super) fn push(&mut self, cause: String, remedy: Remedy) -> Noted {
         let mistake = Mistake { place: self.place.clone(), cause, remedy };
-        if self.found.len() < MOST_NOTED && !self.found.contains(&mistake) {
+        if !self.is_full() && !self.found.contains(&mistake) {
             self.found.push(mistake);
         }
         Noted

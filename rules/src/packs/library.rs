@@ -283,13 +283,24 @@ impl Library {
         let (mut names, mut seen) = (Names::new("system or scenario"), HashSet::new());
         let library = self.latest();
         library.all_systems().for_each(|it| names.push((it.clone(), None), it.title(), it.id()));
-        let older =
-            library.packs.iter().rev().map(Arc::as_ref).filter(|it| it.origin == Origin::BuiltIn);
-        let files = library.all_systems().filter(|system| system.schema.rulebook().is_some());
-        for pack in older.chain(files.flat_map(|system| library.of(system))) {
+        let own = library.packs.iter().rev().map(Arc::as_ref);
+        let (older, files): (Vec<&Pack>, Vec<&Pack>) =
+            own.partition(|it| it.origin == Origin::BuiltIn);
+        let shipped = library.all_systems().filter(|system| system.schema.rulebook().is_some());
+        // Of two games' scenarios with one id, a server's own file has it, and the other is typed
+        // after its system.
+        let mut taken: HashSet<&Name> = HashSet::new();
+        for pack in files.into_iter().chain(older).chain(shipped.flat_map(|it| library.of(it))) {
+            let system = &pack.system;
             for Scenario { id, name, .. } in &pack.scenarios {
-                if seen.insert((pack.system.id(), id)) {
-                    names.push((pack.system.clone(), Some(id.to_string())), name, id);
+                let fight = (system.clone(), Some(id.to_string()));
+                match seen.insert((system.id(), id)) {
+                    false => {}
+                    true if taken.insert(id) => names.push(fight, name, id),
+                    true => {
+                        let id = format!("{}-{id}", system.id());
+                        names.push(fight, &format!("{}: {name}", system.title()), &id);
+                    }
                 }
             }
         }

@@ -353,8 +353,9 @@ fn choice<T: Copy>(node: &Node, choices: &[(&str, T)]) -> Result<T, Fault> {
             words.join(", "),
             excerpt(&written)
         );
-        let nearest =
-            words.iter().min_by_key(|word| strsim::osa_distance(word, &excerpt(&written)));
+        // Where none is near, it is the first.
+        let distance = |word: &&&str| strsim::osa_distance(word, &excerpt(&written)).min(3);
+        let nearest = words.iter().min_by_key(distance);
         with_example(node, Refusal::new(why), &format!("\"{}\"", nearest.unwrap_or(&"")))
     })
 }

@@ -15,6 +15,7 @@ use crate::model::field;
 use crate::model::rulebook::Rulebook;
 use crate::model::table::DrawTable;
 use crate::model::thing::Thing;
+use crate::names::excerpt;
 use crate::resolve::system::System;
 use crate::systems;
 
@@ -149,7 +150,15 @@ fn fault(line: usize, field: String, mistake: Mistake) -> Fault {
 /// Sets a field of a system file's gear. What its formula means is checked once all are set.
 pub(super) fn set_on_gear(thing: &mut Thing, entry: &Node) -> Result<(), Fault> {
     let fields = thing.props.fields().clone();
-    let slot = fields.find("field", entry.key()).map_err(|why| entry.refused(why))?;
+    let slot = fields.find("field", entry.key()).map_err(|why| match entry.refused(why) {
+        fault if matches!(fault.fix.as_deref(), Some(Fix::Word { meant: Some(_), .. })) => fault,
+        _ => {
+            let name = excerpt(entry.key());
+            let cause =
+                format!("There is no field called “{name}”. A new one goes under [fields].");
+            entry.error(cause).with(Fix::Example(format!("{name} = 0")))
+        }
+    })?;
     let text = match (entry.name(), entry.get("word").ok().flatten()) {
         (COST | ADDS, _) => {
             let amounts = rulebook::amounts(entry, &format!("{} = {{ might = 1 }}", entry.name()))?;

@@ -191,8 +191,17 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         let (before, rest) = (excerpt(self.since(0)), excerpt(self.rest()));
-        let cause = format!("“{rest}” cannot follow “{before}”. A sign such as + may be missing.");
-        Err(self.mistake(cause, "2 * might + 1"))
+        let verb = self.text.split(' ').next().unwrap_or_default().to_lowercase();
+        let (advice, example) = match (verb.as_str(), self.next_word()) {
+            _ if rest.starts_with(['&', '|']) => ("Write “and” or “or”.", "hits > 0 and not prone"),
+            ("give", _) => ("A duration starts with “for”.", "give them dazed for 2 turns"),
+            ("hurt", word) if word.starts_with(char::is_alphabetic) => (
+                "A sign may be missing, or the “as” before a kind of damage.",
+                "hurt them damage + 1 as 'fire'",
+            ),
+            _ => ("A sign such as + may be missing.", "2 * might + 1"),
+        };
+        Err(self.mistake(format!("“{rest}” cannot follow “{before}”. {advice}"), example))
     }
 
     fn descend(&mut self) -> Result<(), Noted> {

@@ -1,7 +1,7 @@
 //! Numbers, words, names and calls.
 
 use super::{Parser, Setting, Sorted, Unrolled, is_dice};
-use crate::language::mistake::{Noted, nearest};
+use crate::language::mistake::{Noted, Remedy, nearest};
 use crate::language::tree::{Function, Node, Whose};
 use crate::language::value::Val;
 use crate::language::vocabulary::{KEYWORDS, Meaning, STAT, STAT_NAME, Sort, place_of, spelt};
@@ -38,6 +38,9 @@ impl Parser<'_> {
         }
         if word.is_empty() || ["and", "or", "in", "not"].contains(&spelt(word).as_str()) {
             let cause = match (self.since(0), rest) {
+                _ if rest.starts_with('!') => {
+                    return Err(self.mistake("Write “not” in place of “!”.", "not them.prone"));
+                }
                 ("", "") => "A formula is missing.".to_owned(),
                 (before, "") => {
                     format!("A number or a name is missing after “{}”.", excerpt(before))
@@ -170,12 +173,14 @@ impl Parser<'_> {
             (None, "") if self.setting == Setting::Typed && unit == Whose::Me => {
                 (Node::Own(spelt(word)), Sort::NUMBER)
             }
+            (None, "") if !is_dotted && self.is_misspelt(word) => UNKNOWN,
             (None, _) => {
                 let (name, vocabulary) = (spelt(word), self.vocabulary);
                 let is_alone = self.text.trim() == word;
                 let (noun, example) = match (has_variables, self.setting) {
                     (_, Setting::Stat | Setting::Rolled) if is_alone => {
-                        ("stat", format!("{{ word = \"{name}\" }}"))
+                        let key = self.findings.mistakes.place.path.rsplit('.').next();
+                        ("stat", format!("{} = {{ word = \"{name}\" }}", key.unwrap_or_default()))
                     }
                     (true, _) => ("stat or variable", format!("let {name} = 1")),
                     _ => ("stat", format!("[stats] {name} = 0")),
@@ -186,6 +191,34 @@ impl Parser<'_> {
                 UNKNOWN
             }
         })
+    }
+
+    /// Notes an unknown name that is the start of one with a space, or a word without its quotes.
+    fn is_misspelt(&mut self, word: &str) -> bool {
+        let start = self.at - word.len();
+        if self.findings.mistakes.is_full() {
+            return false;
+        }
+        let (before, next) = (self.text[..start].trim_end().to_lowercase(), self.next_word());
+        let joined = spelt(&format!("{word} {next}"));
+        let is_compared = before.starts_with("if ")
+            && before.ends_with('=')
+            && !before.ends_with("<=")
+            && !before.ends_with(">=");
+        let is_word = before.ends_with(" as") || next.eq_ignore_ascii_case("in") || is_compared;
+        let (cause, meant) = if !next.is_empty() && self.vocabulary.meaning(&joined).is_some() {
+            self.word();
+            ("In a formula, a name has _ in place of a space.".to_owned(), joined.to_string())
+        } else if is_word && nearest(word, self.vocabulary.names(|_| true)).is_none() {
+            let cause =
+                format!("Nothing is called “{}”. A word goes in single quotes.", excerpt(word));
+            (cause, format!("'{word}'"))
+        } else {
+            return false;
+        };
+        let written = self.since(start).to_owned();
+        self.findings.mistakes.push(cause, Remedy::Swap { written, meant });
+        true
     }
 
     /// What follows a name and its opening bracket.

@@ -3,7 +3,7 @@
 use super::{Assembler, MAX_LENGTH, Parser, Setting, is_dice, is_name_letter, straightened};
 use crate::ids::Name;
 use crate::language::code::{Assign, Gift, Op, Roll, Span};
-use crate::language::mistake::Noted;
+use crate::language::mistake::{Noted, Remedy};
 use crate::language::tree::{Node, Whose};
 use crate::language::vocabulary::{KEYWORDS, Meaning, Sort, place_of, spelt};
 use crate::model::event::Verdict;
@@ -12,6 +12,18 @@ use crate::names::excerpt;
 const STEPS: [&str; 13] = [
     "roll", "let", "set", "hurt", "heal", "give", "clear", "result", "say", "draw", "do", "offer",
     "stop",
+];
+
+/// What people call a step before they know its name.
+const OTHER_WORDS: [(&str, &str); 8] = [
+    ("damage", "hurt"),
+    ("deal", "hurt"),
+    ("restore", "heal"),
+    ("apply", "give"),
+    ("inflict", "give"),
+    ("remove", "clear"),
+    ("print", "say"),
+    ("end", "stop"),
 ];
 
 const VERDICTS: [(&str, Verdict); 7] = [
@@ -105,6 +117,11 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let written = if verb.is_empty() { self.text } else { verb };
+                if let Some((_, step)) = OTHER_WORDS.iter().find(|it| it.0 == spelt(verb)) {
+                    let cause = format!("There is no step called “{verb}”. Did you mean “{step}”?");
+                    let swap = Remedy::Swap { written: verb.to_owned(), meant: (*step).to_owned() };
+                    return Err(self.findings.mistakes.push(cause, swap));
+                }
                 let example = format!("say {}", excerpt(self.text));
                 return Err(self.findings.mistakes.unknown("step", written, STEPS, example));
             }

@@ -130,7 +130,12 @@ impl<'a> Assembler<'a> {
             false => Guard::If(Node::whole(0)),
         };
         let Some((head, steps)) = line.split_once(':') else {
-            let example = if is_band { "7-9: result partial" } else { "if hits = 0: result miss" };
+            let example = match keyword.as_str() {
+                _ if is_band => "7-9: result partial",
+                "else" => "else: result miss",
+                "repeat" => "repeat hits at most 10: do wound",
+                _ => "if hits = 0: result miss",
+            };
             let cause = "A colon is missing, between the test and its steps on the same line.";
             self.findings.mistakes.add(cause, example);
             return (broken(), "");
