@@ -6,6 +6,7 @@ use volley_rules::{Fit, Line, Names, Refusal, Setting, Unit, UnitId};
 
 use super::changes::{after_unit, change, change_each};
 use super::goods::{self, Count, Goods};
+use super::stocks::Stock;
 use super::subject::{self, Subject};
 use super::{books, own};
 use crate::command::{Command, Done, Secrecy};
@@ -90,6 +91,9 @@ fn give(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     }
     let typed = name.text();
     let is_plain = settings.is_empty() && gear.is_none();
+    if let Some(stock) = Stock::named(typed, &system, &library).filter(|_| is_plain && !is_new) {
+        return shift_stock(tx, &subject, &stock, &count, 1);
+    }
     let counted = goods::exact(&counts, typed).filter(|_| is_plain);
     // Beside an amount, `gold` is no start of the name of a golden ring.
     let is_begun = || !matches!(count, Count::Amount(_)) && gifts.best(typed).is_some();
@@ -203,6 +207,9 @@ fn take_from(tx: &mut Transaction<'_>, subject: &Subject, words: Words<'_>) -> R
     let had = held_by(tx, &subject.units);
     let Goods { name, count, .. } = Goods::read(words, &[&had])?;
     let name = name.text();
+    if let Some(stock) = Stock::named(name, tx.game().rules(), &tx.library()?) {
+        return shift_stock(tx, subject, &stock, &count, -1);
+    }
     if goods::exact(&had, name).is_none() && tx.game().rules().takes_number(name) {
         return shift_stat(tx, subject, name, &count, -1);
     }
@@ -230,7 +237,10 @@ fn hand_over(tx: &mut Transaction<'_>, mut subject: Subject, words: Words<'_>) -
     let takers = subject.units.clone();
     let had = held_by(tx, &[giver]);
     let Goods { name, count, .. } = Goods::read(words, &[&had])?;
-    if goods::exact(&had, name.text()).is_none() && tx.game().rules().is_stat(name.text()) {
+    let (library, game) = (tx.library()?, tx.game().clone());
+    let stock = Stock::named(name.text(), game.rules(), &library);
+    let is_held = stock.is_some() || goods::exact(&had, name.text()).is_some();
+    if !is_held && game.rules().is_stat(name.text()) {
         refuse!("{} is a stat, which cannot be handed over.", excerpt(name.text()));
     }
     if matches!(count, Count::All) && takers.len() > 1 {
@@ -240,7 +250,14 @@ fn hand_over(tx: &mut Transaction<'_>, mut subject: Subject, words: Words<'_>) -
     let giver_alone = Subject { units: vec![giver], is_telling: false };
     counting(tx, &giver_alone, &count, name.text(), |tx, number| {
         change(tx, &subject, Secrecy::of_stats, |play| {
-            takers.iter().try_for_each(|taker| play.hand_over([giver, *taker], name.text(), number))
+            let Some(stock) = &stock else {
+                let mut pairs = takers.iter().map(|taker| [giver, *taker]);
+                return pairs.try_for_each(|pair| play.hand_over(pair, name.text(), number));
+            };
+            let giver = game.unit(giver)?;
+            let each = number.unwrap_or(stock.held_by(giver));
+            stock.shift(play, giver, -each * takers.len() as i64, &library)?;
+            takers.iter().try_for_each(|it| stock.shift(play, game.unit(*it)?, each, &library))
         })
     })
 }
@@ -266,6 +283,23 @@ fn shift_stat(
                 Some(has) => refuse!("{} has only {has} {stat}.", unit.name()),
                 None => play.set(id, &settings, &library),
             }
+        })
+    })
+}
+
+/// Adds to a stock, or with a `sign` of -1 takes from it.
+fn shift_stock(
+    tx: &mut Transaction<'_>,
+    subject: &Subject,
+    stock: &Stock,
+    count: &Count,
+    sign: i64,
+) -> Result<Done> {
+    let (library, game) = (tx.library()?, tx.game().clone());
+    counting(tx, subject, count, &stock.pool, |tx, number| {
+        change_each(tx, subject, Joint::Change, Secrecy::of_stats, |play, id| {
+            let unit = game.unit(id)?;
+            stock.shift(play, unit, sign * number.unwrap_or(stock.held_by(unit)), &library)
         })
     })
 }

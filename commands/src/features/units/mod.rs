@@ -12,6 +12,7 @@ mod own;
 mod particulars;
 mod setting;
 mod stats;
+mod stocks;
 mod subject;
 mod templates;
 
