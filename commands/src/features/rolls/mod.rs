@@ -7,7 +7,7 @@ mod posts;
 mod whose;
 
 use volley_dice::{Report, Roll};
-use volley_rules::{Line, Refusal, Viewer};
+use volley_rules::{Game, Line, Refusal, Unit, Viewer};
 
 pub(super) use self::complete::complete;
 pub(super) use self::filling::Filled;
@@ -22,7 +22,7 @@ use crate::command::{Command, Done, Event};
 use crate::context::Transaction;
 use crate::description::Amendable;
 use crate::error::{Result, refuse};
-use crate::names::{LOG, ROLL};
+use crate::names::{CHECK, LOG, ROLL};
 use crate::reply::{Reply, ValidFor};
 use crate::table::log;
 use crate::table::log::EntryKind;
@@ -64,6 +64,11 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             return whose::roll_each(tx, &macros, (&dice, &units), is_telling, typed.is_secret);
         }
     };
+    if unit.as_ref().is_some_and(|unit| is_check(tx.game(), unit, typed.dice)) {
+        let stat = typed.dice.trim();
+        let reason = format!("{stat} is only a number, so no die would be rolled.");
+        return Err(Refusal::new(reason).with_example(CHECK.with(stat)).into());
+    }
     let whom = unit.as_ref().map(|unit| format!(" for {}", unit.name())).unwrap_or_default();
     let is_hidden = unit.is_some_and(|unit| !unit.is_known_to(&Viewer::Public));
     if typed.is_secret || roll.is_secret() || is_hidden {
@@ -74,6 +79,12 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let totals = show(tx, &roll)?;
     let act = calls::count_roll(tx, &roll, first, entered)?;
     Ok(Done::openly(Event::Rolled { totals, act }))
+}
+
+/// Whether all of a roll is a stat, in a system file that has checks of those.
+fn is_check(game: &Game, unit: &Unit, dice: &str) -> bool {
+    let has_checks = || game.deeds(unit).iter().flatten().any(|deed| deed.id == CHECK.as_str());
+    game.rules().takes_number(dice.trim()) && has_checks()
 }
 
 /// A roll, apart from the `secret` or the other tool's command that it may start with.
