@@ -80,6 +80,14 @@ impl Entry {
         }
     }
 
+    /// Puts a word into a list at `index`, or at its end if that is sooner.
+    pub(super) fn list_at(&mut self, key: &str, index: usize, word: String) {
+        match self.0.iter_mut().find(|(known, _)| known == key) {
+            Some((_, Value::List(words))) => words.insert(index.min(words.len()), word),
+            _ => self.set(key, Value::List(vec![word])),
+        }
+    }
+
     /// Gives a unit the text of its sheet.
     pub(super) fn set_notes(&mut self, notes: &[String]) {
         let mut paragraphs: Vec<String> = Vec::new();

@@ -141,6 +141,17 @@ fn a_rows_own_attack_becomes_its_weapon() {
 }
 
 #[test]
+fn a_casters_row_gives_its_slots_and_spells_with_its_weapon_first() {
+    let text = "Name,Class,HP,Spells,Spell Slots,Weapon,Damage\n\
+                Mira,Wizard,27,\"Fireball, Shield\",4/3/2,Knife,1d4\n";
+    let (mut server, said) = fight("fifth", "party.csv", text);
+    assert!(!said.contains("cannot"), "{said}");
+    let mira = json!({"slots1": 4, "slots3": 2, "hero": 1, "gear": ["mira-knife", "fireball"]});
+    assert_arrives(&mut server, "Mira", &mira);
+    assert!(pack("party.csv", text, Some("fifth")).contains("reactions = [\"shield\"]"));
+}
+
+#[test]
 fn attacks_may_be_written_out_in_one_cell() {
     let text = "Name,HP,AC,Attack 1,Attack 2\n\
                 Rat,5,9,Bite +4 (1d6+2 piercing); Squeak,\"Hind claw: +2 to hit, d4\"\n";

@@ -7,8 +7,8 @@ use super::traits;
 use crate::import::draft::{Draft, Entry, MAX_NAME, fitted, id_of};
 use crate::import::pattern::{number, pattern};
 
-/// The pools that hold an attack to its share of a multiattack.
-const LIMITS: [&str; 4] = ["limit1", "limit2", "limit3", "limit4"];
+/// How many pools there are that hold an attack to its share of a multiattack.
+const LIMITS: i64 = 4;
 
 /// What says that an action takes the place of an attack.
 const SWAPS: [&str; 4] = ["replace", "in place of", "instead", " or "];
@@ -108,7 +108,7 @@ fn playable(features: &[Feature], unit: &mut Entry) -> Vec<Action> {
             unit.set("mind", "smart");
         }
         if feature.section == Section::BonusActions {
-            gear.set("quick");
+            gear.set("quick", true);
         }
         actions.push(Action { index, name, gear, costs });
     }
@@ -142,16 +142,17 @@ fn share_attacks(
         let is_swap = |part: &str| SWAPS.iter().any(|it| part.contains(it));
         text.split('.').any(|sentence| sentence.contains(bare(&name)) && !is_swap(sentence))
     };
-    others.into_iter().filter(|it| is_extra(&it.name)).for_each(|it| it.gear.set("quick"));
-    let (mut pools, mut is_whole) = (LIMITS.into_iter(), read.is_whole);
+    others.into_iter().filter(|it| is_extra(&it.name)).for_each(|it| it.gear.set("quick", true));
+    let (mut pools, mut is_whole) = (1..=LIMITS, read.is_whole);
     for (attack, limit) in attacks.iter_mut().zip(read.limits) {
         match limit {
-            0 => attack.gear.set("alone"),
+            0 => attack.gear.set("alone", true),
             _ if limit == read.attacks => {}
             _ => match pools.next() {
                 Some(pool) => {
-                    unit.set(pool, limit);
-                    attack.costs.push(pool);
+                    unit.set(format!("limit{pool}"), limit);
+                    attack.gear.set("does", "multiattack");
+                    attack.gear.set("limit", pool);
                 }
                 None => is_whole = false,
             },

@@ -2,7 +2,7 @@
 
 use super::monster::{Damage, Feature};
 use super::prose::{self, Condition, Save};
-use crate::import::draft::Entry;
+use crate::import::draft::{Entry, Value};
 use crate::import::pattern::{after, group, number, pattern};
 
 pattern!(
@@ -47,9 +47,9 @@ pub(super) struct Gear {
 }
 
 impl Gear {
-    /// Sets a flag, however it is used.
-    pub(super) fn set(&mut self, flag: &str) {
-        self.thrown.iter_mut().chain([&mut self.entry]).for_each(|it| it.set(flag, true));
+    /// Sets a field, however it is used.
+    pub(super) fn set(&mut self, key: &str, value: impl Into<Value> + Copy) {
+        self.thrown.iter_mut().chain([&mut self.entry]).for_each(|it| it.set(key, value));
     }
 }
 

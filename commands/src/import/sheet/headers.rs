@@ -18,6 +18,8 @@ pub(super) enum Role {
     Attack(AttackPart),
     /// Whole attacks, each with its name, bonus and dice.
     Attacks,
+    /// The spell slots of each level in turn, as in 4/3/2.
+    Slots,
     /// A stat that the system lacks.
     Own(String),
 }
@@ -133,6 +135,7 @@ pub(super) fn role(header: &str, system: &System, has_damage: bool) -> Role {
         ("notes" | "note" | "comment" | "comments" | "remark" | "remarks" | "traits", ..) => {
             Role::Notes
         }
+        ("slots" | "spell_slots", _, None) if system.is_stat("slots1") => Role::Slots,
         ("weapon", Some(part), _) | (_, Some(part), None) => Role::Attack(part),
         (_, _, Some(stat)) => Role::Setting(stat),
         ("side" | "pos" | "position" | "hidden" | "monster" | "portrait", ..) => Role::Setting(key),

@@ -18,6 +18,8 @@ use crate::text::excerpt;
 const MAX_OWN_TEXT: usize = 100;
 const MAX_ABOUT: usize = 600;
 
+const REACTIONS: &str = "reactions";
+
 /// All that is the same for each row.
 pub(super) struct Reader<'a> {
     pub(super) library: &'a Library,
@@ -35,6 +37,8 @@ struct Unit {
     notes: Vec<String>,
     /// How many of the notes stand for something that could not be automated.
     left_as_text: usize,
+    /// How many weapons of its own it has.
+    arms: usize,
 }
 
 impl Unit {
@@ -47,7 +51,9 @@ impl Unit {
         let names = [&self.entry, weapon].map(|it| it.get("name").map(Value::typed));
         let id =
             draft.add(armoury.section, &names.map(Option::unwrap_or_default).join(" "), weapon);
-        self.entry.list(armoury.section, [id]);
+        // An attack that names nothing takes the first, which should be no spell.
+        self.entry.list_at(armoury.section, self.arms, id);
+        self.arms += 1;
     }
 }
 
@@ -74,6 +80,7 @@ impl Reader<'_> {
                 }
                 Role::About | Role::Notes => unit.notes.push(labelled(column, cell)),
                 Role::Attack(part) => attack.push((column, (*part, cell.as_str()))),
+                Role::Slots => self.slots(&mut unit, cell).or_else(blame)?,
                 Role::Attacks => self.attacks(&mut unit, column, cell, draft),
                 Role::Setting(key) => match kinds::of(key, self.system) {
                     SettingKind::Things => self.things(&mut unit, column, key, cell),
@@ -154,6 +161,20 @@ impl Reader<'_> {
         Ok(())
     }
 
+    fn slots(&self, unit: &mut Unit, cell: &str) -> Result<(), String> {
+        for (level, count) in
+            (1..).zip(cell.split(['/', ',', ';', ' ']).filter(|it| !it.is_empty()))
+        {
+            let Ok(count) = count.parse::<i64>() else {
+                return Err("Give the slots of each level in turn, such as: 4/3/2".to_owned());
+            };
+            let (key, count) = (format!("slots{level}"), Value::Number(count));
+            self.check(&key, &count)?;
+            unit.entry.set(key, count);
+        }
+        Ok(())
+    }
+
     /// Makes a weapon of each attack in a cell. One that is not all understood is text too.
     fn attacks(&self, unit: &mut Unit, column: &Column, cell: &str, draft: &mut Draft) {
         let Some(armoury) = self.armoury else { return };
@@ -180,15 +201,23 @@ impl Reader<'_> {
             };
             let id = id_of(word, MAX_NAME);
             let is_id = self.things.iter().any(|(known, ..)| *known == id);
-            let id = if is_id { Some(id) } else { by_name() };
-            match id.filter(|id| self.check(key, &id.as_str().into()).is_ok()) {
+            let thing = if is_id { Some(id.clone()) } else { by_name() };
+            match thing.filter(|id| self.check(key, &id.as_str().into()).is_ok()) {
                 Some(id) => ids.push(id),
+                // A spell may be one, as a shield is.
+                None if is_spells(column) && self.is_reaction(&id) => {
+                    unit.entry.list(REACTIONS, [id])
+                }
                 None => unit.keep_as_text(column, word),
             }
         }
         if !ids.is_empty() {
             unit.entry.set(key, Value::List(ids));
         }
+    }
+
+    fn is_reaction(&self, id: &str) -> bool {
+        self.system.is_stat(REACTIONS) && self.check(REACTIONS, &id.into()).is_ok()
     }
 
     fn own(&self, unit: &mut Unit, column: &Column, key: &str, cell: &str) -> Result<(), String> {
@@ -242,6 +271,10 @@ impl Reader<'_> {
         let made = self.library.blank(self.system.id(), "It", UnitId::new(0), settings);
         made.map(drop).map_err(|why| why.to_string())
     }
+}
+
+fn is_spells(column: &Column) -> bool {
+    fold(&column.header).starts_with("spell")
 }
 
 fn labelled(column: &Column, text: &str) -> String {
