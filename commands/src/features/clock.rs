@@ -202,7 +202,7 @@ pub(crate) fn schedule(tx: &mut Transaction<'_>, has_rewound: bool) -> Result<()
             && !state.is_deciding(unit.id())
             && !unit.is_idle()
     };
-    if let Some(length) = record.config.deadline {
+    if let Some(length) = record.config.deadline.filter(|_| !state.game.has_no_turns()) {
         let new = Timer { reminder: Some(now.plus(length * 3 / 4)), deadline: now.plus(length) };
         let bound = state.game.up().into_iter().filter(is_bound);
         clock.timers =

@@ -116,7 +116,9 @@ fn next_step(tx: &Transaction<'_>) -> Option<Step> {
         is_away.then_some(Step::StandIn(id))
     };
     let for_players = up.iter().filter(|unit| !state.is_deciding(unit.id())).find_map(step_of);
-    for_players.or(enemies.filter(|_| tx.table.enemies_play_themselves()))
+    // With no turns the enemies are up from the start of a round, and let the players go first.
+    let is_their_time = !game.has_no_turns() || up.iter().all(|unit| unit.is_automatic());
+    for_players.or(enemies.filter(|_| is_their_time && tx.table.enemies_play_themselves()))
 }
 
 /// The rounds in which a person gave no command because their unit had lost its turn.
