@@ -5,8 +5,8 @@ use std::hint::black_box;
 use volley_rules::{Dice, Refusal, Role};
 
 /// How many of so many duels the first fighter wins.
-pub fn duels(fights: u64) -> u64 {
-    let (mut dice, mut wins) = (SplitMix(black_box(1)), 0);
+pub fn duels(seed: u64, fights: u64) -> u64 {
+    let (mut dice, mut wins) = (SplitMix(black_box(seed << 32)), 0);
     for _ in 0..fights {
         let (mut health, mut turn) = ([24, 30], (dice.roll(2) - 1) as usize);
         while health[0] > 0 && health[1] > 0 {

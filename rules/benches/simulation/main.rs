@@ -1,6 +1,6 @@
 //! What simulated fights cost, beside a hard-wired loop of the same opposed-d20 duel.
 //!
-//! `cargo bench -p volley-rules --bench simulation` prints every figure, each the best of five runs.
+//! `cargo bench -p volley-rules --bench simulation` prints every figure.
 //! With `-- NAME FIGHTS` it plays only that fight, once, which suits a profiler.
 
 #![allow(clippy::unwrap_used, missing_docs)]
@@ -22,7 +22,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const RUNS: usize = 5;
 const FIGHTS: u64 = 10_000;
 const DUELS: u64 = 100_000;
-const LOOPS: u64 = 5_000_000;
+
+/// The duels are timed in short slices, in turn, so that whatever else runs slows all of them alike.
+const SLICES: u64 = 1_001;
+const LOOPS_IN_SLICE: u64 = 5_000;
+const DUELS_IN_SLICE: u64 = 50;
 
 fn main() {
     let library = fights::library();
@@ -30,15 +34,13 @@ fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with("--")).collect();
     if let [name, fights] = &words[..] {
         let chosen = headline.iter().chain(&scenarios).filter(|it| name == "all" || it.0 == *name);
-        return chosen.for_each(|fight| _ = report(fight, fights.parse().unwrap(), 1));
+        return chosen.for_each(|fight| report(fight, fights.parse().unwrap(), 1));
     }
 
-    let (seconds, wins) = best_of(RUNS, || hard_wired::duels(LOOPS));
-    let least = row("hard-wired loop", seconds, wins, LOOPS);
     let [duel, file, fifth] = &headline;
-    let (duel_cost, file_cost) = (report(duel, DUELS, RUNS), report(file, DUELS, RUNS));
+    let [least, duel_cost, file_cost] = side_by_side([duel, file]);
     report(fifth, FIGHTS, RUNS);
-    scenarios.iter().for_each(|fight| _ = report(fight, FIGHTS, RUNS));
+    scenarios.iter().for_each(|fight| report(fight, FIGHTS, 1));
 
     println!("\nThe duel costs {:.0} times the loop.", duel_cost / least);
     println!("From a system file, it costs {:.2} times the built-in one.", file_cost / duel_cost);
@@ -54,10 +56,39 @@ fn main() {
     }
 }
 
-/// Prints what one fight costs on one thread, and gives that in seconds.
-fn report((name, game): &(String, Game), fights: u64, runs: usize) -> f64 {
+/// Prints what the loop and two duels cost, each by its median slice, and gives that in seconds.
+fn side_by_side(duels: [&(String, Game); 2]) -> [f64; 3] {
+    let settings = Settings::default();
+    let mut simulators = duels.map(|(_, game)| Simulator::new(game, &settings, &(), 1));
+    let (mut times, mut wins) = ([const { Vec::new() }; 3], 0);
+    for slice in 0..SLICES {
+        let (seconds, won) = best_of(1, || hard_wired::duels(slice, LOOPS_IN_SLICE));
+        times[0].push(seconds);
+        wins += won;
+        for (simulator, times) in simulators.iter_mut().zip(&mut times[1..]) {
+            let start = Instant::now();
+            for fight in slice * DUELS_IN_SLICE..(slice + 1) * DUELS_IN_SLICE {
+                simulator.play(fight, &mut |_| true).unwrap();
+            }
+            times.push(start.elapsed().as_secs_f64());
+        }
+    }
+    let [looped, built_in, file] = times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2] * SLICES as f64
+    });
+    let fights = SLICES * DUELS_IN_SLICE;
+    [
+        row("hard-wired loop", looped, wins, SLICES * LOOPS_IN_SLICE),
+        row(&duels[0].0, built_in, simulators[0].results().wins, fights),
+        row(&duels[1].0, file, simulators[1].results().wins, fights),
+    ]
+}
+
+/// Prints what one fight costs on one thread.
+fn report((name, game): &(String, Game), fights: u64, runs: usize) {
     let (seconds, results) = best_of(runs, || simulate(game, fights, 1));
-    row(name, seconds, results.wins, fights)
+    row(name, seconds, results.wins, fights);
 }
 
 fn row(name: &str, seconds: f64, wins: u64, fights: u64) -> f64 {

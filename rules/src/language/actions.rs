@@ -147,6 +147,7 @@ impl Program {
     }
 
     /// What an action is done with, and to whom.
+    #[inline]
     pub(super) fn plan<'a>(
         &'a self,
         unit: &'a Unit,
@@ -155,10 +156,12 @@ impl Program {
         let (id, targets): (Option<&str>, Ids) = match &action.verb {
             Verb::Attack(strikes) => {
                 let id = strikes.first().and_then(|strike| strike.arm.as_deref());
-                if strikes.iter().any(|strike| strike.arm.as_deref() != id) {
+                if strikes.iter().skip(1).any(|strike| strike.arm.as_deref() != id) {
                     illegal!("An action is done with one thing, whatever its targets.");
                 }
-                (id, strikes.iter().map(|strike| strike.target).collect())
+                let mut targets = Ids::new();
+                strikes.iter().for_each(|strike| targets.push(strike.target));
+                (id, targets)
             }
             Verb::Do(id, targets) => (Some(id), targets.iter().copied().collect()),
             _ => (None, Ids::new()),
@@ -173,6 +176,7 @@ impl Program {
     }
 
     /// A machine with what was typed in its variables. Its unit is at `place`.
+    #[inline]
     pub(super) fn machine<'a>(
         &'a self,
         (unit, place): (&Unit, Place),
@@ -236,8 +240,12 @@ impl Program {
             _ => {}
         }
         self.typed_roll(action)?;
-        let machine = self.machine((unit, 0), &means, action, false)?;
-        let mut eval = Eval::new(self, Some(&machine.variables), game.round());
+        // Most actions have nothing typed with them, and no formula that could read it.
+        let has_costs = !code.cost.is_empty() || means.gear.is_some_and(|it| !it.cost.is_empty());
+        let machine = (has_costs || code.needs.is_some() || action.extras.is_some())
+            .then(|| self.machine((unit, 0), &means, action, false))
+            .transpose()?;
+        let mut eval = Eval::new(self, machine.as_ref().map(|it| &it.variables), game.round());
         let (me, range) = (Who::unit(unit), unit.position.and_then(|_| self.reach(unit, &means)));
         let mut scopes: SmallVec<[Scope<'_>; 1]> = SmallVec::new();
         for (index, id) in targets.iter().enumerate() {
@@ -302,7 +310,7 @@ impl Program {
         action: &Action,
     ) -> Result<(), Illegal> {
         // Its gear must outlast whatever its steps do to its sheet.
-        let (place, unit) = (play.game.index_of(actor)?, play.game.get(actor)?.clone());
+        let (place, unit) = (play.game.index_of(actor)?, play.game.get(actor)?.likeness());
         let (means, targets) = self.plan(&unit, action)?;
         let mut machine = self.machine((&unit, place), &means, action, play.is_told())?;
         machine.aim = play.game.index_of(targets.first().copied().unwrap_or(actor))?;

@@ -6,7 +6,8 @@
 
 use super::actions::Choice;
 use super::program::{Holding, Program};
-use super::tree::{Node, Whose};
+use super::tree::{Node, Operator, Whose};
+use super::value::Val;
 use crate::model::field::Slot;
 use crate::model::rulebook::Refill;
 use crate::model::unit::Unit;
@@ -34,21 +35,11 @@ impl Program {
         let is_mended =
             |pool: &Slot| *pool == self.health || schema.refill(*pool) == Some(Refill::Rest);
         let mut own_pools: Vec<Slot> = schema.pools().filter(|it| !is_mended(it)).collect();
-        let mut target_pools = own_pools.clone();
+        let target_pools = own_pools.clone();
         own_pools.extend(costs.map(|(pool, _)| *pool));
-        for (nodes, is_for_both) in [(&direct, false), (&of_stats, true)] {
-            let mut note = |node: &Node| {
-                if let Node::Pool(whose, pool) = node {
-                    own_pools.extend((is_for_both || *whose == Whose::Me).then_some(*pool));
-                    target_pools.extend((is_for_both || *whose == Whose::Them).then_some(*pool));
-                }
-            };
-            nodes.iter().for_each(|node| node.walk(&mut note));
-        }
-        for pools in [&mut own_pools, &mut target_pools] {
-            pools.sort_unstable();
-            pools.dedup();
-        }
+        let mut bearings = Bearings { own_pools, target_pools, ..Bearings::default() };
+        direct.iter().for_each(|node| note_pools(node, false, &mut bearings));
+        of_stats.iter().for_each(|node| note_pools(node, true, &mut bearings));
 
         let mut all = [direct, of_stats].concat();
         for op in self.blocks.iter().flat_map(|block| &block.ops) {
@@ -59,11 +50,32 @@ impl Program {
         }
         let reads = |test: fn(&Node) -> bool| all.iter().any(|node| node.any(test));
         let round = self.reads_round || reads(|it| matches!(it, Node::Round));
-        Bearings {
-            own_pools,
-            target_pools,
-            round,
-            distance: reads(|it| matches!(it, Node::Distance)),
-        }
+        Bearings { round, distance: reads(|it| matches!(it, Node::Distance)), ..bearings }
     }
+}
+
+/// Notes each pool that a formula reads. A stat's formula `is_for_both` units.
+fn note_pools(node: &Node, is_for_both: bool, bearings: &mut Bearings) {
+    let note = |pools: &mut Vec<Slot>, pool: &Slot| {
+        if !pools.contains(pool) {
+            pools.push(*pool);
+        }
+    };
+    match node {
+        Node::Pair(Operator::Same | Operator::Other | Operator::Order(_), pair) => {
+            if let [Node::Pool(_, pool), Node::Number(Val::ZERO)] = &**pair {
+                return note(&mut bearings.empty_pools, pool);
+            }
+        }
+        Node::Pool(whose, pool) => {
+            if is_for_both || *whose == Whose::Me {
+                note(&mut bearings.own_pools, pool);
+            }
+            if is_for_both || *whose == Whose::Them {
+                note(&mut bearings.target_pools, pool);
+            }
+        }
+        _ => {}
+    }
+    node.children(&mut |child| note_pools(child, is_for_both, bearings));
 }

@@ -10,7 +10,7 @@ use super::parse::{self, Assembler, Findings, Setting};
 use super::program::{ActionCode, Condition, Entry, Holding, Hooks, Program, Reaction, Table};
 use super::stats::FromFile;
 use super::tree::Node;
-use super::value::hash;
+use super::value::{Val, hash};
 use super::vocabulary::{Meaning, STAT, STAT_NAME, Sort, Vocabulary, option_slot, place_of, spelt};
 use super::{gear, limits};
 use crate::ids::Name;
@@ -177,6 +177,7 @@ impl<'a> Pass<'a> {
         let program = Program {
             book: Arc::clone(book),
             vocabulary: vocabulary.clone(),
+            zeros: vec![Val::ZERO; vocabulary.variables],
             working_order: (0..stats.len()).map(Slot).collect(),
             slots_by_word: names.map(hash).zip((0..).map(Slot)).collect(),
             fields_by_word: vocabulary.fields.iter().map(|(name, _)| hash(name)).zip(0..).collect(),

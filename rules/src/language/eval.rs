@@ -56,8 +56,8 @@ pub(super) struct Eval<'a> {
     pub(super) is_told: bool,
     /// Whose stats have been read.
     pub(super) sources: Sources,
-    /// The spelling of each word that has been met.
-    pub(super) words: Vec<(Val, Name)>,
+    /// Where the spelling of each word that is met is kept.
+    pub(super) words: Option<&'a mut Vec<(Val, Name)>>,
     pub(super) has_met_dice: bool,
     /// Whether it has read anything that changes while the sheet does not.
     pub(super) has_met_live: bool,
@@ -106,7 +106,7 @@ impl<'a> Eval<'a> {
             roller: None,
             is_told: variables.is_some_and(|it| !it.sources.is_empty()),
             sources: Sources::Nobody,
-            words: Vec::new(),
+            words: None,
             has_met_dice: false,
             has_met_live: false,
             is_bare: false,
@@ -161,6 +161,9 @@ impl<'a> Eval<'a> {
             Node::Dice(dice) => self.dice(dice, at),
             Node::Sum(terms) => self.sum(terms, at),
             Node::Pair(operator, pair) => self.pair(operator, pair, at),
+            Node::Has(whose, condition) => has(at.who(*whose).sheet, *condition),
+            Node::Not(node) => self.not(node, at),
+            Node::If(nodes) => self.either(nodes, at),
             _ => self.other(node, at),
         }
     }
@@ -180,19 +183,22 @@ impl<'a> Eval<'a> {
     }
 
     #[inline(never)]
+    fn not(&mut self, node: &Node, at: &Scope<'_>) -> Val {
+        (!self.value(node, at).is_true()).into()
+    }
+
+    #[inline(never)]
+    fn either(&mut self, nodes: &[Node; 3], at: &Scope<'_>) -> Val {
+        let taken = self.choose(nodes, at);
+        self.value(taken, at)
+    }
+
+    #[inline(never)]
     fn other(&mut self, node: &Node, at: &Scope<'_>) -> Val {
         match node {
             Node::Word(word, text) => self.word(*word, text),
             Node::Variable(slot) => self.variable(*slot),
             Node::Maximum(whose, slot) => Val::whole(self.pool(at.who(*whose), *slot).number),
-            Node::Has(whose, condition) => {
-                at.who(*whose).sheet.conditions.iter().any(|it| it == condition).into()
-            }
-            Node::Not(node) => (!self.value(node, at).is_true()).into(),
-            Node::If(nodes) => {
-                let taken = self.choose(nodes, at);
-                self.value(taken, at)
-            }
             Node::Call(function, nodes) => self.call(*function, nodes, at),
             Node::Named(whose, word) => self.named(*whose, word, at),
             Node::Among(pair) => {
@@ -204,6 +210,7 @@ impl<'a> Eval<'a> {
     }
 
     /// The side of an `if` that is taken. Which dice are rolled is no more secret than a verdict.
+    #[inline]
     pub(super) fn choose<'n>(&mut self, nodes: &'n [Node; 3], at: &Scope<'_>) -> &'n Node {
         let before = self.sources;
         let taken = if self.value(&nodes[0], at).is_true() { &nodes[1] } else { &nodes[2] };
@@ -228,8 +235,10 @@ impl<'a> Eval<'a> {
     }
 
     pub(super) fn word(&mut self, word: Val, text: &Name) -> Val {
-        if self.is_told {
-            self.words.push((word, text.clone()));
+        if let Some(words) = self.words.as_mut().filter(|_| self.is_told)
+            && words.iter().all(|known| known.0 != word)
+        {
+            words.push((word, text.clone()));
         }
         word
     }
@@ -332,6 +341,18 @@ impl<'a> Eval<'a> {
 
     #[inline(never)]
     pub(super) fn field(&mut self, index: usize, at: &Scope<'_>) -> Val {
+        match self.program.field(at.gear, index).formula() {
+            Some(Node::Number(plain) | Node::Word(plain, _))
+                if plain.is_whole() && !self.is_told =>
+            {
+                *plain
+            }
+            _ => self.any_field(index, at),
+        }
+    }
+
+    #[inline(never)]
+    fn any_field(&mut self, index: usize, at: &Scope<'_>) -> Val {
         self.in_field(index, at, |eval, node, at| eval.value(node, at).settled())
             .unwrap_or(Val::ZERO)
     }
@@ -406,8 +427,13 @@ impl<'a> Eval<'a> {
     }
 }
 
+#[inline]
+fn has(sheet: &Sheet, condition: u16) -> Val {
+    sheet.conditions.contains(&condition).into()
+}
+
 impl Operator {
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(self, left: Val, right: Val) -> Val {
         match self {
             Self::Times => left.times(right),

@@ -53,6 +53,9 @@ impl Foresight<'_> {
             Node::Stat(_, stat) if matches!(program.stats[stat.0], Holding::Number(_)) => {
                 Val::whole(Some(sheet.figure(*stat)).filter(|it| !it.is_live)?.number)
             }
+            Node::Maximum(_, pool) => {
+                Val::whole(Some(sheet.figure(*pool)).filter(|it| !it.is_live)?.number)
+            }
             Node::Not(node) => (!self.is_true(node)?).into(),
             Node::Pair(operator, pair) => self.pair(*operator, pair)?,
             _ => return None,

@@ -109,7 +109,7 @@ impl<'p> Machine<'p> {
     ) -> Self {
         let count = program.vocabulary.variables;
         let sources = if is_told { vec![Sources::Nobody; count] } else { Vec::new() };
-        let variables = Variables { values: vec![Val::ZERO; count], sources, faces: Vec::new() };
+        let variables = Variables { values: program.zeros.clone(), sources, faces: Vec::new() };
         let (stack, words) = (SmallVec::new(), Vec::new());
         Self {
             program,
@@ -181,23 +181,20 @@ impl<'p> Machine<'p> {
         game: &Game,
         work: impl FnOnce(&mut Eval<'_>, &Scope<'_>) -> T,
     ) -> T {
-        let mut eval = Eval::new(self.program, Some(&self.variables), game.round());
-        let result = work(&mut eval, &self.scope(game));
-        self.effort += eval.effort();
-        if !eval.words.is_empty() {
-            let words = eval.words;
-            self.learn(words);
-        }
-        result
+        self.read_at((game.round(), &self.scope(game)), work)
     }
 
-    #[cold]
-    fn learn(&mut self, words: Vec<(Val, Name)>) {
-        for word in words {
-            if self.words.iter().all(|known| known.0 != word.0) {
-                self.words.push(word);
-            }
-        }
+    #[inline(always)]
+    fn read_at<T>(
+        &mut self,
+        (round, at): (u32, &Scope<'_>),
+        work: impl FnOnce(&mut Eval<'_>, &Scope<'_>) -> T,
+    ) -> T {
+        let mut eval = Eval::new(self.program, Some(&self.variables), round);
+        eval.words = Some(&mut self.words);
+        let result = work(&mut eval, at);
+        self.effort += eval.effort();
+        result
     }
 
     fn number(&mut self, game: &Game, node: &Node) -> Number {
@@ -210,13 +207,12 @@ impl<'p> Machine<'p> {
 
     /// Runs until its driver is needed.
     pub(super) fn run(&mut self, game: &Game) -> Next<'p> {
-        let program = self.program;
         loop {
-            let Some(frame) = self.stack.last_mut() else {
+            let Some(&Frame { block, next, .. }) = self.stack.last() else {
                 return Next::Finished { has_stopped: false };
             };
-            let op = program.blocks[frame.block].ops.get(frame.next);
-            frame.next += 1;
+            let (op, after) = self.reckon(&self.program.blocks[block].ops, next, game);
+            self.stack.last_mut().into_iter().for_each(|frame| frame.next = after);
             let next = match op {
                 Some(op) => self.step(op, game),
                 None => self.leave(false),
@@ -227,6 +223,37 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// Runs tests and `let`s, which are most operations. Gives the first other, and its sequel.
+    #[inline]
+    fn reckon(&mut self, ops: &'p [Op], mut next: usize, game: &Game) -> (Option<&'p Op>, usize) {
+        let at = (game.round(), &self.scope(game));
+        loop {
+            let op = ops.get(next);
+            next += 1;
+            match op {
+                Some(Op::Unless(test, to)) => {
+                    if !self.read_at(at, |eval, at| eval.holds(test, at)) {
+                        next = *to;
+                    }
+                }
+                Some(Op::Jump(to)) => next = *to,
+                Some(Op::Let(slot, assign, node)) => {
+                    let (value, sources) =
+                        self.read_at(at, |eval, at| (eval.value(node, at).settled(), eval.sources));
+                    if *assign == Assign::To {
+                        self.set(*slot, value, sources);
+                    } else {
+                        let (old, whose) = self.get(*slot);
+                        let sum = assign.apply(old.floor(), value.floor());
+                        self.set(*slot, Val::whole(sum), sources.and(whose));
+                    }
+                }
+                other => return (other, next),
+            }
+        }
+    }
+
+    /// Runs an operation that [`Machine::reckon`] does not.
     #[inline]
     fn step(&mut self, op: &'p Op, game: &Game) -> Option<Next<'p>> {
         let (program, (me, them)) = (self.program, self.pair());
@@ -234,17 +261,6 @@ impl<'p> Machine<'p> {
         let change = |change: Change, sources: Sources| Some(Next::Change(change, sources));
         match op {
             Op::Roll(roll) => return Some(Next::Roll(roll)),
-            Op::Let(slot, assign, node) => {
-                let (value, sources) = self.value(game, node);
-                let old = self.variables.sources.get(*slot).copied().unwrap_or_default();
-                match assign {
-                    Assign::To => self.set(*slot, value, sources),
-                    _ => {
-                        let sum = assign.apply(self.variables.values[*slot].floor(), value.floor());
-                        self.set(*slot, Val::whole(sum), sources.and(old));
-                    }
-                }
-            }
             Op::Set(whose, pool, assign, node) => {
                 let (Number { value, sources }, unit) = (self.number(game, node), place(*whose));
                 let left = game.units[unit].left(*pool).value;
@@ -303,12 +319,7 @@ impl<'p> Machine<'p> {
             }
             Op::React(index) => return self.offer(*index, game),
             Op::Stop => return self.leave(true),
-            Op::Unless(test, to) => {
-                if !self.read(game, |eval, at| eval.holds(test, at)) {
-                    self.stack.last_mut()?.next = *to;
-                }
-            }
-            Op::Jump(to) => self.stack.last_mut()?.next = *to,
+            Op::Let(..) | Op::Unless(..) | Op::Jump(_) => {}
             Op::Repeat(count, most, body) => {
                 let times = self.number(game, count).value.clamp(0, (*most).into()) as u8;
                 self.call(*body, Cause::Repeat(times.checked_sub(1)?), (me, them));
@@ -390,6 +401,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Ends a block. A `stop` on a repeated line ends the steps that the line stands in.
+    #[inline]
     fn leave(&mut self, has_stopped: bool) -> Option<Next<'p>> {
         let frame = self.stack.pop()?;
         match frame.cause {
@@ -414,12 +426,15 @@ impl<'p> Machine<'p> {
     }
 
     /// A text with its formulas worked out, or nothing if the play is not told.
-    #[inline(never)]
+    #[inline]
     fn fill(&mut self, game: &Game, text: &Text) -> Saying {
+        if self.variables.sources.is_empty() { Saying::new() } else { self.spell(game, text) }
+    }
+
+    #[inline(never)]
+    fn spell(&mut self, game: &Game, text: &Text) -> Saying {
         let mut saying = Saying::new();
-        for (words, node) in
-            text.iter().take(if self.variables.sources.is_empty() { 0 } else { usize::MAX })
-        {
+        for (words, node) in text {
             saying.push(Bit::Words(words.clone(), Sources::Nobody));
             let Some(node) = node else { continue };
             let listed = self.read(game, |eval, at| (eval.list(node, at).join(", "), eval.sources));

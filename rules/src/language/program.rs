@@ -8,6 +8,7 @@ use super::liveness::Liveness;
 use super::parse::Unrolled;
 use super::stats::FromFile;
 use super::tree::Node;
+use super::value::Val;
 use super::vocabulary::Vocabulary;
 use crate::hash::QuickMap;
 use crate::ids::Name;
@@ -20,6 +21,8 @@ use crate::resolve::system::System;
 pub(crate) struct Program {
     pub(super) book: Arc<Rulebook>,
     pub(super) vocabulary: Vocabulary,
+    /// A 0 for each variable, which is quicker to copy than to make.
+    pub(super) zeros: Vec<Val>,
     /// Its pools and then its stats, by slot.
     pub(super) stats: Vec<Holding>,
     /// Those slots, each after the ones that it reads.

@@ -77,7 +77,6 @@ impl Rules for Program {
         eval.roller = Some(&mut roller);
         let addends = eval
             .addends(typed.as_ref().unwrap_or(&self.order), &Scope::alone(Who::unit(unit), None));
-        drop(eval);
         roller.failure.map_or(Ok(()), Err)?;
         let mut score = Score { face: None, terms: Vec::new() };
         for (index, addend) in addends.into_iter().enumerate() {
@@ -239,6 +238,10 @@ impl Hooks for Program {
             }
         }
         Ok(())
+    }
+
+    fn has(&self, hook: Hook) -> bool {
+        self.hooks.get(hook).is_some()
     }
 
     fn reads_round(&self) -> bool {

@@ -37,6 +37,7 @@ pub(super) struct Run<'r, 'p, 'g> {
 }
 
 impl<'r, 'p, 'g> Run<'r, 'p, 'g> {
+    #[inline]
     pub(super) fn new(play: &'r mut Resolver<'g>, machine: Machine<'p>) -> Self {
         Self {
             play,
@@ -62,6 +63,8 @@ impl<'r, 'p, 'g> Run<'r, 'p, 'g> {
 
     pub(super) fn follow(&mut self, next: Next<'p>) -> Result<(), Illegal> {
         self.play.budget.spend(1 + std::mem::take(&mut self.machine.effort) / 500);
+        self.play.has_done_something |=
+            matches!(next, Next::Roll(_) | Next::Draw(_) | Next::Change(..));
         match next {
             Next::Roll(roll) => self.roll(roll)?,
             Next::Draw(table) => {
@@ -152,7 +155,6 @@ impl<'r, 'p, 'g> Run<'r, 'p, 'g> {
         } else {
             (Number::open(eval.value(&roll.formula, &machine.scope(game)).floor()), Vec::new())
         };
-        drop(eval);
         let TableRoller { first, faces, count, failure, .. } = roller;
         failure.map_or(Ok(()), Err)?;
         budget.spend(count);
@@ -202,6 +204,7 @@ impl Program {
             Change::Heal(place, amount) => play.restore(id(place), self.health, *amount).map(drop),
             Change::Pay(place, price) => {
                 let unit = id(place);
+                play.has_done_something |= !price.is_empty();
                 price
                     .iter()
                     .try_for_each(|(pool, amount)| play.adjust(unit, *pool, -amount).map(drop))

@@ -203,7 +203,8 @@ impl Formulas for FromFile {
             let figure = eval.live_figure(who, *slot).unwrap_or_default();
             *sheet.figure_mut(*slot) = Figure { is_live: eval.has_met_live, ..figure };
         }
-        sheet.fitness = [false, true].map(|has_health| program.foreseen_fitness(sheet, has_health));
+        sheet.outlook.fitness =
+            [false, true].map(|has_health| program.foreseen_fitness(sheet, has_health));
         true
     }
 

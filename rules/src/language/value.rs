@@ -34,6 +34,7 @@ impl Val {
     }
 
     /// Division by zero gives 0, and a fraction too fine to hold is rounded down.
+    #[inline(never)]
     pub(super) fn fraction(top: i128, bottom: i128) -> Self {
         if bottom == 0 {
             return Self::ZERO;
@@ -111,6 +112,7 @@ impl Val {
         if self.bottom == 0 { Self::ZERO } else { Self { top: self.top.saturating_neg(), ..self } }
     }
 
+    #[inline(never)]
     pub(super) fn times(self, other: Self) -> Self {
         if (self.bottom, other.bottom) == (1, 1) {
             return Self::whole(self.top.saturating_mul(other.top));
@@ -119,11 +121,13 @@ impl Val {
         Self::fraction(a * c, b * d)
     }
 
+    #[inline(never)]
     pub(super) fn over(self, other: Self) -> Self {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         Self::fraction(a * d, b * c)
     }
 
+    #[inline(never)]
     pub(super) fn floor_over(self, other: Self) -> Self {
         match (self.bottom, other.bottom, other.top) {
             (1, 1, 1..) => Self::whole(self.top.div_euclid(other.top)),
@@ -132,6 +136,7 @@ impl Val {
     }
 
     /// What `//` leaves, which has the divisor's sign.
+    #[inline(never)]
     pub(super) fn remainder(self, other: Self) -> Self {
         if let (1, 1, 1..) = (self.bottom, other.bottom, other.top) {
             return Self::whole(self.top.rem_euclid(other.top));

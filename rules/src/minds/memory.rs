@@ -5,13 +5,16 @@
 
 use std::hash::Hash;
 
+use smallvec::SmallVec;
+
 use super::situation::{Circumstances, Situation};
 use super::weighing::Question;
 use crate::UnitId;
 use crate::budget::Budget;
 use crate::hash::{QuickHasher, QuickMap};
 use crate::ids::Name;
-use crate::model::action::{Action, Verb};
+use crate::model::action::Verb;
+use crate::model::unit::Unit;
 use crate::resolve::game::{Game, Settings};
 use crate::resolve::system::Bearings;
 
@@ -20,9 +23,10 @@ use crate::resolve::system::Bearings;
 const CAPACITY: usize = 400_000;
 const ENTRY: usize = 20;
 
-#[derive(Default)]
 pub(crate) struct Memory {
-    /// By attacker and first arm.
+    /// For each unit, the first that began the fight as it did. What holds of one holds of all.
+    kinds: QuickMap<UnitId, UnitId>,
+    /// By the attacker's kind and its first arm.
     bearings: QuickMap<(UnitId, Option<Name>), Bearings>,
     /// By fingerprint. Entries that collide only take each other's place.
     entries: QuickMap<u64, Entry>,
@@ -31,9 +35,14 @@ pub(crate) struct Memory {
     work: u64,
 }
 
+/// Those of an attack's strikes, each with whether it is at the target.
+type Arms = SmallVec<[(Option<Name>, bool); 2]>;
+
 struct Entry {
-    by: UnitId,
-    action: Action,
+    /// The attacker and its target, and then their kinds.
+    units: [UnitId; 2],
+    kinds: [UnitId; 2],
+    arms: Arms,
     circumstances: Circumstances,
     duel: Game,
     worth: f64,
@@ -41,6 +50,18 @@ struct Entry {
 }
 
 impl Memory {
+    /// For the fights that start from `game`.
+    pub(crate) fn new(game: &Game) -> Self {
+        let kind = |unit: &Unit| {
+            let is_like = |it: &&Unit| {
+                (it.side, &it.sheet, &it.lasting) == (unit.side, &unit.sheet, &unit.lasting)
+            };
+            (unit.id, game.units.iter().find(is_like).unwrap_or(unit).id)
+        };
+        let (bearings, entries) = (QuickMap::default(), QuickMap::default());
+        Self { kinds: game.units.iter().map(kind).collect(), bearings, entries, size: 0, work: 0 }
+    }
+
     /// What an attack is worth, if `budget` has the thought that finding it out once took.
     pub(super) fn worth(
         &mut self,
@@ -48,17 +69,21 @@ impl Memory {
         question: &Question<'_>,
         budget: &mut Budget,
     ) -> Option<f64> {
-        let (by, action) = (question.by, question.action);
+        let Question { by, at, action, .. } = *question;
         let (unit, Verb::Attack(strikes)) = (game.get(by).ok()?, &action.verb) else { return None };
-        let bearings = self.bearings.entry((by, strikes.first()?.arm.clone()));
+        let (units, kinds) = ([by, at], [*self.kinds.get(&by)?, *self.kinds.get(&at)?]);
+        let bearings = self.bearings.entry((kinds[0], strikes.first()?.arm.clone()));
         let bearings = bearings.or_insert_with(|| game.system.rules.bearings(unit, action));
         let situation = Situation::of(game, question, bearings)?;
+        let kinds = if situation.is_personal() { units } else { kinds };
+        let arms: Arms = strikes.iter().map(|it| (it.arm.clone(), it.target == at)).collect();
         let (circumstances, mut hasher) = (situation.circumstances, QuickHasher::default());
-        strikes.iter().for_each(|strike| (&strike.arm, strike.target).hash(&mut hasher));
+        (kinds, &arms).hash(&mut hasher);
         let key = situation.fingerprint(hasher);
         let is_it = |it: &&Entry| {
-            (it.by, it.circumstances, &it.action) == (by, circumstances, action)
-                && situation.has_units_of(&it.duel)
+            let [Ok(by), Ok(at)] = it.units.map(|id| it.duel.get(id)) else { return false };
+            (it.kinds, it.circumstances, &it.arms) == (kinds, circumstances, &arms)
+                && situation.has_units_like([by, at])
         };
         if let Some(known) = self.entries.get(&key).filter(is_it) {
             return budget.think(known.thought).then_some(known.worth);
@@ -67,7 +92,7 @@ impl Memory {
         let (duel, mut spare) = (situation.duel(game), Budget::default());
         let worth = question.answer(&duel, settings, &mut spare);
         let thought = Budget::default().thought() - spare.thought();
-        self.keep(key, Entry { by, action: action.clone(), circumstances, duel, worth, thought });
+        self.keep(key, Entry { units, kinds, arms, circumstances, duel, worth, thought });
         budget.think(thought).then_some(worth)
     }
 

@@ -73,7 +73,12 @@ impl Minds<'_, '_> {
     pub(crate) fn play_turn(&mut self, id: UnitId) -> Result<(), Illegal> {
         let round = self.play.game.round();
         for _ in 0..MOST_ATTACKS {
-            if !self.take_turn(id)? || !self.play.game.system.rules.attacks_again(self.play.game) {
+            // An attack that only says something would say it for ever.
+            self.play.has_done_something = false;
+            if !self.take_turn(id)?
+                || !self.play.has_done_something
+                || !self.play.game.system.rules.attacks_again(self.play.game)
+            {
                 break;
             }
             self.play.settle()?;

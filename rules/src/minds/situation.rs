@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use super::weighing::{Measure, Question};
 use crate::UnitId;
 use crate::hash::QuickHasher;
-use crate::model::effect::Effect;
+use crate::model::effect::{Condition, Effect};
 use crate::model::field::Slot;
 use crate::model::rulebook::Refill;
 use crate::model::unit::{RoundState, Unit};
@@ -33,6 +33,7 @@ struct View<'a> {
     unit: &'a Unit,
     /// `None` is all of them.
     pools: Option<&'a [Slot]>,
+    empty_pools: &'a [Slot],
     is_fresh: bool,
     counts_round: bool,
 }
@@ -53,9 +54,16 @@ impl<'a> Situation<'a> {
             has_acted: unit.round.acted && !is_fresh,
         };
         let pools = (measure == Measure::Damage).then_some(&bearings.target_pools[..]);
+        let empty_pools = &bearings.empty_pools;
         let views = [
-            View { unit, pools: Some(&bearings.own_pools), is_fresh, counts_round: false },
-            View { unit: target, pools, is_fresh, counts_round: !is_fresh },
+            View {
+                unit,
+                pools: Some(&bearings.own_pools),
+                empty_pools,
+                is_fresh,
+                counts_round: false,
+            },
+            View { unit: target, pools, empty_pools, is_fresh, counts_round: !is_fresh },
         ];
         Some(Self { circumstances, views })
     }
@@ -79,9 +87,14 @@ impl<'a> Situation<'a> {
         duel
     }
 
-    /// Whether its units are as in a [`Situation::duel`] from earlier in the same fight.
-    pub(super) fn has_units_of(&self, duel: &Game) -> bool {
-        self.views.iter().all(|view| duel.get(view.unit.id).is_ok_and(|copy| view.is(copy)))
+    /// Whether its units are as those of the [`Situation::duel`] of others of their kinds.
+    pub(super) fn has_units_like(&self, copies: [&Unit; 2]) -> bool {
+        self.views.iter().zip(copies).all(|(view, copy)| view.is(copy))
+    }
+
+    /// Whether it matters which units they are, and not only of what kind.
+    pub(super) fn is_personal(&self) -> bool {
+        self.views.iter().flat_map(|view| &view.unit.sheet.effects).any(|it| it.tie().is_some())
     }
 
     /// Adds enough of it to tell nearly all situations apart.
@@ -89,10 +102,10 @@ impl<'a> Situation<'a> {
         self.circumstances.hash(&mut hasher);
         for view @ View { unit, .. } in self.views {
             let round = view.counts_round.then(|| unit.round.tally.sum());
-            (unit.id, unit.fight.tally.sum(), round).hash(&mut hasher);
+            (unit.fight.tally.sum(), round).hash(&mut hasher);
             view.lost().for_each(|(pool, lost)| (pool.0, lost).hash(&mut hasher));
             for effect in &unit.sheet.effects {
-                (&effect.name, effect.temp, effect.until(), effect.tie()).hash(&mut hasher);
+                (&effect.name, effect.temp, effect.tie()).hash(&mut hasher);
             }
         }
         hasher.finish()
@@ -102,7 +115,14 @@ impl<'a> Situation<'a> {
 impl View<'_> {
     fn counts(self, pool: Slot) -> bool {
         let is_refilled = || self.unit.schema().refill(pool).is_some_and(|it| it <= Refill::Round);
-        self.pools.is_none_or(|pools| pools.contains(&pool)) && !(self.is_fresh && is_refilled())
+        // One that starts empty is not so once it has changed.
+        let is_telling = |pool: &Slot| {
+            let figure = self.unit.figure(*pool);
+            figure.left(0) == 0 || self.unit.left(*pool).value == 0
+        };
+        let is_read = self.pools.is_none_or(|pools| pools.contains(&pool))
+            || self.empty_pools.contains(&pool) && is_telling(&pool);
+        is_read && !(self.is_fresh && is_refilled())
     }
 
     fn lost(self) -> impl Iterator<Item = (Slot, i64)> {
@@ -113,7 +133,10 @@ impl View<'_> {
     fn is(self, copy: &Unit) -> bool {
         let unit = self.unit;
         let (ours, theirs) = (&unit.sheet.effects, &copy.sheet.effects);
-        let timeless = |it: &Effect| Effect { rounds: None, turns: None, ..it.clone() };
+        let timeless = |it: &Effect| {
+            let condition = it.condition.clone().map(|it| Condition { until: None, ..it });
+            Effect { rounds: None, turns: None, condition, ..it.clone() }
+        };
         self.lost().eq(copy.lost.iter())
             && (ours == theirs || ours.iter().map(timeless).eq(theirs.iter().map(timeless)))
             && unit.sheet.held.len() == copy.sheet.held.len()

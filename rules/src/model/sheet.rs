@@ -36,8 +36,7 @@ pub(crate) struct Sheet {
     figures: Vec<Figure>,
     /// For each of its effects, which of its system file's conditions that is.
     pub(crate) conditions: SmallVec<[u16; 8]>,
-    /// Its unit's state with no health and with some, where that turns on nothing else.
-    pub(crate) fitness: [Option<Fitness>; 2],
+    pub(crate) outlook: Outlook,
     /// Known from when it is first stored or loaded, until it changes.
     pub(crate) parts: OnceLock<SheetParts>,
 }
@@ -49,6 +48,16 @@ pub(crate) enum Fitness {
     /// It cannot act, but is still a target.
     Down,
     Out,
+}
+
+/// What a sheet can say in advance of its unit's [`Fitness`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outlook {
+    pub(crate) health: Slot,
+    /// It has health until it has lost this much.
+    pub(crate) start: i64,
+    /// With no health and with some, where it turns on nothing else.
+    pub(crate) fitness: [Option<Fitness>; 2],
 }
 
 /// What is [`Written`], as the ids of the parts in which it is stored.
@@ -113,7 +122,8 @@ impl Sheet {
         let (things, figures) = (Vec::new(), Vec::new());
         let (conditions, parts) = (SmallVec::new(), OnceLock::new());
         let fitness = [Some(Fitness::Out), Some(Fitness::Standing)];
-        let mut sheet = Self { schema, written, things, figures, conditions, fitness, parts };
+        let outlook = Outlook { health: schema.health, start: 0, fitness };
+        let mut sheet = Self { schema, written, things, figures, conditions, outlook, parts };
         sheet.work_out();
         sheet
     }
@@ -195,6 +205,16 @@ impl Sheet {
     }
 
     fn work_out(&mut self) {
+        self.work_out_figures();
+        let health = self.figure(self.schema.health);
+        self.outlook.health = self.schema.health;
+        self.outlook.start = if health.ceiling() > 0 { health.start } else { i64::MIN };
+        if health.is_live {
+            self.outlook.fitness = [None; 2];
+        }
+    }
+
+    fn work_out_figures(&mut self) {
         let schema = Arc::clone(&self.schema);
         self.things.clear();
         self.written.held.iter().for_each(|held| held.gather(&mut self.things));

@@ -13,7 +13,7 @@ use super::marks::Marks;
 use super::number::{Number, Sources, Term};
 use super::rulebook::Refill;
 use super::schema::{Mind, Schema};
-use super::sheet::{Figure, Fitness, Sheet, Written};
+use super::sheet::{Figure, Fitness, Outlook, Sheet, Written};
 use super::tally::{Lasting, Tally, ThisFight, ThisRound};
 use crate::ids::Name;
 use crate::{MemberId, Position, UnitId, Viewer};
@@ -250,6 +250,24 @@ impl Unit {
         }
     }
 
+    /// A quick copy, to read its stats and things from while the game changes. It has no part in
+    /// the fight.
+    #[inline]
+    pub(crate) fn likeness(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            template: Name::default(),
+            owner: None,
+            sheet: Arc::clone(&self.sheet),
+            lost: Losses(SmallVec::from_slice(&self.lost.0)),
+            round: RoundState { number: self.round.number, ..RoundState::default() },
+            fight: FightState::default(),
+            lasting: Tally::default(),
+            opening: None,
+            ..*self
+        }
+    }
+
     /// Its id at its table.
     pub fn id(&self) -> UnitId {
         self.id
@@ -316,13 +334,9 @@ impl Unit {
         if self.marks.withdrawal.is_some() {
             return Fitness::Out;
         }
-        let (pool, sheet) = (self.schema().health, &*self.sheet);
-        let figure = sheet.figure(pool);
-        let has_health = figure.start > self.lost.get(pool) && figure.ceiling() > 0;
-        match sheet.fitness[usize::from(has_health)] {
-            Some(state) if !figure.is_live => state,
-            _ => self.fitness_by_formula(),
-        }
+        let Outlook { health, start, fitness } = &self.sheet.outlook;
+        let has_health = *start > self.lost.get(*health);
+        fitness[usize::from(has_health)].unwrap_or_else(|| self.fitness_by_formula())
     }
 
     #[cold]
@@ -363,7 +377,8 @@ impl Unit {
     /// What is left of its health, and the maximum.
     pub fn health(&self) -> (i64, i64) {
         let pool = self.schema().health;
-        let (figure, left) = (self.figure(pool), self.left(pool).value);
+        let figure = self.figure(pool);
+        let left = figure.left(self.lost.get(pool));
         (left, if figure.is_endless { figure.start.max(left) } else { figure.number })
     }
 

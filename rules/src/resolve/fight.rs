@@ -81,7 +81,7 @@ impl Resolver<'_> {
     pub(crate) fn is_decided(&self) -> bool {
         let (game, units) = (&*self.game, &self.game.units);
         if game.is_running() {
-            return !game.is_contested() && self.has_anyone_fallen();
+            return self.has_anyone_fallen() && !game.is_contested();
         }
         // While a fight is being set up, one side may simply not have arrived. Reserves have not.
         let has_foes = |unit: &Unit| units.iter().any(|foe| foe.side != unit.side && !foe.reserve);
@@ -92,6 +92,10 @@ impl Resolver<'_> {
     /// Reports what has changed, and ends the fight if that decided it.
     pub(super) fn end_if_decided(&mut self) -> Result<bool, Illegal> {
         self.report_pools();
+        if self.are_all_as_seen() {
+            self.reported_fallen.clear();
+            return Ok(false);
+        }
         let is_decided = self.is_decided();
         if is_decided {
             self.end_with_winner()?;
@@ -148,7 +152,11 @@ impl Resolver<'_> {
 
     /// Whether a unit is out or down that was not when last seen.
     pub(super) fn has_anyone_fallen(&self) -> bool {
-        self.beaten().next().is_some()
+        self.game.units.iter().any(|unit| match unit.fitness() {
+            Fitness::Standing => false,
+            Fitness::Down => !self.down.contains(&unit.id),
+            Fitness::Out => self.standing.contains(&unit.id),
+        })
     }
 
     fn beaten(&self) -> impl Iterator<Item = &Unit> {
@@ -176,6 +184,16 @@ impl Resolver<'_> {
                 self.down.push(unit.id);
             }
         }
+    }
+
+    fn are_all_as_seen(&self) -> bool {
+        let (mut standing, mut down) = (self.standing.iter(), self.down.iter());
+        let is_as_seen = |unit: &Unit| match unit.fitness() {
+            Fitness::Standing => standing.next() == Some(&unit.id),
+            Fitness::Down => standing.next() == Some(&unit.id) && down.next() == Some(&unit.id),
+            Fitness::Out => true,
+        };
+        self.game.units.iter().all(is_as_seen) && standing.len() + down.len() == 0
     }
 
     /// Whether a unit is standing, down or out as it was when last seen.

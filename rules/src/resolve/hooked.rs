@@ -27,6 +27,10 @@ impl Unit {
     fn cannot_take_turn(&self) -> bool {
         self.skipping().is_some() || self.is_down()
     }
+
+    fn has_round_pool_to_refill(&self) -> bool {
+        self.lost.iter().any(|(pool, _)| self.schema().refill(pool) == Some(Refill::Round))
+    }
 }
 
 impl Resolver<'_> {
@@ -54,6 +58,7 @@ impl Resolver<'_> {
             match step {
                 Step::StartTurn(id) => must_wait &= !self.start_turn(hooks, id, must_wait)?,
                 Step::EndTurn(id) => self.finish_turn(hooks, id)?,
+                Step::Close(_) if self.close_idle(hooks) => {}
                 Step::Close(id) => self.close_for(hooks, id)?,
                 Step::NextRound => {
                     let mut playing = self.game.units.iter().filter(|unit| unit.is_active());
@@ -136,17 +141,20 @@ impl Resolver<'_> {
     fn judge_turns(&mut self) {
         for index in 0..self.game.units.len() {
             let unit = &mut self.game.units[index];
-            match (unit.round.phase, unit.round.has_lost_turn && unit.is_up()) {
-                (Phase::Started, _) if !unit.is_active() => {
+            if unit.round.phase != Phase::Started {
+                continue;
+            }
+            match unit.round.has_lost_turn && unit.is_up() {
+                _ if !unit.is_active() => {
                     (unit.round.turn, unit.round.phase) = (TurnState::Done, Phase::Ended);
                 }
                 // The fight was waiting at its lost turn, which it can now take after all.
-                (Phase::Started, true) if !unit.cannot_take_turn() => {
+                true if !unit.cannot_take_turn() => {
                     let id = unit.id;
                     unit.round.has_lost_turn = false;
                     self.emit(|| Event::TurnBegins(id));
                 }
-                (Phase::Started, false) if unit.is_down() => unit.round.turn = TurnState::Done,
+                false if unit.is_down() => unit.round.turn = TurnState::Done,
                 _ => {}
             }
         }
@@ -154,23 +162,28 @@ impl Resolver<'_> {
 
     fn next_step(&self) -> Option<Step> {
         let (units, style) = (&self.game.units[..], self.game.schema().order);
-        let (mut is_anyone_up, mut due, mut open) = (false, None, None);
+        let (mut up, mut due, mut open) = (None, None, None);
         for unit in self.order.iter().map(|index| &units[*index]) {
             match (unit.round.turn, unit.round.phase) {
+                (TurnState::Done, Phase::Closed) => {}
+                (TurnState::Done, Phase::Ended) => open = open.or(Some(unit)),
                 (TurnState::Done, Phase::Started) => return Some(Step::EndTurn(unit.id)),
                 // One that was done before it was up still has the start of its turn.
                 (TurnState::Done, Phase::Fresh) => return Some(Step::StartTurn(unit.id)),
-                (_, Phase::Fresh) => due = due.or(Some(unit.id)),
-                (_, Phase::Closed) => {}
-                _ => open = open.or(Some(unit.id)),
+                (TurnState::Up, _) => up = up.or(Some(unit)),
+                (TurnState::Waiting, Phase::Fresh) => due = due.or(Some(unit)),
+                (TurnState::Waiting, Phase::Closed) => {}
+                (TurnState::Waiting, _) => open = open.or(Some(unit)),
             }
-            is_anyone_up |= unit.is_up();
         }
-        if !is_anyone_up {
-            let close = open.map_or(Step::NextRound, Step::Close);
-            return Some(due.map_or(close, Step::StartTurn));
-        }
+        let Some(up) = up else {
+            let close = open.map_or(Step::NextRound, |unit| Step::Close(unit.id));
+            return Some(due.map_or(close, |unit| Step::StartTurn(unit.id)));
+        };
         let by_side = self.settings.block_turns || style == Order::Sides;
+        if !by_side && style != Order::Free {
+            return (up.round.phase == Phase::Fresh).then_some(Step::StartTurn(up.id));
+        }
         let mut groups = self.order.chunk_by(|left, right| {
             style == Order::Free || by_side && units[*left].side == units[*right].side
         });
@@ -202,7 +215,8 @@ impl Resolver<'_> {
         unit.refill(|refill| refill == Refill::Turn);
         hooks.run(self, id, Hook::TurnStart, &mut scene)?;
         let unit = self.game.get(id)?;
-        if is_skipped || unit.is_out() || self.is_decided() {
+        let may_be_decided = self.has_swapped_effects || unit.is_beaten();
+        if is_skipped || unit.is_out() || may_be_decided && self.is_decided() {
             return Ok(false);
         }
         if !unit.cannot_take_turn() {
@@ -231,19 +245,31 @@ impl Resolver<'_> {
         self.count_down(id, |it| it.turns.is_some() && !renewed.contains(&it.name), &mut scene)
     }
 
+    /// Ends the round for those next in the order to whom that does nothing. True if there were any.
+    fn close_idle(&mut self, hooks: &dyn Hooks) -> bool {
+        let (has_hook, mut has_closed) = (hooks.has(Hook::RoundEnd), false);
+        for index in &self.order {
+            let unit = &mut self.game.units[*index];
+            if unit.round.phase == Phase::Closed {
+                continue;
+            }
+            if (has_hook || !unit.sheet.effects.is_empty() || unit.has_round_pool_to_refill())
+                && !unit.is_out()
+            {
+                break;
+            }
+            (unit.round.phase, has_closed) = (Phase::Closed, true);
+        }
+        has_closed
+    }
+
     fn close_for(&mut self, hooks: &dyn Hooks, id: UnitId) -> Result<(), Illegal> {
         let mut scene = Some(Scene::RoundEnds(self.game.round()));
-        let unit = self.game.get_mut(id)?;
-        unit.round.phase = Phase::Closed;
-        if unit.is_out() {
-            return Ok(());
-        }
+        self.game.get_mut(id)?.round.phase = Phase::Closed;
         hooks.run(self, id, Hook::RoundEnd, &mut scene)?;
         let works = |it: &Effect| it.rounds.is_some() || it.damage.is_some() || it.heal.is_some();
         self.count_down(id, |effect| effect.turns.is_none() && works(effect), &mut scene)?;
-        let unit = self.game.get(id)?;
-        let is_due = |(pool, _)| unit.schema().refill(pool) == Some(Refill::Round);
-        if unit.lost.iter().any(is_due) && !self.is_decided() {
+        if self.game.get(id)?.has_round_pool_to_refill() && !self.is_decided() {
             self.report_pools();
             self.refill_quietly(id, |refill| refill == Refill::Round)?;
         }

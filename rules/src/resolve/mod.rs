@@ -46,6 +46,8 @@ pub(crate) struct Resolver<'a> {
     pub(crate) dice: &'a mut dyn Dice,
     pub(crate) events: Vec<Event>,
     pub(crate) budget: Budget,
+    /// Whether a system file's steps have rolled or changed anything since this was last cleared.
+    pub(crate) has_done_something: bool,
     detail: Detail,
     /// The pools that have been touched since the last report of them.
     touched: Vec<Touched>,
@@ -98,6 +100,7 @@ impl<'a> Resolver<'a> {
             reported_fallen: Ids::new(),
             held_back: Vec::new(),
             has_ticked: false,
+            has_done_something: false,
             has_swapped_effects: false,
             order: SmallVec::new(),
             list: None,

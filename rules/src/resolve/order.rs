@@ -54,22 +54,19 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Brings `order` up to date. It seldom changes, and that is quicker to see than to sort.
+    /// Brings `order` up to date. Where no one is told, no one can change it but by arriving.
     pub(super) fn sort_order(&mut self) {
-        let (game, order) = (&*self.game, &mut self.order);
-        let is_on_field = |index: &usize| game.units.get(*index).is_some_and(|it| !it.reserve);
-        let key = |index: &usize| (game.rank(&game.units[*index]), *index);
-        if order.len() != game.units.iter().filter(|unit| !unit.reserve).count()
-            || !order.iter().all(is_on_field)
-            || !order.is_sorted_by_key(key)
-        {
-            *order = (0..game.units.len()).filter(is_on_field).collect();
-            order.sort_unstable_by_key(key);
+        let (game, is_told) = (&*self.game, self.is_told());
+        let on_field = (0..game.units.len()).filter(|index| !game.units[*index].reserve);
+        if is_told || self.order.len() != on_field.clone().count() {
+            self.order = on_field.collect();
+            self.order.sort_by_key(|index| game.rank(&game.units[*index]));
         }
     }
 
     /// Gives every unit on the field its place, and gives the order as an event.
     pub(super) fn set_order(&mut self) -> Result<Event, Illegal> {
+        self.order.clear();
         let Order::Scores { rolls_off, .. } = self.game.schema().order else {
             return Ok(Event::Sides(self.game.ids(Unit::is_active).to_vec()));
         };
@@ -131,6 +128,7 @@ impl Resolver<'_> {
         let places = self.game.units.iter().filter_map(|unit| unit.fight.initiative);
         let tiebreak = places.map(|place| place.tiebreak + 1).max().unwrap_or(0);
         self.game.get_mut(unit)?.fight.initiative = Some(Initiative { score, tiebreak });
+        self.order.clear();
         Ok(())
     }
 }

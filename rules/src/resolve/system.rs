@@ -97,6 +97,9 @@ pub(crate) trait Hooks {
         scene: &mut Option<Scene>,
     ) -> Result<(), Illegal>;
 
+    /// Whether the system has this hook for every unit.
+    fn has(&self, hook: Hook) -> bool;
+
     /// Whether each unit must know which round it is.
     fn reads_round(&self) -> bool;
 }
@@ -109,6 +112,8 @@ pub(crate) struct Bearings {
     /// Every other pool is taken to be at its start.
     pub(crate) own_pools: Vec<Slot>,
     pub(crate) target_pools: Vec<Slot>,
+    /// Those that count, for either unit, once they are empty.
+    pub(crate) empty_pools: Vec<Slot>,
     pub(crate) round: bool,
     /// To the nearest whole number.
     pub(crate) distance: bool,

@@ -147,6 +147,7 @@ impl Resolver<'_> {
     }
 
     /// Ends a unit's turn unplayed, if it has an effect that stops it. True if it did.
+    #[inline]
     pub(crate) fn lose_turn(&mut self, id: UnitId) -> bool {
         let Ok(unit) = self.game.get_mut(id) else { return false };
         let Some(effect) = unit.skipping().or(unit.disabling()) else { return false };
@@ -236,6 +237,7 @@ impl Resolver<'_> {
         self.game.units.iter_mut().for_each(|unit| unit.round = RoundState::default());
     }
 
+    #[inline]
     fn can_take_turn(&self, unit: &Unit) -> bool {
         unit.is_active() && self.game.system.rules.takes_turns(unit)
     }

@@ -89,7 +89,7 @@ impl<'a> Simulator<'a> {
             seed,
             steps: 0,
             halted: Vec::new(),
-            memory: Memory::default(),
+            memory: Memory::new(start),
             results: Results::default(),
         }
     }

@@ -150,7 +150,7 @@ fn attack(
     strike: &Strike,
     modifier: i64,
 ) -> Result<(), Illegal> {
-    let (attacker, at) = (play.game.get(by)?.clone(), strike.target);
+    let (attacker, at) = (play.game.get(by)?.likeness(), strike.target);
     let weapon = attacker.weapon(strike.arm.as_deref())?;
     play.spend_action(by)?;
     play.begin_act(by, Act::Attack(at));

@@ -78,7 +78,7 @@ impl Rules for Drakensang {
         actor: UnitId,
         action: &Action,
     ) -> Result<(), Illegal> {
-        let unit = play.game.get(actor)?.clone();
+        let unit = play.game.get(actor)?.likeness();
         match (wielded(&unit, &action.verb)?, &action.verb) {
             (Some((spell, at)), _) if Form::of(spell).is_spell() => {
                 spells::cast(play, &unit, spell, at, action.modifier)

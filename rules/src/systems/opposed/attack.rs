@@ -86,15 +86,16 @@ impl Attack<'_> {
             defender.own(if self.action.behind { from_behind } else { 0 }),
         );
         let modifiers = || attacker.modifiers(self.action.modifier);
-        let bonus = attacker.stat(ATTACK) + for_size + from_behind;
-        let lead = modifiers().fold(bonus, |sum, it| sum + it.amount) - defender.stat(DEFENCE);
+        let defence = defender.stat(DEFENCE);
+        let parts = [attacker.stat(ATTACK), for_size, from_behind, -defence];
+        let lead = || parts.into_iter().chain(modifiers().map(|it| it.amount));
+        let ahead: i64 = lead().map(|it| it.value).sum();
         let cancel = || Some(Value::Text(Name::new_static(Clash::Cancel.word())));
         let cancels =
             matches!(attack, 1 | 20) && play.settings.house_rule(play.game, CLASH) == cancel();
 
-        let margin = |parry: u32| i64::from(attack) - i64::from(parry) + lead.value;
+        let margin = |parry: u32| i64::from(attack) - i64::from(parry) + ahead;
         let outcome = |parry: u32| multipliers(attack, parry, margin(parry) > 0, cancels);
-        let defence = defender.stat(DEFENCE);
         let parry = play.dice.graded(Role::DEFENCE.by(at), 20, &|parry| {
             let (to_defender, to_attacker) = outcome(parry);
             to_defender * 10 + to_attacker
@@ -125,7 +126,9 @@ impl Attack<'_> {
             play.emit(|| {
                 Event::Missed(match attack == parry && matches!(attack, 1 | 20) {
                     true => Some(Miss::NaturalsCancel),
-                    false => (margin(parry) == 0).then_some(Miss::Tie(lead.sources)),
+                    false => {
+                        (margin(parry) == 0).then_some(Miss::Tie(lead().sum::<Number>().sources))
+                    }
                 })
             });
         }

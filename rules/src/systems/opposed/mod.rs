@@ -75,7 +75,7 @@ impl Rules for Opposed {
         actor: UnitId,
         action: &Action,
     ) -> Result<(), Illegal> {
-        let unit = play.game.get(actor)?.clone();
+        let unit = play.game.get(actor)?.likeness();
         match Weapon::used(&unit, &action.verb)? {
             Some((spell, targets)) if spell.heals() => attack::mend(play, &unit, &spell, &targets),
             Some((weapon, targets)) => attack::attack(play, &unit, &weapon, &targets, action),

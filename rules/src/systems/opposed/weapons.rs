@@ -87,6 +87,7 @@ impl<'a> Weapon<'a> {
         Ok(())
     }
 
+    #[inline]
     fn of(unit: &'a Unit, id: Option<&Name>) -> Result<Self, Illegal> {
         let mut carried = unit.sheet.things(Category::Weapon);
         if let Some(named) = carried.clone().find(|it| id.map_or(!heals(it), |id| it.id == *id)) {
@@ -110,6 +111,7 @@ impl<'a> Weapon<'a> {
         }
     }
 
+    #[inline]
     fn carried(weapon: &'a Thing) -> Self {
         let attribute = match weapon.props.choice(ATTRIBUTE) {
             Attribute::Str => STR,
@@ -125,6 +127,7 @@ impl<'a> Weapon<'a> {
     }
 }
 
+#[inline]
 pub(super) fn heals(weapon: &Thing) -> bool {
     weapon.props.has(HEALS)
 }
@@ -142,7 +145,11 @@ pub(super) fn validate(weapon: &Thing) -> Result<(), Illegal> {
 }
 
 /// The arm that some strikes name, if any does. It may be named once for all their targets.
+#[inline]
 pub(super) fn only_arm(strikes: &[Strike]) -> Result<Option<&Name>, Illegal> {
+    if let [only] = strikes {
+        return Ok(only.arm.as_ref());
+    }
     let mut named = strikes.iter().filter_map(|strike| strike.arm.as_ref());
     let first = named.next();
     if named.any(|other| Some(other) != first) {
