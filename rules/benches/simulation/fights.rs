@@ -30,13 +30,12 @@ pub fn headline(library: &Library) -> [(String, Game); 3] {
     let built_in =
         [("adventurer", "side=players weapons=sword"), ("adventurer", "hp=30 weapons=sword")];
     let heroes = ["fighter", "rogue", "cleric", "wizard"].map(|it| (it, HERO));
-    let foes = ["ogre", "ogre", "orc", "orc", "goblin", "goblin"].map(|it| (it, ""));
     [
-        ("duel", "opposed", built_in.to_vec()),
-        ("file", "duel", vec![("adventurer", HERO), ("adventurer", "hp=30")]),
-        ("fifth", "fifth", [&heroes[..], &foes].concat()),
+        ("duel", ("opposed", None), &built_in[..]),
+        ("file", ("duel", None), &[("adventurer", HERO), ("adventurer", "hp=30")]),
+        ("fifth", ("fifth", Some("ogre-ford")), &heroes),
     ]
-    .map(|(name, system, troops)| (name.into(), set_up(library, (system, None), &troops)))
+    .map(|(name, fight, troops)| (name.into(), set_up(library, fight, troops)))
 }
 
 /// Every built-in scenario, against the first three templates of its system that are no monsters.

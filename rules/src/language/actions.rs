@@ -60,6 +60,11 @@ impl Choice<'_> {
         matches!(self.code.target, Some(Targeting::Foe | Targeting::Any))
     }
 
+    /// What it costs, if that is always the same and it needs nothing else.
+    fn fixed_price(&self, program: &Program) -> Option<&Price> {
+        program.fixed(self.gear?).price.as_ref()
+    }
+
     fn price(&self, eval: &mut Eval<'_>, at: &Scope<'_>) -> Price {
         eval.price([&self.code.cost].into_iter().chain(self.gear.map(|gear| &gear.cost)), at)
     }
@@ -240,9 +245,9 @@ impl Program {
             _ => {}
         }
         self.typed_roll(action)?;
-        // Most actions have nothing typed with them, and no formula that could read it.
-        let has_costs = !code.cost.is_empty() || means.gear.is_some_and(|it| !it.cost.is_empty());
-        let machine = (has_costs || code.needs.is_some() || action.extras.is_some())
+        // Most attacks have nothing typed with them, and no formula that could read it.
+        let fixed = means.fixed_price(self);
+        let machine = (fixed.is_none() || action.extras.is_some())
             .then(|| self.machine((unit, 0), &means, action, false))
             .transpose()?;
         let mut eval = Eval::new(self, machine.as_ref().map(|it| &it.variables), game.round());
@@ -269,6 +274,9 @@ impl Program {
             scopes.push(Scope { them, aim: them, ..Scope::alone(me, means.gear) });
         }
         scopes.extend(targets.is_empty().then(|| Scope::alone(me, means.gear)));
+        if fixed.is_some_and(|price| shortfall(unit, price).is_none()) {
+            return Ok(());
+        }
         if code.needs.as_ref().is_some_and(|needs| scopes.iter().any(|at| !eval.holds(needs, at))) {
             let rule = self.book.actions.iter().zip(&self.actions).find(|(_, it)| it.id == code.id);
             match rule.map(|(written, _)| (&written.rule.needs.text, &written.rule.unless)) {
@@ -300,7 +308,9 @@ impl Program {
 
     /// The change that pays for an action, whose machine is aimed at its first target.
     pub(super) fn payment(machine: &mut Machine<'_>, means: &Choice<'_>, game: &Game) -> Change {
-        Change::Pay(machine.holder, machine.read(game, |eval, at| means.price(eval, at)))
+        let fixed = means.fixed_price(machine.program).map(|price| Price::from_slice(price));
+        let price = fixed.unwrap_or_else(|| machine.read(game, |eval, at| means.price(eval, at)));
+        Change::Pay(machine.holder, price)
     }
 
     pub(super) fn take(

@@ -1,5 +1,6 @@
 //! Working a formula out. It cannot fail: dice that refuse are noted, and count 0.
 
+use super::fixed::Field;
 use super::gear::Gear;
 use super::load::LOOKUPS;
 use super::program::{Holding, Program};
@@ -118,11 +119,17 @@ impl<'a> Eval<'a> {
         }
     }
 
+    /// Readies it for another formula.
+    #[inline]
+    pub(super) fn start_over(&mut self) {
+        (self.sources, self.fuel) = (Sources::Nobody, FUEL);
+    }
+
     /// A whole formula's result, with the sources of that alone.
     #[inline]
     pub(super) fn number(&mut self, node: &Node, at: &Scope<'_>) -> Number {
         if !self.is_told {
-            return Number::open(self.value(node, at).floor());
+            return Number::open(self.operand(node, at).floor());
         }
         let (value, sources) = self.sourced(|eval| eval.value(node, at).floor());
         Number { value, sources }
@@ -133,8 +140,9 @@ impl<'a> Eval<'a> {
         20 + 4 * self.terms
     }
 
+    #[inline]
     pub(super) fn holds(&mut self, node: &Node, at: &Scope<'_>) -> bool {
-        self.value(node, at).floor() != 0
+        self.operand(node, at).floor() != 0
     }
 
     /// What `work` gives, and whose stats it read. They also count for what it is part of.
@@ -152,9 +160,7 @@ impl<'a> Eval<'a> {
         match node {
             Node::Number(number) => *number,
             Node::Word(word, _) if !self.is_told => *word,
-            Node::Variable(slot) if !self.is_told => {
-                self.variables.map_or(Val::ZERO, |variables| variables.values[*slot])
-            }
+            Node::Variable(slot) => self.variable(*slot),
             Node::Stat(whose, slot) => self.stat(at.who(*whose), *slot),
             Node::Pool(whose, slot) => self.left(at.who(*whose), *slot),
             Node::Field(index) => self.field(*index, at),
@@ -170,16 +176,25 @@ impl<'a> Eval<'a> {
 
     #[inline(never)]
     fn sum(&mut self, terms: &[Term], at: &Scope<'_>) -> Val {
-        terms.iter().fold(Val::ZERO, |sum, term| {
-            let value = self.value(&term.node, at);
-            sum.plus(if term.is_taken_off { value.negated() } else { value })
-        })
+        terms.iter().fold(Val::ZERO, |sum, term| term.added(self.operand(&term.node, at), sum))
+    }
+
+    /// As [`Eval::value`], without a call for a number or a variable.
+    #[inline(always)]
+    fn operand(&mut self, node: &Node, at: &Scope<'_>) -> Val {
+        let value = match (node, self.variables) {
+            (Node::Number(number), _) => *number,
+            (Node::Variable(slot), Some(variables)) if !self.is_told => variables.values[*slot],
+            _ => return self.value(node, at),
+        };
+        self.terms += 1;
+        value
     }
 
     #[inline(never)]
     fn pair(&mut self, operator: &Operator, pair: &[Node; 2], at: &Scope<'_>) -> Val {
-        let left = self.value(&pair[0], at);
-        operator.apply(left, self.value(&pair[1], at))
+        let left = self.operand(&pair[0], at);
+        operator.apply(left, self.operand(&pair[1], at))
     }
 
     #[inline(never)]
@@ -197,7 +212,6 @@ impl<'a> Eval<'a> {
     fn other(&mut self, node: &Node, at: &Scope<'_>) -> Val {
         match node {
             Node::Word(word, text) => self.word(*word, text),
-            Node::Variable(slot) => self.variable(*slot),
             Node::Maximum(whose, slot) => Val::whole(self.pool(at.who(*whose), *slot).number),
             Node::Call(function, nodes) => self.call(*function, nodes, at),
             Node::Named(whose, word) => self.named(*whose, word, at),
@@ -243,10 +257,12 @@ impl<'a> Eval<'a> {
         word
     }
 
-    #[inline]
+    #[inline(never)]
     fn variable(&mut self, slot: usize) -> Val {
         let Some(variables) = self.variables else { return Val::ZERO };
-        self.note_sources(variables.sources.get(slot).copied().unwrap_or_default());
+        if let Some(sources) = variables.sources.get(slot) {
+            self.note_sources(*sources);
+        }
         variables.values[slot]
     }
 
@@ -341,14 +357,17 @@ impl<'a> Eval<'a> {
 
     #[inline(never)]
     pub(super) fn field(&mut self, index: usize, at: &Scope<'_>) -> Val {
-        match self.program.field(at.gear, index).formula() {
-            Some(Node::Number(plain) | Node::Word(plain, _))
-                if plain.is_whole() && !self.is_told =>
-            {
-                *plain
-            }
+        match self.fixed_field(index, at) {
+            Field::Is(value) => value,
             _ => self.any_field(index, at),
         }
+    }
+
+    /// Where the play is told, each field is read, for its sources and its words.
+    #[inline]
+    fn fixed_field(&self, index: usize, at: &Scope<'_>) -> Field {
+        let fixed = at.gear.filter(|_| !self.is_told).and_then(|gear| gear.fixed.get());
+        fixed.and_then(|fixed| fixed.fields.get(index).copied()).unwrap_or(Field::Varies)
     }
 
     #[inline(never)]
@@ -383,7 +402,13 @@ impl<'a> Eval<'a> {
         let had_met_dice = std::mem::take(&mut self.has_met_dice);
         self.lookups = lookups;
         let value = match whose.map(|whose| at.who(whose)) {
-            None => program.fields_by_word.get(&word).map(|index| self.field(*index, at)),
+            None => program.fields_by_word.get(&word).map(|index| {
+                if self.roller.is_none() && self.fixed_field(*index, at) == Field::Rolled {
+                    (self.has_met_dice, self.has_met_live) = (true, true);
+                    return Val::ZERO;
+                }
+                self.field(*index, at)
+            }),
             Some(who) => program.slots_by_word.get(&word).map(|slot| self.stat(who, *slot)),
         };
         self.lookups += 1;
@@ -427,9 +452,17 @@ impl<'a> Eval<'a> {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn has(sheet: &Sheet, condition: u16) -> Val {
-    sheet.conditions.contains(&condition).into()
+    (!sheet.conditions.is_empty() && sheet.conditions.contains(&condition)).into()
+}
+
+impl Term {
+    /// `sum`, once this term has come to `value`.
+    #[inline]
+    pub(super) fn added(&self, value: Val, sum: Val) -> Val {
+        sum.plus(if self.is_taken_off { value.negated() } else { value })
+    }
 }
 
 impl Operator {

@@ -1,6 +1,8 @@
 //! The machine that runs steps. It only reads the game, and hands every change and every roll to
 //! its driver: play makes them, and odds try them all.
 
+use std::ops::ControlFlow;
+
 use smallvec::SmallVec;
 
 use super::code::{Assign, BlockId, Gift, Op, Roll, Span, Text};
@@ -211,7 +213,11 @@ impl<'p> Machine<'p> {
             let Some(&Frame { block, next, .. }) = self.stack.last() else {
                 return Next::Finished { has_stopped: false };
             };
-            let (op, after) = self.reckon(&self.program.blocks[block].ops, next, game);
+            let ops = &self.program.blocks[block].ops;
+            let (op, after) = match ops.get(next) {
+                Some(Op::Let(..) | Op::Unless(..) | Op::Jump(_)) => self.reckon(ops, next, game),
+                other => (other, next + 1),
+            };
             self.stack.last_mut().into_iter().for_each(|frame| frame.next = after);
             let next = match op {
                 Some(op) => self.step(op, game),
@@ -226,29 +232,35 @@ impl<'p> Machine<'p> {
     /// Runs tests and `let`s, which are most operations. Gives the first other, and its sequel.
     #[inline]
     fn reckon(&mut self, ops: &'p [Op], mut next: usize, game: &Game) -> (Option<&'p Op>, usize) {
-        let at = (game.round(), &self.scope(game));
+        let (round, at) = (game.round(), self.scope(game));
         loop {
-            let op = ops.get(next);
-            next += 1;
-            match op {
-                Some(Op::Unless(test, to)) => {
-                    if !self.read_at(at, |eval, at| eval.holds(test, at)) {
-                        next = *to;
+            let found = self.read_at((round, &at), |eval, at| {
+                loop {
+                    let op = ops.get(next);
+                    next += 1;
+                    eval.start_over();
+                    match op {
+                        Some(Op::Unless(test, to)) if !eval.holds(test, at) => next = *to,
+                        Some(Op::Unless(..)) => {}
+                        Some(Op::Jump(to)) => next = *to,
+                        Some(Op::Let(slot, assign, node)) => {
+                            let value = eval.value(node, at).settled();
+                            break ControlFlow::Continue((*slot, *assign, value, eval.sources));
+                        }
+                        other => break ControlFlow::Break(other),
                     }
                 }
-                Some(Op::Jump(to)) => next = *to,
-                Some(Op::Let(slot, assign, node)) => {
-                    let (value, sources) =
-                        self.read_at(at, |eval, at| (eval.value(node, at).settled(), eval.sources));
-                    if *assign == Assign::To {
-                        self.set(*slot, value, sources);
-                    } else {
-                        let (old, whose) = self.get(*slot);
-                        let sum = assign.apply(old.floor(), value.floor());
-                        self.set(*slot, Val::whole(sum), sources.and(whose));
-                    }
+            });
+            match found {
+                ControlFlow::Continue((slot, Assign::To, value, sources)) => {
+                    self.set(slot, value, sources);
                 }
-                other => return (other, next),
+                ControlFlow::Continue((slot, assign, value, sources)) => {
+                    let (old, whose) = self.get(slot);
+                    let sum = assign.apply(old.floor(), value.floor());
+                    self.set(slot, Val::whole(sum), sources.and(whose));
+                }
+                ControlFlow::Break(op) => return (op, next),
             }
         }
     }
@@ -458,14 +470,17 @@ impl Eval<'_> {
     ) -> Price {
         let mut price = Price::new();
         for (pool, node) in costs.into_iter().flatten() {
-            let amount = self.value(node, at).floor().max(0);
-            match price.iter_mut().find(|(known, _)| known == pool) {
-                Some((_, sum)) => *sum = sum.saturating_add(amount),
-                None if amount == 0 => {}
-                None => price.push((*pool, amount)),
-            }
+            add_to(&mut price, *pool, self.value(node, at).floor());
         }
         price
+    }
+}
+
+pub(super) fn add_to(price: &mut Price, pool: Slot, amount: i64) {
+    match price.iter_mut().find(|(known, _)| *known == pool) {
+        _ if amount <= 0 => {}
+        Some((_, sum)) => *sum = sum.saturating_add(amount),
+        None => price.push((pool, amount)),
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::actions::Choice;
+use super::code::{BlockId, Op};
 use super::declare::ORDER;
 use super::eval::{Eval, Scope, Who};
 use super::load::Load;
@@ -216,15 +217,17 @@ impl Hooks for Program {
             return Ok(());
         }
         // Those that it has now, since any that it gains on the way wait for the next time.
-        let had = play.game.units[place].sheet.conditions.clone();
+        let had: SmallVec<[u16; 8]> =
+            SmallVec::from_slice(&play.game.units[place].sheet.conditions);
         let of_conditions = had.into_iter().filter_map(|index| {
             Some((self.conditions.get(usize::from(index))?.hooks.get(hook)?, Some(index)))
         });
         for (block, condition) in
             self.hooks.get(hook).map(|it| (it, None)).into_iter().chain(of_conditions)
         {
-            if condition
-                .is_none_or(|index| play.game.units[place].sheet.conditions.contains(&index))
+            let of = &play.game.units[place];
+            if condition.is_none_or(|index| of.sheet.conditions.contains(&index))
+                && !self.is_passed_over(block, of, play.game.round())
             {
                 let mut machine = Machine::new(self, None, place, play.is_told());
                 machine.begin(block);
@@ -260,6 +263,13 @@ impl Run<'_, '_, '_> {
 }
 
 impl Program {
+    /// Whether a hook is all under one test, which fails. That is so for most turns of most units.
+    fn is_passed_over(&self, hook: BlockId, unit: &Unit, round: u32) -> bool {
+        let (ops, at) = (&self.blocks[hook].ops, Scope::alone(Who::unit(unit), None));
+        matches!(ops.first(), Some(Op::Unless(test, to))
+            if *to >= ops.len() && !Eval::new(self, None, round).holds(test, &at))
+    }
+
     pub(super) fn has_reaction(&self, unit: &Unit, reaction: &Reaction) -> bool {
         let is_listed = |stat: Slot| unit.sheet.stats.words(stat).contains(&reaction.id);
         reaction.is_everyones || self.reactions_stat.is_some_and(is_listed)

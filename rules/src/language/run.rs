@@ -99,7 +99,9 @@ impl<'r, 'p, 'g> Run<'r, 'p, 'g> {
                 let unit = &self.play.game.units[victim];
                 self.hurting = Some((victim, unit.health().0));
                 // Whether the hook let any through is told in a word, even of a hidden unit.
-                self.play.adjust(unit.id, self.machine.program.health, 0)?;
+                if self.play.is_told() {
+                    self.play.adjust(unit.id, self.machine.program.health, 0)?;
+                }
             }
             Next::HookEnds(amount) => {
                 if let Some((victim, before)) = self.hurting.take() {
@@ -167,6 +169,9 @@ impl<'r, 'p, 'g> Run<'r, 'p, 'g> {
     }
 
     fn open_scene(&mut self) {
+        if !self.play.is_told() {
+            return;
+        }
         if let Some(scene) = self.scene.take() {
             self.play.begin(|| scene);
         }

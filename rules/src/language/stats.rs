@@ -64,7 +64,16 @@ impl Eval<'_> {
     #[inline(never)]
     pub(super) fn left(&mut self, who: Who<'_>, slot: Slot) -> Val {
         self.has_met_live = true;
-        Val::whole(self.pool(who, slot).left(who.unit.map_or(0, |unit| unit.lost.get(slot))))
+        let (figure, lost) = (who.sheet.figure(slot), who.unit.map_or(0, |it| it.lost.get(slot)));
+        if figure.is_live | self.is_told {
+            return self.left_of_any(who, slot, lost);
+        }
+        Val::whole(figure.left(lost))
+    }
+
+    #[inline(never)]
+    fn left_of_any(&mut self, who: Who<'_>, slot: Slot, lost: i64) -> Val {
+        Val::whole(self.pool(who, slot).left(lost))
     }
 
     #[inline]
@@ -199,6 +208,14 @@ impl Formulas for FromFile {
         }
         program.working_order.iter().for_each(|slot| sheet.figure_mut(*slot).is_live = true);
         for slot in &program.working_order {
+            let old = sheet.figure(*slot);
+            if let (Holding::Number(node), false) = (&program.stats[slot.0], old.is_added_to)
+                && let Some(own) = sheet.stats.optional(*slot).or(node.constant()).map(bounded)
+            {
+                let number = bounded(own.saturating_add(old.boost));
+                *sheet.figure_mut(*slot) = Figure { number, start: own, is_live: false, ..old };
+                continue;
+            }
             let (mut eval, who) = (Eval::new(program, None, 0), Who { sheet, unit: None });
             let figure = eval.live_figure(who, *slot).unwrap_or_default();
             *sheet.figure_mut(*slot) = Figure { is_live: eval.has_met_live, ..figure };

@@ -28,7 +28,9 @@ impl Minds<'_, '_> {
             }
         }
         // The sort is stable, so among equals and the unplaced the first to arrive comes first.
-        all.sort_by(|left, right| left.1.cmp(&right.1).then(left.2.total_cmp(&right.2)));
+        if unit.position.is_some() || all.iter().any(|(_, is_down, _)| *is_down) {
+            all.sort_by(|left, right| left.1.cmp(&right.1).then(left.2.total_cmp(&right.2)));
+        }
         let mut rest = all.iter().copied();
         let first = rest.find(|(foe, ..)| self.could_hurt(id, *foe));
         let Some((closest, is_down, gap)) = first else { return Ok(None) };

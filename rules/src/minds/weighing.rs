@@ -107,9 +107,12 @@ impl Minds<'_, '_> {
         let Resolver { game, budget, .. } = &mut self.play;
         let (Ok(unit), Ok(target)) = (game.get(id), game.get(at)) else { return false };
         let is_within_reach = unit.distance(target).is_none_or(|gap| within(gap, game.reach()));
-        if is_within_reach && let Some(attack) = game.first_legal_attack(unit, target, budget) {
-            // A simple mind that picks this foe would only look for the same attack again.
-            if self.ready.is_none() && !unit.mind().compares_weapons() && !unit.is_done() {
+        // A simple mind that picks this foe would only look for the same attack again.
+        let may_take = self.ready.is_none() && !unit.mind().compares_weapons() && !unit.is_done();
+        if (is_within_reach || may_take)
+            && let Some(attack) = game.first_legal_attack(unit, target, budget)
+        {
+            if may_take {
                 self.ready = Some((at, attack));
             }
             return true;

@@ -42,7 +42,6 @@ impl Resolver<'_> {
             if is_stirred && !self.take_stock(hooks)? {
                 return Ok(());
             }
-            self.judge_turns();
             let Some(step) = self.next_step() else {
                 if must_wait {
                     self.emit(|| Event::Idle);
@@ -89,6 +88,7 @@ impl Resolver<'_> {
         }
         self.place_arrivals()?;
         self.sort_order();
+        self.judge_turns();
         Ok(true)
     }
 
@@ -237,6 +237,12 @@ impl Resolver<'_> {
     }
 
     fn finish_turn(&mut self, hooks: &dyn Hooks, id: UnitId) -> Result<(), Illegal> {
+        let unit = self.game.get_mut(id)?;
+        if unit.sheet.effects.is_empty() && !hooks.has(Hook::TurnEnd) {
+            unit.round.phase = Phase::Ended;
+            unit.round.renewed.clear();
+            return Ok(());
+        }
         let mut scene = Some(Scene::TurnPasses(id));
         hooks.run(self, id, Hook::TurnEnd, &mut scene)?;
         let round = &mut self.game.get_mut(id)?.round;
