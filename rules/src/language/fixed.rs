@@ -30,12 +30,13 @@ impl Program {
         let mut fields = vec![Field::Varies; self.fields.len()];
         // Fields read each other in any order. Each pass fixes one more at least, or is the last.
         loop {
-            let next = (0..fields.len()).map(|index| match self.field(Some(gear), index).formula() {
-                Some(node) if always_rolls(node) => Field::Rolled,
-                node => node
-                    .and_then(|node| value(node, &fields))
-                    .map_or(Field::Varies, |value| Field::Is(value.settled())),
-            });
+            let next =
+                (0..fields.len()).map(|index| match self.field(Some(gear), index).formula() {
+                    Some(node) if always_rolls(node) => Field::Rolled,
+                    node => node
+                        .and_then(|node| value(node, &fields))
+                        .map_or(Field::Varies, |value| Field::Is(value.settled())),
+                });
             let next: Vec<Field> = next.collect();
             if next == fields {
                 return Fixed { price: self.fixed_price(gear, &fields), fields };
@@ -70,9 +71,9 @@ fn value(node: &Node, fields: &[Field]) -> Option<Val> {
             _ => None,
         },
         Node::Not(node) => Some((!of(node)?.is_true()).into()),
-        Node::Sum(terms) => terms.iter().try_fold(Val::ZERO, |sum, term| {
-            Some(term.added(of(&term.node)?, sum))
-        }),
+        Node::Sum(terms) => {
+            terms.iter().try_fold(Val::ZERO, |sum, term| Some(term.added(of(&term.node)?, sum)))
+        }
         Node::Pair(operator, pair) => Some(operator.apply(of(&pair[0])?, of(&pair[1])?)),
         Node::If(nodes) => of(if of(&nodes[0])?.is_true() { &nodes[1] } else { &nodes[2] }),
         _ => None,

@@ -1,5 +1,8 @@
 //! Gear, compiled against the system of whoever holds it.
 
+use std::sync::OnceLock;
+
+use super::fixed::Fixed;
 use super::mistake::Mistake;
 use super::parse::{self, Findings, Setting};
 use super::program::{Amounts, Holding, Program};
@@ -24,6 +27,7 @@ pub(super) struct Gear {
     pub(super) fields: Vec<Option<Holding>>,
     pub(super) cost: Amounts,
     pub(super) adds: Amounts,
+    pub(super) fixed: OnceLock<Fixed>,
 }
 
 impl Program {

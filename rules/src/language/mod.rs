@@ -12,6 +12,7 @@ mod declare;
 mod eval;
 mod explain;
 mod fitness;
+mod fixed;
 mod gear;
 mod limits;
 mod liveness;

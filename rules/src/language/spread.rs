@@ -101,7 +101,6 @@ pub(super) fn of_roll(
                     let mut eval = machine.eval(game);
                     eval.roller = Some(&mut forks);
                     let (value, effort) = (eval.value(node, at).floor(), eval.effort());
-                    drop(eval);
                     forks.work.spend(TERM + effort)?;
                     let total = if is_taken_off { value.saturating_neg() } else { value };
                     let (faces, also) = forks.taken().filter(|_| term.len() < MOST_OUTCOMES)?;

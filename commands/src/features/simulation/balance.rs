@@ -91,7 +91,7 @@ pub(super) fn find(
 ) -> Result<Answer> {
     let more = Reinforcement::new(cx, goal)?;
     let (fewest, mut most) = more.range();
-    require_fight(&more.table_with(fewest)?.state.game, plan)?;
+    require_fight(cx, &more.table_with(fewest)?.state.game, plan)?;
     let mut tried: BTreeMap<usize, Results> = BTreeMap::new();
     // The most that were too few, and the fewest that were enough.
     let (mut low, mut high): (Option<usize>, Option<usize>) = (None, None);

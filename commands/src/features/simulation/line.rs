@@ -3,7 +3,7 @@
 use volley_rules::Refusal;
 
 use crate::error::refuse;
-use crate::names::{CommandName, ORDERS};
+use crate::names::{ADD, CommandName, ORDERS, REMOVE};
 use crate::text::{excerpt, first_word};
 
 pub(super) const BALANCE: &str = "balance";
@@ -11,6 +11,7 @@ pub(super) const BALANCE: &str = "balance";
 const USUAL_FIGHTS: u64 = 10_000;
 const MOST_FIGHTS: u64 = 100_000_000;
 const MOST_CHANGES: usize = 10;
+const USUAL_CHANCE: f64 = 0.75;
 
 pub(super) struct Plan {
     pub(super) fights: u64,
@@ -39,18 +40,21 @@ impl Plan {
                 part =
                     if ["fights", "times"].contains(&&*unit.to_lowercase()) { after } else { rest };
             }
-            let part = part.trim_start_matches('/');
+            let typed = part.trim_start_matches('/');
+            let part = without_lead(typed);
             let (word, rest) = first_word(part);
             match changes.last_mut() {
+                Some(orders) if continues_orders(orders, typed) => {
+                    *orders = format!("{orders}; {typed}")
+                }
                 _ if part.is_empty() => {}
                 _ if word.eq_ignore_ascii_case(BALANCE) => {
                     if balance.replace(Goal::read(rest)?).is_some() {
                         refuse!("Balance one template at a time.");
                     }
                 }
-                Some(orders) if continues_orders(orders, part) => {
-                    *orders = format!("{orders}; {part}")
-                }
+                _ if word.eq_ignore_ascii_case("with") => changes.push(spelt(ADD, rest)),
+                _ if word.eq_ignore_ascii_case("without") => changes.push(spelt(REMOVE, rest)),
                 _ => changes.push(part.to_owned()),
             }
         }
@@ -68,9 +72,12 @@ impl Goal {
                 "“{BALANCE}” takes a template and the players' chance, such as: {BALANCE} goblin 75%"
             ))
         };
-        let (template, percent) =
-            text.trim_end_matches(['%', ' ']).rsplit_once(' ').ok_or_else(usage)?;
-        let percent = percent.parse::<f64>().map_err(|_| usage())?;
+        let split = text.trim_end_matches(['%', ' ']).rsplit_once(' ');
+        let (template, percent) = match split.map(|(it, last)| (it, last.parse::<f64>())) {
+            Some((template, Ok(percent))) => (template, percent),
+            _ if text.is_empty() || text.contains('%') => return Err(usage()),
+            _ => (text, USUAL_CHANCE * 100.0),
+        };
         if !(0.0..=100.0).contains(&percent) {
             refuse!("A chance is from 0% to 100%.");
         }
@@ -93,6 +100,20 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
         letter == '\n' || letter == ';' && !is_quoted
     };
     text.split(is_break).map(str::trim)
+}
+
+/// `add an ogre`, from `what if I add an ogre?`.
+fn without_lead(mut part: &str) -> &str {
+    const LEADS: [&str; 6] = ["what", "if", "i", "we", "and", "then"];
+    let is_question = first_word(part).0.eq_ignore_ascii_case("what");
+    while LEADS.iter().any(|lead| first_word(part).0.eq_ignore_ascii_case(lead)) {
+        part = first_word(part).1;
+    }
+    if is_question { part.trim_end_matches('?') } else { part }
+}
+
+fn spelt(command: CommandName, text: &str) -> String {
+    format!("{} {text}", command.as_str())
 }
 
 /// Orders have semicolons of their own, so the actions that follow them are theirs.

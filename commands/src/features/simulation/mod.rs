@@ -45,7 +45,7 @@ fn simulate(cx: &Context<'_>, text: &str) -> Result<Answer> {
     if let Some(goal) = &plan.balance {
         return balance::find(&copy, &plan, goal, &trials);
     }
-    require_fight(copy.game(), &plan)?;
+    require_fight(cx, copy.game(), &plan)?;
     let results = trials.play(&copy.table, plan.fights, 1.0)?;
     report::answer(&copy.table, &plan, &results, None)
 }
@@ -55,7 +55,7 @@ fn check(cx: &Context<'_>, text: &str) -> Result<()> {
     let (plan, copy) = prepare(cx, text)?;
     match &plan.balance {
         Some(goal) => balance::Reinforcement::new(&copy, goal).map(drop),
-        None => Ok(require_fight(copy.game(), &plan)?),
+        None => Ok(require_fight(cx, copy.game(), &plan)?),
     }
 }
 
@@ -77,7 +77,7 @@ fn suppose(copy: &mut Transaction<'_>, line: &str) -> Result<()> {
     })
 }
 
-fn require_fight(game: &Game, plan: &Plan) -> Result<(), Refusal> {
+fn require_fight(cx: &Context<'_>, game: &Game, plan: &Plan) -> Result<(), Refusal> {
     let stands =
         |side: Side| game.arrivals().iter().any(|it: &Unit| it.side() == side && !it.is_beaten());
     if !game.has_fight() && !plan.changes.is_empty() {
@@ -94,10 +94,20 @@ fn require_fight(game: &Game, plan: &Plan) -> Result<(), Refusal> {
             refuse!("No unit of the players' is standing, so there is no fight to simulate.")
         }
         (_, false) => {
-            refuse!("No foe is standing. {ADD} some, or try them first: {SIMULATE} add TEMPLATE.")
+            let refusal =
+                Refusal::new(format!("No foe is standing. {ADD} some, or try them first."));
+            let tries = first_monster(cx, game).map(|it| format!("{} {it}", ADD.as_str()));
+            Err(tries.into_iter().fold(refusal, |why, it| why.with_example(SIMULATE.with(it))))
         }
         _ => Ok(()),
     }
+}
+
+fn first_monster(cx: &Context<'_>, game: &Game) -> Option<String> {
+    let library = cx.library().ok()?;
+    let templates = library.templates(Some(game.rules().id()));
+    let (_, _, id) = templates.iter().find(|((system, id), ..)| library.is_monster(system, id))?;
+    Some(id.to_owned())
 }
 
 fn complete(cx: &Context<'_>, text: &str) -> Vec<Completion> {

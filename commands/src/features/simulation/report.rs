@@ -105,8 +105,8 @@ fn notes(table: &Table, plan: &Plan, results: &Results) -> Vec<String> {
             format!("Time ran short: {} of {} fights", grouped(some), grouped(wanted))
         }
     }];
-    let minds =
-        "A mind only moves and attacks, and spends no item or ability, so people may do better.";
+    let minds = "A mind only moves and attacks, mostly with its first weapon. For spells, items and \
+         abilities, give default orders.";
     notes.push(match (ordered.len(), units().count()) {
         (0, _) => format!("Every unit was played by its mind. {minds}"),
         (some, all) if some == all => {
