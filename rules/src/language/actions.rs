@@ -322,9 +322,11 @@ impl Program {
         // Its gear must outlast whatever its steps do to its sheet.
         let (place, unit) = (play.game.index_of(actor)?, play.game.get(actor)?.likeness());
         let (means, targets) = self.plan(&unit, action)?;
-        let mut machine = self.machine((&unit, place), &means, action, play.is_told())?;
-        machine.aim = play.game.index_of(targets.first().copied().unwrap_or(actor))?;
-        play.begin(|| {
+        let first_aim = play.game.index_of(targets.first().copied().unwrap_or(actor))?;
+        let is_told = play.is_told();
+        let mut run = Run::new(play, self.machine((&unit, place), &means, action, is_told)?);
+        run.machine.aim = first_aim;
+        run.play.begin(|| {
             let stat =
                 action.extras.as_ref().and_then(|extras| extras.stat.as_deref()).map(Name::new);
             let doing = Doing {
@@ -335,11 +337,11 @@ impl Program {
             };
             Scene::Unit(actor, Act::Deed(Box::new(doing)))
         });
-        let payment = Self::payment(&mut machine, &means, play.game);
-        self.apply(play, &payment)?;
+        let payment = Self::payment(&mut run.machine, &means, run.play.game);
+        self.apply(run.play, &payment)?;
 
-        let (first_aim, health) = (machine.aim, play.game.units[machine.aim].health().0);
-        let mut run = Run::new(play, machine);
+        let health = |play: &Resolver<'_>| play.game.units[first_aim].health().0;
+        let before = run.play.wants_blows().then(|| health(run.play));
         self.typed_roll(action)?.iter().try_for_each(|roll| run.roll(roll))?;
         let has_stopped = means.code.first.map_or(Ok(false), |first| {
             run.machine.begin(first);
@@ -360,11 +362,10 @@ impl Program {
                 run.machine.begin(means.code.steps);
                 run.finish()?;
             }
-            let lost =
-                (index == 0).then(|| (health - run.play.game.units[first_aim].health().0).max(0));
+            let lost = before.filter(|_| index == 0).map(|it| (it - health(run.play)).max(0));
             Self::settle_target(&mut run, means.code, on, lost);
         }
-        let Run { play, mut machine, .. } = run;
+        let Run { play, machine, .. } = &mut run;
         if play.game.get(actor)?.is_up()
             && machine.read(play.game, |it, at| it.holds(&means.code.ends_turn, at))
         {
@@ -385,7 +386,7 @@ impl Program {
     ) {
         let ((verdict, text), damage) = (run.result.take().unzip(), run.damage.take());
         let (holder, aim) = (run.machine.holder, run.machine.aim);
-        if let Some((on, damage)) = on.zip(lost).filter(|_| !run.play.is_told()) {
+        if let Some((on, damage)) = on.zip(lost) {
             run.play.record_blow(on, damage, code.is_hit(verdict, damage));
         }
         if run.play.game.units[holder].side != run.play.game.units[aim].side {

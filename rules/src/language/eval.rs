@@ -179,12 +179,13 @@ impl<'a> Eval<'a> {
         terms.iter().fold(Val::ZERO, |sum, term| term.added(self.operand(&term.node, at), sum))
     }
 
-    /// As [`Eval::value`], without a call for a number or a variable.
+    /// As [`Eval::value`], without a call for a number, a variable or a stat.
     #[inline(always)]
     fn operand(&mut self, node: &Node, at: &Scope<'_>) -> Val {
         let value = match (node, self.variables) {
             (Node::Number(number), _) => *number,
             (Node::Variable(slot), Some(variables)) if !self.is_told => variables.values[*slot],
+            (Node::Stat(whose, slot), _) => self.stat(at.who(*whose), *slot),
             _ => return self.value(node, at),
         };
         self.terms += 1;
@@ -216,7 +217,7 @@ impl<'a> Eval<'a> {
             Node::Call(function, nodes) => self.call(*function, nodes, at),
             Node::Named(whose, word) => self.named(*whose, word, at),
             Node::Among(pair) => {
-                let word = self.value(&pair[0], at).as_word();
+                let word = self.operand(&pair[0], at).as_word();
                 self.list(&pair[1], at).iter().any(|listed| Some(hash(listed)) == word).into()
             }
             _ => self.rarer(node, at),

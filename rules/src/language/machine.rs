@@ -1,8 +1,6 @@
 //! The machine that runs steps. It only reads the game, and hands every change and every roll to
 //! its driver: play makes them, and odds try them all.
 
-use std::ops::ControlFlow;
-
 use smallvec::SmallVec;
 
 use super::code::{Assign, BlockId, Gift, Op, Roll, Span, Text};
@@ -200,6 +198,10 @@ impl<'p> Machine<'p> {
     }
 
     fn number(&mut self, game: &Game, node: &Node) -> Number {
+        if let Node::Variable(slot) = node {
+            let (value, sources) = self.get(*slot);
+            return Number { value: value.floor(), sources };
+        }
         self.read(game, |eval, at| eval.number(node, at))
     }
 
@@ -210,15 +212,10 @@ impl<'p> Machine<'p> {
     /// Runs until its driver is needed.
     pub(super) fn run(&mut self, game: &Game) -> Next<'p> {
         loop {
-            let Some(&Frame { block, next, .. }) = self.stack.last() else {
+            if self.stack.is_empty() {
                 return Next::Finished { has_stopped: false };
-            };
-            let ops = &self.program.blocks[block].ops;
-            let (op, after) = match ops.get(next) {
-                Some(Op::Let(..) | Op::Unless(..) | Op::Jump(_)) => self.reckon(ops, next, game),
-                other => (other, next + 1),
-            };
-            self.stack.last_mut().into_iter().for_each(|frame| frame.next = after);
+            }
+            let op = self.reckon(game);
             let next = match op {
                 Some(op) => self.step(op, game),
                 None => self.leave(false),
@@ -229,40 +226,53 @@ impl<'p> Machine<'p> {
         }
     }
 
-    /// Runs tests and `let`s, which are most operations. Gives the first other, and its sequel.
+    /// Runs tests, `let`s and shared steps, which are most operations and need no driver. Gives
+    /// the first other, or `None` at the end of a block.
     #[inline]
-    fn reckon(&mut self, ops: &'p [Op], mut next: usize, game: &Game) -> (Option<&'p Op>, usize) {
-        let (round, at) = (game.round(), self.scope(game));
+    fn reckon(&mut self, game: &Game) -> Option<&'p Op> {
+        let (program, round, at) = (self.program, game.round(), self.scope(game));
         loop {
-            let found = self.read_at((round, &at), |eval, at| {
+            let mut frame = *self.stack.last()?;
+            let ops = &program.blocks[frame.block].ops;
+            let (op, value) = self.read_at((round, &at), |eval, at| {
                 loop {
-                    let op = ops.get(next);
-                    next += 1;
+                    let op = ops.get(frame.next);
+                    frame.next += 1;
                     eval.start_over();
                     match op {
-                        Some(Op::Unless(test, to)) if !eval.holds(test, at) => next = *to,
+                        Some(Op::Unless(test, to)) if !eval.holds(test, at) => frame.next = *to,
                         Some(Op::Unless(..)) => {}
-                        Some(Op::Jump(to)) => next = *to,
-                        Some(Op::Let(slot, assign, node)) => {
-                            let value = eval.value(node, at).settled();
-                            break ControlFlow::Continue((*slot, *assign, value, eval.sources));
+                        Some(Op::Jump(to)) => frame.next = *to,
+                        Some(Op::Let(.., node)) => {
+                            break (op, (eval.value(node, at).settled(), eval.sources));
                         }
-                        other => break ControlFlow::Break(other),
+                        _ => break (op, (Val::ZERO, Sources::Nobody)),
                     }
                 }
             });
-            match found {
-                ControlFlow::Continue((slot, Assign::To, value, sources)) => {
-                    self.set(slot, value, sources);
+            self.stack.last_mut()?.next = frame.next;
+            let is_within = |outer: &Frame| (outer.me, outer.them) == (frame.me, frame.them);
+            match op {
+                Some(Op::Let(slot, assign, _)) => self.assign(*slot, *assign, value),
+                Some(Op::Do(block)) => self.call(*block, Cause::Steps, (frame.me, frame.them)),
+                None | Some(Op::Stop)
+                    if frame.cause == Cause::Steps
+                        && self.stack.iter().nth_back(1).is_some_and(is_within) =>
+                {
+                    self.stack.pop();
                 }
-                ControlFlow::Continue((slot, assign, value, sources)) => {
-                    let (old, whose) = self.get(slot);
-                    let sum = assign.apply(old.floor(), value.floor());
-                    self.set(slot, Val::whole(sum), sources.and(whose));
-                }
-                ControlFlow::Break(op) => return (op, next),
+                _ => return op,
             }
         }
+    }
+
+    #[inline]
+    fn assign(&mut self, slot: usize, assign: Assign, (value, sources): (Val, Sources)) {
+        if assign == Assign::To {
+            return self.set(slot, value, sources);
+        }
+        let (old, whose) = self.get(slot);
+        self.set(slot, Val::whole(assign.apply(old.floor(), value.floor())), sources.and(whose));
     }
 
     /// Runs an operation that [`Machine::reckon`] does not.
@@ -322,16 +332,18 @@ impl<'p> Machine<'p> {
                 let entry = program.tables[*table].entry(self.number(game, node).value)?;
                 return Some(self.enter(entry, game)).filter(|it| !it.is_empty()).map(Next::Say);
             }
-            Op::Do(block) => self.call(*block, Cause::Steps, (me, them)),
             Op::Offer(whose, event) => {
-                if self.stack.iter().all(|frame| frame.cause != Cause::Reaction) {
+                let unit = &game.units[place(*whose)];
+                if program.reactions.iter().any(|reaction| program.has_reaction(unit, reaction))
+                    && self.stack.iter().all(|frame| frame.cause != Cause::Reaction)
+                {
                     let pair = if *whose == Whose::Me { (me, them) } else { (them, me) };
                     self.call(*event, Cause::Steps, pair);
                 }
             }
             Op::React(index) => return self.offer(*index, game),
             Op::Stop => return self.leave(true),
-            Op::Let(..) | Op::Unless(..) | Op::Jump(_) => {}
+            Op::Let(..) | Op::Unless(..) | Op::Jump(_) | Op::Do(_) => {}
             Op::Repeat(count, most, body) => {
                 let times = self.number(game, count).value.clamp(0, (*most).into()) as u8;
                 self.call(*body, Cause::Repeat(times.checked_sub(1)?), (me, them));
@@ -408,6 +420,7 @@ impl<'p> Machine<'p> {
         Some(Next::Offer { unit: place, reaction: index, price, is_wanted })
     }
 
+    #[inline]
     fn call(&mut self, block: BlockId, cause: Cause, (me, them): (Place, Place)) {
         self.stack.push(Frame { block, next: 0, cause, me, them });
     }

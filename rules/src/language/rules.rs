@@ -270,6 +270,7 @@ impl Program {
             if *to >= ops.len() && !Eval::new(self, None, round).holds(test, &at))
     }
 
+    #[inline]
     pub(super) fn has_reaction(&self, unit: &Unit, reaction: &Reaction) -> bool {
         let is_listed = |stat: Slot| unit.sheet.stats.words(stat).contains(&reaction.id);
         reaction.is_everyones || self.reactions_stat.is_some_and(is_listed)

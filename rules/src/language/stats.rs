@@ -29,7 +29,7 @@ const NO_CONDITION: u16 = u16::MAX;
 pub(super) struct FromFile(pub(super) Arc<Program>);
 
 impl Eval<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn stat(&mut self, who: Who<'_>, slot: Slot) -> Val {
         let figure = who.sheet.figure(slot);
         let is_number = matches!(self.program.stats[slot.0], Holding::Number(_));

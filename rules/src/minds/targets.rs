@@ -13,24 +13,16 @@ use crate::model::event::{Reason, Why};
 use crate::model::phrase::Illegal;
 use crate::model::schema::Mind;
 use crate::model::sheet::Fitness;
+use crate::model::unit::Unit;
 use crate::position::within;
+use crate::resolve::game::Game;
 
 impl Minds<'_, '_> {
     /// One of the foes that a unit could hurt, if there are any. Those who are down come last.
     pub(super) fn choose_target(&mut self, id: UnitId) -> Result<Option<(UnitId, Why)>, Illegal> {
         let unit = self.play.game.get(id)?;
         let (mind, is_secret) = (unit.mind(), unit.is_secret());
-        let mut all: SmallVec<[(UnitId, bool, f64); 8]> = SmallVec::new();
-        for foe in self.play.game.units.iter().filter(|it| it.side != unit.side && !it.reserve) {
-            let (state, gap) = (foe.fitness(), unit.distance(foe).unwrap_or(f64::INFINITY));
-            if state != Fitness::Out {
-                all.push((foe.id, state == Fitness::Down, gap));
-            }
-        }
-        // The sort is stable, so among equals and the unplaced the first to arrive comes first.
-        if unit.position.is_some() || all.iter().any(|(_, is_down, _)| *is_down) {
-            all.sort_by(|left, right| left.1.cmp(&right.1).then(left.2.total_cmp(&right.2)));
-        }
+        let all = foes_by_nearness(self.play.game, unit);
         let mut rest = all.iter().copied();
         let first = rest.find(|(foe, ..)| self.could_hurt(id, *foe));
         let Some((closest, is_down, gap)) = first else { return Ok(None) };
@@ -117,4 +109,26 @@ impl Minds<'_, '_> {
             _ => 0.0,
         }
     }
+}
+
+/// Each foe that is not out, with whether it is down and how far away it is.
+fn foes_by_nearness(game: &Game, unit: &Unit) -> SmallVec<[(UnitId, bool, f64); 8]> {
+    let (mut all, mut is_sorted) = (SmallVec::new(), unit.position.is_none());
+    for foe in game.units.iter().filter(|it| it.side != unit.side && !it.reserve) {
+        let fitness = foe.fitness();
+        if fitness != Fitness::Out {
+            all.push((
+                foe.id,
+                fitness == Fitness::Down,
+                unit.distance(foe).unwrap_or(f64::INFINITY),
+            ));
+            is_sorted &= fitness == Fitness::Standing;
+        }
+    }
+    if !is_sorted {
+        // The sort is stable, so among equals and the unplaced the first to arrive comes first.
+        let all: &mut [(UnitId, bool, f64)] = &mut all;
+        all.sort_by(|left, right| left.1.cmp(&right.1).then(left.2.total_cmp(&right.2)));
+    }
+    all
 }

@@ -85,7 +85,7 @@ pub struct Unit {
 
 /// What each pool has lost, by slot. Kept so, a pool keeps its damage when its maximum changes.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Losses(SmallVec<[(Slot, i64); 3]>);
+pub(crate) struct Losses(SmallVec<[(Slot, i64); 4]>);
 
 /// What is forgotten when a round ends.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -117,6 +117,10 @@ impl<'a> Resolver<'a> {
         self.detail == Detail::Full
     }
 
+    pub(crate) fn wants_blows(&self) -> bool {
+        self.detail == Detail::Blows
+    }
+
     /// Emits an event, which is not even made unless it will be told.
     #[inline]
     pub(crate) fn emit<E: Into<Event>>(&mut self, event: impl FnOnce() -> E) {
