@@ -273,6 +273,17 @@ fn when_time_runs_short_the_finished_fights_are_reported() {
 }
 
 #[test]
+fn time_runs_out_even_where_no_one_ever_gets_a_turn() {
+    const FILE: &str = "name = 'doom'\nsystem = {}\non.turn_start = 'hurt me 99'\nunits.pawn = {}";
+    let mut server = Server::new(1);
+    assert!(!server.attach("gm", "doom.toml", FILE.into()).is_refusal());
+    let mut server = server.with(&["/fight start doom", "/join pawn", "/add pawn"]);
+    let request = server.request("gm", Input::Line("/simulate 20,000".into()));
+    let outcome = with_threads(&mut server, &request, 1, 1);
+    assert!(server.text(&outcome).contains("Time ran short"));
+}
+
+#[test]
 fn it_stores_nothing_and_leaves_the_next_dice_as_they_were() {
     let mut server = Server::new(1).with(&["/fight start opposed", "/join", "/add ogre"]);
     let before = server.store.clone();

@@ -8,6 +8,7 @@ use crate::hash::QuickHasher;
 use crate::model::effect::{Condition, Effect};
 use crate::model::field::Slot;
 use crate::model::rulebook::Refill;
+use crate::model::tally::Tally;
 use crate::model::unit::{RoundState, Unit};
 use crate::resolve::game::Game;
 use crate::resolve::system::Bearings;
@@ -80,7 +81,7 @@ impl<'a> Situation<'a> {
             }
             copy.position = copy.position.filter(|_| self.circumstances.distance.is_some());
             let tally =
-                view.counts_round.then(|| view.unit.round.tally.clone()).unwrap_or_default();
+                if view.counts_round { view.unit.round.tally.clone() } else { Tally::default() };
             let acted = self.circumstances.has_acted;
             copy.round = RoundState { tally, acted, number: round, ..RoundState::default() };
         }

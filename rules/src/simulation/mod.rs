@@ -146,6 +146,14 @@ impl<'a> Simulator<'a> {
         }
         if play.game.is_running() { play.settle() } else { play.begin_fight() }?;
         loop {
+            // This comes first, since a fight may be over before anyone has had a turn.
+            self.steps += 1
+                + play.game.units.len() as u64 / 4
+                + play.budget.events_paid()
+                + self.memory.take_work();
+            if self.steps >= STRETCH && !goes_on(std::mem::take(&mut self.steps)) {
+                return Ok(End::Abandoned);
+            }
             if let Some(Event::Begins(Scene::FightEnds { winner, round })) = play.events.pop() {
                 return Ok(End::Over { winner: winner.filter(|_| round <= last), round });
             }
@@ -160,13 +168,6 @@ impl<'a> Simulator<'a> {
             // Each turn has the thought of one command, as it would at the table.
             play.budget = Budget::unending();
             self.take_turn(play, unit)?;
-            self.steps += 1
-                + play.game.units.len() as u64 / 4
-                + play.budget.events_paid()
-                + self.memory.take_work();
-            if self.steps >= STRETCH && !goes_on(std::mem::take(&mut self.steps)) {
-                return Ok(End::Abandoned);
-            }
         }
     }
 
