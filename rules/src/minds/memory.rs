@@ -35,7 +35,7 @@ pub(crate) struct Memory {
     work: u64,
 }
 
-/// Those of an attack's strikes, each with whether it is at the target.
+/// Those of an attack's strikes, each with whether it is at the target, and then its abilities.
 type Arms = SmallVec<[(Option<Name>, bool); 2]>;
 
 struct Entry {
@@ -76,7 +76,9 @@ impl Memory {
         let bearings = bearings.or_insert_with(|| game.system.rules.bearings(unit, action));
         let situation = Situation::of(game, question, bearings)?;
         let kinds = if situation.is_personal() { units } else { kinds };
-        let arms: Arms = strikes.iter().map(|it| (it.arm.clone(), it.target == at)).collect();
+        let abilities = action.using.iter().map(|usage| (Some(usage.id.clone()), false));
+        let arms = strikes.iter().map(|strike| (strike.arm.clone(), strike.target == at));
+        let arms: Arms = arms.chain(abilities).collect();
         let (circumstances, mut hasher) = (situation.circumstances, QuickHasher::default());
         (kinds, &arms).hash(&mut hasher);
         let key = situation.fingerprint(hasher);
