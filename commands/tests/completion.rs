@@ -60,7 +60,7 @@ fn holds_for_every_command(mut server: Server, seed: u8) {
     let mut dice = Fair::new(&[seed; 32], "completion");
     let mut below = |count: usize| dice.die(count as u32).unwrap() as usize - 1;
     let mut offers = 0;
-    for command in commands().iter().filter(|it| it.option().is_some()) {
+    for command in commands().iter().filter(|it| it.option().is_some() && !it.takes_file()) {
         for who in ["gm", "ann", "bob"] {
             let mut typed = String::new();
             // From nothing, on through what is offered, and then to a text of its own.

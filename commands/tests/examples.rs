@@ -77,6 +77,7 @@ fn each_option_is_described_by_an_example_that_works() {
         let request = server.request("gm", Input::Line(format!("/{name} {example}")));
         let outcome = match name {
             "vote import" => server.run(&request.with_file("thread.txt", "Tom:\n[X] left".into())),
+            "pack import" => server.run(&request.with_file("foes.csv", "name,hp\nRat,3".into())),
             _ => server.run(&request),
         };
         if outcome.is_refusal() {
