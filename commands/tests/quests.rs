@@ -140,7 +140,7 @@ fn a_thread_counts_each_poster_once_by_their_last_vote() {
 fn a_heading_inside_a_post_is_no_poster_and_a_changed_copy_of_a_plan_is_noted() {
     let mut server = Server::new(1).with(&["/vote open Where next? Forge | Pursue"]);
     let thread = "Wren:\nPros:\n- ore\n\nCons:\n- far\n[X] Plan Dig\n-[X] down\n\
-                  Pike:\nI agree with\nWren:\n[X] Forge\nTom:\n[X] Plan Dig\n-[X] up";
+                  Pike:\nI agree with\nWren:\n[X] Forge\nTom:\nOrders:\nFinal answer:\n[X] Plan Dig\n-[X] up";
     let outcome = server.count_thread("", thread);
     assert_says(
         &server.text(&outcome),

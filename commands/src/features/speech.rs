@@ -83,13 +83,15 @@ fn split_speaker<'t>(cx: &Context<'_>, text: &'t str) -> (&'t str, Option<UnitId
     starts.take(3).find_map(speaker).or_else(|| split_leading(cx, text)).unwrap_or((text, None))
 }
 
-/// Whether the `as` after this text is the second of `as tall as`, or that of `the same as`.
+/// Whether the `as` after this text is the second of `as tall as`, or that of `known as`.
 fn ends_in_comparison(text: &str) -> bool {
     let mut words = text.split_whitespace().rev();
     let is_open = |word: &&str| word.ends_with(char::is_alphabetic);
     words.next().filter(is_open).is_some_and(|last| {
-        ["such", "same"].contains(&last)
-            || words.next().is_some_and(|word| word.eq_ignore_ascii_case("as"))
+        let before = words.next().unwrap_or_default().to_lowercase();
+        let is_idiom = ["always", "ever", "usual", "promised"].contains(&last);
+        ["such", "same", "known", "dressed", "disguised", "posing"].contains(&last)
+            || ["as", "same"].contains(&before.as_str()) && !is_idiom
     })
 }
 

@@ -1,6 +1,7 @@
 //! The action or whole turn that a vote or a call has a unit take. It is read as the whole channel
 //! could read it.
 
+use volley_rules::internal::Mark;
 use volley_rules::{Action, Game, Line, Refusal, Role, Unit, UnitId, Viewer};
 
 use crate::command::Act;
@@ -10,8 +11,8 @@ use crate::features::orders::{self, MAX_ORDERS, guards};
 use crate::features::{actor, gms};
 use crate::grammar::action::{Parsed, Phrase, Timing};
 use crate::grammar::{Words, prose, spelling};
-use crate::names::{ATTACK, CommandName};
-use crate::table::{Face, PlannedAction, Trust, sight};
+use crate::names::CommandName;
+use crate::table::{Face, Guard, PlannedAction, Trust, sight};
 
 /// The dice of one step, in order.
 type StepDice = Vec<(Role, u32)>;
@@ -284,22 +285,25 @@ fn action_of(game: &Game, planned: &PlannedAction, step: &str) -> Result<Option<
     Ok(if is_turn(planned) { game.left_to_do(unit, action) } else { Some(action) })
 }
 
-/// Whether two plans differ only in their wording, as `attack bow ogre` and `attack the ogre with
-/// the bow` do.
-pub(crate) fn is_same(left: &PlannedAction, right: &PlannedAction) -> bool {
-    left.unit == right.unit
-        && (left.line == right.line
-            || steps(left).into_iter().map(gist).eq(steps(right).into_iter().map(gist)))
-}
+/// What a plan does, whatever its words: `attack bow ogre` and `attack the ogre with the bow` have
+/// the same.
+#[derive(PartialEq)]
+pub(crate) struct Gist(UnitId, Vec<(Option<Guard>, Action, Vec<Mark>)>);
 
-/// A step's words that matter. In an attack on one unit, their order does not.
-fn gist(step: &str) -> Vec<String> {
-    let words = Words::new(&step[..prose::start(step)]);
-    let meant = words.iter().filter(|it| !it.is_filler() && !it.is_article() && !it.is(","));
-    let mut gist: Vec<String> = meant.map(|word| word.text.to_lowercase()).collect();
-    let targets = words.iter().filter(|it| it.text.starts_with('#') || it.text.ends_with("est"));
-    if targets.count() <= 1 && CommandName::split(step).is_some_and(|it| it.0 == ATTACK) {
-        gist.sort_unstable();
+impl Gist {
+    /// `None` if it can no longer be read.
+    pub(crate) fn of(game: &Game, planned: &PlannedAction) -> Option<Self> {
+        let unit = game.unit(planned.unit).ok()?;
+        let of_step = |step: &str| {
+            let (guard, line) = guards::read(game, &Viewer::Public, step).ok()?;
+            let phrase = Phrase::of_line(line, game, &Viewer::Public).ok()?;
+            let mut action = resolve(phrase, game, unit, true).ok()?.action;
+            (action.prose, action.done) = (None, false);
+            // A mark may pick another unit by the time that the plan is played.
+            let words = Words::new(&line[..prose::start(line)]);
+            let is_used = |mark: &Mark| words.iter().any(|word| word.is(mark.word()));
+            Some((guard, action, Mark::ALL.into_iter().filter(is_used).collect()))
+        };
+        Some(Self(planned.unit, steps(planned).into_iter().map(of_step).collect::<Option<_>>()?))
     }
-    gist
 }

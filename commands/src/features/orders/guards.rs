@@ -33,7 +33,9 @@ pub(crate) fn read<'t>(
         return Ok((None, line));
     }
     let Some(found) = GUARD.as_ref().and_then(|pattern| pattern.captures(line)) else {
-        refuse!("A guard is a stat, a comparison and a number, then a colon: if hp < 3: done.");
+        refuse!(
+            "A guard is a stat, a comparison and a number, then a colon: “if hp < 3: done”, or “if hp < 50%: done”."
+        );
     };
     let [whose, stat, comparison, number, rest] = found.extract().1;
     let whose = whose.trim().trim_end_matches('.').trim_end_matches("'s").trim_end_matches("’s");

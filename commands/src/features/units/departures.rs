@@ -50,6 +50,10 @@ fn remove(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         return Ok(done);
     }
     let subject = alone(tx, fighter.unwrap_or(text), Fallen::Included)?;
+    if let Some(name) = fighter.filter(|_| tx.campaign.is_some() && !tx.game().is_running()) {
+        let reason = "It is in no running fight. Without those words, it leaves this table.";
+        return Err(Refusal::new(reason).with_example(REMOVE.with(name)).into());
+    }
     change_each(tx, &subject, Joint::Leave, Secrecy::of_name, |play, unit| play.remove(unit))
 }
 

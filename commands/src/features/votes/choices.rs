@@ -5,7 +5,7 @@ use volley_rules::{Fit, Names, Refusal, UnitId, Viewer, fold};
 use crate::context::Context;
 use crate::error::refuse;
 use crate::features::calls::planned;
-use crate::table::{Choice, Vote, sight};
+use crate::table::{Choice, PlannedAction, Vote, sight};
 use crate::text::{first_word, shortened};
 
 /// The most that a vote opens with, and the most with those that are written in.
@@ -106,12 +106,17 @@ fn without_plan(name: &str) -> &str {
 }
 
 /// The index of the listed choice that a write-in, read from `typed`, comes to.
-pub(super) fn same_as(vote: &Vote, new: &Choice, typed: &str) -> Option<usize> {
+pub(super) fn same_as(
+    vote: &Vote,
+    new: &Choice,
+    typed: &str,
+    do_alike: impl Fn(&PlannedAction, &PlannedAction) -> bool,
+) -> Option<usize> {
     let name = |choice: &Choice| parted(&choice.label).0.map(fold);
     // Steps with no name of their own are a vote for the plan that has them.
     let is_same = |old: &Choice| {
         fold(&old.label) == fold(&new.label)
-            || old.action.iter().zip(&new.action).any(|(old, new)| planned::is_same(old, new))
+            || old.action.iter().zip(&new.action).any(|(old, new)| do_alike(old, new))
                 && name(new).is_none_or(|new| Some(new) == name(old))
     };
     vote.choices.iter().position(is_same).or_else(|| {

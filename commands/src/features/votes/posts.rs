@@ -70,7 +70,8 @@ pub(super) fn count(
     let mut votes = tx.table.state.votes.clone();
     let casts = put(&mut Reader::new(tx, source), &mut votes, &voter.id, blocks, only)?;
     tx.reply.heading(match casts.iter().any(|(_, cast)| cast.has_changed) {
-        _ if !is_private => format!("{} votes", voter.name),
+        true if !is_private => format!("{} votes, in the place of their last vote", voter.name),
+        false if !is_private => format!("{} votes", voter.name),
         true => "Vote changed".to_owned(),
         false => "Vote cast".to_owned(),
     });

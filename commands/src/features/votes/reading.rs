@@ -1,6 +1,6 @@
 //! What the words of a ballot mean in one vote. Nothing is changed here.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use volley_rules::{MemberId, Refusal, Unit, UnitId, fold};
@@ -8,9 +8,9 @@ use volley_rules::{MemberId, Refusal, Unit, UnitId, fold};
 use super::{choices, rewording, which};
 use crate::context::Context;
 use crate::error::{Result, refuse};
-use crate::features::calls::planned;
+use crate::features::calls::planned::{self, Gist};
 use crate::grammar::Words;
-use crate::table::{Choice, Vote, poster_name};
+use crate::table::{Choice, PlannedAction, Vote, poster_name};
 use crate::text::excerpt;
 
 /// The most different lines that one command reads. A thread repeats a few.
@@ -44,12 +44,22 @@ pub(super) struct Reader<'c, 'a> {
     /// By vote and text, with how many choices the vote had then.
     known: HashMap<(u64, String), (usize, Result<Meaning>)>,
     readings: usize,
+    /// Of each plan that has been compared, by its unit and line.
+    gists: RefCell<HashMap<(UnitId, String), Option<Gist>>>,
 }
 
 impl<'c, 'a> Reader<'c, 'a> {
     pub(super) fn new(cx: &'c Context<'a>, source: Source) -> Self {
         let (posters, known) = (HashMap::new(), HashMap::new());
-        Self { cx, source, posters, voters: OnceCell::new(), known, readings: 0 }
+        Self {
+            cx,
+            source,
+            posters,
+            voters: OnceCell::new(),
+            known,
+            readings: 0,
+            gists: RefCell::default(),
+        }
     }
 
     pub(super) fn read(&mut self, vote: &Vote, text: &str) -> Result<Meaning> {
@@ -85,7 +95,9 @@ impl<'c, 'a> Reader<'c, 'a> {
             return Ok(Meaning::Follows(leader));
         }
         let (choice, doubt) = self.write_in(vote, text)?;
-        if let Some(index) = choices::same_as(vote, &choice, text) {
+        if let Some(index) =
+            choices::same_as(vote, &choice, text, |old, new| self.do_alike(old, new))
+        {
             return Ok(Meaning::Listed(vec![index]));
         }
         let first = words.first().filter(|_| !is_quoted && words.len() > 1);
@@ -97,6 +109,16 @@ impl<'c, 'a> Reader<'c, 'a> {
             );
         }
         Ok(Meaning::WriteIn(choice, doubt))
+    }
+
+    fn do_alike(&self, old: &PlannedAction, new: &PlannedAction) -> bool {
+        let (mut gists, key) =
+            (self.gists.borrow_mut(), |it: &PlannedAction| (it.unit, it.line.clone()));
+        for plan in [old, new] {
+            gists.entry(key(plan)).or_insert_with(|| Gist::of(self.cx.game(), plan));
+        }
+        let gist = |plan: &PlannedAction| gists.get(&key(plan)).and_then(Option::as_ref);
+        old == new || gist(old).is_some_and(|old| Some(old) == gist(new))
     }
 
     /// The voter of `@ann`. Several words after an `@` that name no one are a choice.

@@ -3,15 +3,16 @@
 use super::choices;
 use crate::features::calls::planned;
 use crate::features::orders;
-use crate::names::{ATTACK, CommandName, MOVE, USE};
-use crate::text::first_word;
+use crate::names::{ATTACK, CommandName, MOVE, SHIELDS, USE};
 
-/// What people write for an action, with the words that follow its name.
-const VERBS: [(&[&str], CommandName, &str); 4] = [
+/// What people write for an action, with the words that follow its name. The first to fit counts.
+const VERBS: [(&[&str], CommandName, &str); 6] = [
+    (&["fire everything", "open fire"], ATTACK, ""),
     (&["shoot", "hit", "strike", "stab", "slash", "smash", "fire", "kill", "cast"], ATTACK, ""),
-    (&["charge", "approach", "advance"], MOVE, "toward "),
-    (&["retreat", "withdraw"], MOVE, "away "),
+    (&["charge", "approach", "advance", "close in"], MOVE, "toward "),
+    (&["retreat", "withdraw", "run away", "back off", "back away", "fall back"], MOVE, "away "),
     (&["drink", "quaff"], USE, ""),
+    (&["raise shields", "restore shields"], SHIELDS, ""),
 ];
 
 /// Whether some step of `text` is an action, in Volley's word for it or another.
@@ -24,13 +25,23 @@ pub(super) fn plain_steps(text: &str, foe: &str) -> Vec<String> {
     let plain = |step: &str| {
         let ends = [" (", " - ", " because ", " so "].iter().filter_map(|it| step.find(it));
         let step = step[..ends.min().unwrap_or(step.len())].trim_end_matches(['.', '!']);
-        let (verb, rest) = first_word(step);
-        let known = VERBS.iter().find(|(words, ..)| words.contains(&verb.to_lowercase().as_str()));
-        let step =
-            known.map_or(step.to_owned(), |(_, it, more)| format!("{} {more}{rest}", it.as_str()));
+        let step = VERBS
+            .iter()
+            .find_map(|(verbs, command, more)| {
+                let rest = verbs.iter().find_map(|verb| after(step, verb))?;
+                Some(format!("{} {more}{rest}", command.as_str()).trim().to_owned())
+            })
+            .unwrap_or_else(|| step.to_owned());
         let words =
             step.split(' ').map(|it| if ["it", "him", "them"].contains(&it) { foe } else { it });
         Some(words.collect::<Vec<&str>>().join(" ")).filter(|step| planned::starts(step))
     };
-    orders::split(text).into_iter().filter_map(plain).collect()
+    orders::split(text).into_iter().flat_map(|it| it.split(" and ")).filter_map(plain).collect()
+}
+
+/// What follows `words` at the start of a step, in either case.
+fn after<'t>(step: &'t str, words: &str) -> Option<&'t str> {
+    let (head, rest) = step.split_at_checked(words.len())?;
+    (head.eq_ignore_ascii_case(words) && !rest.starts_with(char::is_alphanumeric))
+        .then(|| rest.trim())
 }

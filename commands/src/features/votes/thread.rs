@@ -9,6 +9,9 @@ const END_OF_QUOTE: &str = "Click to expand";
 
 /// Lines that lead in to a vote, and that no poster is called.
 const LEAD_INS: &[&str] = &[
+    "tactics",
+    "strategy",
+    "step",
     "pro",
     "pros",
     "con",
@@ -107,6 +110,8 @@ pub(super) fn posts(page: &str) -> (Vec<Post>, bool) {
         let last = line.rsplit(' ').next().filter(|_| !forum::has_mark(line));
         runs_on = last.is_some_and(|word| UNFINISHED.contains(&word));
         if let Some((poster, rest)) = heading(line).filter(|_| !is_amid_sentence) {
+            // No post is empty, so the same shape on the next line is a heading of the poster's.
+            runs_on = rest.is_empty();
             posts.push(Post { poster, text: format!("{rest}\n") });
             quote = None;
             continue;
@@ -133,6 +138,8 @@ fn heading(line: &str) -> Option<(String, &str)> {
     let words: Vec<&str> = name.split_whitespace().take(7).collect();
     let is_sentence = words.len() > 1 && words.iter().any(|word| PROSE.contains(word))
         || LEAD_INS.iter().any(|word| word.eq_ignore_ascii_case(name))
+        || matches!(words[..], [_, .., last] if LEAD_INS.contains(&last))
+        || matches!(words[..], [first, mark] if mark.len() == 1 && LEAD_INS.contains(&first.to_lowercase().as_str()))
         || name.contains(", ")
         || name.starts_with(['>', '#']);
     let is_name = (1..=6).contains(&words.len())

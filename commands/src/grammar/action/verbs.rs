@@ -195,8 +195,11 @@ impl Phrase<'_> {
     }
 
     fn heading(&mut self, game: &Game, actor: &Unit, timing: Timing) -> Result<Heading, Refusal> {
-        let away = self.rest.eat(&["away"]);
-        let is_directed = self.rest.eat(&["toward", "towards", "from"]) || away;
+        let is_named = self.rest.longest(&self.units, 0, usize::MAX).is_some();
+        let is_back = !is_named && self.rest.eat(&["back"]);
+        let is_closer = !is_named && !is_back && self.rest.eat(&["closer"]);
+        let away = self.rest.eat(&["away"]) || is_back;
+        let is_directed = self.rest.eat(&["toward", "towards", "from"]) || away || is_closer;
         self.rest.eat(&["to"]);
         // A number with its unit is a distance, though a copy may have that number.
         let measure = self.rest.windows(2).position(|pair| {
@@ -222,7 +225,8 @@ impl Phrase<'_> {
         let away = away || leads && self.rest.eat(&["away"]);
         let is_aimed = self.rest.eat(&["toward", "towards", "to", "from"]);
         let is_bare = self.rest.is_empty() && (is_directed || away || is_aimed || !leads);
-        let means_nearest = is_bare && timing == Timing::Later;
+        let has_foe = (is_back || is_closer) && !game.foes(actor).is_empty();
+        let means_nearest = is_bare && (timing == Timing::Later || has_foe);
         if !means_nearest && (self.rest.is_empty() || leads && !is_aimed) {
             refuse!("Say where to move: X,Y in metres, or toward or away from a unit.");
         }
