@@ -48,7 +48,8 @@ impl Mangler {
             _ => letters.swap(place, place + 1),
         }
         add(at..at + 1, String::from_utf8(letters).unwrap());
-        if let Some(next) = words.get(at + 1) {
+        // A word that changes sides with one of these makes another sound line.
+        if let Some(next) = words.get(at + 1).filter(|it| !["|", "as"].contains(&it.as_str())) {
             add(at..at + 2, format!("{next} {word}"));
         }
         let capital = word[..1].to_uppercase() + &word[1..];

@@ -226,9 +226,7 @@ impl Game {
         budget: &mut Budget,
     ) -> Option<Action> {
         budget.spend(unit.weight() * unit.weight());
-        let (rules, is_legal) = (&self.system.rules, |it: &Action| {
-            it.using.is_empty() && self.check_action(unit, it).is_ok()
-        });
+        let (rules, is_legal) = (&self.system.rules, |it: &Action| self.mind_may_take(unit, it));
         match rules.first_attack(self, unit, target) {
             Some(first) if is_legal(&first) => Some(first),
             tried => rules
@@ -243,8 +241,14 @@ impl Game {
         // Each attack is checked against all that the unit carries. A mind cannot do without this.
         budget.spend(unit.weight() * unit.weight());
         let mut attacks = self.system.rules.attacks(self, unit, target);
-        // Abilities and items are their owner's to spend.
-        attacks.retain(|it| it.using.is_empty() && self.check_action(unit, it).is_ok());
+        attacks.retain(|it| self.mind_may_take(unit, it));
         attacks
+    }
+
+    /// Abilities that are declared for a whole round work once a fight, and are their owner's to
+    /// spend.
+    fn mind_may_take(&self, unit: &Unit, attack: &Action) -> bool {
+        (attack.using.is_empty() || !self.system.rules.turns_end_with_round())
+            && self.check_action(unit, attack).is_ok()
     }
 }
