@@ -80,7 +80,7 @@ pub(crate) fn read(
         let source = straighten(&text)?;
         let pack = Pack::parse(&source, base).map_err(Unreadable::Pack)?;
         return match destination.named.filter(|it| it.id() != pack.rules().id()) {
-            None => Ok(Read { pack, source, remarks: Vec::new() }),
+            None => Ok(Read { remarks: pack.warnings(), pack, source }),
             Some(_) => Err(Unreadable::because(format!(
                 "This pack says that it is for {}. Only a spreadsheet needs its system named.",
                 pack.rules().id()

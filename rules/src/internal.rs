@@ -163,6 +163,17 @@ impl System {
         self.schema.rulebook().is_some()
     }
 
+    /// The words that its file has, such as kinds of damage: in its rules, its gear and its units.
+    pub fn known_words(&self) -> crate::Names<String> {
+        let mut words = Program::of(&self.schema).map(|it| it.words()).unwrap_or_default();
+        if let Some(stock) = self.schema.rulebook().and_then(|book| book.stock.as_ref()) {
+            words.extend(stock.words(&self.schema));
+        }
+        let mut names = crate::Names::new("word");
+        words.iter().for_each(|word| names.push(word.to_string(), word, word));
+        names
+    }
+
     /// Whether its file leaves the stats and the units to the table.
     pub fn is_freeform(&self) -> bool {
         self.schema.rulebook().is_some_and(|book| book.is_freeform)

@@ -107,6 +107,11 @@ fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.writes.extend(EncodedPack::index(place, &packs)?);
     tx.reply.say(pack_file::summary(&pack));
     tx.reply.extend(remarks.into_iter().map(Line::from));
+    let playing = tx.game().rules();
+    if tx.game().has_fight() && playing.is_from_file() && playing.id() == name {
+        tx.reply
+            .say("The fight here keeps the rules that it started with. The next has the new ones.");
+    }
     // Discord would show the file to everyone beside a public reply.
     tx.conceal_reply()?;
     tx.reply.heading("New homebrew");

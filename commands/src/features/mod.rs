@@ -2,7 +2,7 @@
 //!
 //! A feature may build on another, but never on one that builds on it.
 
-mod actions;
+pub(crate) mod actions;
 pub(crate) mod actor;
 pub(crate) mod alerts;
 mod calls;

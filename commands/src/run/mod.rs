@@ -24,9 +24,9 @@ use crate::context::{Context, Resources, Transaction};
 use crate::description::Description;
 use crate::error::{Failure, Result, refuse};
 use crate::features::offers::attack_of_presser;
-use crate::features::{clock, corrections, votes};
+use crate::features::{actions, clock, corrections, votes};
 use crate::grammar::breaks;
-use crate::names::{CommandName, ROLL, TURN};
+use crate::names::{CommandName, DO, ROLL, TURN};
 use crate::outcome::Outcome;
 use crate::reply::ValidFor;
 use crate::request::{Input, MAX_LINE, Request};
@@ -120,7 +120,15 @@ fn dispatch(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Resul
     if line.chars().nth(MAX_LINE).is_some() {
         refuse!("A command has at most 2,000 characters.");
     }
-    let (command, text) = find(commands, line).ok_or_else(|| refusals::unknown_command(line))?;
+    let unknown = || {
+        let words = line.trim().trim_start_matches('/');
+        match actions::deed_named(tx, words) {
+            Some(deed) => Refusal::new(format!("{} is taken with {DO}.", deed.name))
+                .with_example(DO.with(words)),
+            None => refusals::unknown_command(line),
+        }
+    };
+    let (command, text) = find(commands, line).ok_or_else(unknown)?;
     let Description { name, usage, .. } = command.description;
     tx.permit(&command.description)?;
     let text = if let Handler::Rolls(_) = command.handler { tx.dice.enter(text) } else { text };

@@ -290,6 +290,9 @@ impl Program {
             }
         }
         if let Some((pool, value)) = shortfall(unit, &means.price(&mut eval, &scopes[0])) {
+            if unit.schema().is_quiet(pool) {
+                illegal!("{} cannot use {} again yet.", unit, name);
+            }
             // It may have been worked out from the stats of a hidden target.
             eval.is_told = true;
             let (_, sources) = eval.sourced(|eval| means.price(eval, &scopes[0]));
@@ -329,6 +332,7 @@ impl Program {
         run.play.begin(|| {
             let stat =
                 action.extras.as_ref().and_then(|extras| extras.stat.as_deref()).map(Name::new);
+            let stat = stat.filter(|_| means.code.reads_stat);
             let doing = Doing {
                 name: means.name.clone(),
                 stat,

@@ -207,7 +207,7 @@ impl Program {
                 match (known(node), is_taken_off) {
                     (Some(number), true) => sum = sum.saturating_sub(number),
                     (Some(number), false) => sum = sum.saturating_add(number),
-                    (None, _) if label.is_empty() => return None,
+                    (None, _) if label.is_empty() || !matches!(node, Node::Dice(_)) => return None,
                     (None, _) => text.extend([if *is_taken_off { "-" } else { "+" }, label]),
                 }
             }

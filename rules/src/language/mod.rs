@@ -5,6 +5,7 @@
 //! operations. One machine runs those, for play and for exact odds alike.
 
 mod actions;
+mod advice;
 mod bearings;
 mod code;
 mod compile;

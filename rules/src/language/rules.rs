@@ -120,7 +120,7 @@ impl Rules for Program {
         let mut run = Run::new(play, machine);
         run.follow(next)?;
         run.finish()?;
-        let stopped = (damage - run.damage.unwrap_or(damage)).at_least(0);
+        let stopped = damage - run.damage.unwrap_or(damage);
         run.tell_result();
         Ok(self.hooks.get(Hook::Hurt).map(|_| Term::called("protection", stopped)))
     }

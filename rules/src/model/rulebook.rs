@@ -54,6 +54,9 @@ pub(crate) struct Named<T> {
     /// What it is shown as, if not its key.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) name: Option<Name>,
+    /// Another name by which a stat is typed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) short: Option<Name>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) about: String,
     pub(crate) rule: T,

@@ -168,7 +168,19 @@ impl Schema {
     /// The stat that `typed` names, if any.
     pub(crate) fn stat(&self, typed: &str) -> Option<Slot> {
         let key = field::key(typed);
-        self.stats.slot(&key).or([HP, HEALTH].contains(&key.as_str()).then_some(self.health))
+        let by_short_name = || {
+            let book = self.rulebook()?;
+            let place = book.stats.iter().position(|it| it.short.as_deref() == Some(&key))?;
+            Some(Slot(book.pools.len() + place))
+        };
+        let health = [HP, HEALTH].contains(&key.as_str()).then_some(self.health);
+        self.stats.slot(&key).or(health).or_else(by_short_name)
+    }
+
+    /// The other name by which a system file's stat is typed.
+    pub(crate) fn short_name(&self, stat: Slot) -> Option<&Name> {
+        let book = self.rulebook()?;
+        book.stats.get(stat.0.checked_sub(book.pools.len())?)?.short.as_ref()
     }
 
     pub(crate) fn rulebook(&self) -> Option<&Rulebook> {

@@ -96,6 +96,10 @@ impl Voice<'_> {
             [] if dice.is_unshown() => return Line::new(),
             [] => return line,
             [only] if only.amount.value == 0 => return line,
+            [only] if only.amount.value < 0 => {
+                let more = format!("{AND_THEN}the game's rules make it {}", left.value);
+                return line.then(self.hide(left.sources, more.into()));
+            }
             [only] => format!("{} absorbs {}", only.name, only.amount.value).into(),
             _ => self.layers(layers),
         };

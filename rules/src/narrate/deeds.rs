@@ -41,8 +41,7 @@ impl Narrator<'_, '_> {
             }
             _ => {}
         }
-        let mut what = doing.name.to_string();
-        what.extend(doing.stat.iter().map(|stat| format!(" ({})", stat.replace('_', " "))));
+        let mut what = doing.title();
         if doing.targets.iter().any(|target| *target != by) {
             what += &format!(" on {}", listed(doing.targets.iter().map(|it| voice.name(*it))));
         }
@@ -75,7 +74,7 @@ impl Narrator<'_, '_> {
             self.said(&only.text);
         }
         if doing.is_attack && doing.targets.len() == 1 && (only.is_hit() || only.is_miss()) {
-            self.open_line(Line::from(doing.name.as_str()), self.passage.unit());
+            self.open_line(doing.title().into(), self.passage.unit());
         }
     }
 
@@ -180,6 +179,14 @@ impl Narrator<'_, '_> {
         }
         self.passage.unit().into_iter().for_each(|unit| _ = self.voice.unit(unit));
         self.go_on(Line::from(AND_THEN).then(more));
+    }
+}
+
+impl Doing {
+    /// `Check (wits)`.
+    fn title(&self) -> String {
+        let stat = self.stat.iter().map(|stat| format!(" ({})", stat.replace('_', " ")));
+        [self.name.to_string()].into_iter().chain(stat).collect()
     }
 }
 

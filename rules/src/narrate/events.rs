@@ -239,7 +239,7 @@ impl Narrator<'_, '_> {
 
     fn rewards(&mut self, heroes: &[UnitId], monster: UnitId, rewards: &[Name]) {
         let (heroes, each) =
-            (self.voice.names(heroes, " and "), if heroes.len() > 1 { "each " } else { "" });
+            (self.voice.all_of(heroes), if heroes.len() > 1 { "each " } else { "" });
         let line =
             format!("{heroes} may {each}loot one reward from {}: ", self.voice.name(monster));
         let rewards = rewards.iter().map(|id| Line::new().code(id));

@@ -81,7 +81,7 @@ impl Narrator<'_, '_> {
             Scene::Unit(unit, act) => return self.result().unwrap_or_else(|| self.act(*unit, act)),
             Scene::Contest(heroes, foe) => match self.result() {
                 Some(result) => return result,
-                None => format!("{} against {}", voice.names(heroes, " and "), voice.name(*foe)),
+                None => format!("{} against {}", voice.all_of(heroes), voice.name(*foe)),
             },
             Scene::Join { first, name, count } => {
                 let side = voice.side(*first).name();
@@ -121,7 +121,7 @@ impl Narrator<'_, '_> {
             Scene::Unit(_, Act::Volley(targets)) => targets,
             _ => return None,
         };
-        let (name, targets) = (voice.name(by), || voice.names(targets, " and "));
+        let (name, targets) = (voice.name(by), || voice.all_of(targets));
         let is_players = voice.side(by) == Side::Players;
         let fumble = if passage.has_fumbled { "Fumble! " } else { "" };
         Some(if let Some(backfire) = passage.backfire {
@@ -149,7 +149,7 @@ impl Narrator<'_, '_> {
             victims.extend((!victims.contains(&victim)).then_some(victim));
         }
         let (side, whom) = match victims.first() {
-            Some(first) => (voice.side(*first), voice.names(&victims, " and ")),
+            Some(first) => (voice.side(*first), voice.all_of(&victims)),
             None => (voice.side(by).other(), "every foe".to_owned()),
         };
         let is_crit = passage.verdict == Some(Verdict::Crit);
@@ -158,7 +158,10 @@ impl Narrator<'_, '_> {
         if let Some(Scene::Unit(_, Act::Cast(spell, _))) = passage.scene {
             line = line.plain(" with ").text(spell);
         }
-        (line.then(voice.for_damage(passage.damage())), hitting(voice.side(by), side, is_crit))
+        let in_all =
+            |sum: i64| if victims.len() > 1 && sum > 0 { " in all".into() } else { Line::new() };
+        let line = line.then(voice.for_damage(passage.damage()));
+        (line.then(voice.number(passage.damage(), in_all)), hitting(voice.side(by), side, is_crit))
     }
 
     fn act(&self, unit: UnitId, act: &Act) -> (Line, Tone) {
@@ -172,7 +175,7 @@ impl Narrator<'_, '_> {
         let (emoji, deed): (&str, String) = match act {
             Act::Attack(target) => ("", format!("attacks {}", voice.name(*target))),
             Act::Volley(targets) if !targets.is_empty() => {
-                ("", format!("fires on {}", voice.names(targets, " and ")))
+                ("", format!("fires on {}", voice.all_of(targets)))
             }
             Act::Volley(_) if has_failed => ("", "fails to restore its shields".into()),
             Act::Volley(_) => ("🛡️ ", "restores its shields".into()),

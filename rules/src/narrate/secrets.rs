@@ -51,6 +51,16 @@ impl<'a> Voice<'a> {
         ids.iter().map(|id| self.name(*id)).collect::<Vec<&str>>().join(separator)
     }
 
+    /// `A, B and C`.
+    pub(super) fn all_of(&self, ids: &[UnitId]) -> String {
+        match ids {
+            [rest @ .., last] if !rest.is_empty() => {
+                format!("{} and {}", self.names(rest, ", "), self.name(*last))
+            }
+            _ => self.names(ids, ""),
+        }
+    }
+
     /// Ends a line, and keeps it from those who do not know of every unit that it is about.
     pub(super) fn finish(&self, line: Line) -> Line {
         self.finish_or(line, "")

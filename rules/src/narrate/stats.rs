@@ -51,10 +51,13 @@ impl Unit {
     pub fn number_names(&self) -> Names<String> {
         let (mut names, schema) = (Names::new("stat"), self.schema());
         let mut stats: Vec<_> = schema.stats.iter().filter(|(_, it)| it.takes_boosts()).collect();
+        stats.retain(|(stat, field)| !(field.is_pool() && schema.is_quiet(*stat)));
         stats.sort_by_key(|(stat, field)| (schema.is_quiet(*stat), field.is_pool()));
         let own = self.sheet.own.stats.iter().filter(|it| it.value.number().is_some());
-        for name in own.map(|it| &it.name).chain(stats.into_iter().map(|(_, field)| &field.name)) {
-            names.push(name.to_string(), name, name);
+        own.for_each(|it| names.push(it.name.to_string(), &it.name, &it.name));
+        for (stat, field) in stats {
+            let name = &field.name;
+            names.push(name.to_string(), schema.short_name(stat).unwrap_or(name), name);
         }
         names
     }

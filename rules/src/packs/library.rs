@@ -98,8 +98,16 @@ impl Library {
     /// A weapon and a foe with which a newcomer can start a fight in a system.
     pub fn first_attack(&self, system: &str) -> String {
         let packs = self.exactly(system).into_iter().flat_map(|system| self.of(system).rev());
-        let troops = packs.flat_map(|pack| &pack.scenarios).flat_map(|scenario| &scenario.troops);
-        let foe = troops.take(1).map(|troop| troop.template.to_string());
+        let packs: Vec<&Pack> = packs.collect();
+        let troops = packs.iter().flat_map(|pack| &pack.scenarios).flat_map(|it| &it.troops);
+        // A system file may have no scenario, and mark no monster.
+        let templates = || packs.iter().flat_map(|pack| pack.templates());
+        let is_foe =
+            |id: &&Name| self.default_template(system).is_ok_and(|hero| hero != id.as_str());
+        let monsters = templates().filter(|it| it.is_monster).map(|it| &it.id);
+        let all = || templates().map(|it| &it.id);
+        let foes = troops.map(|it| &it.template).chain(monsters).chain(all().rev().filter(is_foe));
+        let foe = foes.chain(all()).take(1).map(Name::to_string);
         self.default_arms(system).into_iter().take(1).chain(foe).collect::<Vec<String>>().join(" ")
     }
 

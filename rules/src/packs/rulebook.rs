@@ -124,8 +124,13 @@ impl RulebookReader<'_> {
     ) -> Result<(), Stopped> {
         for node in self.faults.or_note(table.entries())?.unwrap_or_default() {
             if self.faults.or_note(part(into, node))? == Some(false) {
-                let unknown = Names::of_words("setting", keys.iter().copied()).unknown(node.key());
-                self.faults.add(node.refused(unknown))?;
+                let (typed, names) = (node.key(), Names::of_words("setting", keys.iter().copied()));
+                self.faults.add(match meant(typed).filter(|meant| keys.contains(meant)) {
+                    Some(meant) => node
+                        .error(format!("There is no setting “{typed}”. Did you mean {meant}?"))
+                        .with(Fix::Swap { typed: typed.to_owned(), meant: meant.to_owned() }),
+                    None => node.refused(names.unknown(typed)),
+                })?;
             }
         }
         Ok(())
@@ -158,8 +163,8 @@ impl RulebookReader<'_> {
         if node.entries().is_err() {
             return Ok(named(node, self.faults.or_note(preset(node))?.unwrap_or_else(zero)));
         }
-        let (keys, widest) = (["word", "value", "min", "max"], (-MAX_NUMBER, MAX_NUMBER));
-        let Named { id, name, about, rule } =
+        let (keys, widest) = (["word", "value", "min", "max", "short"], (-MAX_NUMBER, MAX_NUMBER));
+        let Named { id, name, about, rule, .. } =
             self.entry(node, (zero(), widest), &keys, &|(rule, (least, most)), node| {
                 match node.name() {
                     "word" => {
@@ -167,6 +172,7 @@ impl RulebookReader<'_> {
                         *rule = Preset::Word(word.map_err(|why| node.error(why))?);
                     }
                     "value" => *rule = preset(node)?,
+                    "short" if is_stat => _ = word(node)?,
                     "min" => *least = number(node, -MAX_NUMBER, *most)?,
                     "max" => *most = number(node, *least, MAX_NUMBER)?,
                     _ => return Ok(false),
@@ -185,7 +191,8 @@ impl RulebookReader<'_> {
                 rule
             }
         };
-        Ok(Named { id, name, about, rule })
+        let short = node.get("short").ok().flatten().and_then(|it| word(it).ok());
+        Ok(Named { id, name, short: short.map(|it| spelt(&it.text)), about, rule })
     }
 
     fn pool(&mut self, node: &Node) -> Result<Named<PoolRule>, Stopped> {
@@ -259,6 +266,21 @@ impl RulebookReader<'_> {
     }
 }
 
+/// What a word that other games use is called here.
+fn meant(typed: &str) -> Option<&'static str> {
+    Some(match typed.to_lowercase().as_str() {
+        "initiative" | "init" => "order",
+        "movement" | "move" => "speed",
+        "description" | "text" => "about",
+        "requires" => "needs",
+        "trigger" => "when",
+        "day" | "daily" | "night" | "session" => "rest",
+        "scene" | "encounter" | "combat" | "battle" => "fight",
+        "friend" | "self" => "ally",
+        _ => return None,
+    })
+}
+
 fn heading(book: &mut Rulebook, node: &Node) -> Result<bool, Fault> {
     let words = || node.items().iter().map(word).collect::<Result<Vec<Source>, Fault>>();
     match node.name() {
@@ -282,7 +304,7 @@ fn heading(book: &mut Rulebook, node: &Node) -> Result<bool, Fault> {
 
 fn named<T>(node: &Node, rule: T) -> Named<T> {
     let key = clean_name(node.key()).unwrap_or_default().to_lowercase();
-    Named { id: Source::new(key, node.line()), name: None, about: String::new(), rule }
+    Named { id: Source::new(key, node.line()), name: None, short: None, about: String::new(), rule }
 }
 
 fn hook(hooks: &mut Hooks, node: &Node, known: &[Hook]) -> Result<bool, Fault> {
@@ -355,7 +377,8 @@ fn choice<T: Copy>(node: &Node, choices: &[(&str, T)]) -> Result<T, Fault> {
         );
         // Where none is near, it is the first.
         let distance = |word: &&&str| strsim::osa_distance(word, &excerpt(&written)).min(3);
-        let nearest = words.iter().min_by_key(distance);
+        let meant = words.iter().find(|word| Some(**word) == meant(&written));
+        let nearest = meant.or(words.iter().min_by_key(distance));
         with_example(node, Refusal::new(why), &format!("\"{}\"", nearest.unwrap_or(&"")))
     })
 }

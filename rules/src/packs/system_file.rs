@@ -172,6 +172,15 @@ pub(super) fn set_on_gear(thing: &mut Thing, entry: &Node) -> Result<(), Fault> 
     thing.props.set(slot, &text).map_err(|why| entry.error(why))
 }
 
+#[doc(hidden)]
+impl Pack {
+    /// What is legal in the system that it defines, but likely not meant.
+    pub fn warnings(&self) -> Vec<String> {
+        let program = Program::of(&self.system.schema).filter(|_| self.origin == Origin::Defines);
+        program.map(|program| program.warnings()).unwrap_or_default()
+    }
+}
+
 impl Library {
     /// This library with a pack that is being read on top, and its system as that pack has it.
     pub(super) fn reading(&self, pack: Pack) -> Self {

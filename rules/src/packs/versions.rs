@@ -8,9 +8,10 @@ use super::pack::{Definition, Origin, Pack, Template};
 use super::system_file::MAX_RULES;
 use crate::ids::Name;
 use crate::language::{self, DOES};
-use crate::model::field::Category;
+use crate::model::field::{Category, Fields, Kind};
 use crate::model::props::{ByName, Props};
 use crate::model::rulebook::{Rulebook, Stock};
+use crate::model::schema::Schema;
 use crate::model::thing::Thing;
 use crate::names::id_of;
 use crate::resolve::game::Game;
@@ -94,6 +95,23 @@ impl Pack {
             .map(Arc::new)
             .collect();
         pack
+    }
+}
+
+impl Stock {
+    /// The words that its gear has as fields, and its units in lists.
+    pub(crate) fn words(&self, schema: &Schema) -> Vec<Name> {
+        let kind = |fields: &Fields, name: &str| Some(fields[fields.slot(name)?].kind.clone());
+        let fields = schema.fields(Category::Gear).cloned().unwrap_or_default();
+        let of_gear = self.gear.iter().flat_map(|gear| &gear.props);
+        let of_gear =
+            of_gear.filter(|(name, _)| matches!(kind(&fields, name), Some(Kind::AnyWord(_))));
+        let lists = self.units.iter().flat_map(|(_, settings, _)| settings);
+        let lists =
+            lists.filter(|(name, _)| matches!(kind(&schema.stats, name), Some(Kind::AnyWords(_))));
+        let listed =
+            lists.flat_map(|(_, words)| words.split(',')).map(|word| Name::new(word.trim()));
+        of_gear.map(|(_, word)| word.to_string().into()).chain(listed).collect()
     }
 }
 

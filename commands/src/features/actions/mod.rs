@@ -5,6 +5,8 @@ mod deeds;
 
 use std::borrow::Cow;
 
+pub(crate) use self::deeds::deed_named;
+
 use volley_rules::{Action, Line, Refusal, Side, Unit, UnitId, Verb, Viewer};
 
 use super::{actor, examples, options, setup};

@@ -12,8 +12,8 @@ use super::{actions, roll_text, rolls, setup};
 use crate::command::{Answer, Command};
 use crate::completion::{finish_from, one_of, owned};
 use crate::context::Context;
-use crate::error::Result;
-use crate::names::{ATTACK, CommandName, ODDS};
+use crate::error::{Result, refuse};
+use crate::names::{ATTACK, CommandName, DO, ODDS, RULES, USE};
 use crate::outcome::Completion;
 use crate::reply::Reply;
 use crate::text::{first_word, shortened};
@@ -39,6 +39,16 @@ fn odds(cx: &Context<'_>, text: &str) -> Result<Answer> {
     let mut sampler = Fair::new(&cx.request.entropy, "odds");
     if let Some((ATTACK, text)) = CommandName::split(text) {
         return attack::odds(cx, text, sampler);
+    }
+    let deed = if let Some((DO | USE, text)) = CommandName::split(text) { text } else { text };
+    match actions::deed_named(cx, deed) {
+        Some(named) if named.is_for_foes => return attack::odds(cx, deed, sampler),
+        Some(named) => refuse!(
+            "Odds are worked out for attacks and for dice, and {} is no attack. {RULES} {} shows its dice.",
+            named.name,
+            named.id
+        ),
+        None => {}
     }
     let (roll, is_hidden) = rolls::for_odds(cx, text)?;
     let parts = roll.odds(&mut sampler)?;

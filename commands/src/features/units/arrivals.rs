@@ -250,11 +250,8 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             templates::credit(&model, template).into_iter().for_each(|it| tx.reply.small_print(it));
         }
         None => {
-            tx.reply.say(model.if_seen(
-                Line::new().faint(
-                    "No template has that name, so it is a blank unit with the stats given.",
-                ),
-            ))
+            let note = "No template has that name, so it is a blank unit with the stats given.";
+            tx.reply.say(model.if_seen(model.veil(Line::new().faint(note), "")));
         }
     }
     tx.reply.extend(stats::note_on_name(&model, stats));

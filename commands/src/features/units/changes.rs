@@ -4,16 +4,16 @@ use volley_dice::Expr;
 use volley_rules::internal::Joint;
 use volley_rules::{Line, Play, Refusal, Unit, UnitId, Viewer};
 
-use super::effects;
 use super::subject::{self, Amount, DIRECT, Subject};
+use super::{effects, own};
 use crate::command::{Command, Done, Event, Secrecy};
 use crate::completion::{finish_with, owned, unit_words};
 use crate::context::{Context, Transaction};
 use crate::description::{Access, Amendable};
 use crate::error::Result;
 use crate::grammar::groups::{self, Fallen};
-use crate::grammar::{Words, spelling};
-use crate::names::{DAMAGE, EFFECT, HEAL};
+use crate::grammar::{Word, Words, spelling};
+use crate::names::{AMEND, DAMAGE, EFFECT, HEAL};
 use crate::outcome::Completion;
 use crate::table::sight;
 
@@ -52,8 +52,25 @@ fn damage(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let is_last = words.len() > 1 && words.eat_last(&[DIRECT]);
     let (subject, Amount { dice, mut label }) = with_amount(tx, words, Fallen::LeftOut)?;
     let direct = is_last || label.eat(&[DIRECT]);
-    let kind = label.text_of(0..1);
-    labelled(tx, &subject, &label, |play| play.damage_each_as(&subject.units, &dice, direct, kind))
+    let known = tx.game().rules().known_words();
+    let is_known = |word: &&Word<'_>| own::is_among(&known, word.text);
+    let kind = label.iter().find(is_known).or(label.first()).map_or("", |word| word.text);
+    let card = tx.reply.next_card();
+    let deal = |play: &mut Play<'_>| play.damage_each_as(&subject.units, &dice, direct, kind);
+    let done = labelled(tx, &subject, &label, deal)?;
+    // A label may be any word, so a likely slip is only pointed out.
+    let may_be_slip = !direct && !tx.dice.in_secret && !own::is_among(&known, kind);
+    if let Some(meant) = known.slip_for(kind).filter(|meant| may_be_slip && meant.len() > 3)
+        && let Some(line) = spelling::swap(text, kind, meant)
+    {
+        let note = Line::from(format!("“{kind}” is no kind of damage here. For {meant}: "));
+        let line = note.code(format!("{AMEND} {} {line}", DAMAGE.as_str()));
+        tx.reply.say_on(
+            card,
+            if subject.is_telling { Line::new().secret(None, line, Line::new()) } else { line },
+        );
+    }
+    Ok(done)
 }
 
 fn heal(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {

@@ -4,9 +4,12 @@ use volley_rules::internal::keys::{
     BLOCKS, DAMAGE, HEAL, LASTING, NEW, ROLLS, ROUNDS, SKIP, TEMP, TURNS,
 };
 use volley_rules::internal::{Joint, listed};
-use volley_rules::{Effect, Fit, Line, Refusal, Setting, Unit, UnitId, Viewer};
+use volley_rules::{
+    Effect, Fit, Line, Names, Refusal, Setting, StatValue, Unit, UnitId, Viewer, fold,
+};
 
 use super::changes::{after_unit, change_each};
+use super::own;
 use super::subject::{self, Subject};
 use crate::command::{Done, Secrecy};
 use crate::completion::{ids, owned};
@@ -15,11 +18,13 @@ use crate::error::{Result, refuse};
 use crate::grammar::groups::Fallen;
 use crate::grammar::name::{self, Of};
 use crate::grammar::settings::Keys;
-use crate::grammar::{Word, Words};
+use crate::grammar::{Word, Words, spelling};
 use crate::names::{AMEND, EFFECT};
 use crate::outcome::Completion;
 
 const KEYS: [&str; 7] = [ROUNDS, TURNS, DAMAGE, HEAL, ROLLS, TEMP, BLOCKS];
+/// The most units that each get a note of their own.
+const MOST_NOTES: usize = 5;
 const FLAGS: [&str; 2] = [SKIP, LASTING];
 /// The keys that a name may end in, with a number: `fast heal 2`. They need a sign or `=`.
 const WORDLIKE: [&str; 3] = [HEAL, ROLLS, TEMP];
@@ -38,7 +43,11 @@ pub(super) fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let spelt =
         if subject.units.len() > 1 { whom.trim().to_owned() } else { last.id().to_string() };
     refuse_lifting(last, &spelt, &words)?;
+    let is_quoted = words.iter().any(|word| word.quoted);
     let (name, mut settings) = read(tx, last, words)?;
+    if !is_quoted {
+        refuse_slip(tx, name, text)?;
+    }
     let is_unknown =
         |id: &UnitId| tx.game().unit(*id).is_ok_and(|it| !it.is_known_to(&tx.viewer()));
     // Whether it has such a weapon is its secret.
@@ -62,6 +71,26 @@ pub(super) fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     })?;
     notes.into_iter().for_each(|note| tx.reply.say_on(card, note));
     Ok(done)
+}
+
+/// Refuses a name that is nearly a condition of a system file's, since it would do none of that.
+fn refuse_slip(cx: &Context<'_>, name: &str, text: &str) -> Result<(), Refusal> {
+    let (mut known, typed) = (Names::new("condition"), fold(name));
+    cx.game().rules().condition_names().for_each(|it| known.push(it.to_owned(), it, it));
+    // As `stun` and `exhaustion` have with `stunned` and `exhausted`.
+    let has_stem = |it: &&str| {
+        let shared = fold(it).chars().zip(typed.chars()).take_while(|(a, b)| a == b).count();
+        !typed.contains(' ') && shared >= typed.chars().count().clamp(4, 6)
+    };
+    let meant = known.slip_for(name).or_else(|| known.iter().map(|(.., id)| id).find(has_stem));
+    let Some(meant) = meant.filter(|_| !own::is_among(&known, name)) else { return Ok(()) };
+    let refusal = Refusal::new(format!(
+        "There is no condition “{name}”. Did you mean {meant}? For an effect of your own, put its \
+         name in quotes."
+    ));
+    let readings = [meant.to_owned(), format!("\"{name}\"")];
+    let lines = readings.iter().filter_map(|it| spelling::swap(text, name, it));
+    Err(lines.map(|text| EFFECT.with(text)).fold(refusal, Refusal::with_example))
 }
 
 /// The name and the settings of an effect for `unit`.
@@ -136,6 +165,20 @@ fn notes(
         notes.push(veiled(Line::from(note).code(amendment(&in_turns(rest)))));
     } else if let Some(names) = those(&|unit| effect.skips() && unit.is_up()) {
         notes.push(veiled(format!("The turn of {names} has begun, and goes on.").into()));
+    }
+    // A file's own steps may heed such a list, as one of immunities. A GM's word does not.
+    for unit in units
+        .iter()
+        .filter(|unit| game.rules().is_from_file() && unit.is_seen_by(&Viewer::Public))
+        .take(MOST_NOTES)
+    {
+        for (stat, value) in unit.stats().into_iter().filter(|(stat, _)| stat != "gear") {
+            if matches!(value, StatValue::List(words) if words.iter().any(|it| fold(it) == fold(name)))
+            {
+                let note = format!("{} has {name} under {stat}. It is put on anyway.", unit.name());
+                notes.push(unit.veil(note, ""));
+            }
+        }
     }
     if effect.skips_by_name() {
         if let Some(names) = those(&|unit| unit.is_automatic()) {

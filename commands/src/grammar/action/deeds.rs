@@ -143,6 +143,18 @@ impl Phrase<'_> {
             if !is_whole(best) && self.read_other(game, actor, reading)? {
                 continue;
             }
+            // In `3 harm` and `+1 forward` the word says what the number is, and is not rolled.
+            let before = self.text[..word.span.start].split_whitespace().next_back();
+            let is_label = before.is_some_and(|it| {
+                it.starts_with(['+', '-'])
+                    || reading.extras.goal.is_some_and(|goal| goal.to_string() == it)
+            });
+            if let Some(((length, _), Part::Stat)) =
+                best.filter(|_| is_label && deed.is_none_or(|it| it.is_for_foes))
+            {
+                self.rest.take(length);
+                continue;
+            }
             // An option may be short for what is typed, as `adv` is for `advantage`.
             let is_short = |it: &&str| it.len() > 2 && fold(word.text).starts_with(*it);
             let short = || game.rules().action_options().filter(is_short).max_by_key(|it| it.len());
@@ -204,7 +216,13 @@ impl Phrase<'_> {
             }
             self.rest.take(1);
         } else if word.is_numeric() {
-            let goal = word.text.parse::<i64>().ok().filter(|goal| *goal <= MAX_MODIFIER);
+            // As in `at 3rd level`.
+            let digits = ["st", "nd", "rd", "th"].iter().find_map(|it| word.text.strip_suffix(it));
+            let goal = digits
+                .unwrap_or(word.text)
+                .parse::<i64>()
+                .ok()
+                .filter(|goal| *goal <= MAX_MODIFIER);
             if goal.is_none() || std::mem::replace(&mut reading.extras.goal, goal).is_some() {
                 refuse!(
                     "An action takes one whole number, up to {MAX_MODIFIER}, and any +N or -N."

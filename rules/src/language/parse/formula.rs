@@ -1,10 +1,10 @@
 //! A formula's operators, from the loosest to the tightest.
 
-use super::{Parser, Setting, Sorted};
+use super::{Parser, Setting, Sorted, is_dice, is_name_letter};
 use crate::ids::Name;
 use crate::language::mistake::Noted;
 use crate::language::tree::{Node, Operator, Passes, Term};
-use crate::language::vocabulary::Sort;
+use crate::language::vocabulary::{KEYWORDS, Sort};
 use crate::names::excerpt;
 
 const COMPARISONS: [(&str, Passes); 8] = [
@@ -212,7 +212,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// What the working calls a term: nothing for a plain number, and else much as it was written.
+/// What the working calls a term: nothing for a plain number, and else the names in it.
 fn label(node: &Node, written: &str) -> Name {
     let name = written.to_lowercase();
     let short = name.strip_prefix("it.").or(name.strip_prefix("me.")).unwrap_or(&name);
@@ -222,7 +222,20 @@ fn label(node: &Node, written: &str) -> Name {
         Node::Stat(..) | Node::Pool(..) | Node::Field(_) | Node::Variable(_) | Node::Own(_) => {
             short.replace("them.", "their ").replace('_', " ").into()
         }
-        _ if written.len() <= 24 => name.into(),
-        _ => Name::default(),
+        Node::Dice(_) if written.len() <= 24 => name.into(),
+        // Such as `agility // 10` or `max(str, dex)`, which are called by what they read.
+        _ => {
+            let is_name = |word: &&str| {
+                word.starts_with(char::is_alphabetic)
+                    && !is_dice(word)
+                    && !KEYWORDS.contains(word)
+                    && !name.contains(&format!("{word}("))
+                    && !name.contains(&format!("{word}'"))
+            };
+            let mut names: Vec<&str> =
+                name.split(|it| !is_name_letter(it)).filter(is_name).collect();
+            names.dedup();
+            if names.len() > 2 { Name::default() } else { names.join("/").replace('_', " ").into() }
+        }
     }
 }

@@ -16,6 +16,8 @@ const FUNCTIONS: [(&str, Function); 6] = [
     ("max", Function::Max),
 ];
 
+const SHARES: [(&str, &str); 3] = [("half", "/ 2"), ("double", "* 2"), ("twice", "* 2")];
+
 /// What stands in for a name that means nothing.
 const UNKNOWN: Sorted = (Node::Number(Val::ZERO), Sort::UNKNOWN);
 
@@ -193,7 +195,8 @@ impl Parser<'_> {
         })
     }
 
-    /// Notes an unknown name that is the start of one with a space, or a word without its quotes.
+    /// Notes an unknown name that is the start of one with a space, a sum in words, or a word
+    /// without its quotes.
     fn is_misspelt(&mut self, word: &str) -> bool {
         let start = self.at - word.len();
         if self.findings.mistakes.is_full() {
@@ -209,6 +212,11 @@ impl Parser<'_> {
         let (cause, meant) = if !next.is_empty() && self.vocabulary.meaning(&joined).is_some() {
             self.word();
             ("In a formula, a name has _ in place of a space.".to_owned(), joined.to_string())
+        } else if let Some((_, sum)) =
+            SHARES.iter().find(|it| it.0 == spelt(word) && self.vocabulary.meaning(next).is_some())
+        {
+            self.word();
+            (format!("Write “{word}” as a sum."), format!("{next} {sum}"))
         } else if is_word && nearest(word, self.vocabulary.names(|_| true)).is_none() {
             let cause =
                 format!("Nothing is called “{}”. A word goes in single quotes.", excerpt(word));

@@ -110,6 +110,11 @@ impl<'a> Parser<'a> {
                 );
                 return Err(self.mistake(cause, "if hits > 0 and them.prone: result crit"));
             }
+            "me" | "them" if self.rest().starts_with('.') && self.rest().contains('=') => {
+                return Err(
+                    self.mistake("A step starts with what it does.", format!("set {}", self.text))
+                );
+            }
             _ if self.rest().starts_with('=') || self.rest().get(1..2) == Some("=") => {
                 let is_pool = matches!(vocabulary.meaning(verb), Some(Meaning::Pool(_)));
                 let example = format!("{} {}", if is_pool { "set" } else { "let" }, self.text);
