@@ -203,7 +203,11 @@ pub(crate) fn apply(
     let mut maxima: Vec<(Slot, i64)> = Vec::new();
     let mut lefts: Vec<(Slot, i64)> = Vec::new();
     let mut finals: Vec<(Slot, &str)> = Vec::new();
+    let mut plain: Vec<(Slot, Option<Value>)> = Vec::new();
     for (key, typed) in settings {
+        if key.ends_with(['+', '-']) {
+            put_all(unit, system, &mut plain);
+        }
         if set_own(unit, system, key, typed)? {
             continue;
         }
@@ -255,14 +259,11 @@ pub(crate) fn apply(
             _ => {
                 let ids =
                     system.rules.listed_by(stat).map(|of| things.ids(of, typed)).transpose()?;
-                let value = field.parse(ids.as_deref().unwrap_or(typed))?;
-                unit.change_sheet(|sheet| {
-                    sheet.stats.put(stat, value);
-                    system.rules.follow_up(&mut sheet.stats, stat);
-                });
+                plain.push((stat, field.parse(ids.as_deref().unwrap_or(typed))?));
             }
         }
     }
+    put_all(unit, system, &mut plain);
     system.rules.complete(unit, &finals, when == When::Arrival)?;
     // Pools come last, since a maximum may follow from the other stats.
     if when == When::Arrival {
@@ -280,6 +281,18 @@ pub(crate) fn apply(
     }
     lefts.into_iter().try_for_each(|(pool, left)| set_left(unit, pool, left))?;
     validate(system, unit, had)
+}
+
+/// Sets some stats together, since each change to a sheet works all its figures out again.
+fn put_all(unit: &mut Unit, system: &System, stats: &mut Vec<(Slot, Option<Value>)>) {
+    if !stats.is_empty() {
+        unit.change_sheet(|sheet| {
+            for (stat, value) in stats.drain(..) {
+                sheet.stats.put(stat, value);
+                system.rules.follow_up(&mut sheet.stats, stat);
+            }
+        });
+    }
 }
 
 /// Sets or changes one of the unit's own stats. False if `key` names none, and is not new.

@@ -40,7 +40,7 @@ pub(super) const MAX_ENTRIES: usize = 500;
 /// The gear and the units of a system file, which may be a whole bestiary.
 const MAX_STOCK: usize = 4_000;
 /// Each of those is checked against all the rules, so there are fewer where those are long.
-const MAX_CHECKED: usize = 64 << 20;
+const MAX_CHECKED: usize = 128 << 20;
 /// The template of a system file that names no default unit.
 const PLAIN_UNIT: &str = "character";
 const MAX_SETTINGS: usize = 100;
