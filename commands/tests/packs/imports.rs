@@ -199,6 +199,9 @@ fn a_spreadsheets_faults_are_told_at_once_with_their_lines() {
     let many: String = (0..3_000).map(|number| format!("Rat {number},2\n")).collect();
     let error = convert("x.csv", format!("name,hp\n{many}").as_bytes(), Some("opposed"));
     assert!(error.unwrap_err().contains("at most 2000 units"));
+    let lists: String = (0..100).map(|it| format!("Rat {it},{}\n", "club/".repeat(300))).collect();
+    let error = convert("x.csv", format!("name,weapons\n{lists}").as_bytes(), Some("opposed"));
+    assert!(error.unwrap_err().contains("at most 25000 values"));
 }
 
 #[test]
@@ -330,4 +333,20 @@ fn a_large_pack_may_hold_prose_but_not_as_many_values() {
     assert!(convert("x.toml", values.as_bytes(), None).unwrap_err().contains("130,000 values"));
     let prose = format!("name = 'x'\nsystem = 'titan'\n{}", "# a, b.\n".repeat(200_000));
     assert!(convert("x.toml", prose.as_bytes(), None).is_ok());
+}
+
+#[test]
+fn a_bestiary_may_have_the_attacks_of_a_thousand_monsters() {
+    let attack = |number: usize| {
+        json!({"name": format!("Bite {number}"), "attack_bonus": 1, "damage": [{
+            "damage_dice": "1d6", "damage_type": "acid",
+        }]})
+    };
+    let monster = |number: usize| {
+        let actions: Vec<Value> = (0..12).map(attack).collect();
+        json!({"name": format!("Rat {number}"), "armor_class": 9, "hit_points": 2, "actions": actions})
+    };
+    let file = Value::from_iter((0..200).map(monster)).to_string();
+    let made = convert("rats.json", file.as_bytes(), None).unwrap();
+    assert_eq!(made.report[0], "rats (fifth): 2400 gear, 200 units");
 }

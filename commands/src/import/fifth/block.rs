@@ -1,11 +1,13 @@
 //! Stat blocks as they are pasted from a book, a web page or Markdown, in either layout.
 
 use super::head;
-use super::monster::{Feature, MAX_FEATURES, Monster, Section};
+use super::monster::{Feature, MAX_FEATURE, MAX_FEATURES, Monster, Section};
 use crate::import::draft::MAX_UNITS;
 use crate::import::faults::Faults;
 use crate::import::pattern::{after, group, pattern, plain};
 use crate::text::excerpt;
+
+const MAX_LINES: usize = 100_000;
 
 const SIZE: &str = "(?:tiny|small|medium|large|huge|gargantuan)";
 
@@ -51,6 +53,9 @@ pub(in crate::import) fn has_stat_block(text: &str) -> bool {
 }
 
 pub(in crate::import) fn blocks(text: &str) -> Result<Vec<Monster>, Faults> {
+    if text.lines().nth(MAX_LINES).is_some() {
+        return Err(Faults::one(format!("A file of stat blocks has at most {MAX_LINES} lines.")));
+    }
     let text = plain(text);
     let lines = (1..).zip(text.lines().map(tidy));
     let lines: Vec<Line> = lines.filter(|(_, line)| line.contains(char::is_alphanumeric)).collect();
@@ -106,7 +111,11 @@ fn read(lines: &[Line], monster: &mut Monster) -> Result<(), &'static str> {
         HEADING.is_match(line) || feature(line).is_some_and(is_feature)
     };
     let (head, body) = lines.split_at(lines.iter().position(is_body).unwrap_or(lines.len()));
-    head::read(&joined(head, "\n"), monster)?;
+    let head = joined(head, "\n");
+    if head.len() > MAX_FEATURE {
+        return Err("It has too many lines above its traits and actions. Is a heading missing?");
+    }
+    head::read(&head, monster)?;
 
     let (mut section, mut is_open) = (Section::Traits, false);
     for (_, line) in body {

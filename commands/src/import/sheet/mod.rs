@@ -24,6 +24,9 @@ use super::draft::{Draft, MAX_NAME, MAX_UNITS, id_of};
 use super::faults::Faults;
 use crate::text::excerpt;
 
+/// The most filled cells, with a list's items each counted. Each is tried on a unit of its own.
+const MAX_VALUES: usize = 25_000;
+
 /// Writes each row's unit. Gives the id of the system, and the name of the first unit.
 pub(super) fn convert(
     text: &str,
@@ -40,7 +43,8 @@ pub(super) fn convert(
     let is_armed = header.cells.iter().any(|it| headers::is_damage(it) || headers::is_attacks(it));
     let armoury = is_armed.then(|| Armoury::of(system, library)).flatten();
     let columns = &layout::columns(&header, &rows, system, armoury.as_ref())?;
-    let things = library.gift_names(system.id());
+    check_size(&rows, columns, system)?;
+    let things = unit::things_by_name(&library.gift_names(system.id()));
     let reader =
         Reader { library, system, columns, armoury: armoury.as_ref(), things, has_decimal_commas };
     let names = columns.iter().position(|column| column.role == Role::Name).unwrap_or(0);
@@ -87,6 +91,21 @@ pub(super) fn convert(
         draft.remark_on(&format!("With no {column}, and so left at the default"), &defaulted);
     }
     Ok((system.id().to_owned(), first))
+}
+
+fn check_size(rows: &[Row], columns: &[Column], system: &System) -> Result<(), Faults> {
+    let is_list =
+        |it: &Column| matches!(&it.role, Role::Setting(key) if kinds::is_list(key, system));
+    let values = |(index, column): (usize, &Column)| {
+        let cells = rows.iter().map(|row| row.cell(index)).filter(|cell| !cell.is_empty());
+        if is_list(column) { cells.flat_map(cells::list).count() } else { cells.count() }
+    };
+    match columns.iter().enumerate().map(values).sum::<usize>() {
+        ..=MAX_VALUES => Ok(()),
+        _ => Err(Faults::one(format!(
+            "A spreadsheet has at most {MAX_VALUES} values. Split it in two."
+        ))),
+    }
 }
 
 /// Whether a row is a comment, a footer or a sum, and no unit.

@@ -1,8 +1,10 @@
 //! One row of a spreadsheet as a unit.
 
+use std::collections::HashMap;
+
 use volley_rules::internal::keys::NEW;
 use volley_rules::internal::{SettingKind, System};
-use volley_rules::{Fit, Library, Names, Setting, UnitId, fold};
+use volley_rules::{Library, Names, Setting, UnitId, fold};
 
 use super::attack::{self, Armoury};
 use super::grid::Row;
@@ -26,7 +28,8 @@ pub(super) struct Reader<'a> {
     pub(super) system: &'a System,
     pub(super) columns: &'a [Column],
     pub(super) armoury: Option<&'a Armoury>,
-    pub(super) things: Names<String>,
+    /// From [`things_by_name`].
+    pub(super) things: HashMap<String, String>,
     pub(super) has_decimal_commas: bool,
 }
 
@@ -195,13 +198,8 @@ impl Reader<'_> {
             _ => Vec::new(),
         };
         for word in cells::list(cell) {
-            let by_name = || match self.things.best(word) {
-                Some((Fit::Exact, found)) if found.len() == 1 => found.into_iter().next(),
-                _ => None,
-            };
             let id = id_of(word, MAX_NAME);
-            let is_id = self.things.iter().any(|(known, ..)| *known == id);
-            let thing = if is_id { Some(id.clone()) } else { by_name() };
+            let thing = self.things.get(&id).cloned();
             match thing.filter(|id| self.check(key, &id.as_str().into()).is_ok()) {
                 Some(id) => ids.push(id),
                 // A spell may be one, as a shield is.
@@ -271,6 +269,16 @@ impl Reader<'_> {
         let made = self.library.blank(self.system.id(), "It", UnitId::new(0), settings);
         made.map(drop).map_err(|why| why.to_string())
     }
+}
+
+/// The id of each thing, by that id and by its name as an id, unless others share the name.
+pub(super) fn things_by_name(things: &Names<String>) -> HashMap<String, String> {
+    let mut by_name: HashMap<String, Option<&String>> = HashMap::new();
+    for (id, name, _) in things.iter() {
+        by_name.entry(id_of(name, MAX_NAME)).and_modify(|it| *it = None).or_insert(Some(id));
+    }
+    by_name.extend(things.iter().map(|(id, ..)| (id.clone(), Some(id))));
+    by_name.into_iter().filter_map(|(name, id)| Some((name, id?.clone()))).collect()
 }
 
 fn is_spells(column: &Column) -> bool {
