@@ -52,7 +52,8 @@ impl Unit {
 
     /// Its whole sheet, with the working of each derived value.
     pub fn sheet(&self) -> Vec<Line> {
-        let stats = self.stat_lines().into_iter().map(|line| self.veil(line, ""));
+        let stats = self.stat_lines().into_iter().chain(self.deed_lines());
+        let stats = stats.map(|line| self.veil(line, ""));
         let place = self.position.map(|position| Line::from(format!("At {position}")));
         let lines = [self.state()].into_iter().chain(stats).chain(self.effect_lines());
         self.seen(lines.chain([self.facts()]).chain(place))
