@@ -98,7 +98,7 @@ impl Program {
                 lines = self.action_lines(rule);
                 lines.push(match &self.actions[index] {
                     code if code.is_through_gear => "It is used through gear.".into(),
-                    code => Line::from("Type it as ").code(&code.id).plain("."),
+                    code => Line::from("The do command takes it as ").code(&code.id).plain("."),
                 });
                 about
             }

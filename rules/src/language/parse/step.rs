@@ -3,7 +3,7 @@
 use super::{Assembler, MAX_LENGTH, Parser, Setting, is_dice, is_name_letter, straightened};
 use crate::ids::Name;
 use crate::language::code::{Assign, Gift, Op, Roll, Span};
-use crate::language::mistake::{Noted, Remedy};
+use crate::language::mistake::Noted;
 use crate::language::tree::{Node, Whose};
 use crate::language::vocabulary::{KEYWORDS, Meaning, Sort, place_of, spelt};
 use crate::model::event::Verdict;
@@ -124,8 +124,13 @@ impl<'a> Parser<'a> {
                 let written = if verb.is_empty() { self.text } else { verb };
                 if let Some((_, step)) = OTHER_WORDS.iter().find(|it| it.0 == spelt(verb)) {
                     let cause = format!("There is no step called “{verb}”. Did you mean “{step}”?");
-                    let swap = Remedy::Swap { written: verb.to_owned(), meant: (*step).to_owned() };
-                    return Err(self.findings.mistakes.push(cause, swap));
+                    let example = match *step {
+                        "hurt" | "heal" => format!("{step} them 3"),
+                        "give" | "clear" => format!("{step} them dazed"),
+                        "say" => "say The door opens.".to_owned(),
+                        _ => (*step).to_owned(),
+                    };
+                    return Err(self.mistake(cause, example));
                 }
                 let example = format!("say {}", excerpt(self.text));
                 return Err(self.findings.mistakes.unknown("step", written, STEPS, example));

@@ -136,16 +136,11 @@ impl<'a> Assembler<'a> {
                 "repeat" => "repeat hits at most 10: do wound",
                 _ => "if hits = 0: result miss",
             };
-            match line.split_once(" then ") {
-                Some((test, steps)) => self
-                    .findings
-                    .mistakes
-                    .add("Write a colon in place of “then”.", format!("{test}: {steps}")),
-                None => self.findings.mistakes.add(
-                    "A colon is missing, between the test and its steps on the same line.",
-                    example,
-                ),
+            let cause = match line.contains(" then ") {
+                true => "Write a colon in place of “then”.",
+                false => "A colon is missing, between the test and its steps on the same line.",
             };
+            self.findings.mistakes.add(cause, example);
             return (broken(), "");
         };
         if steps.trim().is_empty() {
