@@ -142,7 +142,12 @@ impl Game {
     pub fn unit_names(&self, viewer: &Viewer) -> Names<UnitId> {
         let mut names = Names::new("unit");
         for unit in self.units.iter().filter(|unit| unit.is_seen_by(viewer)) {
-            names.push(unit.id, &unit.name, &smol_str::format_smolstr!("{}", unit.id));
+            // One of a cast keeps its name in reserve, though a unit on the field has taken it.
+            let name = match unit.reserve && self.has_unit_called(&unit.name) {
+                true => &smol_str::format_smolstr!("reserve {}", unit.name),
+                false => &unit.name,
+            };
+            names.push(unit.id, name, &smol_str::format_smolstr!("{}", unit.id));
         }
         for unit in self.units.iter().filter(|unit| unit.renumbered && unit.is_seen_by(viewer)) {
             let former = unit.name.strip_suffix(" 1").filter(|name| !self.has_unit_called(name));

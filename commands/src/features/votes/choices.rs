@@ -139,8 +139,9 @@ pub(super) fn likely_meant(vote: &Vote, index: usize) -> Option<usize> {
     let name = |choice: &Choice| fold(parted(&choice.label).0.unwrap_or(&choice.label));
     others().for_each(|(at, old)| labels.push(at, &name(old), &format!("#{at}")));
     let slip = labels.slip_for(&typed).and_then(|id| id[1..].parse().ok());
-    let is_begun = |(_, old): &(usize, &Choice)| typed.starts_with(&format!("{} ", name(old)));
-    slip.or_else(|| others().find(is_begun).map(|(at, _)| at))
+    let is_in_it =
+        |(_, old): &(usize, &Choice)| format!(" {typed} ").contains(&format!(" {} ", name(old)));
+    slip.or_else(|| others().find(is_in_it).map(|(at, _)| at))
 }
 
 /// Reads a choice as a unit's turn if it is one. If it only starts like one, says why it is not.
