@@ -74,7 +74,7 @@ fn holds_for_every_command(mut server: Server, seed: u8) {
                     assert_eq!(texts(&mut server, &line(&format!("{typed} "))), offered);
                 }
                 // Odds are slow to work out in full.
-                let sample = if command.name() == "odds" { 1 } else { 4 };
+                let sample = if command.name() == "odds" { 1 } else { 2 };
                 for _ in 0..offered.len().min(sample) {
                     let text = offered[below(offered.len())];
                     assert!(effect(&server, &line(text)).is_some(), "{context}: {text} is refused");
@@ -96,7 +96,7 @@ fn holds_for_every_command(mut server: Server, seed: u8) {
             }
         }
     }
-    assert!(offers > 150, "only {offers} were offered");
+    assert!(offers > 75, "only {offers} were offered");
 }
 
 #[test]

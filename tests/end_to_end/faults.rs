@@ -91,7 +91,8 @@ fn nothing_is_answered_into_a_folder_that_has_been_deleted() {
     let home = Home::new();
     let mut terminal = home.terminal();
     terminal.send("/roll 1d20");
-    fs::remove_dir_all(home.path("data/terminal")).unwrap();
+    // The program may add a file while the folder is being emptied.
+    assert!((0..10).any(|_| fs::remove_dir_all(home.path("data/terminal")).is_ok()));
     assert_eq!(terminal.send("/roll 1d20")["ok"], false);
     assert!(terminal.kill().contains("deleted, moved or replaced"));
 }

@@ -35,7 +35,8 @@ pub(super) struct Reinforcement<'c, 'a> {
 }
 
 impl<'c, 'a> Reinforcement<'c, 'a> {
-    pub(super) fn new(cx: &'c Context<'a>, goal: &Goal) -> Result<Self> {
+    /// Refuses if even with them there would be no fight.
+    pub(super) fn new(cx: &'c Context<'a>, plan: &Plan, goal: &Goal) -> Result<Self> {
         let (mut copy, units) = (Transaction::rehearsal(cx), cx.game().arrivals());
         suppose(&mut copy, &format!("{} {}", ADD.as_str(), goal.template))?;
         let mut added = copy.game().arrivals().iter().filter(|it| cx.game().unit(it.id()).is_err());
@@ -52,7 +53,9 @@ impl<'c, 'a> Reinforcement<'c, 'a> {
         };
         let (name, present) =
             (model.template().to_owned(), beside().filter(is_like).map(Unit::id).collect());
-        Ok(Self { cx, text, name, side: model.side(), present })
+        let more = Self { cx, text, name, side: model.side(), present };
+        require_fight(cx, &more.table_with(more.range().0)?.state.game, plan)?;
+        Ok(more)
     }
 
     /// The fewest and the most that the fight can have.
@@ -89,9 +92,8 @@ pub(super) fn find(
     goal: &Goal,
     trials: &Trials<'_>,
 ) -> Result<Answer> {
-    let more = Reinforcement::new(cx, goal)?;
+    let more = Reinforcement::new(cx, plan, goal)?;
     let (fewest, mut most) = more.range();
-    require_fight(cx, &more.table_with(fewest)?.state.game, plan)?;
     let mut tried: BTreeMap<usize, Results> = BTreeMap::new();
     // The most that were too few, and the fewest that were enough.
     let (mut low, mut high): (Option<usize>, Option<usize>) = (None, None);

@@ -54,7 +54,7 @@ fn simulate(cx: &Context<'_>, text: &str) -> Result<Answer> {
 fn check(cx: &Context<'_>, text: &str) -> Result<()> {
     let (plan, copy) = prepare(cx, text)?;
     match &plan.balance {
-        Some(goal) => balance::Reinforcement::new(&copy, goal).map(drop),
+        Some(goal) => balance::Reinforcement::new(&copy, &plan, goal).map(drop),
         None => Ok(require_fight(cx, copy.game(), &plan)?),
     }
 }
