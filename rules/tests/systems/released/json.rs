@@ -107,5 +107,7 @@ fn a_stored_effect_and_a_stored_pack_work() {
     play(&mut game, &[], |play| play.add_effect(hero(), stored("effect")));
     assert_eq!(number(&game, hero(), "hit"), 55);
 
-    assert_eq!(stored::<Pack>("pack"), Pack::parse(FORGE, &LIBRARY).unwrap());
+    // That release marked no template as a monster, so none was inherited as one.
+    let forge = FORGE.replace("hull = 20,", "hull = 20, monster = false,");
+    assert_eq!(stored::<Pack>("pack"), Pack::parse(&forge, &LIBRARY).unwrap());
 }
