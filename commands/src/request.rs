@@ -33,6 +33,7 @@ pub struct Request {
     pub(crate) shows_tracker: bool,
     pub(crate) crew: Option<Arc<dyn Crew>>,
     pub(crate) shows_forms: bool,
+    pub(crate) channel_name: Option<String>,
 }
 
 /// A file that came with a request.
@@ -91,6 +92,7 @@ impl Request {
             shows_tracker: true,
             crew: None,
             shows_forms: false,
+            channel_name: None,
         }
     }
 
@@ -141,6 +143,13 @@ impl Request {
     #[must_use]
     pub fn with_crew(mut self, crew: Arc<dyn Crew>) -> Self {
         self.crew = Some(crew);
+        self
+    }
+
+    /// Gives the name of a channel whose id is not one. A link to a deleted thread shows none.
+    #[must_use]
+    pub fn with_channel_name(mut self, name: &str) -> Self {
+        self.channel_name = Some(crate::text::excerpt(name));
         self
     }
 

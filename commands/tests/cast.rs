@@ -3,7 +3,7 @@
 //! Every change gives it a sum of gold that no other does. So its gold is right only if each change
 //! that stands counts once, and none that was undone counts at all.
 
-use volley_commands::Place;
+use volley_commands::{Input, Place};
 use volley_dice::{Fair, Source};
 
 use crate::table::Server;
@@ -114,4 +114,17 @@ fn a_cast_unit_is_never_doubled_or_set_back() {
         server.assert_loads_cold();
     }
     assert!(undos > 100 && conflicts > 20, "{undos} undos, {conflicts} conflicts");
+}
+
+#[test]
+fn an_undo_that_is_refused_gives_the_name_of_the_channel_in_its_way() {
+    let set_up = ["/fight start opposed", "/config campaign=Ash"];
+    let mut server = Server::new(1).with(&set_up).with(&["ann: /join as Ida", "/damage Ida 2"]);
+    let first = std::mem::replace(&mut server.place, Place::new("server", "77"));
+    server = server.with(&set_up).with(&["/add Ida"]);
+    let request = server.request("gm", Input::Line("/damage Ida 3".into()));
+    server.run(&request.with_channel_name("crypt"));
+    server.place = first;
+    let refusal = server.say("/undo");
+    assert!(refusal.is_refusal() && server.text(&refusal).contains("(crypt)"));
 }

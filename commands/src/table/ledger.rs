@@ -23,6 +23,9 @@ pub(crate) struct Version {
     pub(super) number: u64,
     /// Where it was made.
     pub(super) channel: String,
+    /// What that channel was called, if its id does not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) channel_name: Option<String>,
 }
 
 /// What one entry of a table did to an item.
@@ -71,9 +74,9 @@ impl Ledger {
         self.row(item).map(|row| row.version.clone())
     }
 
-    pub(super) fn new_version(&mut self, channel: &str) -> Version {
+    pub(super) fn new_version(&mut self, channel: &str, channel_name: Option<String>) -> Version {
         self.versions += 1;
-        Version { number: self.versions, channel: channel.to_owned() }
+        Version { number: self.versions, channel: channel.to_owned(), channel_name }
     }
 
     pub(super) fn set_version(&mut self, item: Item, version: Option<Version>) {

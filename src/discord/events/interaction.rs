@@ -118,6 +118,8 @@ pub struct Channel {
     parent_id: Option<ChannelId>,
     #[serde(deserialize_with = "lenient::or_default")]
     pub owner_id: Option<UserId>,
+    #[serde(deserialize_with = "lenient::or_default")]
+    pub name: Option<String>,
 }
 
 impl Interaction {

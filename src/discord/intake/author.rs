@@ -27,6 +27,7 @@ pub struct Author {
     /// What an interaction says of the bot's standing in the channel.
     pub access: Access,
     pub in_private_thread: bool,
+    channel_name: Option<String>,
     name: String,
     manages_server: bool,
 }
@@ -49,6 +50,7 @@ impl Author {
             parent,
             access,
             in_private_thread,
+            channel_name: None,
             name,
             manages_server,
         }
@@ -64,6 +66,7 @@ impl Author {
         let managing = Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR;
         author.manages_server |= member.permissions.unwrap_or(0) & managing.bits() != 0;
         author.parent = channel.thread_parent();
+        author.channel_name.clone_from(&channel.name);
         author.in_private_thread = channel.is_private_thread();
 
         let installs = it.authorizing_integration_owners.as_ref();
@@ -105,6 +108,7 @@ impl Author {
         let id = MemberId::new(self.user.to_string());
         let member = Member::new(id, &self.name, self.manages_server);
         let request = Request::new(self.place(), member, bot.now(), engine::entropy(), input);
+        let request = self.channel_name.iter().fold(request, |it, name| it.with_channel_name(name));
         if sees_posts { request.with_posts_seen() } else { request.with_posts_unseen(POSTS_ADVICE) }
     }
 }

@@ -27,6 +27,8 @@ pub(crate) struct Campaign {
     place: Place,
     /// The channel of the command's table.
     here: String,
+    /// What that channel is called, if its id does not say.
+    here_name: Option<String>,
     stored: Option<Arc<StoredTable>>,
     /// How it stood as the command began.
     found: Arc<Table>,
@@ -86,7 +88,16 @@ impl Campaign {
             .ledger
             .get_or_insert_with(|| Ledger { name: name.into(), ..Ledger::default() });
         let (now, here) = (Arc::new(table), request.place.channel.clone());
-        Ok(Self { place, here, stored, found: Arc::clone(&now), now, writes: Vec::new() })
+        let here_name = request.channel_name.clone();
+        Ok(Self {
+            place,
+            here,
+            here_name,
+            stored,
+            found: Arc::clone(&now),
+            now,
+            writes: Vec::new(),
+        })
     }
 
     pub(crate) fn name(&self) -> &str {

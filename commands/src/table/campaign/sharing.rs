@@ -192,13 +192,16 @@ impl Campaign {
         if Arc::ptr_eq(&self.found, &self.now) {
             return Vec::new();
         }
+        let here_name = self.here_name.clone();
         let (found, here) = (ledger_of(&self.found).clone(), self.here.clone());
         *self.ledger_mut() = found;
         let touch = |item: &Item| {
             let is_there = Value::of(*item, &self.now.state).is_some();
             let ledger = self.ledger_mut();
-            let (replaced, made) =
-                (ledger.version(*item), is_there.then(|| ledger.new_version(&here)));
+            let (replaced, made) = (
+                ledger.version(*item),
+                is_there.then(|| ledger.new_version(&here, here_name.clone())),
+            );
             ledger.set_version(*item, made.clone());
             Touch { item: *item, entry, replaced, made }
         };

@@ -150,7 +150,10 @@ impl Campaign {
             None => "Something that it changed".into(),
         };
         let reason: Line = match by {
-            Some(by) => what.text(" has since been changed in ").span(Span::Channel(by.channel)),
+            Some(by) => {
+                let name = by.channel_name.map(|name| format!(" ({name})")).unwrap_or_default();
+                what.text(" has since been changed in ").span(Span::Channel(by.channel)).text(name)
+            }
             None => what.text(" has since been removed at another table"),
         };
         Refusal::new(
