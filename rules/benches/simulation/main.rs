@@ -1,7 +1,7 @@
 //! What simulated fights cost, beside a hard-wired loop of the same opposed-d20 duel.
 //!
 //! `cargo bench -p volley-rules --bench simulation` prints every figure.
-//! With `-- NAME FIGHTS` it plays only that fight, once, which suits a profiler.
+//! With `-- NAME FIGHTS [THREADS]` it plays only that fight, once, which suits a profiler.
 
 #![allow(clippy::unwrap_used, missing_docs)]
 
@@ -32,15 +32,16 @@ fn main() {
     let library = fights::library();
     let (headline, scenarios) = (fights::headline(&library), fights::scenarios(&library));
     let words: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with("--")).collect();
-    if let [name, fights] = &words[..] {
+    if let [name, fights, threads @ ..] = &words[..] {
+        let threads = threads.first().map_or(1, |it| it.parse().unwrap());
         let chosen = headline.iter().chain(&scenarios).filter(|it| name == "all" || it.0 == *name);
-        return chosen.for_each(|fight| report(fight, fights.parse().unwrap(), 1));
+        return chosen.for_each(|fight| report(fight, fights.parse().unwrap(), (1, threads)));
     }
 
     let [duel, file, fifth] = &headline;
     let [least, duel_cost, file_cost] = side_by_side([duel, file]);
-    report(fifth, FIGHTS, RUNS);
-    scenarios.iter().for_each(|fight| report(fight, FIGHTS, 1));
+    report(fifth, FIGHTS, (RUNS, 1));
+    scenarios.iter().for_each(|fight| report(fight, FIGHTS, (1, 1)));
 
     println!("\nThe duel costs {:.0} times the loop.", duel_cost / least);
     println!("From a system file, it costs {:.2} times the built-in one.", file_cost / duel_cost);
@@ -85,9 +86,9 @@ fn side_by_side(duels: [&(String, Game); 2]) -> [f64; 3] {
     ]
 }
 
-/// Prints what one fight costs on one thread.
-fn report((name, game): &(String, Game), fights: u64, runs: usize) {
-    let (seconds, results) = best_of(runs, || simulate(game, fights, 1));
+/// Prints what one fight costs.
+fn report((name, game): &(String, Game), fights: u64, (runs, threads): (usize, usize)) {
+    let (seconds, results) = best_of(runs, || simulate(game, fights, threads));
     row(name, seconds, results.wins, fights);
 }
 

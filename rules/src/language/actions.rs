@@ -1,11 +1,14 @@
 //! A file's actions: which a unit has, whether one is legal, and taking it.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::code::Roll;
 use super::eval::{Eval, Scope, Who};
 use super::gear::Gear;
-use super::machine::{Change, Machine, Place, Price, shortfall};
+use super::machine::{Change, Machine};
+use super::price::{Price, shortfall};
 use super::program::{ActionCode, Program};
 use super::run::Run;
 use super::value::Val;
@@ -18,6 +21,7 @@ use crate::model::number::{Number, Sources, Term};
 use crate::model::phrase::{Blank, Illegal, illegal};
 use crate::model::rulebook::{Refill, Targeting};
 use crate::model::schema::Order;
+use crate::model::sheet::Sheet;
 use crate::model::unit::Unit;
 use crate::resolve::game::Game;
 use crate::resolve::{Ids, Resolver, movement};
@@ -86,9 +90,9 @@ impl Deed {
 }
 
 impl Program {
-    /// What `unit` can do: with its gear, in the order carried, and then without.
-    pub(super) fn means<'a>(&'a self, unit: &'a Unit) -> impl Iterator<Item = Choice<'a>> {
-        let with_gear = unit.sheet.held.iter().filter_map(|held| {
+    /// What a sheet's unit can do: with its gear, in the order carried, and then without.
+    pub(super) fn means<'a>(&'a self, sheet: &'a Sheet) -> impl Iterator<Item = Choice<'a>> {
+        let with_gear = sheet.held.iter().filter_map(|held| {
             let (thing, gear) = (&held.thing, self.gear(&held.thing)?);
             let code = &self.actions[gear.action?];
             Some(Choice { id: &thing.id, name: &thing.name, code, gear: Some(gear) })
@@ -104,7 +108,7 @@ impl Program {
 
     pub(crate) fn deeds(&self, unit: &Unit) -> Vec<Deed> {
         let mut deeds: Vec<Deed> = Vec::new();
-        for means in self.means(unit) {
+        for means in self.means(&unit.sheet) {
             let (code, is_new) = (means.code, deeds.iter().all(|deed| deed.id != *means.id));
             let costs =
                 !code.cost.is_empty() || means.gear.is_some_and(|gear| !gear.cost.is_empty());
@@ -117,7 +121,9 @@ impl Program {
                 targets: code.target.map_or(0, |_| code.targets),
                 needs_target: code.target.is_some_and(|it| it != Targeting::Optional),
                 takes_stat: code.reads_stat,
-                is_free: code.target.is_none() && !costs && code.ends_turn.constant() == Some(0),
+                is_free: code.target.is_none()
+                    && !costs
+                    && code.ends_turn.node.constant() == Some(0),
             }));
         }
         deeds
@@ -131,7 +137,7 @@ impl Program {
 
     pub(super) fn arms_of(&self, unit: &Unit) -> Vec<Means> {
         let mut arms: Vec<Means> = Vec::new();
-        for means in self.means(unit) {
+        for means in self.means(&unit.sheet) {
             let aim = match means.code.target {
                 Some(Targeting::Foe | Targeting::Any) => Aim::Foe,
                 Some(Targeting::Ally) => Aim::Friend,
@@ -155,7 +161,7 @@ impl Program {
     #[inline]
     pub(super) fn plan<'a>(
         &'a self,
-        unit: &'a Unit,
+        (unit, sheet): (UnitId, &'a Sheet),
         action: &Action,
     ) -> Result<(Choice<'a>, Ids), Illegal> {
         let (id, targets): (Option<&str>, Ids) = match &action.verb {
@@ -174,47 +180,10 @@ impl Program {
         let is_attack = matches!(action.verb, Verb::Attack(_));
         let fits =
             |it: &Choice<'_>| id.is_none_or(|id| it.id == id) && (it.is_attack() || !is_attack);
-        match self.means(unit).find(fits) {
+        match self.means(sheet).find(fits) {
             Some(means) => Ok((means, targets)),
             None => illegal!("{} has no {}.", unit, Blank::Word(id.unwrap_or("attack").into())),
         }
-    }
-
-    /// A machine with what was typed in its variables. Its unit is at `place`.
-    #[inline]
-    pub(super) fn machine<'a>(
-        &'a self,
-        (unit, place): (&Unit, Place),
-        means: &Choice<'a>,
-        action: &Action,
-        is_told: bool,
-    ) -> Result<Machine<'a>, Illegal> {
-        let mut machine = Machine::new(self, means.gear, place, is_told);
-        let modifier =
-            match unit.sheet.effects.is_empty() || means.code.target == Some(Targeting::Ally) {
-                true => Number::open(action.modifier),
-                false => unit.modifiers(action.modifier).map(|Term { amount, .. }| amount).sum(),
-            };
-        machine.set(MOD, Val::whole(modifier.value), modifier.sources);
-        let extras = action.extras.as_deref();
-        let stat = extras.and_then(|extras| extras.stat.as_deref());
-        machine.set_word(STAT_NAME, stat.unwrap_or("none"));
-        if let Some(stat) = stat {
-            let Some(value) = unit.number_named(stat) else {
-                illegal!("{} has no number called {}.", unit, Blank::Word(stat.into()));
-            };
-            machine.set(STAT, Val::whole(value), Sources::of(unit.id));
-        }
-        machine.set(GOAL, Val::whole(extras.and_then(|it| it.goal).unwrap_or(0)), Sources::Nobody);
-        for typed in extras.iter().flat_map(|extras| &extras.options) {
-            let Some(index) =
-                self.book.options.iter().position(|it| spelt(&it.text) == spelt(typed))
-            else {
-                illegal!("“{}” has no meaning in {}.", Blank::Word(typed.into()), &self.book.title);
-            };
-            machine.set(option_slot(index), Val::whole(1), Sources::Nobody);
-        }
-        Ok(machine)
     }
 
     /// The roll that sets `goal`, if dice were typed for it.
@@ -232,7 +201,7 @@ impl Program {
         unit: &Unit,
         action: &Action,
     ) -> Result<(), Illegal> {
-        let (means, targets) = self.plan(unit, action)?;
+        let (means, targets) = self.plan((unit.id, &unit.sheet), action)?;
         let (code, name) = (means.code, means.name);
         match (code.target, targets.len()) {
             (None, 1..) => illegal!("{} takes no target.", name),
@@ -244,13 +213,16 @@ impl Program {
             }
             _ => {}
         }
-        self.typed_roll(action)?;
-        // Most attacks have nothing typed with them, and no formula that could read it.
-        let fixed = means.fixed_price(self);
-        let machine = (fixed.is_none() || action.extras.is_some())
-            .then(|| self.machine((unit, 0), &means, action, false))
-            .transpose()?;
-        let mut eval = Eval::new(self, machine.as_ref().map(|it| &it.variables), game.round());
+        let mut machine;
+        let variables = if is_bare(unit, action) {
+            &self.untyped
+        } else {
+            self.typed_roll(action)?;
+            machine = Machine::new(self, means.gear, 0, false);
+            machine.take_typed(unit, &means, action)?;
+            &machine.variables
+        };
+        let mut eval = Eval::new(self, Some(variables), game.round());
         let (me, range) = (Who::unit(unit), unit.position.and_then(|_| self.reach(unit, &means)));
         let mut scopes: SmallVec<[Scope<'_>; 1]> = SmallVec::new();
         for (index, id) in targets.iter().enumerate() {
@@ -274,7 +246,7 @@ impl Program {
             scopes.push(Scope { them, aim: them, ..Scope::alone(me, means.gear) });
         }
         scopes.extend(targets.is_empty().then(|| Scope::alone(me, means.gear)));
-        if fixed.is_some_and(|price| shortfall(unit, price).is_none()) {
+        if means.fixed_price(self).is_some_and(|price| shortfall(unit, price).is_none()) {
             return Ok(());
         }
         if code.needs.as_ref().is_some_and(|needs| scopes.iter().any(|at| !eval.holds(needs, at))) {
@@ -322,13 +294,15 @@ impl Program {
         actor: UnitId,
         action: &Action,
     ) -> Result<(), Illegal> {
+        let place = play.game.index_of(actor)?;
         // Its gear must outlast whatever its steps do to its sheet.
-        let (place, unit) = (play.game.index_of(actor)?, play.game.get(actor)?.likeness());
-        let (means, targets) = self.plan(&unit, action)?;
+        let sheet = Arc::clone(&play.game.units[place].sheet);
+        let (means, targets) = self.plan((actor, &sheet), action)?;
         let first_aim = play.game.index_of(targets.first().copied().unwrap_or(actor))?;
-        let is_told = play.is_told();
-        let mut run = Run::new(play, self.machine((&unit, place), &means, action, is_told)?);
-        run.machine.aim = first_aim;
+        let mut machine = Machine::new(self, means.gear, place, play.is_told());
+        machine.take_typed(&play.game.units[place], &means, action)?;
+        machine.aim = first_aim;
+        let mut run = Run::new(play, &mut machine);
         run.play.begin(|| {
             let stat =
                 action.extras.as_ref().and_then(|extras| extras.stat.as_deref()).map(Name::new);
@@ -341,12 +315,14 @@ impl Program {
             };
             Scene::Unit(actor, Act::Deed(Box::new(doing)))
         });
-        let payment = Self::payment(&mut run.machine, &means, run.play.game);
+        let payment = Self::payment(run.machine, &means, run.play.game);
         self.apply(run.play, &payment)?;
 
         let health = |play: &Resolver<'_>| play.game.units[first_aim].health().0;
         let before = run.play.wants_blows().then(|| health(run.play));
-        self.typed_roll(action)?.iter().try_for_each(|roll| run.roll(roll))?;
+        if action.extras.is_some() {
+            self.typed_roll(action)?.iter().try_for_each(|roll| run.roll(roll))?;
+        }
         let has_stopped = means.code.first.map_or(Ok(false), |first| {
             run.machine.begin(first);
             run.finish()
@@ -370,9 +346,7 @@ impl Program {
             Self::settle_target(&mut run, means.code, on, lost);
         }
         let Run { play, machine, .. } = &mut run;
-        if play.game.get(actor)?.is_up()
-            && machine.read(play.game, |it, at| it.holds(&means.code.ends_turn, at))
-        {
+        if play.game.get(actor)?.is_up() && machine.holds(play.game, &means.code.ends_turn) {
             play.end_turn(actor)?;
         }
         if !play.game.is_running() || play.game.schema().order == Order::Free {
@@ -400,6 +374,53 @@ impl Program {
         let text = text.unwrap_or_default();
         run.play.emit(|| Event::Settled(Box::new(Settled { on, verdict, text, damage })));
     }
+}
+
+impl Machine<'_> {
+    /// Puts what was typed with an action in its variables.
+    #[inline]
+    pub(super) fn take_typed(
+        &mut self,
+        unit: &Unit,
+        means: &Choice<'_>,
+        action: &Action,
+    ) -> Result<(), Illegal> {
+        if is_bare(unit, action) && !self.is_told() {
+            self.set(STAT_NAME, self.program.untyped.values[STAT_NAME], Sources::Nobody);
+            return Ok(());
+        }
+        let book = &self.program.book;
+        let modifier =
+            match unit.sheet.effects.is_empty() || means.code.target == Some(Targeting::Ally) {
+                true => Number::open(action.modifier),
+                false => unit.modifiers(action.modifier).map(|Term { amount, .. }| amount).sum(),
+            };
+        self.set(MOD, Val::whole(modifier.value), modifier.sources);
+        let extras = action.extras.as_deref();
+        let stat = extras.and_then(|extras| extras.stat.as_deref());
+        self.set_word(STAT_NAME, stat.unwrap_or("none"));
+        if let Some(stat) = stat {
+            let Some(value) = unit.number_named(stat) else {
+                illegal!("{} has no number called {}.", unit, Blank::Word(stat.into()));
+            };
+            self.set(STAT, Val::whole(value), Sources::of(unit.id));
+        }
+        self.set(GOAL, Val::whole(extras.and_then(|it| it.goal).unwrap_or(0)), Sources::Nobody);
+        for typed in extras.iter().flat_map(|extras| &extras.options) {
+            let Some(index) = book.options.iter().position(|it| spelt(&it.text) == spelt(typed))
+            else {
+                illegal!("“{}” has no meaning in {}.", Blank::Word(typed.into()), &book.title);
+            };
+            self.set(option_slot(index), Val::whole(1), Sources::Nobody);
+        }
+        Ok(())
+    }
+}
+
+/// Whether nothing is added to an action, by its line or by its unit's effects.
+fn is_bare(unit: &Unit, action: &Action) -> bool {
+    let has_no_bonus = unit.sheet.effects.iter().all(|effect| effect.rolls == 0);
+    action.extras.is_none() && action.modifier == 0 && has_no_bonus
 }
 
 impl ActionCode {

@@ -1,5 +1,6 @@
 //! Steps as they are run: blocks of operations, which only ever jump forward.
 
+use super::flat::Test;
 use super::mistake::Place;
 use super::tree::{Node, Whose};
 use crate::dice::Role;
@@ -19,6 +20,7 @@ pub(super) struct Block {
 }
 
 #[derive(Debug)]
+#[repr(u8)]
 pub(super) enum Op {
     Roll(Roll),
     Let(usize, Assign, Node),
@@ -37,7 +39,7 @@ pub(super) enum Op {
     React(usize),
     Stop,
     /// Goes on at this operation unless the test holds.
-    Unless(Node, usize),
+    Unless(Test, usize),
     Jump(usize),
     /// The count, the most that it can be, and the rest of the line.
     Repeat(Node, u8, BlockId),
@@ -90,6 +92,7 @@ impl Assign {
 
 impl Roll {
     /// Rolls of different names have different roles, so that an amendment keeps each one's dice.
+    #[inline]
     pub(super) fn role(&self) -> Role {
         const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
         let start = self.variable / 2 % LETTERS.len();
@@ -106,7 +109,7 @@ impl Op {
             | Self::Set(.., node)
             | Self::Heal(_, node)
             | Self::Draw(_, Some(node))
-            | Self::Unless(node, _)
+            | Self::Unless(Test { node, .. }, _)
             | Self::Repeat(node, ..) => visit(node),
             Self::Hurt(_, amount, kind) => [amount, kind].into_iter().for_each(visit),
             Self::Give(gift) => {

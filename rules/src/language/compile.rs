@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::code::{BlockId, Op};
 use super::declare::{self, NO_ORDER, SIDES};
+use super::eval::Variables;
+use super::flat::Test;
 use super::mistake::{Mistake, Mistakes};
 use super::parse::{self, Assembler, Findings, Setting};
 use super::program::{ActionCode, Condition, Entry, Holding, Hooks, Program, Reaction, Table};
@@ -53,6 +55,7 @@ pub(crate) fn compile(book: Rulebook) -> (System, Vec<Mistake>) {
     }
     limits::check(&mut program, &mut mistakes);
     program.moving_pools = program.find_moving_pools();
+    program.follow_conditions = program.find_what_follows_conditions();
     for index in 0..program.actions.len() {
         let ActionCode { first, steps, .. } = program.actions[index];
         let ops = program.own_ops(first.into_iter().chain([steps]).collect());
@@ -119,6 +122,24 @@ impl Program {
         moving
     }
 
+    /// The stats and pools that a condition adds to, and those that read one of them or a condition.
+    fn find_what_follows_conditions(&self) -> Vec<Slot> {
+        let mut follows = vec![false; self.stats.len()];
+        for (slot, _) in self.conditions.iter().flat_map(|condition| &condition.adds) {
+            follows[slot.0] = true;
+        }
+        for slot in &self.working_order {
+            let changes = |node: &Node| match node {
+                Node::Stat(_, read) | Node::Maximum(_, read) | Node::Pool(_, read) => {
+                    follows[read.0]
+                }
+                _ => matches!(node, Node::Has(..) | Node::Named(..)),
+            };
+            follows[slot.0] |= self.stats[slot.0].formula().is_some_and(|it| it.any(changes));
+        }
+        self.working_order.iter().copied().filter(|slot| follows[slot.0]).collect()
+    }
+
     /// The operations of some blocks, and of the shared steps and the entries that those run.
     pub(super) fn own_ops(&self, mut blocks: Vec<BlockId>) -> Vec<&Op> {
         let (mut ops, mut seen) = (Vec::new(), HashSet::new());
@@ -174,10 +195,13 @@ impl<'a> Pass<'a> {
         let Assembler { mut findings, blocks, .. } = pass.code;
         let names = book.pools.iter().map(Named::key).chain(book.stats.iter().map(Named::key));
         let health = book.pools.iter().position(|it| spelt(it.key()) == spelt(&book.health.text));
+        let mut untyped = vec![Val::ZERO; vocabulary.variables];
+        untyped[STAT_NAME] = Val::word(hash("none"));
         let program = Program {
             book: Arc::clone(book),
             vocabulary: vocabulary.clone(),
             zeros: vec![Val::ZERO; vocabulary.variables],
+            untyped: Variables { values: untyped, ..Variables::default() },
             working_order: (0..stats.len()).map(Slot).collect(),
             slots_by_word: names.map(hash).zip((0..).map(Slot)).collect(),
             fields_by_word: vocabulary.fields.iter().map(|(name, _)| hash(name)).zip(0..).collect(),
@@ -189,6 +213,7 @@ impl<'a> Pass<'a> {
             reads_round: findings.reads_round,
             allowance: 0,
             moving_pools: Vec::new(),
+            follow_conditions: Vec::new(),
             liveness: OnceLock::new(),
             quiet,
             stats,
@@ -265,9 +290,10 @@ impl<'a> Pass<'a> {
             needs: self.formula(&rule.needs, &path("needs"), Setting::Plain),
             first,
             steps: self.code.add(steps),
-            ends_turn: self
-                .formula(&rule.ends_turn, &path("ends_turn"), Setting::Plain)
-                .unwrap_or(Node::whole(1)),
+            ends_turn: Test::new(
+                self.formula(&rule.ends_turn, &path("ends_turn"), Setting::Plain)
+                    .unwrap_or(Node::whole(1)),
+            ),
             names_hits: false,
             reads_stat: false,
             is_through_gear: self.book.through_gear.contains(&id),

@@ -9,10 +9,9 @@ use super::tree::{Dice, Function, MAX_COUNT, Node, Operator, Term, Whose};
 use super::value::{Val, hash};
 use crate::ids::Name;
 use crate::model::field::Slot;
-use crate::model::number::{Number, Sources};
+use crate::model::number::Sources;
 use crate::model::sheet::Sheet;
 use crate::model::unit::Unit;
-use crate::model::value::Value;
 
 const MAX_SIDES: i64 = 1_000_000;
 
@@ -117,22 +116,6 @@ impl<'a> Eval<'a> {
             fuel: FUEL,
             terms: 0,
         }
-    }
-
-    /// Readies it for another formula.
-    #[inline]
-    pub(super) fn start_over(&mut self) {
-        (self.sources, self.fuel) = (Sources::Nobody, FUEL);
-    }
-
-    /// A whole formula's result, with the sources of that alone.
-    #[inline]
-    pub(super) fn number(&mut self, node: &Node, at: &Scope<'_>) -> Number {
-        if !self.is_told {
-            return Number::open(self.operand(node, at).floor());
-        }
-        let (value, sources) = self.sourced(|eval| eval.value(node, at).floor());
-        Number { value, sources }
     }
 
     /// About how many multiplications its work so far has been worth.
@@ -424,13 +407,7 @@ impl<'a> Eval<'a> {
         'a: 'l,
     {
         let program = self.program;
-        let of_unit = |who: Who<'l>, slot: Slot| match (
-            who.sheet.stats.given(slot),
-            &program.stats[slot.0],
-        ) {
-            (Some(Value::List(words)), _) | (_, Holding::List(words)) => (who, words.as_slice()),
-            _ => (who, &[][..]),
-        };
+        let of_unit = |who: Who<'l>, slot: Slot| (who, program.listed(who.sheet, slot));
         let of_gear = |index: usize| match program.field(at.gear, index) {
             Holding::List(words) => (at.holder, words.as_slice()),
             _ => (at.holder, &[][..]),

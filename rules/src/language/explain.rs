@@ -180,7 +180,7 @@ impl Program {
                     .push((thing.name.clone(), thing.props.all_given().filter_map(fact).collect()));
             }
         }
-        let bare = self.means(unit).filter(|choice| choice.gear.is_none());
+        let bare = self.means(&unit.sheet).filter(|choice| choice.gear.is_none());
         let actions: Vec<String> = bare.map(|choice| choice.id.to_string()).collect();
         deeds.extend((!actions.is_empty()).then(|| (Name::new_static("actions"), actions)));
         deeds

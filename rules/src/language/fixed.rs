@@ -1,7 +1,7 @@
 //! What some gear's formulas come to whoever uses it, on whom and when. Most weapons' are fixed.
 
 use super::gear::Gear;
-use super::machine::{Price, add_to};
+use super::price::{Price, add_to};
 use super::program::Program;
 use super::tree::Node;
 use super::value::Val;

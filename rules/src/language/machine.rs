@@ -3,28 +3,26 @@
 
 use smallvec::SmallVec;
 
-use super::code::{Assign, BlockId, Gift, Op, Roll, Span, Text};
-use super::eval::{Eval, Scope, Variables, Who};
+use super::code::{Assign, BlockId, Gift, Op, Roll, Span};
+use super::eval::Variables;
 use super::gear::Gear;
-use super::program::{Amounts, Entry, Program, Table};
+use super::price::{Price, shortfall};
+use super::program::{Entry, Program, Table};
+use super::reading::facts;
 use super::tree::{Node, Whose};
 use super::value::{Val, hash};
 use super::vocabulary::{AMOUNT, KIND};
 use crate::dice::bounded;
 use crate::ids::Name;
-use crate::model::deed::{Bit, Saying};
+use crate::model::deed::Saying;
 use crate::model::event::Verdict;
 use crate::model::field::Slot;
 use crate::model::number::{Number, Sources};
 use crate::model::rulebook::Hook;
-use crate::model::unit::Unit;
 use crate::resolve::game::Game;
 
 /// A unit's place among the game's, which does not change while steps run.
 pub(super) type Place = usize;
-
-/// What is to be paid from each pool.
-pub(super) type Price = SmallVec<[(Slot, i64); 2]>;
 
 #[derive(Clone)]
 pub(super) struct Machine<'p> {
@@ -64,6 +62,7 @@ pub(super) enum Cause {
 }
 
 /// What the driver must do before the machine goes on.
+#[repr(u8)]
 pub(super) enum Next<'p> {
     /// Roll it, and call [`Machine::take_roll`].
     Roll(&'p Roll),
@@ -97,6 +96,13 @@ pub(super) enum Change {
     Give { on: Place, by: Place, condition: u16, span: Span<i64>, tie: Option<u16> },
     Clear(Place, u16),
     Pay(Place, Price),
+}
+
+impl Frame {
+    /// Whether it is only some shared steps, with the same `me` and `them` as `outer`.
+    fn is_shared_by(self, outer: Self) -> bool {
+        self.cause == Cause::Steps && (outer.me, outer.them) == (self.me, self.them)
+    }
 }
 
 impl<'p> Machine<'p> {
@@ -146,7 +152,7 @@ impl<'p> Machine<'p> {
     pub(super) fn set_word(&mut self, slot: usize, text: &str) {
         let word = Val::word(hash(text));
         self.set(slot, word, Sources::Nobody);
-        self.words.extend((!self.variables.sources.is_empty()).then(|| (word, text.into())));
+        self.words.extend(self.is_told().then(|| (word, text.into())));
     }
 
     /// `me` and `them`, as they now are.
@@ -155,68 +161,10 @@ impl<'p> Machine<'p> {
         self.stack.last().map_or((self.holder, self.aim), |frame| (frame.me, frame.them))
     }
 
-    #[inline]
-    pub(super) fn scope<'g>(&self, game: &'g Game) -> Scope<'g>
-    where
-        'p: 'g,
-    {
-        let ((me, them), who) = (self.pair(), |place: Place| Who::unit(&game.units[place]));
-        Scope {
-            me: who(me),
-            them: who(them),
-            gear: self.gear,
-            holder: who(self.holder),
-            aim: who(self.aim),
-        }
-    }
-
-    pub(super) fn eval(&self, game: &Game) -> Eval<'_> {
-        Eval::new(self.program, Some(&self.variables), game.round())
-    }
-
-    /// Works something out where the machine now stands.
-    #[inline]
-    pub(super) fn read<T>(
-        &mut self,
-        game: &Game,
-        work: impl FnOnce(&mut Eval<'_>, &Scope<'_>) -> T,
-    ) -> T {
-        self.read_at((game.round(), &self.scope(game)), work)
-    }
-
-    #[inline(always)]
-    fn read_at<T>(
-        &mut self,
-        (round, at): (u32, &Scope<'_>),
-        work: impl FnOnce(&mut Eval<'_>, &Scope<'_>) -> T,
-    ) -> T {
-        let mut eval = Eval::new(self.program, Some(&self.variables), round);
-        eval.words = Some(&mut self.words);
-        let result = work(&mut eval, at);
-        self.effort += eval.effort();
-        result
-    }
-
-    fn number(&mut self, game: &Game, node: &Node) -> Number {
-        if let Node::Variable(slot) = node {
-            let (value, sources) = self.get(*slot);
-            return Number { value: value.floor(), sources };
-        }
-        self.read(game, |eval, at| eval.number(node, at))
-    }
-
-    fn value(&mut self, game: &Game, node: &Node) -> (Val, Sources) {
-        self.read(game, |eval, at| (eval.value(node, at).settled(), eval.sources))
-    }
-
     /// Runs until its driver is needed.
     pub(super) fn run(&mut self, game: &Game) -> Next<'p> {
-        loop {
-            if self.stack.is_empty() {
-                return Next::Finished { has_stopped: false };
-            }
-            let op = self.reckon(game);
-            let next = match op {
+        while !self.stack.is_empty() {
+            let next = match self.next_op(game) {
                 Some(op) => self.step(op, game),
                 None => self.leave(false),
             };
@@ -224,46 +172,54 @@ impl<'p> Machine<'p> {
                 return next;
             }
         }
+        Next::Finished { has_stopped: false }
     }
 
-    /// Runs tests, `let`s and shared steps, which are most operations and need no driver. Gives
-    /// the first other, or `None` at the end of a block.
+    /// Goes past tests, and in and out of shared steps, which is most of what steps do. Gives the
+    /// first other operation, or `None` at the end of a block.
     #[inline]
-    fn reckon(&mut self, game: &Game) -> Option<&'p Op> {
-        let (program, round, at) = (self.program, game.round(), self.scope(game));
+    fn next_op(&mut self, game: &Game) -> Option<&'p Op> {
         loop {
-            let mut frame = *self.stack.last()?;
-            let ops = &program.blocks[frame.block].ops;
-            let (op, value) = self.read_at((round, &at), |eval, at| {
-                loop {
-                    let op = ops.get(frame.next);
-                    frame.next += 1;
-                    eval.start_over();
-                    match op {
-                        Some(Op::Unless(test, to)) if !eval.holds(test, at) => frame.next = *to,
-                        Some(Op::Unless(..)) => {}
-                        Some(Op::Jump(to)) => frame.next = *to,
-                        Some(Op::Let(.., node)) => {
-                            break (op, (eval.value(node, at).settled(), eval.sources));
-                        }
-                        _ => break (op, (Val::ZERO, Sources::Nobody)),
+            let facts = facts(self.program, self.gear, &self.variables, self.pair(), game);
+            let (is_told, mut frame) = (self.is_told(), *self.stack.last()?);
+            let mut ops = &self.program.blocks[frame.block].ops[..];
+            let op = loop {
+                let op = ops.get(frame.next);
+                frame.next += 1;
+                match op {
+                    Some(Op::Unless(test, to)) if !is_told => {
+                        let Some((holds, effort)) = test.holds(&facts) else { break op };
+                        self.effort += effort;
+                        frame.next = if holds { frame.next } else { *to };
                     }
+                    Some(Op::Jump(to)) => frame.next = *to,
+                    Some(Op::Do(block)) => {
+                        self.stack.last_mut()?.next = frame.next;
+                        frame = Frame { block: *block, next: 0, cause: Cause::Steps, ..frame };
+                        self.stack.push(frame);
+                        ops = &self.program.blocks[frame.block].ops;
+                    }
+                    None | Some(Op::Stop) => match self.stack[..] {
+                        [.., outer, _] if frame.is_shared_by(outer) => {
+                            self.stack.pop();
+                            (frame, ops) = (outer, &self.program.blocks[outer.block].ops);
+                        }
+                        _ => break op,
+                    },
+                    _ => break op,
                 }
-            });
-            self.stack.last_mut()?.next = frame.next;
-            let is_within = |outer: &Frame| (outer.me, outer.them) == (frame.me, frame.them);
-            match op {
-                Some(Op::Let(slot, assign, _)) => self.assign(*slot, *assign, value),
-                Some(Op::Do(block)) => self.call(*block, Cause::Steps, (frame.me, frame.them)),
-                None | Some(Op::Stop)
-                    if frame.cause == Cause::Steps
-                        && self.stack.iter().nth_back(1).is_some_and(is_within) =>
-                {
-                    self.stack.pop();
-                }
-                _ => return op,
-            }
+            };
+            let Some(Op::Unless(test, to)) = op else {
+                self.stack.last_mut()?.next = frame.next;
+                return op;
+            };
+            let holds = self.holds_in_full(game, &test.node);
+            self.stack.last_mut()?.next = if holds { frame.next } else { *to };
         }
+    }
+
+    pub(super) fn is_told(&self) -> bool {
+        !self.variables.sources.is_empty()
     }
 
     #[inline]
@@ -275,7 +231,7 @@ impl<'p> Machine<'p> {
         self.set(slot, Val::whole(assign.apply(old.floor(), value.floor())), sources.and(whose));
     }
 
-    /// Runs an operation that [`Machine::reckon`] does not.
+    /// Runs an operation that [`Machine::next_op`] does not.
     #[inline]
     fn step(&mut self, op: &'p Op, game: &Game) -> Option<Next<'p>> {
         let (program, (me, them)) = (self.program, self.pair());
@@ -343,7 +299,11 @@ impl<'p> Machine<'p> {
             }
             Op::React(index) => return self.offer(*index, game),
             Op::Stop => return self.leave(true),
-            Op::Let(..) | Op::Unless(..) | Op::Jump(_) | Op::Do(_) => {}
+            Op::Let(slot, assign, node) => {
+                let value = self.value(game, node);
+                self.assign(*slot, *assign, value);
+            }
+            Op::Unless(..) | Op::Jump(_) | Op::Do(_) => {}
             Op::Repeat(count, most, body) => {
                 let times = self.number(game, count).value.clamp(0, (*most).into()) as u8;
                 self.call(*body, Cause::Repeat(times.checked_sub(1)?), (me, them));
@@ -404,6 +364,7 @@ impl<'p> Machine<'p> {
         self.call(self.program.reactions[reaction].steps, Cause::Reaction, self.pair());
     }
 
+    #[inline(never)]
     fn offer(&mut self, index: usize, game: &Game) -> Option<Next<'p>> {
         let (reaction, place) = (&self.program.reactions[index], self.pair().0);
         let unit = &game.units[place];
@@ -449,55 +410,4 @@ impl<'p> Machine<'p> {
     pub(super) fn get(&self, slot: usize) -> (Val, Sources) {
         (self.variables.values[slot], self.variables.sources.get(slot).copied().unwrap_or_default())
     }
-
-    /// A text with its formulas worked out, or nothing if the play is not told.
-    #[inline]
-    fn fill(&mut self, game: &Game, text: &Text) -> Saying {
-        if self.variables.sources.is_empty() { Saying::new() } else { self.spell(game, text) }
-    }
-
-    #[inline(never)]
-    fn spell(&mut self, game: &Game, text: &Text) -> Saying {
-        let mut saying = Saying::new();
-        for (words, node) in text {
-            saying.push(Bit::Words(words.clone(), Sources::Nobody));
-            let Some(node) = node else { continue };
-            let listed = self.read(game, |eval, at| (eval.list(node, at).join(", "), eval.sources));
-            let (value, sources) = self.value(game, node);
-            saying.push(match self.words.iter().find(|(word, _)| *word == value) {
-                _ if !listed.0.is_empty() => Bit::Words(listed.0.into(), listed.1),
-                Some((_, word)) => Bit::Words(word.clone(), sources),
-                None => Bit::Number(Number { value: value.floor(), sources }),
-            });
-        }
-        saying
-    }
-}
-
-impl Eval<'_> {
-    /// What some costs come to together. One that is 0 or less is left out.
-    pub(super) fn price<'c>(
-        &mut self,
-        costs: impl IntoIterator<Item = &'c Amounts>,
-        at: &Scope<'_>,
-    ) -> Price {
-        let mut price = Price::new();
-        for (pool, node) in costs.into_iter().flatten() {
-            add_to(&mut price, *pool, self.value(node, at).floor());
-        }
-        price
-    }
-}
-
-pub(super) fn add_to(price: &mut Price, pool: Slot, amount: i64) {
-    match price.iter_mut().find(|(known, _)| *known == pool) {
-        _ if amount <= 0 => {}
-        Some((_, sum)) => *sum = sum.saturating_add(amount),
-        None => price.push((pool, amount)),
-    }
-}
-
-/// The first part of a price that a unit cannot pay.
-pub(super) fn shortfall(unit: &Unit, price: &Price) -> Option<(Slot, i64)> {
-    price.iter().copied().find(|(pool, amount)| unit.left(*pool).value < *amount)
 }

@@ -84,10 +84,11 @@ impl Program {
         budget: &mut Budget,
     ) -> Result<Option<Endings>, Illegal> {
         let unit = game.get(actor)?;
-        let (choice, targets) = self.plan(unit, action)?;
+        let (choice, targets) = self.plan((actor, &unit.sheet), action)?;
         let target = targets.first().copied().unwrap_or(actor);
         let duel = game.duel(actor, target);
-        let mut machine = self.machine((unit, duel.index_of(actor)?), &choice, action, false)?;
+        let mut machine = Machine::new(self, choice.gear, duel.index_of(actor)?, false);
+        machine.take_typed(unit, &choice, action)?;
         machine.aim = duel.index_of(target)?;
         let (aim, payment) = (machine.aim, Self::payment(&mut machine, &choice, &duel));
         let mut blank = Machine::new(self, choice.gear, machine.holder, false);

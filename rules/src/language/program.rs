@@ -4,6 +4,8 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use super::code::{Block, BlockId, Text};
+use super::eval::Variables;
+use super::flat::Test;
 use super::liveness::Liveness;
 use super::parse::Unrolled;
 use super::stats::FromFile;
@@ -23,6 +25,8 @@ pub(crate) struct Program {
     pub(super) vocabulary: Vocabulary,
     /// A 0 for each variable, which is quicker to copy than to make.
     pub(super) zeros: Vec<Val>,
+    /// The variables of an action with which nothing was typed.
+    pub(super) untyped: Variables,
     /// Its pools and then its stats, by slot.
     pub(super) stats: Vec<Holding>,
     /// Those slots, each after the ones that it reads.
@@ -36,6 +40,8 @@ pub(crate) struct Program {
     pub(super) quiet: Vec<Slot>,
     /// Those whose maximum steps can change.
     pub(super) moving_pools: Vec<Slot>,
+    /// The stats and pools that a condition can change, in working order.
+    pub(super) follow_conditions: Vec<Slot>,
     /// The stat that lists a unit's reactions, if the system has any.
     pub(super) reactions_stat: Option<Slot>,
     pub(super) order: Node,
@@ -83,7 +89,7 @@ pub(super) struct ActionCode {
     pub(super) needs: Option<Node>,
     pub(super) first: Option<BlockId>,
     pub(super) steps: BlockId,
-    pub(super) ends_turn: Node,
+    pub(super) ends_turn: Test,
     pub(super) is_through_gear: bool,
     /// Whether its own steps have a `hit` or a `crit`.
     pub(super) names_hits: bool,

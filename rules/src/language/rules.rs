@@ -8,6 +8,7 @@ use super::actions::Choice;
 use super::code::{BlockId, Op};
 use super::declare::ORDER;
 use super::eval::{Eval, Scope, Who};
+use super::flat::{Facts, Test};
 use super::load::Load;
 use super::machine::Machine;
 use super::parse::{self, Findings, Setting};
@@ -117,7 +118,7 @@ impl Rules for Program {
         let mut machine = Machine::new(self, None, place, play.is_told());
         machine.set_word(KIND, if kind.is_empty() { "none" } else { kind });
         let Some(next) = machine.hurt(place, damage, machine.get(KIND)) else { return Ok(None) };
-        let mut run = Run::new(play, machine);
+        let mut run = Run::new(play, &mut machine);
         run.follow(next)?;
         run.finish()?;
         let stopped = damage - run.damage.unwrap_or(damage);
@@ -173,7 +174,7 @@ impl Rules for Program {
 
     fn attacks(&self, game: &Game, unit: &Unit, target: &Unit) -> Vec<Action> {
         let mut ids: SmallVec<[&Name; 8]> = SmallVec::new();
-        for choice in self.means(unit).filter(Choice::is_attack) {
+        for choice in self.means(&unit.sheet).filter(Choice::is_attack) {
             if !ids.contains(&choice.id) {
                 ids.push(choice.id);
             }
@@ -182,11 +183,13 @@ impl Rules for Program {
     }
 
     fn first_attack(&self, game: &Game, unit: &Unit, target: &Unit) -> Option<Action> {
-        Some(attack(game, self.means(unit).find(Choice::is_attack)?.id, target))
+        Some(attack(game, self.means(&unit.sheet).find(Choice::is_attack)?.id, target))
     }
 
     fn bearings(&self, unit: &Unit, attack: &Action) -> Bearings {
-        self.plan(unit, attack).map(|(it, _)| self.bearings_of(unit, it)).unwrap_or_default()
+        self.plan((unit.id, &unit.sheet), attack)
+            .map(|(it, _)| self.bearings_of(unit, it))
+            .unwrap_or_default()
     }
 
     fn attacks_again(&self, game: &Game) -> bool {
@@ -231,7 +234,7 @@ impl Hooks for Program {
             {
                 let mut machine = Machine::new(self, None, place, play.is_told());
                 machine.begin(block);
-                let mut run = Run::new(play, machine);
+                let mut run = Run::new(play, &mut machine);
                 run.scene = scene.take();
                 run.heading =
                     condition.map(|index| (unit, &self.conditions[usize::from(index)].name));
@@ -265,9 +268,13 @@ impl Run<'_, '_, '_> {
 impl Program {
     /// Whether a hook is all under one test, which fails. That is so for most turns of most units.
     fn is_passed_over(&self, hook: BlockId, unit: &Unit, round: u32) -> bool {
-        let (ops, at) = (&self.blocks[hook].ops, Scope::alone(Who::unit(unit), None));
+        let (ops, variables) = (&self.blocks[hook].ops, &self.zeros);
+        let facts = Facts { program: self, units: [unit; 2], variables, fields: &[], round };
+        let in_full = |test: &Test| {
+            Eval::new(self, None, round).holds(&test.node, &Scope::alone(Who::unit(unit), None))
+        };
         matches!(ops.first(), Some(Op::Unless(test, to))
-            if *to >= ops.len() && !Eval::new(self, None, round).holds(test, &at))
+            if *to >= ops.len() && !test.holds(&facts).map_or_else(|| in_full(test), |it| it.0))
     }
 
     #[inline]

@@ -22,7 +22,7 @@ const MOST_TOLD: u32 = 300;
 /// One action, or one hook.
 pub(super) struct Run<'r, 'p, 'g> {
     pub(super) play: &'r mut Resolver<'g>,
-    pub(super) machine: Machine<'p>,
+    pub(super) machine: &'r mut Machine<'p>,
     /// The scene to begin, once there is anything to tell.
     pub(super) scene: Option<Scene>,
     /// The unit and the condition whose hook this is, which are named once there is.
@@ -38,7 +38,7 @@ pub(super) struct Run<'r, 'p, 'g> {
 
 impl<'r, 'p, 'g> Run<'r, 'p, 'g> {
     #[inline]
-    pub(super) fn new(play: &'r mut Resolver<'g>, machine: Machine<'p>) -> Self {
+    pub(super) fn new(play: &'r mut Resolver<'g>, machine: &'r mut Machine<'p>) -> Self {
         Self {
             play,
             machine,
@@ -61,6 +61,7 @@ impl<'r, 'p, 'g> Run<'r, 'p, 'g> {
         }
     }
 
+    #[inline]
     pub(super) fn follow(&mut self, next: Next<'p>) -> Result<(), Illegal> {
         self.play.budget.spend(1 + std::mem::take(&mut self.machine.effort) / 500);
         self.play.has_done_something |=

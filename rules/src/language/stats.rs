@@ -172,6 +172,15 @@ impl Program {
             .chain(conditions.map(|it| (&it.adds[..], None)))
     }
 
+    /// The words of a stat that is a list.
+    #[inline]
+    pub(super) fn listed<'a>(&'a self, sheet: &'a Sheet, stat: Slot) -> &'a [Name] {
+        match (sheet.stats.given(stat), &self.stats[stat.0]) {
+            (Some(Value::List(words)), _) | (_, Holding::List(words)) => words,
+            _ => &[],
+        }
+    }
+
     /// The condition of this name, in any spelling.
     pub(super) fn condition(&self, name: &str) -> Option<u16> {
         let meanings = &self.vocabulary.meanings;
@@ -179,6 +188,37 @@ impl Program {
             Meaning::Condition(index) => Some(*index),
             _ => None,
         }
+    }
+
+    /// Works out these of a sheet's figures, and whether its unit can fight.
+    fn settle(&self, sheet: &mut Sheet, slots: &[Slot]) {
+        let condition =
+            |effect: &Effect| effect.condition.as_ref().and_then(|_| self.condition(&effect.name));
+        sheet.conditions =
+            sheet.effects.iter().map(|it| condition(it).unwrap_or(NO_CONDITION)).collect();
+        for slot in slots {
+            let figure = sheet.figure_mut(*slot);
+            *figure = Figure { boost: figure.boost, is_live: true, ..Figure::default() };
+        }
+        let added = self.adders(sheet).flat_map(|(adds, _)| adds).map(|(slot, _)| *slot);
+        for slot in added.collect::<smallvec::SmallVec<[Slot; 16]>>() {
+            sheet.figure_mut(slot).is_added_to = true;
+        }
+        for slot in slots {
+            let old = sheet.figure(*slot);
+            if let (Holding::Number(node), false) = (&self.stats[slot.0], old.is_added_to)
+                && let Some(own) = sheet.stats.optional(*slot).or(node.constant()).map(bounded)
+            {
+                let number = bounded(own.saturating_add(old.boost));
+                *sheet.figure_mut(*slot) = Figure { number, start: own, is_live: false, ..old };
+                continue;
+            }
+            let (mut eval, who) = (Eval::new(self, None, 0), Who { sheet, unit: None });
+            let figure = eval.live_figure(who, *slot).unwrap_or_default();
+            *sheet.figure_mut(*slot) = Figure { is_live: eval.has_met_live, ..figure };
+        }
+        sheet.outlook.fitness =
+            [false, true].map(|has_health| self.foreseen_fitness(sheet, has_health));
     }
 
     /// What one of a unit's own formulas comes to.
@@ -196,33 +236,19 @@ impl Formulas for FromFile {
     }
 
     fn settle(&self, sheet: &mut Sheet) -> bool {
-        let program = &*self.0;
-        let condition = |effect: &Effect| {
-            effect.condition.as_ref().and_then(|_| program.condition(&effect.name))
-        };
-        sheet.conditions =
-            sheet.effects.iter().map(|it| condition(it).unwrap_or(NO_CONDITION)).collect();
-        let added = program.adders(sheet).flat_map(|(adds, _)| adds).map(|(slot, _)| *slot);
-        for slot in added.collect::<smallvec::SmallVec<[Slot; 16]>>() {
-            sheet.figure_mut(slot).is_added_to = true;
-        }
-        program.working_order.iter().for_each(|slot| sheet.figure_mut(*slot).is_live = true);
-        for slot in &program.working_order {
-            let old = sheet.figure(*slot);
-            if let (Holding::Number(node), false) = (&program.stats[slot.0], old.is_added_to)
-                && let Some(own) = sheet.stats.optional(*slot).or(node.constant()).map(bounded)
-            {
-                let number = bounded(own.saturating_add(old.boost));
-                *sheet.figure_mut(*slot) = Figure { number, start: own, is_live: false, ..old };
-                continue;
-            }
-            let (mut eval, who) = (Eval::new(program, None, 0), Who { sheet, unit: None });
-            let figure = eval.live_figure(who, *slot).unwrap_or_default();
-            *sheet.figure_mut(*slot) = Figure { is_live: eval.has_met_live, ..figure };
-        }
-        sheet.outlook.fitness =
-            [false, true].map(|has_health| program.foreseen_fitness(sheet, has_health));
+        self.0.settle(sheet, &self.0.working_order);
         true
+    }
+
+    fn settle_conditions(&self, sheet: &mut Sheet) -> bool {
+        let program = &*self.0;
+        let gear = sheet.held.iter().filter_map(|held| program.gear(&held.thing));
+        // What gear adds by a formula may follow a condition too.
+        let is_enough = gear.flat_map(|it| &it.adds).all(|(_, node)| node.constant().is_some());
+        if is_enough {
+            program.settle(sheet, &program.follow_conditions);
+        }
+        is_enough
     }
 
     fn live_figure(&self, unit: &Unit, stat: Slot) -> Option<Figure> {

@@ -10,6 +10,7 @@ use crate::model::field::Slot;
 pub(super) const MAX_COUNT: i64 = 100;
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub(super) enum Node {
     Number(Val),
     Word(Val, Name),

@@ -55,6 +55,12 @@ impl Val {
         (self.bottom == 0).then_some(self.top)
     }
 
+    /// The number, if it is whole and fits in 32 bits.
+    #[inline]
+    pub(super) fn small(self) -> Option<i64> {
+        (self.bottom == 1 && i32::try_from(self.top).is_ok()).then_some(self.top)
+    }
+
     pub(super) fn is_whole(self) -> bool {
         self.bottom <= 1
     }

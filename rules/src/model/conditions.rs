@@ -3,7 +3,6 @@
 use super::effect::Effect;
 use super::number::Term;
 use super::phrase::{Blank, Illegal, illegal};
-use super::sheet::Written;
 use super::unit::{Phase, TurnState, Unit};
 use crate::names::is_same;
 
@@ -67,8 +66,8 @@ impl Unit {
         // A system file's condition that is renewed keeps its place in the order gained.
         if let (Some(index), Some(new)) = (index, new.as_ref().filter(|it| it.condition.is_some()))
         {
-            return self.change_sheet(|sheet| {
-                Some(std::mem::replace(&mut sheet.effects[index], new.clone()))
+            return self.change_effects(|effects| {
+                Some(std::mem::replace(&mut effects[index], new.clone()))
             });
         }
         if let Some(index) = index {
@@ -80,12 +79,12 @@ impl Unit {
             let is_late = new.turns.is_some() && round.turn != TurnState::Waiting;
             round.fresh += usize::from(is_late || round.fresh > 0);
         }
-        let swap = |sheet: &mut Written| {
-            let old = index.map(|index| sheet.effects.remove(index));
-            sheet.effects.extend(new);
+        let swap = |effects: &mut Vec<Effect>| {
+            let old = index.map(|index| effects.remove(index));
+            effects.extend(new);
             old
         };
-        self.keeping_levels(|_, _| false, |unit| unit.change_sheet(swap))
+        self.keeping_levels(|_, _| false, |unit| unit.change_effects(swap))
     }
 
     /// The place of the next effect that has yet to count this round's turn.

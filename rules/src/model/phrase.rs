@@ -39,11 +39,11 @@ pub(crate) enum Blank {
 pub(crate) enum Illegal {
     Rule(Box<Breach>),
     /// Each of several things is illegal.
-    All(Vec<Illegal>),
+    All(Box<[Illegal]>),
     /// The reason lies in this unit's stats or belongings, and is as secret as they are.
     Of(UnitId, Box<Illegal>),
     /// Something that was typed cannot be read, or the dice refused.
-    Refused(Refusal),
+    Refused(Box<Refusal>),
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +64,7 @@ impl Illegal {
 
 impl From<Refusal> for Illegal {
     fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal)
+        Self::Refused(Box::new(refusal))
     }
 }
 

@@ -20,7 +20,8 @@ pub(crate) type ByName = BTreeMap<Name, Value>;
 #[derive(Clone)]
 pub(crate) struct Props {
     fields: Fields,
-    cells: Vec<Cell>,
+    /// Copies share them, since a sheet is copied whenever its effects change.
+    cells: Arc<[Cell]>,
     /// What a system file makes of them, from when that is first needed until they change.
     compiled: OnceLock<Arc<dyn Any + Send + Sync + RefUnwindSafe>>,
 }
@@ -72,7 +73,7 @@ impl Props {
     }
 
     pub(crate) fn put(&mut self, slot: Slot, value: Option<Value>) {
-        self.cells[slot.0] = Cell::new(&self.fields[slot], value);
+        Arc::make_mut(&mut self.cells)[slot.0] = Cell::new(&self.fields[slot], value);
         self.compiled.take();
     }
 

@@ -82,6 +82,12 @@ pub(crate) trait Formulas:
         false
     }
 
+    /// Works out again the figures that follow a sheet's conditions, when nothing else has changed.
+    /// False if all must be.
+    fn settle_conditions(&self, _sheet: &mut Sheet) -> bool {
+        false
+    }
+
     /// A figure that was settled as live, as it is now.
     fn live_figure(&self, _unit: &Unit, _stat: Slot) -> Option<Figure> {
         None

@@ -141,7 +141,21 @@ impl Sheet {
         self.parts.take();
     }
 
-    /// The only other way to change it, so that the figures can never be stale.
+    /// As [`Self::change`], and quicker where the effects boost nothing.
+    pub(crate) fn change_effects<T>(&mut self, change: impl FnOnce(&mut Vec<Effect>) -> T) -> T {
+        let boosts = |sheet: &Self| sheet.effects.iter().any(|effect| !effect.boosts.is_empty());
+        let (had_boosts, result) = (boosts(self), change(&mut self.written.effects));
+        self.parts.take();
+        let schema = Arc::clone(&self.schema);
+        let formulas = schema.formulas.as_ref().filter(|_| !had_boosts && !boosts(self));
+        if !formulas.is_some_and(|formulas| formulas.settle_conditions(self)) {
+            self.work_out_figures();
+        }
+        self.work_out_outlook();
+        result
+    }
+
+    /// Every change goes through it or one of the two above, so that no figure can be stale.
     pub(crate) fn change<T>(&mut self, change: impl FnOnce(&mut Written) -> T) -> T {
         let result = change(&mut self.written);
         self.parts.take();
@@ -206,6 +220,10 @@ impl Sheet {
 
     fn work_out(&mut self) {
         self.work_out_figures();
+        self.work_out_outlook();
+    }
+
+    fn work_out_outlook(&mut self) {
         let health = self.figure(self.schema.health);
         self.outlook.health = self.schema.health;
         self.outlook.start = if health.ceiling() > 0 { health.start } else { i64::MIN };

@@ -492,6 +492,10 @@ impl Unit {
         Arc::make_mut(&mut self.sheet).change(change)
     }
 
+    pub(crate) fn change_effects<T>(&mut self, change: impl FnOnce(&mut Vec<Effect>) -> T) -> T {
+        Arc::make_mut(&mut self.sheet).change_effects(change)
+    }
+
     /// Sets the rounds or the turns that one of its effects has left.
     pub(crate) fn set_time_left(&mut self, effect: usize, left: i64) {
         Arc::make_mut(&mut self.sheet).set_time_left(effect, left);
@@ -507,7 +511,7 @@ impl Unit {
                 |it: &Effect| it.outlasts_fight() || formulas.is_some_and(|all| all.keeps_out(it));
             self.keeping_levels(
                 |_, _| false,
-                |it| it.change_sheet(|sheet| sheet.effects.retain(stays)),
+                |it| it.change_effects(|effects| effects.retain(stays)),
             );
             // One of them may have lowered its maximum, and that comes back as room, not health.
             if was_out {

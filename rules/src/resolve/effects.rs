@@ -96,7 +96,7 @@ impl Resolver<'_> {
             let left = points - taken;
             damage -= taken;
             if left > 0 {
-                unit.change_sheet(|sheet| sheet.effects[index].temp = Some(left));
+                unit.change_effects(|effects| effects[index].temp = Some(left));
                 let change = || Change(Reversible::Temp { unit: on, name: name.clone(), taken });
                 self.emit(|| Event::Changed(change()));
             } else {
@@ -112,7 +112,7 @@ impl Resolver<'_> {
         let Ok(unit) = self.game.get_mut(on) else { return false };
         let Some(index) = unit.effect_index(name) else { return false };
         let Some(left) = unit.sheet.effects[index].temp else { return false };
-        unit.change_sheet(|sheet| sheet.effects[index].temp = Some(left.saturating_add(taken)));
+        unit.change_effects(|effects| effects[index].temp = Some(left.saturating_add(taken)));
         let effect = Some(Box::new(unit.sheet.effects[index].clone()));
         self.emit(|| Event::Effect { on, name: name.clone(), effect });
         true

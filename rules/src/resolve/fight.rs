@@ -269,7 +269,7 @@ impl Unit {
         let Opening { lost, position, reserve, effects } = Arc::unwrap_or_clone(opening);
         if self.side == Side::Enemies {
             self.lost = lost;
-            self.change_sheet(|sheet| sheet.effects = effects);
+            self.change_effects(|now| *now = effects);
         } else {
             for (pool, now) in self.lost.clone().iter() {
                 // A pool that counts up has gained, and not lost.

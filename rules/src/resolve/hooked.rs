@@ -23,7 +23,29 @@ enum Step {
     NextRound,
 }
 
+/// How much of a unit's round is left. The fight sees to the first of these first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    /// Its turn is over, and not all of that turn's hooks have run.
+    Unfinished,
+    Up,
+    /// Its turn is still to come.
+    Due,
+    /// Only its part in the end of the round is left.
+    Open,
+    Closed,
+}
+
 impl Unit {
+    #[inline]
+    fn claim(&self) -> Claim {
+        use Claim::{Closed, Due, Open, Unfinished, Up};
+        // By the state of its turn, and then by its phase. Every step asks this of every unit.
+        const CLAIMS: [[Claim; 4]; 3] =
+            [[Due, Open, Open, Closed], [Up; 4], [Unfinished, Unfinished, Open, Closed]];
+        CLAIMS[self.round.turn as usize][self.round.phase as usize]
+    }
+
     fn cannot_take_turn(&self) -> bool {
         self.skipping().is_some() || self.is_down()
     }
@@ -162,27 +184,21 @@ impl Resolver<'_> {
 
     fn next_step(&self) -> Option<Step> {
         let (units, style) = (&self.game.units[..], self.game.schema().order);
-        let (mut up, mut due, mut open) = (None, None, None);
-        for unit in self.order.iter().map(|index| &units[*index]) {
-            match (unit.round.turn, unit.round.phase) {
-                (TurnState::Done, Phase::Closed) => {}
-                (TurnState::Done, Phase::Ended) => open = open.or(Some(unit)),
-                (TurnState::Done, Phase::Started) => return Some(Step::EndTurn(unit.id)),
-                // One that was done before it was up still has the start of its turn.
-                (TurnState::Done, Phase::Fresh) => return Some(Step::StartTurn(unit.id)),
-                (TurnState::Up, _) => up = up.or(Some(unit)),
-                (TurnState::Waiting, Phase::Fresh) => due = due.or(Some(unit)),
-                (TurnState::Waiting, Phase::Closed) => {}
-                (TurnState::Waiting, _) => open = open.or(Some(unit)),
-            }
-        }
-        let Some(up) = up else {
-            let close = open.map_or(Step::NextRound, |unit| Step::Close(unit.id));
-            return Some(due.map_or(close, |unit| Step::StartTurn(unit.id)));
+        let in_order = self.order.iter().map(|index| &units[*index]);
+        let Some(first) = in_order.min_by_key(|unit| unit.claim()) else {
+            return Some(Step::NextRound);
         };
+        match (first.claim(), first.round.phase) {
+            (Claim::Unfinished, Phase::Started) => return Some(Step::EndTurn(first.id)),
+            // One that was done before it was up still has the start of its turn.
+            (Claim::Unfinished | Claim::Due, _) => return Some(Step::StartTurn(first.id)),
+            (Claim::Open, _) => return Some(Step::Close(first.id)),
+            (Claim::Closed, _) => return Some(Step::NextRound),
+            (Claim::Up, _) => {}
+        }
         let by_side = self.settings.block_turns || style == Order::Sides;
         if !by_side && style != Order::Free {
-            return (up.round.phase == Phase::Fresh).then_some(Step::StartTurn(up.id));
+            return (first.round.phase == Phase::Fresh).then_some(Step::StartTurn(first.id));
         }
         let mut groups = self.order.chunk_by(|left, right| {
             style == Order::Free || by_side && units[*left].side == units[*right].side

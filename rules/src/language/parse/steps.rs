@@ -2,6 +2,7 @@
 
 use super::{Findings, Parser, Setting, is_name_letter, straightened};
 use crate::language::code::{Block, BlockId, Op, Text};
+use crate::language::flat::Test;
 use crate::language::mistake::Noted;
 use crate::language::tree::{Node, Operator};
 use crate::language::vocabulary::{Sort, Vocabulary, spelt};
@@ -66,7 +67,7 @@ impl<'a> Assembler<'a> {
             match guard {
                 Guard::None | Guard::Else(None) => self.steps(steps, &mut block),
                 Guard::If(test) | Guard::Band(test) | Guard::Else(Some(test)) => {
-                    let test = self.push(&mut block, Op::Unless(test, 0));
+                    let test = self.push(&mut block, Op::Unless(Test::new(test), 0));
                     self.steps(steps, &mut block);
                     aim(&mut block, test);
                     open = Some(test);
