@@ -1,6 +1,7 @@
 //! Drives the release binary through the stand-in for Discord, and prints a table of the figures.
 //!
-//! Run it with `cargo bench --bench load`. It reads `/proc`, and so needs Linux.
+//! Run it with `cargo bench --bench load`. It reads `/proc`, and so needs Linux. With
+//! `-- OTHER_BINARY` it drives that one instead.
 #![allow(clippy::expect_used, reason = "a benchmark that cannot run should stop and say why")]
 
 mod driver;
@@ -19,7 +20,7 @@ use self::stand_in::events::Speaker;
 
 const FIGHTS: u64 = 10_000;
 const SERVERS: u64 = 1_000;
-const TARGET_RATE: u32 = 2_000;
+const STEADY_RATE: u32 = 2_000;
 const LONG_LOG: u64 = 100_000;
 
 /// The enemy strikes back, and a new round begins, within this one command.
@@ -35,7 +36,7 @@ const SET_UP: [&str; 4] = [
 
 fn main() {
     println!("Measured on {}.\n", process::hardware());
-    println!("| | Target | Measured |\n|---|---|---|");
+    println!("| | Measured |\n|---|---|");
     one_command();
     let profile = many_fights();
     long_log();
@@ -43,14 +44,14 @@ fn main() {
     profile.iter().for_each(|(thread, time)| println!("| {thread} | {time} µs |"));
 }
 
-fn row(subject: &str, target: &str, measured: &str) {
-    println!("| {subject} | {target} | {measured} |");
+fn row(subject: &str, measured: &str) {
+    println!("| {subject} | {measured} |");
 }
 
 fn one_command() {
     let mut driver = Driver::start();
     std::thread::sleep(Duration::from_secs(1));
-    row("Memory, idle", "30 MB", &format!("{} MB", driver.process.megabytes("VmRSS")));
+    row("Memory, idle", &format!("{} MB", driver.process.megabytes("VmRSS")));
 
     start_fights(&mut driver, 50);
     let mut file = File::create(driver.process.folder().join("sync")).expect("a file to sync");
@@ -65,7 +66,6 @@ fn one_command() {
     let [sync, roll, attack] = [syncs, rolls, attacks].map(|timings| timings.percentile(50));
     row(
         "One stored command, event to reply",
-        "median within 1 ms of one sync",
         &format!("`/roll` {roll:.2} ms, `/attack` {attack:.2} ms; one sync {sync:.2} ms"),
     );
 }
@@ -78,36 +78,33 @@ fn many_fights() -> Vec<(String, u64)> {
     let mut attacks = (0..).map(|turn| (player(turn * 7_919 % FIGHTS), ATTACK));
 
     let before = driver.process.microseconds_by_thread();
-    let steady = driver.run(attacks.by_ref().take(40_000), Pace::PerSecond(TARGET_RATE), 25);
+    let steady = driver.run(attacks.by_ref().take(40_000), Pace::PerSecond(STEADY_RATE), 25);
     let mut profile = driver.process.microseconds_by_thread();
     for (thread, time) in &mut profile {
         *time = time.saturating_sub(before.get(thread).copied().unwrap_or(0)) / steady.count();
     }
     let (median, tail) = (steady.timings.percentile(50), steady.timings.percentile(99));
     row(
-        "10,000 live fights over 1,000 servers",
-        "2,000 stored commands a second, 99% in 100 ms",
+        "10,000 live fights over 1,000 servers, sent 2,000 a second",
         &format!("{:.0} a second; median {median:.1} ms, 99% in {tail:.0} ms", steady.rate()),
     );
 
     let flat_out = driver.run(attacks.by_ref().take(20_000), Pace::FlatOut, 15);
-    row("The same fights, flat out", "4,000 a second", &format!("{:.0} a second", flat_out.rate()));
+    row("The same fights, flat out", &format!("{:.0} a second", flat_out.rate()));
 
     let beside = hostile::play_beside(&mut driver, attacks);
     let [median, tail, worst] = [50, 99, 100].map(|percent| beside.timings.percentile(percent));
     row(
         "The same fights, and a table of the same server, beside a hostile member",
-        "all in 250 ms",
         &format!("median {median:.1} ms, 99% in {tail:.0} ms, all in {worst:.0} ms"),
     );
     let peak = driver.process.megabytes("VmHWM");
-    row("Memory, at its peak under all of that", "150 MB", &format!("{peak} MB"));
+    row("Memory, at its peak under all of that", &format!("{peak} MB"));
 
     let stored = SET_UP.len() as u64 * FIGHTS + steady.count() + flat_out.count() + beside.count();
     let [clean, rebuilt] = ["TERM", "KILL"].map(|signal| driver.restart(signal, player(0)));
     row(
         &format!("Start-up to first reply, with {} commands stored", grouped(stored)),
-        "1 s after a clean stop; 10 s with a rebuild",
         &format!("{:.2} s; {:.2} s", clean.as_secs_f64(), rebuilt.as_secs_f64()),
     );
     profile.into_iter().filter(|(_, time)| *time > 0).collect()
@@ -136,11 +133,7 @@ fn long_log() {
         let [short, long] = timings.map(|timings| timings.percentile(50));
         format!("`{}` {:.2}", line.split(' ').next().unwrap_or(line), long / short)
     });
-    row(
-        &format!("A table with {} log entries", grouped(entries)),
-        "within 1.5 times the cost at 100",
-        &ratios.join(", "),
-    );
+    row(&format!("A table with {} log entries", grouped(entries)), &ratios.join(", "));
 }
 
 /// The one player, and so the GM, of a table.

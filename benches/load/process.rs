@@ -20,7 +20,8 @@ impl Process {
     /// The data folder is under `target`, because the system's temporary folder may be in memory.
     pub fn start(api_url: &str) -> Self {
         let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).expect("a data folder");
-        let mut command = Command::new(env!("CARGO_BIN_EXE_volley"));
+        let other = std::env::args().skip(1).find(|word| !word.starts_with("--"));
+        let mut command = Command::new(other.as_deref().unwrap_or(env!("CARGO_BIN_EXE_volley")));
         command.arg("serve").current_dir(&folder).env_clear().stdout(Stdio::null());
         command.envs([("DISCORD_TOKEN", TOKEN), ("DISCORD_API_URL", api_url)]);
         command.envs([("VOLLEY_DATA", "data"), ("VOLLEY_LOG", "error")]);

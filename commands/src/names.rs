@@ -118,6 +118,39 @@ names! {
     ERASE_SERVER = "erase server", Units;
 }
 
+/// What casts a spell.
+pub(crate) const CAST: &str = "cast";
+
+/// Other words for a command, each with the text that it has when none is typed.
+const SHORT_FORMS: [(&str, CommandName, &str); 14] = [
+    ("pass", DONE, ""),
+    ("end turn", DONE, ""),
+    (CAST, ATTACK, ""),
+    ("drink", USE, ""),
+    ("long rest", REST, ""),
+    ("init", INITIATIVE, ""),
+    ("retry", FIGHT_RETRY, ""),
+    ("back", AWAY, "off"),
+    ("me", STATUS, "me"),
+    ("character", STATUS, "me"),
+    ("inventory", STATUS, "me"),
+    ("hp", STATUS, "me"),
+    ("vote add", VOTE_CAST, ""),
+    ("vote unvote", VOTE_WITHDRAW, ""),
+];
+
+/// What follows one or two `words` in a line, which is its `first` word and the `rest`.
+fn after_words<'l>(first: &str, rest: &'l str, words: &str) -> Option<&'l str> {
+    let (head, tail) = words.split_at_checked(first.len())?;
+    match tail.strip_prefix(' ') {
+        _ if !head.eq_ignore_ascii_case(first) => None,
+        Some(tail) => {
+            Some(first_word(rest)).filter(|it| tail.eq_ignore_ascii_case(it.0)).map(|it| it.1)
+        }
+        None => tail.is_empty().then_some(rest),
+    }
+}
+
 impl CommandName {
     pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
         ALL.iter().map(|(name, ..)| *name)
@@ -140,22 +173,18 @@ impl CommandName {
         let (choice, count) = first_word(rest);
         let is_ballot = is_number(choice)
             && (count.is_empty() || count.strip_prefix(['x', '×']).is_some_and(is_number));
-        let short = [("pass", DONE), ("cast", ATTACK), ("retry", FIGHT_RETRY)].into_iter();
-        let mut short = short.chain(is_ballot.then_some((VOTE_CAST.group(), VOTE_CAST)));
-        short.find(|(word, _)| word.eq_ignore_ascii_case(first)).map(|(_, name)| (name, rest))
+        if is_ballot && first.eq_ignore_ascii_case(VOTE_CAST.group()) {
+            return Some((VOTE_CAST, rest));
+        }
+        SHORT_FORMS.iter().find_map(|&(words, name, implied)| {
+            let text = after_words(first, rest, words)?;
+            Some((name, if text.is_empty() { implied } else { text }))
+        })
     }
 
     fn split_in_full(line: &str) -> Option<(Self, &str)> {
         let (first, rest) = first_word(line.trim().trim_start_matches('/'));
-        let (second, after_second) = first_word(rest);
-        ALL.iter().find_map(|&(name, words, _)| {
-            let (head, tail) = words.split_at_checked(first.len())?;
-            match tail.strip_prefix(' ') {
-                _ if !head.eq_ignore_ascii_case(first) => None,
-                Some(tail) => tail.eq_ignore_ascii_case(second).then_some((name, after_second)),
-                None => tail.is_empty().then_some((name, rest)),
-            }
-        })
+        ALL.iter().find_map(|&(name, words, _)| Some((name, after_words(first, rest, words)?)))
     }
 
     /// Whether `line` starts with the name of a unit's action. A vote's “pass” is only a word.

@@ -5,7 +5,7 @@
 //! LABEL` (the oldest), `ann: complete /text`, `wait 5h`, `downtime 5h` (nothing fires until its
 //! end), `clock-back 5h`, `channel NAME` or `thread NAME`. It must be accepted unless `refused`
 //! follows. The indented lines after an input check it: see [`Played::check`]. Words are compared
-//! in any case. After `/pack import`, indented lines that start with `|` are the file.
+//! in any case. `\n` is a line break. After `/pack import`, indented lines that start with `|` are the file.
 
 use serde_json::Value;
 use volley_commands::{Input, Message, Outcome, Place, Request, Timestamp, parse_duration};
@@ -47,7 +47,8 @@ fn play(lines: &[(usize, &str)]) -> Result<(), String> {
         let file: Vec<&str> =
             step[1..].iter().map_while(|(_, line)| line.trim_start().strip_prefix('|')).collect();
         let played = match file.is_empty() {
-            true => Played::new(&mut server, input).map_err(|why| format!("{number}: {why}"))?,
+            true => Played::new(&mut server, &input.replace("\\n", "\n"))
+                .map_err(|why| format!("{number}: {why}"))?,
             false => Played::import(&mut server, input, &file),
         };
         let expects_refusal = step.iter().any(|(_, check)| check.trim() == "refused");

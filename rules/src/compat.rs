@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::packs::edit;
+use crate::packs::settings;
 use crate::refusal::Hint;
 use crate::resolve::system::System;
 use crate::storage::{StoredGame, StoredPack, StoredUnit};
@@ -184,13 +184,15 @@ impl Library {
     /// All that can be set on a unit of a system.
     #[deprecated(note = "it knows only the built-in systems")]
     pub fn setting_names(system: &str) -> Names<String> {
-        BUILT_IN.system(system).map_or_else(|_| edit::common_setting_names(), System::setting_names)
+        BUILT_IN
+            .system(system)
+            .map_or_else(|_| settings::common_setting_names(), System::setting_names)
     }
 
     /// Whether `word` is the name of something that can be set on a unit of a system.
     #[deprecated(note = "it knows only the built-in systems")]
     pub fn is_setting(system: &str, word: &str) -> bool {
-        edit::is_common_setting(word) || Self::is_stat(system, word)
+        settings::is_common_setting(word) || Self::is_stat(system, word)
     }
 
     /// Whether `word` is one of a system's own stats, as opposed to a name, a side or the like.

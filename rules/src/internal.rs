@@ -16,16 +16,18 @@ use crate::model::field::Category;
 pub use crate::model::own::is_same_thing;
 pub use crate::model::table::DrawTable;
 use crate::model::thing::{ITEM_HEALS, ITEM_POOL};
-pub use crate::narrate::{Card, Joint, MORE, Shown, Story, listed, plural};
-pub use crate::packs::edit::SettingKind;
+pub use crate::narrate::{Card, Joint, MORE, Shown, Story, listed, numbered, plural, singulars};
+pub use crate::packs::settings::SettingKind;
 pub use crate::position::{Measure, about, at_most, length, unit_of_length};
 pub use crate::reactions::{Reaction, Reactions};
 pub use crate::refusal::Hint;
+pub use crate::resolve::MAX_UNITS;
 pub use crate::resolve::system::System;
 pub use crate::simulation::{Fate, MOST_ROUNDS, Order, Orders, Results, Simulator};
 pub use crate::storage::parts::{List, PartStore, Piece};
 pub use crate::storage::rows::{GameRow, StoredGameRow, UnitRow};
 pub use crate::storage::{StoredGame, StoredPack, StoredUnit};
+pub use crate::text::on_one_line;
 use crate::{Action, Change, Effect, Game, Names, Pack, Refusal, Role, Settings, Unit, UnitId};
 
 /// The names of the settings that commands treat specially.

@@ -9,6 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::Refusal;
 use crate::ids::Name;
 use crate::refusal::refuse;
+use crate::text::on_one_line;
 
 const MAX_NAME: usize = 40;
 const MAX_CANDIDATES: usize = 10;
@@ -348,7 +349,7 @@ pub(crate) fn clean_name(typed: &str) -> Result<Name, Refusal> {
             || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     let seen: String = typed.nfc().filter(|letter| !is_unseen(*letter)).collect();
-    let name = seen.split_whitespace().collect::<Vec<&str>>().join(" ");
+    let name = on_one_line(&seen);
     if fold(&name).is_empty() {
         refuse!("A name needs a letter or a digit.");
     }

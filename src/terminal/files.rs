@@ -8,8 +8,11 @@ use volley_commands::MAX_IMPORT;
 
 use crate::env_file;
 
-/// The name and content of the file at a typed path, up to one byte more than a command takes.
-pub fn read(typed: &str) -> Result<(String, Vec<u8>), String> {
+/// A file's name and content.
+pub type Attachment = (String, Vec<u8>);
+
+/// The file at a typed path, up to one byte more than a command takes.
+pub fn read(typed: &str) -> Result<Attachment, String> {
     let path = env_file::path(env_file::unquoted(typed));
     let mut bytes = Vec::new();
     let result = match fs::metadata(&path) {
@@ -22,13 +25,26 @@ pub fn read(typed: &str) -> Result<(String, Vec<u8>), String> {
     Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes))
 }
 
-/// A typed path, and the one word before or after it that is the command's own text, if any.
-pub fn split(typed: &str) -> (&str, &str) {
-    let is_file = |path: &str| env_file::path(env_file::unquoted(path.trim())).is_file();
-    let before = typed.split_once(' ').map(|(word, path)| (path, word));
-    let readings = [Some((typed, "")), before, typed.rsplit_once(' ')].into_iter().flatten();
-    let found = readings.map(|(path, word)| (path.trim(), word)).find(|(path, _)| is_file(path));
-    found.unwrap_or((typed, ""))
+/// A command's line without the path that was typed in it, and that file. `None` if it takes no
+/// file, or names none. The file is also looked for `beside` a script.
+pub fn attached(line: &str, beside: Option<&Path>) -> Option<Result<(String, Attachment), String>> {
+    let (command, typed) = volley_commands::find(line)?;
+    let find = |path: &str| {
+        let other =
+            || Some(read(&beside?.with_file_name(env_file::unquoted(path)).to_string_lossy()));
+        read(path).or_else(|why| other().and_then(Result::ok).ok_or(why))
+    };
+    let mut readings = vec![(typed, "")];
+    if command.option().is_some() {
+        // One word before or after the path is the command's own text.
+        readings.extend(typed.split_once(' ').map(|(word, path)| (path.trim(), word)));
+        readings.extend(typed.rsplit_once(' ').map(|(path, word)| (path.trim(), word)));
+    }
+    let mut tries = readings
+        .into_iter()
+        .map(|(path, text)| find(path).map(|file| (format!("/{} {text}", command.name()), file)));
+    let first = (command.takes_file() && !typed.is_empty()).then(|| tries.next())??;
+    Some(first.or_else(|why| tries.find_map(Result::ok).ok_or(why)))
 }
 
 /// Saves a file in the current folder, under a name that is not taken, and returns that name.

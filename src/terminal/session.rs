@@ -151,16 +151,12 @@ impl Session {
     }
 
     fn command(&self, speaker: &str, line: &str) -> Result<Request, String> {
-        match volley_commands::find(line) {
-            Some((command, typed)) if command.takes_file() && !typed.trim().is_empty() => {
-                let (path, text) =
-                    if command.option().is_some() { files::split(typed) } else { (typed, "") };
-                let (name, bytes) = files::read(path)?;
-                let line = Input::Line(format!("/{} {text}", command.name()));
-                Ok(self.request(speaker, line).with_file(name, bytes))
+        Ok(match files::attached(line, None).transpose()? {
+            Some((line, (name, bytes))) => {
+                self.request(speaker, Input::Line(line)).with_file(name, bytes)
             }
-            _ => Ok(self.request(speaker, Input::Line(line.into()))),
-        }
+            None => self.request(speaker, Input::Line(line.into())),
+        })
     }
 
     fn run(&self, request: Request) -> Outcome {

@@ -91,15 +91,16 @@ impl Sandbox {
                             return Err(at_fault("/simulate can only be the last line.").into());
                         }
                     },
-                    Some((command, file)) if command.takes_file() && !file.is_empty() => {
-                        let beside = path.with_file_name(file);
-                        let found = files::read(file)
-                            .or_else(|why| files::read(&beside.to_string_lossy()).or(Err(why)));
-                        let (name, bytes) = found.map_err(|why| at_fault(&why))?;
-                        let line = Input::Line(format!("/{}", command.name()));
-                        (speaker, self.request(speaker, line).with_file(name, bytes))
-                    }
-                    _ => (speaker, self.request(speaker, Input::Line(line.into()))),
+                    _ => match files::attached(line, Some(path)) {
+                        Some(attached) => {
+                            let (line, (name, bytes)) = attached.map_err(|why| at_fault(&why))?;
+                            (
+                                speaker,
+                                self.request(speaker, Input::Line(line)).with_file(name, bytes),
+                            )
+                        }
+                        None => (speaker, self.request(speaker, Input::Line(line.into()))),
+                    },
                 },
                 Step::Post { speaker, text } => {
                     let post =

@@ -33,3 +33,12 @@ fn a_refused_line_is_named_by_its_number() {
     simulate(&Home::new(), &script, &[]).assert_failed_with("-:4:");
     simulate(&Home::new(), "", &[]).assert_failed_with("no fight");
 }
+
+#[test]
+fn a_script_imports_a_spreadsheet_for_the_system_that_it_names() {
+    let home = Home::new();
+    std::fs::write(home.path("foes.csv"), "name,hp\nWight,7\n").unwrap();
+    let import = format!("/pack import {} opposed", home.path("foes.csv").display());
+    let ended = simulate(&home, &format!("{import}\n{FIGHT}/add wight\n"), &["--fights", "5"]);
+    assert!(ended.stdout.contains("Wight falls"), "{ended:?}");
+}

@@ -70,8 +70,7 @@ impl<'a> Context<'a> {
     /// Refuses a player at a table with `trust=off`.
     pub(crate) fn require_trust(&self, what: &str) -> Result<(), Refusal> {
         if self.table.trust() == Trust::Off && !self.is_gm() {
-            let reason = format!("This table has trust=off, so only a GM can {what}.");
-            return Err(Refusal::new(reason).with_example(HELP));
+            return Err(Trust::refusal(what).with_example(HELP));
         }
         Ok(())
     }

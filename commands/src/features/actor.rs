@@ -7,7 +7,7 @@ use crate::error::refuse;
 use crate::grammar::action::{Parsed, Phrase, Timing};
 use crate::grammar::prose;
 use crate::names::{CommandName, JOIN, RECAP, STATUS};
-use crate::table::{Record, sight};
+use crate::table::{Record, Trust, sight};
 
 /// Settles who acts and what the names mean, and refuses what the member may not ask for.
 pub(crate) fn resolve(
@@ -56,8 +56,12 @@ pub(crate) fn check_trust(cx: &Context<'_>, action: &Action) -> Result<(), Refus
     }
 }
 
-/// What, in an action, a table with `trust=off` leaves to a GM.
-pub(crate) fn needs_trust(action: &Action) -> Option<&'static str> {
+/// Refuses what a table with `trust=off` leaves to a GM.
+pub(crate) fn check_without_trust(action: &Action) -> Result<(), Refusal> {
+    needs_trust(action).map_or(Ok(()), |what| Err(Trust::refusal(what)))
+}
+
+fn needs_trust(action: &Action) -> Option<&'static str> {
     let needs = [
         (action.modifier != 0, "add a modifier"),
         (action.behind, "rule that an attack is from behind"),

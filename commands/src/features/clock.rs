@@ -70,13 +70,17 @@ fn away(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         clock.away.remove(&member.id);
         tx.reply.heading(format!("{} is back", member.name));
     } else {
-        let until = tx.cx.request.now.plus(duration::timer(text.trim_start_matches("for "))?);
+        let now = tx.cx.request.now;
+        let timer = || duration::timer(text.trim_start_matches("for "));
+        let until = now.plus(duration::until(text, now).map_or_else(timer, Ok)?);
         clock.away.insert(member.id.clone(), Some(until));
         tx.reply.heading(format!("{} is away", member.name));
         tx.reply.say(
             Line::from("Back ")
                 .span(Span::Time(until))
-                .text(". Until then, their default orders run at once, or their turn passes."),
+                .text(". Until then, their default orders run at once, or their turn passes. ")
+                .code(AWAY.with("off"))
+                .text(" ends it early."),
         );
     }
     Ok(Done::openly(Event::PresenceChanged))

@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::controls::Button;
 use crate::error::{Failure, Result, refuse};
 use crate::grammar::{Words, spelling};
-use crate::names::{LOG, RECAP, STATUS};
+use crate::names::{LOG, RECAP, STATUS, VOTE_CAST};
 use crate::reply::Reply;
 use crate::table::log;
 use crate::table::log::{Entry, Subjects};
@@ -118,7 +118,10 @@ fn recap(cx: &Context<'_>, _: &str) -> Result<Answer> {
     let first = (since + 1).max(last.saturating_sub(PAGE as u64) + 1);
     let read = |number: u64| cx.entry(number);
     let mut entries = (first..=last).rev().map(read).collect::<Result<Vec<Entry>>>()?;
-    entries.retain(|entry| entry.is_seen_by(&viewer));
+    // A vote's own tally says more than its ballots would.
+    let is_ballot =
+        |entry: &Entry| entry.command() == Some(VOTE_CAST) && !entry.is_seen_by(&Viewer::Public);
+    entries.retain(|entry| entry.is_seen_by(&viewer) && !is_ballot(entry));
     let title = if since == 0 { "The story so far" } else { "Since you last acted" };
 
     // What the member can do now comes last, but has the first claim to the screen.

@@ -72,7 +72,8 @@ fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     };
     let library = tx.library()?;
     let named = (!text.is_empty()).then(|| library.system(text)).transpose()?;
-    let played = Some(tx.game().rules()).filter(|_| !tx.game().is_untouched());
+    // A fight may be playing on with an older version of its system than the server has.
+    let played = library.system(tx.game().rules().id()).ok().filter(|_| !tx.game().is_untouched());
     let Read { pack, source, remarks } =
         pack_file::read((&file.name, &file.bytes), Destination { named, played }, &library)
             .map_err(|error| error.refusal(&file.name))?;

@@ -1,5 +1,6 @@
 //! `/note`: what a table must remember.
 
+use volley_rules::internal::on_one_line;
 use volley_rules::{Line, Refusal, Viewer};
 
 use super::screen::{self, Pages};
@@ -80,7 +81,7 @@ fn edit(tx: &mut Transaction<'_>, number: usize, typed: &str) -> Result<Done> {
 }
 
 fn clean(typed: &str) -> Result<String, Refusal> {
-    let text = Words::new(typed).text().split_whitespace().collect::<Vec<&str>>().join(" ");
+    let text = on_one_line(Words::new(typed).text());
     if text.is_empty() {
         refuse!("After “{SECRET}”, write the note.");
     }
@@ -122,7 +123,7 @@ fn reveal(tx: &mut Transaction<'_>, number: usize) -> Result<Done> {
         notes.retain(|other| other.id != note.id);
         notes.push(open.clone());
     });
-    tell(tx, "Noted", &open)
+    tell(tx, "A secret is revealed", &open)
 }
 
 fn tell(tx: &mut Transaction<'_>, heading: &str, note: &Note) -> Result<Done> {

@@ -1,6 +1,6 @@
 //! What a unit can legally do now, as commands that a button or a menu could run.
 
-use volley_rules::internal::{Deed, Extras};
+use volley_rules::internal::{Deed, Extras, SettingKind};
 use volley_rules::{Action, Aim, Game, Heading, Unit, UnitId, Usage, Verb, Viewer};
 
 use crate::context::Context;
@@ -124,7 +124,7 @@ fn deeds(game: &Game, unit: &Unit, deeds: &[Deed]) -> Vec<Offer> {
     let mut friends = sight::side(game, unit.side(), &Viewer::Public);
     friends.retain(|friend| friend.id() != unit.id());
     friends.insert(0, unit);
-    let (foes, mut offers) = (foes(game, unit, None), Vec::new());
+    let (foes, mut offers, mut checks) = (foes(game, unit, None), Vec::new(), Vec::new());
     for deed in deeds {
         let name = &deed.name;
         let offer = |targets: &[UnitId], label: String| deed_on(game, unit, deed, targets, label);
@@ -134,7 +134,11 @@ fn deeds(game: &Game, unit: &Unit, deeds: &[Deed]) -> Vec<Offer> {
                     let text = format!("{} {}", deed.id, stat.replace(' ', "_"));
                     Offer::with_text(format!("{name}: {}", stat.replace('_', " ")), DO, text)
                 };
-                offers.extend(unit.number_names().iter().take(MOST_STATS).map(with_stat));
+                let is_pool =
+                    |stat: &str| game.rules().setting_kind(stat) == Some(SettingKind::Pool);
+                let stats = unit.number_names();
+                let stats = stats.iter().filter(|(stat, ..)| !is_pool(stat));
+                checks.extend(stats.take(MOST_STATS).map(with_stat));
             }
             plain => offers.extend(plain),
         }
@@ -152,6 +156,8 @@ fn deeds(game: &Game, unit: &Unit, deeds: &[Deed]) -> Vec<Offer> {
         let each = friends.iter().filter(|_| deed.is_for_friends);
         offers.extend(each.filter_map(|it| offer(&[it.id()], format!("{name} on {}", it.name()))));
     }
+    // A potion must not be pages behind a check of every stat.
+    offers.append(&mut checks);
     offers
 }
 

@@ -6,7 +6,7 @@ use crate::command::{Answer, Command, Done, Event};
 use crate::completion::{finish_with, owned};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
-use crate::grammar::secret::SECRET;
+use crate::grammar::secret::{self, SECRET};
 use crate::grammar::{Word, Words};
 use crate::names::CLOCK;
 use crate::outcome::Completion;
@@ -47,12 +47,16 @@ enum Change {
 fn clock(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let mut words = Words::new(text);
     let mut secrecy = take_secrecy(&mut words);
-    let change = take_change(&mut words)?;
+    let mut change = take_change(&mut words)?;
     secrecy = secrecy.or_else(|| take_secrecy(&mut words));
     let names = names(tx);
-    let leads = [SECRET, "secret:", "(secret)", "secretly", "hidden:"];
-    if words.len() > 1 && names.best(words.text()).is_none() && words.eat(&leads) {
+    let is_unknown = words.len() > 1 && names.best(words.text()).is_none();
+    if is_unknown && words.eat(&[SECRET, "secret:", "(secret)", "secretly", "hidden:"]) {
         secrecy = Some(true);
+    } else if is_unknown && change.is_none() && words.eat(&["tick", "advance"]) {
+        change = Some(Change::Tick(1));
+    } else if is_unknown && secrecy.is_none() && change.is_some() {
+        secret::split(words.text())?;
     }
     if change.is_none() && secrecy.is_none() {
         return Ok(list(tx, words.text())?.into());
@@ -158,6 +162,7 @@ fn tell(
     tx.reply.heading(match (is_off, is_full, is_new) {
         (true, ..) => format!("The clock {name} is gone"),
         (_, true, _) => format!("⏰ The clock {name} is full"),
+        (.., true) if was.segments > 0 => format!("A clock is revealed: {name}"),
         (.., true) => format!("A clock starts: {name}"),
         _ => format!("The clock {name}"),
     });
@@ -166,6 +171,10 @@ fn tell(
     }
     if !is_new && (was.filled, was.segments) != (now.filled, now.segments) {
         tx.reply.small_print(Line::new().faint(format!("It was {}/{}", was.filled, was.segments)));
+    }
+    if !is_new && now.segments < was.segments && now.filled == was.filled.min(now.segments) {
+        let line = CLOCK.with(format!("\"{name}\" {}/{}", now.segments, was.segments));
+        tx.reply.small_print(Line::new().faint("Read as its size. To fill that many: ").code(line));
     }
     let typed = CLOCK.with(format!("\"{name}\" +1"));
     let tick = ValidFor::Always.button(&format!("{name} +1"), &typed, &typed);

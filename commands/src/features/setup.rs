@@ -100,7 +100,11 @@ fn play_as(tx: &mut Transaction<'_>, unit: Unit) -> Result<UnitId> {
 pub(crate) fn is_newcomer(cx: &Context<'_>) -> bool {
     let has_players =
         || sight::side(cx.game(), Side::Players, &Viewer::Public).into_iter().any(Unit::is_active);
-    cx.table.state.auto_setup && cx.own_units().is_empty() && !(cx.is_gm() && has_players())
+    // In a quest, a reader's attack is meant for the hero whom they all play.
+    let is_quest = || cx.game().arrivals().iter().any(|it| it.is_shared() && it.is_active());
+    cx.table.state.auto_setup
+        && cx.own_units().is_empty()
+        && !(cx.is_gm() && has_players() || is_quest())
 }
 
 /// Whether the member's attack would bring its own foe.

@@ -5,6 +5,7 @@ use volley_rules::{Game, Line, Side, Span, Unit, Viewer};
 
 use super::{progress, screen};
 use crate::controls::{Button, ButtonStyle};
+use crate::grammar::groups::kind;
 use crate::message::{Board, Message};
 use crate::names::{CommandName, MAP, RECAP, STATUS, TURN};
 use crate::reply::{Reply, ValidFor};
@@ -202,7 +203,6 @@ fn roster(table: &Table, standing: &[&Unit], rows: usize) -> (Vec<Line>, bool) {
 /// Each unit alone, or where it `folds`, the GM's copies of a template together.
 fn groups<'u>(units: &[&'u Unit], folds: bool) -> Vec<Vec<&'u Unit>> {
     let mut groups: Vec<Vec<&Unit>> = Vec::with_capacity(units.len());
-    let kind = |unit: &'u Unit| unit.name().trim_end_matches(|last: char| last.is_ascii_digit());
     for unit in units {
         let is_alike =
             |group: &&mut Vec<&'u Unit>| group[0].is_automatic() && kind(group[0]) == kind(unit);

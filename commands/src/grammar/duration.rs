@@ -3,14 +3,15 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use volley_rules::Refusal;
+use volley_rules::{Refusal, Timestamp, fold};
 
+use super::Words;
 use crate::text::excerpt;
 
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
-const LONGEST_TIMER: u64 = 366 * DAY;
+pub(crate) const LONGEST_TIMER: u64 = 366 * DAY;
 
 static PART: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r"^[\s,]*(?:and\s+)?(?:([0-9]+(?:\.[0-9]+)?)\s*|an?\s+)([a-z]+)").ok()
@@ -58,6 +59,32 @@ pub(crate) fn timer(text: &str) -> Result<u64, Refusal> {
             "“{typed}” is not a duration. Type one such as 24h, 2 days or 1d12h."
         ))),
     }
+}
+
+/// The time from `now` to `until Friday`, `tomorrow` or `next week`, which keep the hour. Days are
+/// UTC's, since Discord tells no time zone.
+pub(crate) fn until(text: &str, now: Timestamp) -> Option<u64> {
+    // The days are counted from a Thursday.
+    const DAYS: [&str; 7] =
+        ["thursday", "friday", "saturday", "sunday", "monday", "tuesday", "wednesday"];
+    let text = fold(text);
+    let is_idle = |word: &&str| ["until", "till", "til", "back", "on", "for", "the"].contains(word);
+    let day = match text.split(' ').skip_while(is_idle).collect::<Vec<&str>>()[..] {
+        ["tomorrow"] => return Some(DAY),
+        ["next", "week"] => return Some(7 * DAY),
+        ["weekend"] => "monday",
+        [day] if day.len() >= 3 => day,
+        _ => return None,
+    };
+    let (day, _) = (0..).zip(DAYS).find(|(_, name)| name.starts_with(day))?;
+    Some(((day + 6 - now.seconds() / DAY % 7) % 7 + 1) * DAY)
+}
+
+/// The duration in the last word or two of a text that has more.
+pub(crate) fn ending(text: &str) -> Option<&str> {
+    let words = Words::new(text);
+    let starts = words.len().saturating_sub(2).max(1)..words.len();
+    starts.map(|start| words.text_of(start..words.len())).find(|it| parse_duration(it).is_some())
 }
 
 /// A duration as it could be typed: `1d12h`. Up to two days it is in hours.

@@ -1,6 +1,6 @@
 //! `all goblins`, `all enemies` and `everyone`.
 
-use volley_rules::internal::plural;
+use volley_rules::internal::{numbered, plural, singulars};
 use volley_rules::{Fit, Game, Names, Refusal, Side, Unit, UnitId, Viewer, fold};
 
 use super::{Word, Words};
@@ -164,15 +164,11 @@ fn spelt(unit: &Unit) -> String {
 
 /// A unit's name without its number.
 pub(crate) fn kind(unit: &Unit) -> &str {
-    let numbered = unit.name().rsplit_once(' ').filter(|(_, it)| it.parse::<u32>().is_ok());
-    numbered.map_or(unit.name(), |(kind, _)| kind)
+    numbered(unit.name()).map_or(unit.name(), |(kind, _)| kind)
 }
 
 /// Whether folded words are `kind`, or its plural.
 pub(crate) fn is_kind(typed: &str, kind: &str) -> bool {
     let kind = fold(kind);
-    !kind.is_empty()
-        && (typed.strip_prefix(&kind).is_some_and(|ending| ["", "s", "es"].contains(&ending))
-            || typed == plural(&kind)
-            || kind.strip_suffix("man").is_some_and(|stem| typed.strip_suffix("men") == Some(stem)))
+    !kind.is_empty() && (typed == kind || singulars(typed).any(|one| one == kind))
 }

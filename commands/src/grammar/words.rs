@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use volley_rules::{Fit, Names, Refusal, fold};
 
-use crate::text::excerpt;
+use crate::text::{NUMBERS, excerpt};
 
 /// The most words in a name.
 const LONGEST_NAME: usize = 8;
 const FILLERS: [&str; 4] = ["at", "on", "with", "and"];
 const ARTICLES: [&str; 8] = ["the", "a", "an", "my", "our", "his", "her", "its"];
-const NUMBERS: [&str; 10] =
-    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 /// A word, a quoted phrase, a comma or an equals sign.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::fmt::{self, Write};
 
+use volley_rules::internal::on_one_line;
 use volley_rules::{counted, fold};
 
-use crate::text::{excerpt, shortened};
+use crate::text::{shortened, some_of};
 
 /// The most units in one file.
 pub(super) const MAX_UNITS: usize = 2_000;
@@ -129,13 +130,8 @@ impl Draft {
 
     /// Remarks on some names, if there are any.
     pub(super) fn remark_on(&mut self, opening: &str, names: &[String]) {
-        let mut listed: Vec<String> =
-            names.iter().take(MOST_LISTED).map(|it| excerpt(it)).collect();
-        if names.len() > MOST_LISTED {
-            listed.push(format!("and {} more", names.len() - MOST_LISTED));
-        }
-        if !listed.is_empty() {
-            self.remarks.push(format!("{opening}: {}.", listed.join(", ")));
+        if !names.is_empty() {
+            self.remarks.push(format!("{opening}: {}.", some_of(names, MOST_LISTED)));
         }
     }
 
@@ -162,7 +158,7 @@ pub(super) fn id_of(name: &str, most: usize) -> String {
 
 /// A name that a pack takes, and whether it had to be shortened for that.
 pub(super) fn fitted(name: &str) -> (String, bool) {
-    let name = name.split_whitespace().collect::<Vec<&str>>().join(" ");
+    let name = on_one_line(name);
     let short = shortened(&name, MAX_NAME);
     (short.clone(), short != name)
 }

@@ -1,5 +1,8 @@
 //! Round steps for axes, and numbers written short.
 
+use crate::text;
+pub(super) use crate::text::decimal;
+
 /// The least of 1, 2, 5, 10, 20, 50 and so on that is at least `least`.
 pub(super) fn round_step(least: f64) -> i128 {
     let mut steps = (0..30).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i128.pow(power)));
@@ -10,14 +13,6 @@ pub(super) fn round_step(least: f64) -> i128 {
 pub(super) fn ticks(low: i128, high: i128, origin: i128, step: i128) -> Vec<i128> {
     let first = low + (origin - low).rem_euclid(step);
     (0..).map(|count| first + count * step).take_while(|&tick| tick <= high).collect()
-}
-
-/// `value` to at most `places` decimal places, with no trailing zeros.
-pub(super) fn decimal(value: f64, places: usize) -> String {
-    // Formatting alone would round a half to even, and show 6.25 as 6.2.
-    let full = format!("{:.places$}", value + value * f64::EPSILON);
-    let short = if places == 0 { &full } else { full.trim_end_matches('0').trim_end_matches('.') };
-    if short == "-0" { "0" } else { short }.to_owned()
 }
 
 /// A distance in metres, or in kilometres where those are exact or the distance is vast.
@@ -31,11 +26,7 @@ pub(super) fn distance(metres: f64) -> String {
 
 /// A chance from 0 to 1 as a percentage, which is never rounded to impossible or certain.
 pub(super) fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        share if share > 0.0 && share < 0.01 => "<0.01%".to_owned(),
-        share if share > 99.9 && share < 100.0 - 1e-9 => ">99.9%".to_owned(),
-        share => format!("{}%", decimal(share, if share < 1.0 { 2 } else { 1 })),
-    }
+    text::percent(chance, if chance < 0.01 { 2 } else { 1 })
 }
 
 #[cfg(test)]

@@ -122,6 +122,11 @@ impl Reply {
         self.add(Card { lines, ..Card::default() });
     }
 
+    /// All that its cards say.
+    pub(crate) fn into_lines(self) -> impl Iterator<Item = Line> {
+        self.cards.into_iter().flat_map(Card::into_lines)
+    }
+
     /// Adds another reply's cards.
     pub(crate) fn append(&mut self, more: Self) {
         self.cards.extend(more.cards);

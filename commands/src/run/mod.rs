@@ -24,13 +24,15 @@ use crate::context::{Context, Resources, Transaction};
 use crate::description::Description;
 use crate::error::{Failure, Result, refuse};
 use crate::features::offers::attack_of_presser;
-use crate::features::{actions, clock, corrections, votes};
+use crate::features::{clock, corrections, votes};
+use crate::grammar::action::split_deed;
 use crate::grammar::breaks;
-use crate::names::{CommandName, DO, ROLL, TURN};
+use crate::names::{CommandName, ROLL, TURN};
 use crate::outcome::Outcome;
 use crate::reply::ValidFor;
 use crate::request::{Input, MAX_LINE, Request};
 use crate::table::Table;
+use crate::text::grouped;
 use crate::view::{View, Write};
 
 /// Runs a request on a copy of its table, so that a refusal changes nothing and reveals no die.
@@ -118,17 +120,12 @@ fn attempt(cx: Context<'_>, commands: &[Command]) -> Result<Outcome> {
 /// Runs one line, whoever typed, pressed or amended it.
 fn dispatch(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Result<Done> {
     if line.chars().nth(MAX_LINE).is_some() {
-        refuse!("A command has at most 2,000 characters.");
+        refuse!("A command has at most {} characters.", grouped(MAX_LINE as u64));
     }
-    let unknown = || {
-        let words = line.trim().trim_start_matches('/');
-        match actions::deed_named(tx, words) {
-            Some(deed) => Refusal::new(format!("{} is taken with {DO}.", deed.name))
-                .with_example(DO.with(words)),
-            None => refusals::unknown_command(line),
-        }
-    };
-    let (command, text) = find(commands, line).ok_or_else(unknown)?;
+    let deed = split_deed(line, tx.game(), &tx.viewer());
+    let found = deed.and_then(|(name, text)| Some((find(commands, name.as_str())?.0, text)));
+    let found = found.or_else(|| find(commands, line));
+    let (command, text) = found.ok_or_else(|| refusals::unknown_command(line))?;
     let Description { name, usage, .. } = command.description;
     tx.permit(&command.description)?;
     let text = if let Handler::Rolls(_) = command.handler { tx.dice.enter(text) } else { text };

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::features::examples;
 use crate::grammar::spelling;
 use crate::hints;
-use crate::names::{CommandName, HELP};
+use crate::names::{CommandName, HELP, SHEET_LIST, STATUS, VOTE_TALLY};
 use crate::outcome::Outcome;
 use crate::reply::Reply;
 use crate::text::first_word;
@@ -90,7 +90,11 @@ pub(super) fn unknown_command(line: &str) -> Refusal {
         (true, _) => doubt(Names::of_words("command", names.map(|name| first_word(name).0)), first),
         (false, second) if !second.starts_with(char::is_alphabetic) => {
             let refusal = Refusal::new(format!("/{group}needs one of: {}.", members.join(", ")));
-            refusal.with_example(HELP.with(group.trim_end()))
+            // What the bare word most likely asked for.
+            let bare = [(SHEET_LIST, STATUS.with("me")), (VOTE_TALLY, VOTE_TALLY.with(""))];
+            let meant = bare.into_iter().filter(|(name, _)| name.group() == group.trim_end());
+            let lines = meant.map(|(_, line)| line).chain([HELP.with(group.trim_end())]);
+            lines.fold(refusal, Refusal::with_example)
         }
         (false, second) => doubt(Names::of_words("subcommand", members), second),
     }

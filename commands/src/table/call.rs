@@ -8,7 +8,7 @@ use volley_rules::{Game, MemberId, Refusal, Unit, UnitId, Viewer, fold};
 
 use super::sight;
 use crate::error::refuse;
-use crate::text::excerpt;
+use crate::text::{NUMBERS, excerpt};
 
 const MOST_ROLLERS: usize = 25;
 
@@ -138,8 +138,11 @@ impl FromStr for CallRule {
 
     fn from_str(typed: &str) -> Result<Self, Refusal> {
         let packed = fold(typed).replace(' ', "").replacen("of", "", 1);
-        let people = |prefix: &str| packed.strip_prefix(prefix)?.parse::<usize>().ok();
-        let rule = match (people("best"), people("median")) {
+        let people = |prefix: &str| {
+            let count = packed.strip_prefix(prefix)?;
+            count.parse().ok().or(NUMBERS.iter().position(|it| *it == count).map(|at| at + 1))
+        };
+        let rule = match (people("best").or(people("bo")), people("median")) {
             (Some(people), _) => Self::Best(people),
             (_, Some(people)) => Self::Median(people),
             _ if packed == "first" => Self::First,

@@ -1,7 +1,7 @@
 //! A table's settings.
 
 use serde::{Deserialize, Serialize};
-use volley_rules::{Settings, fold};
+use volley_rules::{Game, Refusal, Settings, fold};
 
 use super::{CallRule, Record, Table};
 use crate::stored::is_default;
@@ -106,13 +106,27 @@ pub(crate) struct SystemChoice {
     pub(crate) next_fight: Option<u64>,
 }
 
-impl Table {
-    pub(crate) fn trust(&self) -> Trust {
-        self.record.config.trust.unwrap_or_else(|| match self.state.game.rules().default_trust() {
+impl Trust {
+    /// That of a player who tries `what` where trust is off.
+    pub(crate) fn refusal(what: &str) -> Refusal {
+        Refusal::new(format!("This table has trust=off, so only a GM can {what}."))
+    }
+}
+
+impl Config {
+    /// As it is set, or else as the game's system has it.
+    pub(crate) fn trust_in(&self, game: &Game) -> Trust {
+        self.trust.unwrap_or_else(|| match game.rules().default_trust() {
             Some("off") => Trust::Off,
             Some("full") => Trust::Full,
             _ => Trust::On,
         })
+    }
+}
+
+impl Table {
+    pub(crate) fn trust(&self) -> Trust {
+        self.record.config.trust_in(&self.state.game)
     }
 
     /// Notes that `entry` chose the system of the next fight.

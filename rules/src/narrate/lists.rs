@@ -4,12 +4,21 @@
 const MOST_KINDS: usize = 4;
 const MOST_RUNS: usize = 5;
 
+/// The endings of singulars whose plurals do more than add an s.
+const ENDINGS: [(&str, &str); 6] = [
+    ("lf", "lves"),
+    ("rf", "rves"),
+    ("ief", "ieves"),
+    ("sman", "smen"),
+    ("ch", "ches"),
+    ("sh", "shes"),
+];
+
 /// Some names, with numbered copies together. However many there are, it fits a headline.
 pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut kinds: Vec<(&str, Vec<u32>)> = Vec::new();
     for name in names {
-        let numbered = name.rsplit_once(' ').filter(|(_, number)| !number.starts_with(['0', '+']));
-        match numbered.and_then(|(kind, number)| Some((kind, number.parse().ok()?))) {
+        match numbered(name) {
             None => kinds.push((name, Vec::new())),
             Some((kind, number)) => {
                 match kinds
@@ -28,6 +37,12 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     with_and(named.chain((others > 0).then(|| format!("{others} others"))).collect())
 }
 
+/// The kind and the number of a copy, such as `Goblin 2`. `R2` and `Agent 007` are none.
+pub fn numbered(name: &str) -> Option<(&str, u32)> {
+    let (kind, number) = name.rsplit_once(' ').filter(|(_, it)| !it.starts_with(['0', '+']))?;
+    Some((kind, number.parse().ok()?))
+}
+
 fn copies(kind: &str, mut numbers: Vec<u32>) -> String {
     numbers.sort_unstable();
     let runs = numbers.chunk_by(|left, right| right - left == 1).map(|run| match run {
@@ -42,7 +57,8 @@ fn copies(kind: &str, mut numbers: Vec<u32>) -> String {
     }
 }
 
-fn with_and(mut parts: Vec<String>) -> String {
+/// `A, B and C`.
+pub(super) fn with_and(mut parts: Vec<String>) -> String {
     match parts.pop() {
         Some(last) if !parts.is_empty() => format!("{} and {last}", parts.join(", ")),
         last => last.unwrap_or_default(),
@@ -51,16 +67,8 @@ fn with_and(mut parts: Vec<String>) -> String {
 
 /// The plural of a name, which is left as it is unless it ends as an English singular does.
 pub fn plural(name: &str) -> String {
-    let changes = [
-        ("lf", "lves"),
-        ("rf", "rves"),
-        ("ief", "ieves"),
-        ("sman", "smen"),
-        ("ch", "ches"),
-        ("sh", "shes"),
-    ];
     if let Some(plural) =
-        changes.iter().find_map(|(one, many)| Some([name.strip_suffix(one)?, many].concat()))
+        ENDINGS.iter().find_map(|(one, many)| Some([name.strip_suffix(one)?, many].concat()))
     {
         return plural;
     }
@@ -73,9 +81,22 @@ pub fn plural(name: &str) -> String {
     }
 }
 
+/// What a word in lower case may be the plural of, the likeliest first.
+pub fn singulars(word: &str) -> impl Iterator<Item = String> {
+    let endings = [("", "s"), ("", "es"), ("y", "ies"), ("man", "men"), ("f", "ves")];
+    endings.into_iter().filter_map(|(one, many)| Some([word.strip_suffix(many)?, one].concat()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_plural_leads_back_to_its_singular() {
+        for name in ["harpy", "wolf", "dwarf", "thief", "swordsman", "witch", "monkey", "ogre"] {
+            assert!(singulars(&plural(name)).any(|one| one == name), "{name}");
+        }
+    }
 
     #[test]
     fn copies_are_listed_together() {

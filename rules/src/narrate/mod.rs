@@ -26,7 +26,7 @@ pub use self::gauges::MORE;
 pub(crate) use self::gauges::health_word;
 pub use self::joint::Joint;
 pub(crate) use self::joint::{Part, tell_jointly};
-pub use self::lists::{listed, plural};
+pub use self::lists::{listed, numbered, plural, singulars};
 use self::passage::Passage;
 pub(crate) use self::phrases::refusal;
 use self::secrets::Voice;

@@ -53,12 +53,7 @@ impl<'a> Voice<'a> {
 
     /// `A, B and C`.
     pub(super) fn all_of(&self, ids: &[UnitId]) -> String {
-        match ids {
-            [rest @ .., last] if !rest.is_empty() => {
-                format!("{} and {}", self.names(rest, ", "), self.name(*last))
-            }
-            _ => self.names(ids, ""),
-        }
+        super::lists::with_and(ids.iter().map(|id| self.name(*id).to_owned()).collect())
     }
 
     /// Ends a line, and keeps it from those who do not know of every unit that it is about.

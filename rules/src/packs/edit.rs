@@ -1,12 +1,13 @@
 //! Setting a unit's stats and belongings from what was typed or written in a pack.
 
 use super::library::Library;
-use super::marks::{self, MARKS};
+use super::marks;
+use super::settings::{POSITION, is_common_setting};
 use super::things::Things;
 use crate::dice::MAX_NUMBER;
 use crate::language::Program;
 use crate::model::field::{self, Kind, Slot};
-use crate::model::marks::{AUTO, KEEP, Marks, OUT, PORTRAIT};
+use crate::model::marks::Marks;
 use crate::model::own::NEW;
 use crate::model::schema::{MAXIMUM, Schema};
 use crate::model::unit::{
@@ -21,130 +22,11 @@ use crate::{MemberId, Names, Refusal, UnitId, narrate};
 /// A key and its value, as typed: `("hull", "8")`. The value of `owner` is a member's id.
 pub type Setting = (String, String);
 
-/// What every unit has besides its system's stats.
-const COMMON: [&str; 7] = [NAME, SIDE, OWNER, POS, HIDDEN, SHARED, RESERVE];
-const POSITION: &str = "position";
-
-/// A unit's score in the order, which can be corrected in a running fight.
-pub(crate) const INITIATIVE: &str = "initiative";
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum When {
     /// As a unit is made: a pool's value is also its maximum.
     Arrival,
     Later,
-}
-
-/// What a stat takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SettingKind {
-    /// A whole number.
-    Number,
-    /// A pool's number.
-    Pool,
-    /// Yes or no.
-    Flag,
-    /// One word.
-    Word,
-    /// Words, parted by commas.
-    List,
-    /// The ids of things.
-    Things,
-    /// Dice, a length or some text.
-    Other,
-}
-
-impl System {
-    /// All that can be set on one of its units.
-    pub fn setting_names(&self) -> Names<String> {
-        let (mut names, schema) = (Names::new("stat"), &self.schema);
-        let mut add = |name: &str| names.push(name.to_owned(), name, name);
-        schema.stats.names().for_each(&mut add);
-        schema.pools().for_each(|pool| add(&[MAXIMUM, &schema.stats[pool].name].concat()));
-        COMMON.into_iter().for_each(&mut add);
-        [PORTRAIT, INITIATIVE].into_iter().filter(|it| !self.is_stat(it)).for_each(add);
-        names
-    }
-
-    /// Whether `word` marks a unit, as `keep` does. Such a word is also often part of a name.
-    pub fn is_mark(&self, word: &str) -> bool {
-        MARKS.contains(&field::key(word).as_str()) && !self.is_stat(word)
-    }
-
-    /// The words that a mark may be set to, where there are few.
-    pub fn mark_values(&self, key: &str) -> &'static [&'static str] {
-        match key {
-            OUT => &["fled", "surrendered", "no"],
-            KEEP | AUTO => &["yes", "no"],
-            _ => &[],
-        }
-    }
-
-    /// The names of the fields of all its kinds of thing.
-    pub fn field_names(&self) -> impl Iterator<Item = &str> {
-        self.schema.things.iter().flat_map(|(_, fields)| fields.names())
-    }
-
-    /// Whether `word` is the name of something that can be set on one of its units.
-    pub fn is_setting(&self, word: &str) -> bool {
-        is_common_setting(word) || self.is_stat(word)
-    }
-
-    /// Whether `word` is one of its own stats, as opposed to a name, a side or the like.
-    pub fn is_stat(&self, word: &str) -> bool {
-        let key = field::key(word);
-        self.schema.stat(key.strip_prefix(MAXIMUM).unwrap_or(&key)).is_some()
-    }
-
-    /// Whether `word` is one of its stats whose value is a number.
-    pub fn takes_number(&self, word: &str) -> bool {
-        let field = self.schema.stat(word).map(|stat| &self.schema.stats[stat]);
-        field.is_some_and(|field| field.takes_boosts() || matches!(field.kind, Kind::Metres))
-    }
-
-    /// Whether `word` is one of its stats that lists things.
-    pub fn lists_things(&self, word: &str) -> bool {
-        let kind = self.schema.stat(word).map(|stat| &self.schema.stats[stat].kind);
-        matches!(kind, Some(Kind::Things(_) | Kind::Rewards))
-    }
-
-    /// Whether `word` is one of its stats that holds paragraphs.
-    pub(super) fn is_prose(&self, word: &str) -> bool {
-        self.schema.stat(word).is_some_and(|it| matches!(self.schema.stats[it].kind, Kind::Prose))
-    }
-
-    /// What the stat of this name takes.
-    pub fn setting_kind(&self, word: &str) -> Option<SettingKind> {
-        let field = &self.schema.stats[self.schema.stat(word)?];
-        Some(match field.kind {
-            _ if field.is_pool() => SettingKind::Pool,
-            Kind::Flag { .. } | Kind::Score { is_flag: true, .. } => SettingKind::Flag,
-            Kind::Number { .. } | Kind::Optional | Kind::Derived | Kind::Score { .. } => {
-                SettingKind::Number
-            }
-            Kind::Word { .. } | Kind::AnyWord(_) => SettingKind::Word,
-            Kind::Words(_) | Kind::AnyWords(_) => SettingKind::List,
-            Kind::Things(_) | Kind::Rewards => SettingKind::Things,
-            _ => SettingKind::Other,
-        })
-    }
-
-    /// What a fight can be started with.
-    pub fn option_names(&self) -> Vec<&str> {
-        self.schema.options.names().collect()
-    }
-}
-
-/// What can be set on a unit of no known system.
-pub(crate) fn common_setting_names() -> Names<String> {
-    let mut names = Names::new("stat");
-    COMMON.into_iter().for_each(|name| names.push(name.to_owned(), name, name));
-    names
-}
-
-pub(crate) fn is_common_setting(word: &str) -> bool {
-    let key = field::key(word);
-    COMMON.contains(&key.as_str()) || [INITIATIVE, POSITION].contains(&key.as_str())
 }
 
 impl Unit {

@@ -15,7 +15,7 @@ const MOST_OF_SYSTEM: usize = 40;
 /// The most characters of a corrected line.
 const LONGEST_FIX: usize = 100;
 
-/// Why a pack cannot be read. It displays as a line for each of up to ten faults, with its line
+/// Why a pack cannot be read. It displays as a line for each of its first faults, with its line
 /// number, its field, its cause and, where that can be told, the line as it should be.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PackError {

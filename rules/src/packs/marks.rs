@@ -1,6 +1,6 @@
 //! Reading the settings that mark a unit, unless its system has a stat of the same name.
 
-use super::edit::INITIATIVE;
+use super::settings::INITIATIVE;
 use crate::Refusal;
 use crate::dice::MAX_NUMBER;
 use crate::model::field::Choice;

@@ -15,6 +15,7 @@ mod pack;
 mod reader;
 mod reference;
 mod rulebook;
+pub(crate) mod settings;
 mod system_file;
 mod tables;
 mod things;

@@ -19,7 +19,7 @@ use crate::model::unit::{NAME, OWNER};
 use crate::model::value;
 use crate::names::{clean_name, id_of};
 use crate::resolve::system::System;
-use crate::text::capitalised;
+use crate::text::{capitalised, on_one_line};
 use crate::{Names, Position, Refusal, UnitId};
 
 const FORMAT: &str = "1";
@@ -451,7 +451,7 @@ fn name_of(id: &str) -> Name {
 }
 
 pub(super) fn prose(node: &Node) -> Result<String, Fault> {
-    let words = node.text()?.split_whitespace().collect::<Vec<&str>>().join(" ");
+    let words = on_one_line(&node.text()?);
     match words.chars().count() > MAX_PROSE {
         true => Err(node.error(format!("A paragraph has at most {MAX_PROSE} characters."))),
         false => Ok(words),

@@ -10,6 +10,7 @@ use crate::Names;
 use crate::model::source::Source;
 use crate::model::table::{Band, DrawTable, Entry};
 use crate::names::{clean_name, id_of};
+use crate::text::on_one_line;
 
 pub(super) const SECTION: &str = "tables";
 const MAX_ENTRIES: usize = 1_000;
@@ -70,7 +71,7 @@ fn entry(node: &Node, band: Band, has_steps: bool) -> Result<Entry, Fault> {
 }
 
 fn sentence(node: &Node) -> Result<Source, Fault> {
-    let text = node.text()?.split_whitespace().collect::<Vec<&str>>().join(" ");
+    let text = on_one_line(&node.text()?);
     match text.chars().nth(MAX_TEXT) {
         Some(_) => Err(node.error(format!("An entry has at most {MAX_TEXT} characters."))),
         None => Ok(Source::new(text, node.line())),

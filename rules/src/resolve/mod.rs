@@ -26,6 +26,7 @@ pub(crate) use self::actions::resolve_common;
 pub(crate) use self::check::{check_common, only_strike};
 use self::game::{Game, Settings};
 use self::pools::Touched;
+pub use self::roster::MAX_UNITS;
 use self::system::System;
 use crate::UnitId;
 use crate::budget::Budget;

@@ -12,7 +12,7 @@ use crate::names::is_same;
 use crate::{UnitId, fold};
 
 /// The most units at one table, those waiting for another system included.
-const MAX_UNITS: usize = 100;
+pub const MAX_UNITS: usize = 100;
 
 impl Resolver<'_> {
     /// Brings like units to the table, as a scene. More than one are numbered.

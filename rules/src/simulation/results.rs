@@ -95,9 +95,12 @@ impl Results {
         self.draws += u64::from(winner.is_none());
         self.rounds[rounds.clamp(1, MOST_ROUNDS) as usize] += 1;
         for (fate, unit) in self.units.iter_mut().zip(units) {
-            fate.falls += u64::from(unit.is_beaten() && !unit.has_withdrawn());
+            let has_fallen = unit.is_beaten() && !unit.has_withdrawn();
+            // A system file may fell a unit that has health left.
+            let kept = if has_fallen { 0 } else { unit.health().0.max(0).unsigned_abs() };
+            fate.falls += u64::from(has_fallen);
             fate.halts += u64::from(halted.contains(&unit.id));
-            fate.health = fate.health.saturating_add(unit.health().0.max(0).unsigned_abs());
+            fate.health = fate.health.saturating_add(kept);
         }
     }
 

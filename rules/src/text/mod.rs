@@ -368,6 +368,11 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     }
 }
 
+/// A text with single spaces in the place of all its white space.
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<&str>>().join(" ")
+}
+
 pub(crate) fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()

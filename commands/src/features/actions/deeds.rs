@@ -9,16 +9,6 @@ use crate::grammar::spelling;
 use crate::names::{ATTACK, CHECK, CommandName, USE};
 use crate::table::sight;
 
-/// The gear or action of a system file with whose whole name `text` starts, among those of the
-/// units that the member knows.
-pub(crate) fn deed_named(cx: &Context<'_>, text: &str) -> Option<Deed> {
-    let (game, viewer) = (Some(cx.game()).filter(|it| it.rules().is_from_file())?, cx.viewer());
-    let typed = format!("{} ", fold(text));
-    let is_named = |deed: &Deed| typed.starts_with(&format!("{} ", fold(&deed.id)));
-    let known = sight::units(game, &viewer).into_iter().filter(|it| it.is_known_to(&viewer));
-    known.take(MAX_COMPLETIONS).filter_map(|unit| game.deeds(unit)).flatten().find(is_named)
-}
-
 /// What may follow `head`, whether or not it is legal.
 pub(super) fn words(
     cx: &Context<'_>,

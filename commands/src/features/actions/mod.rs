@@ -5,15 +5,13 @@ mod deeds;
 
 use std::borrow::Cow;
 
-pub(crate) use self::deeds::deed_named;
-
 use volley_rules::{Action, Line, Refusal, Side, Unit, UnitId, Verb, Viewer};
 
 use super::{actor, examples, options, setup};
 use crate::command::{Act, Command, Done, Event, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
-use crate::grammar::action::{Parsed, Phrase, Timing};
+use crate::grammar::action::{Parsed, Phrase, Timing, deed_named};
 use crate::grammar::prose;
 use crate::hints;
 use crate::names::{
@@ -128,6 +126,15 @@ fn done(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 }
 
 fn rest(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    let (kind, more) = first_word(text);
+    let shorter = format!("{kind} {} {more}", REST.as_str());
+    if !kind.is_empty()
+        && deed_named(tx.game(), &tx.viewer(), &shorter).is_some_and(|it| it.id.ends_with("rest"))
+    {
+        return act(tx, DO, shorter.trim_end());
+    }
+    let is_long = kind.eq_ignore_ascii_case("long") && tx.unit_names().best(kind).is_none();
+    let text = if is_long { more } else { text };
     let mut side: Vec<UnitId> =
         sight::side(tx.game(), Side::Players, &Viewer::Public).into_iter().map(Unit::id).collect();
     side.sort_unstable();

@@ -76,7 +76,7 @@ pub(crate) fn count_roll(
     });
     let (have, need) = (call.rolls.len(), call.rule.people());
     if have < need {
-        tx.reply.say(format!("It counts for the call: {have} of {need}."));
+        tx.reply.say(Line::new().faint(format!("It counts for the call: {have} of {need}.")));
         return Ok(None);
     }
     close(tx)

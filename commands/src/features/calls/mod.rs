@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use volley_dice::Roll;
-use volley_rules::{Line, Refusal, Span};
+use volley_rules::{Line, Refusal, Span, fold};
 
 pub(super) use self::answers::{
     Answered, answer, close_early, close_overdue, count_roll, note_uncounted,
@@ -24,7 +24,7 @@ use crate::controls::ButtonStyle;
 use crate::description::Access;
 use crate::error::{Result, refuse};
 use crate::grammar::{Words, duration};
-use crate::names::{CALL, ROLL, VOTE_CLOSE};
+use crate::names::{CALL, ROLL, UNDO, VOTE_CLOSE};
 use crate::outcome::Completion;
 use crate::reply::{Reply, ValidFor};
 use crate::table::{Call, CallRoll, PlannedAction};
@@ -38,7 +38,7 @@ const MAX_DICE: usize = 100;
 
 static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(
-        r"(?i)^(.+?)(?:\s+(each|first|(?:best|median)(?:\s*of)?\s*[0-9]+))?(?:\s+for\s+(.+))?$",
+        r"(?i)^(.+?)(?:\s+(each|first|(?:bo|(?:best|median)(?:\s*of)?\s*)[0-9]+|(?:best|median) of [a-z]+))?(?:\s+for\s+(.+))?$",
     )
     .ok()
 });
@@ -53,12 +53,15 @@ pub(super) fn commands() -> Vec<Command> {
             .details(
                 "Each member's first public roll of those dice counts, and so does each that \
                  you enter with rolled. With each, every player's unit makes the roll with its own \
-                 stats, and no one waits for it.",
+                 stats, and no one waits for it. A rule alone changes the open call's, and cancel drops it.",
             ),
     ]
 }
 
 fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
+    if let Some(done) = revise(tx, text)? {
+        return Ok(done);
+    }
     let found = PATTERN.as_ref().and_then(|pattern| pattern.captures(text));
     let part = |index: usize| Some(found.as_ref()?.get(index)?.as_str());
     let dice = part(1).unwrap_or(text);
@@ -129,18 +132,35 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     Ok(Done::openly(Event::Changed))
 }
 
+/// Drops the open call, or gives it another rule, if that is all that `text` says.
+fn revise(tx: &mut Transaction<'_>, text: &str) -> Result<Option<Done>> {
+    let Some(call) = tx.cx.table.state.call.as_mut() else { return Ok(None) };
+    if ["cancel", "off"].contains(&fold(text).as_str()) {
+        tx.cx.table.state.call = None;
+        tx.reply.heading("The call is dropped");
+        return Ok(Some(Done::openly(Event::Changed)));
+    }
+    let Some(rule) = text.parse().ok().filter(|_| !call.is_for_each()) else { return Ok(None) };
+    // Or a GM could pick the rule that suits the dice.
+    if !call.rolls.is_empty() {
+        refuse!("The call has rolls already, so its rule stays.");
+    }
+    call.rule = rule;
+    tx.reply.heading(format!("The call for {} is now {rule}", call.dice));
+    Ok(Some(Done::openly(Event::Changed)))
+}
+
 /// Refuses words after the dice that would be a comment, but were meant as a rule.
 fn refuse_unread(dice: &str, purpose: Option<&str>) -> Result<(), Refusal> {
     let (words, lowered) = (Words::new(dice), dice.to_lowercase());
-    let has_count = matches!(&words[..], [.., of, count] if of.is("of") && count.is_count());
+    let has_count =
+        matches!(&words[..], [.., of, count] if of.is_any(&["of", "first"]) && count.is_count());
     if has_count || lowered.contains("best") || lowered.contains("median") {
         refuse!("Say which rolls count: first, best of 3 or median of 5, with any number.");
     }
-    let mut endings = (words.len().saturating_sub(2).max(1)..words.len())
-        .map(|start| words.text_of(start..words.len()));
     // In `jump 10m` it is a distance.
     let is_time = |text: &str| duration::parse_duration(text).is_some() && !text.ends_with('m');
-    if endings.any(is_time) || purpose.is_some_and(is_time) {
+    if duration::ending(dice).is_some_and(is_time) || purpose.is_some_and(is_time) {
         refuse!("A call takes no duration. It closes when it has its rolls, or with {VOTE_CLOSE}.");
     }
     Ok(())
@@ -210,9 +230,15 @@ fn open(tx: &mut Transaction<'_>, call: Call) -> Result<(), Refusal> {
     tx.reply.log_only([Line::new().strong(title(&call))].into_iter().chain(purpose_line(&call)));
     match tx.table.state.call.replace(call) {
         Some(Call { action: Some(_), purpose: Some(action), .. }) => {
-            tx.reply.say(format!("The call before this one is dropped, with its action: {action}"))
+            let words = format!("The call before this one is dropped, with its action: {action}");
+            let how = Line::from(". To keep that, ")
+                .code(UNDO)
+                .text(" this and give ")
+                .code(CALL)
+                .text(" a rule alone.");
+            tx.reply.say(Line::from(words).then(how));
         }
-        Some(_) => tx.reply.say("The call before this one is dropped."),
+        Some(_) => tx.reply.say(Line::new().faint("The call before this one is dropped.")),
         None => {}
     }
     Ok(())

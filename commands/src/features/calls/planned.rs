@@ -108,9 +108,7 @@ pub(crate) fn check_trust(
         let phrase =
             Phrase::of_line(guards::after(step).unwrap_or(step), cx.game(), &Viewer::Public)?;
         let action = resolve(phrase, cx.game(), cx.game().unit(planned.unit)?, true)?.action;
-        if let Some(what) = actor::needs_trust(&action) {
-            refuse!("This table has trust=off, so only a GM can {what}.");
-        }
+        actor::check_without_trust(&action)?;
     }
     Ok(())
 }

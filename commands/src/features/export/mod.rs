@@ -77,6 +77,8 @@ impl Wanted {
                 return Err(slip.into());
             } else if format.is_some() {
                 words.finish()?;
+            } else if words.eat(&["forum"]) {
+                format = Some(FORMATS[1]);
             } else if words.eat(&["markdown"]) {
                 format = Some(FORMATS[0]);
             } else {

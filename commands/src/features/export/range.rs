@@ -42,6 +42,14 @@ pub(super) fn take(words: &mut Words<'_>) -> Result<Vec<Limit>, Refusal> {
     }
     words.take(1);
     let word = first.text.to_ascii_lowercase();
+    if word == "since" && words.iter().take(2).any(|it| it.is("last")) {
+        words.eat(&["my", "the"]);
+        words.take(1);
+        if !words.eat(&["update", "export", "time"]) {
+            refuse!("For what came after your last export, say “new”.");
+        }
+        return Ok(vec![Limit::New]);
+    }
     let mut entry = || {
         let typed = words.take(1).text();
         let reason = format!("“{word}” is followed by an entry, such as #14.");

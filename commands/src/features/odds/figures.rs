@@ -5,8 +5,8 @@ use volley_rules::Line;
 
 use crate::command::Answer;
 use crate::outcome::OddsSummary;
-
 use crate::pictures::{self, Chart};
+use crate::text;
 
 /// The most results whose chances are listed one by one.
 const LISTED: usize = 12;
@@ -57,17 +57,12 @@ pub(super) fn describe(odds: &Odds) -> Vec<Line> {
     lines
 }
 
-/// A chance that rounding never turns into a certainty, either way.
 pub(super) fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        share if share > 0.0 && share < 0.005 => "<0.01%".to_owned(),
-        share if share > 99.995 && share < 100.0 - 1e-9 => ">99.99%".to_owned(),
-        share => format!("{}%", decimal(share)),
-    }
+    text::percent(chance, 2)
 }
 
 pub(super) fn decimal(number: f64) -> String {
-    ((number * 100.0).round() / 100.0 + 0.0).to_string()
+    text::decimal(number, 2)
 }
 
 /// Adds the chart, and the figures for programs.

@@ -13,6 +13,7 @@ use crate::command::{Answer, Command};
 use crate::completion::{finish_from, one_of, owned};
 use crate::context::Context;
 use crate::error::{Result, refuse};
+use crate::grammar::action::deed_named;
 use crate::names::{ATTACK, CommandName, DO, ODDS, RULES, USE};
 use crate::outcome::Completion;
 use crate::reply::Reply;
@@ -37,18 +38,8 @@ pub(super) fn commands() -> Vec<Command> {
 fn odds(cx: &Context<'_>, text: &str) -> Result<Answer> {
     // Samples have nothing to do with the table's seeds.
     let mut sampler = Fair::new(&cx.request.entropy, "odds");
-    if let Some((ATTACK, text)) = CommandName::split(text) {
+    if let Some(text) = as_attack(cx, text)? {
         return attack::odds(cx, text, sampler);
-    }
-    let deed = if let Some((DO | USE, text)) = CommandName::split(text) { text } else { text };
-    match actions::deed_named(cx, deed) {
-        Some(named) if named.is_for_foes => return attack::odds(cx, deed, sampler),
-        Some(named) => refuse!(
-            "Odds are worked out for attacks and for dice, and {} is no attack. {RULES} {} shows its dice.",
-            named.name,
-            named.id
-        ),
-        None => {}
     }
     let (roll, is_hidden) = rolls::for_odds(cx, text)?;
     let parts = roll.odds(&mut sampler)?;
@@ -82,9 +73,26 @@ fn odds(cx: &Context<'_>, text: &str) -> Result<Answer> {
     Ok(with_chart(answer, first.distribution(), title, "total", threshold))
 }
 
+/// What would follow `/attack`, if `text` asks about one.
+fn as_attack<'t>(cx: &Context<'_>, text: &'t str) -> Result<Option<&'t str>> {
+    let text = match CommandName::split(text) {
+        Some((ATTACK, text)) => return Ok(Some(text)),
+        Some((DO | USE, text)) => text,
+        _ => text,
+    };
+    match deed_named(cx.game(), &cx.viewer(), text) {
+        Some(named) if !named.is_for_foes => refuse!(
+            "Odds are worked out for attacks and for dice, and {} is no attack. {RULES} {} shows its dice.",
+            named.name,
+            named.id
+        ),
+        named => Ok(named.map(|_| text)),
+    }
+}
+
 /// Refuses what [`odds`] would, short of working anything out.
 fn check(cx: &Context<'_>, text: &str) -> Result<()> {
-    if let Some((ATTACK, text)) = CommandName::split(text) {
+    if let Some(text) = as_attack(cx, text)? {
         return attack::check(cx, text);
     }
     rolls::for_odds(cx, text).map(drop)

@@ -47,17 +47,14 @@ pub(super) fn commands() -> Vec<Command> {
 }
 
 fn orders(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
-    let (is_default, text) = match first_word(text) {
-        (word, rest) if word.eq_ignore_ascii_case(DEFAULT) => (true, rest),
-        _ => (false, text),
-    };
+    let (is_default, text) = split_default(text);
     let (word, rest) = first_word(text);
     if text.is_empty() || word.eq_ignore_ascii_case("as") {
         return Ok(Answer::private(listing(tx, ordered_unit(tx, text)?)?).into());
     }
     let unit = if word.eq_ignore_ascii_case(CLEAR) {
-        let only_default = is_default || first_word(rest).0.eq_ignore_ascii_case(DEFAULT);
-        let unit = ordered_unit(tx, rest.trim_start_matches(DEFAULT).trim())?;
+        let (names_default, rest) = split_default(rest);
+        let (only_default, unit) = (is_default || names_default, ordered_unit(tx, rest)?);
         let orders = tx.table.state.orders.entry(unit).or_default();
         orders.default.clear();
         orders.next.retain(|_| only_default);
@@ -82,6 +79,21 @@ fn orders(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         tx.play(|play| play.settle())?;
     }
     Ok(Done::secretly(Event::Changed))
+}
+
+/// Whether a text starts with `default`, and the rest of it.
+fn split_default(text: &str) -> (bool, &str) {
+    match first_word(text) {
+        (word, rest) if word.eq_ignore_ascii_case(DEFAULT) => (true, rest),
+        _ => (false, text),
+    }
+}
+
+/// Whether a text starts as an order does.
+pub(super) fn starts(text: &str) -> bool {
+    guards::starts(text)
+        || first_word(text).0.eq_ignore_ascii_case(AUTO)
+        || CommandName::split(text).is_some_and(|(name, _)| name.is_action())
 }
 
 /// The unit that `text` names with `as`, or else the member's, if they may give it orders.
@@ -133,11 +145,8 @@ fn read(cx: &Context<'_>, text: &str) -> Result<(UnitId, Vec<Order>), Refusal> {
 pub(super) fn split(text: &str) -> Vec<&str> {
     let (mut parts, mut start): (Vec<Range<usize>>, usize) = (Vec::new(), 0);
     for part in text.split([';', '\n']) {
-        let is_order = guards::starts(part)
-            || first_word(part).0.eq_ignore_ascii_case(AUTO)
-            || CommandName::split(part).is_some_and(|(name, _)| name.is_action());
         match parts.last_mut() {
-            Some(last) if !is_order && prose::start(&text[last.clone()]) < last.len() => {
+            Some(last) if !starts(part) && prose::start(&text[last.clone()]) < last.len() => {
                 last.end = start + part.len();
             }
             _ => parts.push(start..start + part.len()),

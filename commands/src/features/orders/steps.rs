@@ -76,9 +76,8 @@ pub(crate) fn step_with(
         Err(_) if nearest.is_none() && list == List::Default => return Ok(Step::PassOver),
         action => action?,
     };
-    let is_wary = !by_gm && record.config.trust == Some(Trust::Off);
-    if let Some(what) = actor::needs_trust(&action).filter(|_| is_wary) {
-        refuse!("This table has trust=off, so only a GM can {what}.");
+    if !by_gm && record.config.trust_in(game) == Trust::Off {
+        actor::check_without_trust(&action)?;
     }
     let Some(action) = game.left_to_do(unit, action) else { return Ok(Step::PassOver) };
     match game.check(id, &action, &record.config.rules) {

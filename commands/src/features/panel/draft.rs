@@ -92,7 +92,7 @@ impl<'g> Draft<'g> {
             let is_picked = typed.extract_if(.., |other| other == name).count() > 0;
             typed.extend((!is_picked).then(|| name.to_owned()));
             game.allows(self.unit, &action).then(|| Variant {
-                name: name.to_owned(),
+                name: name.replace('_', " "),
                 action,
                 is_picked,
             })

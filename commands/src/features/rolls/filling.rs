@@ -4,14 +4,12 @@ use volley_dice::Report;
 use volley_rules::{Line, Refusal, Unit, Viewer};
 
 use super::Typed;
-use super::inline::{self, Inline, MAX_DEPTH};
+use super::inline::{self, Inline, MAX_DEPTH, MAX_ROLLS};
 use crate::context::Transaction;
 use crate::error::refuse;
 use crate::features::macros::Macros;
 use crate::features::roll_text;
 use crate::text::shortened;
-
-const MAX_ROLLS: usize = 20;
 
 #[derive(Default)]
 pub(crate) struct Filled {
@@ -38,7 +36,7 @@ impl Filled {
         text: &str,
         unit: Option<&Unit>,
     ) -> crate::error::Result<Self> {
-        let rolls = inline::find(text).iter().map(Inline::count).sum();
+        let rolls = text.lines().flat_map(inline::find).map(|inline| inline.count()).sum();
         if rolls > MAX_ROLLS {
             refuse!("A text can hold at most {MAX_ROLLS} rolls.");
         }
@@ -65,7 +63,7 @@ impl Filler<'_> {
         tx: &mut Transaction<'_>,
         inline: &Inline<'_>,
     ) -> Result<Option<Line>, Refusal> {
-        let sketch = inline.filled(std::iter::repeat(2));
+        let sketch = inline.sketch();
         if !sketch.contains(char::is_numeric) && self.read(&sketch).is_err() {
             return Ok(None);
         }
@@ -114,7 +112,7 @@ impl Filler<'_> {
 
     /// One secret makes the whole nest secret, since each total tells of those inside it.
     fn is_secret(&self, inline: &Inline<'_>) -> bool {
-        let sketch = inline.filled(std::iter::repeat(2));
+        let sketch = inline.sketch();
         let is_hidden = self.unit.is_some_and(|unit| !unit.is_known_to(&Viewer::Public));
         Typed::new(&sketch).is_secret
             || inline.label.is_some_and(volley_dice::Roll::says_secret)

@@ -3,6 +3,9 @@
 /// The most levels of rolls inside one another.
 pub(super) const MAX_DEPTH: usize = 5;
 
+/// The most rolls in one text, those inside others included.
+pub(super) const MAX_ROLLS: usize = 20;
+
 /// One pair of double brackets.
 #[derive(Default)]
 pub(super) struct Inline<'t> {
@@ -26,6 +29,11 @@ pub(super) enum Fault {
 }
 
 impl<'t> Inline<'t> {
+    /// Its text with a stand-in for each inner roll, to tell how it reads before any is rolled.
+    pub(super) fn sketch(&self) -> String {
+        self.filled(std::iter::repeat(2))
+    }
+
     pub(super) fn inner(&self) -> impl Iterator<Item = &Self> {
         self.pieces.iter().filter_map(|piece| match piece {
             Piece::Roll(inner) => Some(inner),

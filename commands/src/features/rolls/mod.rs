@@ -7,7 +7,7 @@ mod posts;
 mod whose;
 
 use volley_dice::{Report, Roll};
-use volley_rules::{Game, Line, Refusal, Unit, Viewer};
+use volley_rules::{Game, Line, Refusal, Unit, Viewer, fold};
 
 pub(super) use self::complete::complete;
 pub(super) use self::filling::Filled;
@@ -22,7 +22,7 @@ use crate::command::{Command, Done, Event};
 use crate::context::Transaction;
 use crate::description::Amendable;
 use crate::error::{Result, refuse};
-use crate::names::{CHECK, LOG, ROLL};
+use crate::names::{CHECK, INITIATIVE, LOG, ROLL};
 use crate::reply::{Reply, ValidFor};
 use crate::table::log;
 use crate::table::log::EntryKind;
@@ -57,7 +57,13 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     };
     let typed = Typed::new(&text);
     let macros = Macros::load(tx)?;
-    let (roll, unit) = match whose::read(tx, &macros, &typed)? {
+    let rollers = whose::read(tx, &macros, &typed);
+    if rollers.is_err() && fold(&text).trim_start_matches("for ") == INITIATIVE.as_str() {
+        return Err(Refusal::new("Initiative is rolled for everyone at once.")
+            .with_example(INITIATIVE)
+            .into());
+    }
+    let (roll, unit) = match rollers? {
         Rollers::Member(roll) => (roll, None),
         Rollers::Unit(roll, unit) => (roll, Some(unit)),
         Rollers::Each { dice, units, is_telling } => {

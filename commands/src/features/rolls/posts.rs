@@ -3,7 +3,7 @@
 use volley_dice::{Report, Roll};
 use volley_rules::{Line, Refusal};
 
-use super::inline::{self, Fault, Inline, MAX_DEPTH};
+use super::inline::{self, Fault, Inline, MAX_DEPTH, MAX_ROLLS};
 use super::{Typed, tell};
 use crate::command::{Act, Answer, Done, Event};
 use crate::context::Transaction;
@@ -14,12 +14,6 @@ use crate::names::{LOG, ROLL};
 use crate::reply::{Reply, ValidFor};
 use crate::text::shortened;
 use crate::{keys, stored};
-
-/// The most rolls in a post, those inside others included.
-const MAX_ROLLS: usize = 20;
-
-/// What stands for an inner roll while the outer one is read to see whether it is secret.
-const STAND_IN: i64 = 2;
 
 pub(crate) fn roll_post(
     tx: &mut Transaction<'_>,
@@ -109,7 +103,7 @@ impl Reader {
     }
 
     fn is_meant_as_roll(&self, inline: &Inline<'_>, asked: bool) -> bool {
-        let own = inline.filled(std::iter::repeat(STAND_IN));
+        let own = inline.sketch();
         let own = Typed::new(&own).dice;
         if inline.fault == Some(Fault::Unclosed) {
             let first = own.split_whitespace().next().unwrap_or_default();
@@ -124,7 +118,7 @@ impl Reader {
 
     /// One secret makes the whole nest secret, since each total tells of those inside it.
     fn is_secret(&self, inline: &Inline<'_>) -> bool {
-        let own = inline.filled(std::iter::repeat(STAND_IN));
+        let own = inline.sketch();
         let typed = Typed::new(&own);
         typed.is_secret
             || inline.label.is_some_and(Roll::says_secret)

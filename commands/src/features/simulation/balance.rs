@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use volley_rules::internal::Results;
+use volley_rules::internal::{MAX_UNITS, Results};
 use volley_rules::{Line, Side, Unit, UnitId};
 
 use super::line::{Goal, Plan};
@@ -20,9 +20,6 @@ use crate::table::Table;
 /// is left which they may take.
 const PROBE: (u64, f64) = (1_000, 0.08);
 
-/// The most units that a table holds.
-const MOST_UNITS: usize = 100;
-
 /// How a fight is given more or fewer units of one template.
 pub(super) struct Reinforcement<'c, 'a> {
     cx: &'c Context<'a>,
@@ -38,7 +35,7 @@ impl<'c, 'a> Reinforcement<'c, 'a> {
     /// Refuses if even with them there would be no fight.
     pub(super) fn new(cx: &'c Context<'a>, plan: &Plan, goal: &Goal) -> Result<Self> {
         let (mut copy, units) = (Transaction::rehearsal(cx), cx.game().arrivals());
-        suppose(&mut copy, &format!("{} {}", ADD.as_str(), goal.template))?;
+        suppose(&mut copy, &format!("{} {}", ADD.as_str(), goal.template), |_| None)?;
         let mut added = copy.game().arrivals().iter().filter(|it| cx.game().unit(it.id()).is_err());
         let (Some(model), None) = (added.next(), added.next()) else {
             refuse!("Name one template to balance, with no count: the count is what it finds.");
@@ -66,7 +63,7 @@ impl<'c, 'a> Reinforcement<'c, 'a> {
         };
         (
             usize::from(!units.iter().any(is_other)),
-            MOST_UNITS.saturating_sub(units.len()) + self.present.len(),
+            MAX_UNITS.saturating_sub(units.len()) + self.present.len(),
         )
     }
 
@@ -81,7 +78,7 @@ impl<'c, 'a> Reinforcement<'c, 'a> {
         for &spare in self.present.iter().skip(count) {
             copy.play_quietly(|play| play.remove(spare))?;
         }
-        self.line(count).map_or(Ok(()), |line| suppose(&mut copy, &line))?;
+        self.line(count).map_or(Ok(()), |line| suppose(&mut copy, &line, |_| None))?;
         Ok(copy.cx.table)
     }
 }

@@ -1,10 +1,12 @@
 //! What follows `/simulate`: how many fights, the changes to try, and what to balance.
 
-use volley_rules::Refusal;
+use volley_rules::{Line, Refusal};
 
+use super::wording;
 use crate::error::refuse;
-use crate::names::{ADD, CommandName, ORDERS, REMOVE};
-use crate::text::{excerpt, first_word};
+use crate::features::orders;
+use crate::names::{CommandName, ORDERS, SIMULATE};
+use crate::text::{excerpt, first_word, grouped};
 
 pub(super) const BALANCE: &str = "balance";
 
@@ -17,6 +19,8 @@ pub(super) struct Plan {
     pub(super) fights: u64,
     /// Commands, without their slashes.
     pub(super) changes: Vec<String>,
+    /// What the table would say of them, once they have been made to the copy.
+    pub(super) effects: Vec<Line>,
     pub(super) balance: Option<Goal>,
 }
 
@@ -31,7 +35,9 @@ impl Plan {
     pub(super) fn read(text: &str) -> Result<Self, Refusal> {
         let (mut fights, mut changes, mut balance) = (None, Vec::<String>::new(), None);
         for mut part in parts(text) {
-            if part.starts_with(|letter: char| letter.is_ascii_digit() || letter == '-') {
+            if part.starts_with(|letter: char| letter.is_ascii_digit() || letter == '-')
+                && !wording::counts_units(part)
+            {
                 let (number, rest) = first_word(part);
                 if fights.replace(count(number)?).is_some() {
                     refuse!("Say how many fights once.");
@@ -41,7 +47,7 @@ impl Plan {
                     if ["fights", "times"].contains(&&*unit.to_lowercase()) { after } else { rest };
             }
             let typed = part.trim_start_matches('/');
-            let part = without_lead(typed);
+            let part = wording::without_lead(typed);
             let (word, rest) = first_word(part);
             match changes.last_mut() {
                 Some(orders) if continues_orders(orders, typed) => {
@@ -53,15 +59,23 @@ impl Plan {
                         refuse!("Balance one template at a time.");
                     }
                 }
-                _ if word.eq_ignore_ascii_case("with") => changes.push(spelt(ADD, rest)),
-                _ if word.eq_ignore_ascii_case("without") => changes.push(spelt(REMOVE, rest)),
-                _ => changes.push(part.to_owned()),
+                _ => changes.extend(wording::commands(part)),
             }
         }
         if changes.len() > MOST_CHANGES {
             refuse!("A simulation tries at most {MOST_CHANGES} lines at once.");
         }
-        Ok(Self { fights: fights.unwrap_or(USUAL_FIGHTS), changes, balance })
+        Ok(Self { fights: fights.unwrap_or(USUAL_FIGHTS), changes, effects: Vec::new(), balance })
+    }
+
+    /// The command with `mended` in the place of one change, unless it has a goal to spell too.
+    pub(super) fn spelt_with(&self, index: usize, mended: &str) -> Option<String> {
+        let mut changes = self.changes.clone();
+        mended.clone_into(changes.get_mut(index)?);
+        let count = (self.fights != USUAL_FIGHTS).then(|| format!("{} ", self.fights));
+        self.balance
+            .is_none()
+            .then(|| SIMULATE.with(count.unwrap_or_default() + &changes.join("; ")))
     }
 }
 
@@ -99,28 +113,12 @@ fn parts(text: &str) -> impl Iterator<Item = &str> {
         is_quoted ^= matches!(letter, '"' | '“' | '”');
         letter == '\n' || letter == ';' && !is_quoted
     };
-    text.split(is_break).map(str::trim)
-}
-
-/// `add an ogre`, from `what if I add an ogre?`.
-fn without_lead(mut part: &str) -> &str {
-    const LEADS: [&str; 6] = ["what", "if", "i", "we", "and", "then"];
-    let is_question = first_word(part).0.eq_ignore_ascii_case("what");
-    while LEADS.iter().any(|lead| first_word(part).0.eq_ignore_ascii_case(lead)) {
-        part = first_word(part).1;
-    }
-    if is_question { part.trim_end_matches('?') } else { part }
-}
-
-fn spelt(command: CommandName, text: &str) -> String {
-    format!("{} {text}", command.as_str())
+    text.split(is_break).flat_map(wording::clauses).map(str::trim)
 }
 
 /// Orders have semicolons of their own, so the actions that follow them are theirs.
 fn continues_orders(earlier: &str, part: &str) -> bool {
-    let is_order = CommandName::split(part).is_some_and(|(name, _)| name.is_action())
-        || ["if", "auto"].contains(&&*first_word(part).0.to_lowercase());
-    is_order && matches!(CommandName::split(earlier), Some((ORDERS, _)))
+    orders::starts(part) && matches!(CommandName::split(earlier), Some((ORDERS, _)))
 }
 
 /// `500`, `10,000` or `10k`.
@@ -129,6 +127,8 @@ fn count(word: &str) -> Result<u64, Refusal> {
     let (digits, times) = digits.strip_suffix(['k', 'K']).map_or((&*digits, 1), |it| (it, 1_000));
     match digits.parse::<u64>().ok().and_then(|count| count.checked_mul(times)) {
         Some(count @ 1..=MOST_FIGHTS) => Ok(count),
-        _ => refuse!("Simulate from 1 to 100,000,000 fights, not “{}”.", excerpt(word)),
+        _ => {
+            refuse!("Simulate from 1 to {} fights, not “{}”.", grouped(MOST_FIGHTS), excerpt(word))
+        }
     }
 }

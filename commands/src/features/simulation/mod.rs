@@ -5,6 +5,7 @@ mod line;
 mod orders;
 mod report;
 mod trials;
+mod wording;
 
 use volley_rules::{Game, Line, Refusal, Side, Unit};
 
@@ -15,7 +16,9 @@ use crate::completion::{finish_with, ids, owned};
 use crate::context::{Context, Transaction};
 use crate::description::Access;
 use crate::error::{Failure, Result, refuse};
-use crate::names::{ADD, FIGHT_RETRY, FIGHT_START, SIMULATE};
+use crate::grammar::spelling;
+use crate::hints;
+use crate::names::{ADD, CommandName, FIGHT_RETRY, FIGHT_START, SIMULATE};
 use crate::outcome::Completion;
 use crate::text::excerpt;
 
@@ -61,19 +64,31 @@ fn check(cx: &Context<'_>, text: &str) -> Result<()> {
 
 /// Reads the text, and makes its changes to a copy of the table.
 fn prepare<'a>(cx: &Context<'a>, text: &str) -> Result<(Plan, Transaction<'a>)> {
-    let (plan, mut copy) = (Plan::read(text)?, Transaction::rehearsal(cx));
-    plan.changes.iter().try_for_each(|line| suppose(&mut copy, line))?;
+    let (mut plan, mut copy) = (Plan::read(text)?, Transaction::rehearsal(cx));
+    for (index, line) in plan.changes.iter().enumerate() {
+        suppose(&mut copy, line, |mended| plan.spelt_with(index, mended))?;
+    }
+    plan.effects = std::mem::take(&mut copy.reply).into_lines().collect();
     Ok((plan, copy))
 }
 
-/// Runs a line on the copy. Its refusal offers nothing, since that would be for the real table.
-fn suppose(copy: &mut Transaction<'_>, line: &str) -> Result<()> {
-    (copy.suppose)(copy, line).map_err(|failure| match failure {
-        Failure::Refused(why) => {
-            let lead = Line::from(format!("Nothing was simulated. In “{}”: ", excerpt(line)));
-            Refusal::new(lead.then(why.reason().clone())).into()
-        }
-        unreadable => unreadable,
+/// Runs a line on the copy. What its refusal offers would be for the real table, so it offers
+/// instead what `respell` makes of each such line.
+fn suppose(
+    copy: &mut Transaction<'_>,
+    line: &str,
+    respell: impl Fn(&str) -> Option<String>,
+) -> Result<()> {
+    let picked = wording::with_units_picked(line, copy.game()).map_err(Failure::from);
+    picked.and_then(|line| (copy.suppose)(copy, &line)).map_err(|failure| {
+        let Failure::Refused(why) = failure else { return failure };
+        let lead = Line::from(format!("Nothing was simulated. In “{}”: ", excerpt(line)));
+        let (typed, meant) = why.candidates().unwrap_or_default();
+        let respelt = meant.iter().filter_map(|(label, _)| spelling::swap(line, typed, label));
+        let command = |line: &str| CommandName::split(line).map(|(name, _)| name);
+        let hinted = hints::lines(&why).filter(|it| command(it) == command(line));
+        let offers = hinted.chain(respelt).filter_map(|it| respell(it.trim_start_matches('/')));
+        offers.fold(Refusal::new(lead.then(why.reason().clone())), Refusal::with_example).into()
     })
 }
 

@@ -1,20 +1,24 @@
 //! What a simulation found, in words, in a chart, and as figures for programs.
 
 use volley_rules::internal::{Fate, MOST_ROUNDS, Results, listed};
-use volley_rules::{Line, Side, Unit, counted};
+use volley_rules::{Aim, Line, Side, Span, Unit, Viewer, counted};
 
 use super::line::Plan;
 use crate::command::Answer;
 use crate::error::{Result, refuse};
 use crate::features::orders::AUTO;
+use crate::names::{AMEND, SIMULATE};
 use crate::outcome::SimulationSummary;
 use crate::pictures::{self, Forecast, Prospect};
 use crate::reply::Reply;
 use crate::table::Table;
-use crate::text::shortened;
+use crate::text::{self, grouped, plain, shortened};
 
 /// The share of the fights in which something must happen to be worth a note.
 const OFTEN: f64 = 0.1;
+
+/// The most lines that tell what the changes did.
+const MOST_EFFECTS: usize = 8;
 
 /// The private answer, after any cards that `lead` has.
 pub(super) fn answer(
@@ -51,6 +55,7 @@ pub(super) fn answer(
         let fate = format!(" falls {} · keeps {}", it.falls_in_words, it.keeps_in_words);
         reply.say(Line::new().strong(&it.name).text(fate));
     }
+    effects(plan).for_each(|line| reply.small_print(line));
     for note in notes(table, plan, results) {
         reply.small_print(Line::new().faint(note));
     }
@@ -70,6 +75,18 @@ pub(super) fn answer(
     let simulation =
         Some(SimulationSummary { fights, wins, draws, mean_rounds: results.mean_rounds() });
     Ok(Answer { simulation, ..Answer::private(reply) })
+}
+
+/// What the changes did, as the table would have said it, so that a misread one shows.
+fn effects(plan: &Plan) -> impl Iterator<Item = Line> {
+    let faint = |span: Span| match span {
+        Span::Code(line) => Span::Code(line.replacen(&AMEND.with(""), &SIMULATE.with(""), 1)),
+        other => Span::Faint(other.words().unwrap_or_default().to_owned()),
+    };
+    // Each unit has its own line in the answer, so its gauge is left out.
+    let shown = plan.effects.iter().map(|line| line.show(&Viewer::Gm));
+    let told = shown.filter(|spans| !spans.is_empty() && !plain(spans).contains(['▰', '▱']));
+    told.take(MOST_EFFECTS).map(move |it| it.into_iter().map(faint).fold(Line::new(), Line::span))
 }
 
 fn rounds(results: &Results, is_under_way: bool) -> [String; 2] {
@@ -105,8 +122,8 @@ fn notes(table: &Table, plan: &Plan, results: &Results) -> Vec<String> {
             format!("Time ran short: {} of {} fights", grouped(some), grouped(wanted))
         }
     }];
-    let minds = "A mind only moves and attacks, mostly with its first weapon. For spells, items and \
-         abilities, give default orders.";
+    let minds = "A mind only moves and attacks, mostly with its first weapon. To heal, or to \
+         choose spells and items, give default orders.";
     notes.push(match (ordered.len(), units().count()) {
         (0, _) => format!("Every unit was played by its mind. {minds}"),
         (some, all) if some == all => {
@@ -126,30 +143,23 @@ fn notes(table: &Table, plan: &Plan, results: &Results) -> Vec<String> {
             listed(halted)
         ));
     }
+    let game = &table.state.game;
+    let is_unarmed = |unit: &&Unit| game.arms(unit).iter().all(|arm| arm.aim != Aim::Foe);
+    let unarmed: Vec<&str> = units().filter(is_unarmed).map(Unit::name).collect();
+    if !unarmed.is_empty() && game.rules().is_from_file() {
+        notes.push(format!("With nothing to attack with: {}.", listed(unarmed)));
+    }
     if units().any(Unit::waits_for_a_word) {
         notes.push("A reserve with no round came on when its side had no one else.".to_owned());
     }
     notes
 }
 
-/// A chance that rounding never turns into a certainty, either way.
 pub(super) fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        share if share > 0.0 && share < 0.05 => "<0.1%".to_owned(),
-        share if (99.95..100.0).contains(&share) => ">99.9%".to_owned(),
-        share => format!("{}%", (share * 10.0).round() / 10.0),
-    }
+    text::percent(chance, 1)
 }
 
 /// A margin in points of a percentage, rounded up.
 fn points(margin: f64) -> String {
     format!("{}%", (margin * 1_000.0).ceil() / 10.0)
-}
-
-/// `10,000`.
-fn grouped(count: u64) -> String {
-    match count {
-        ..1_000 => count.to_string(),
-        _ => format!("{},{:03}", grouped(count / 1_000), count % 1_000),
-    }
 }

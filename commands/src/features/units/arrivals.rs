@@ -1,32 +1,30 @@
-//! `/join` and `/add`.
+//! `/add`, and what it shares with `/join`.
 
 use volley_rules::internal::System;
-use volley_rules::{Library, Line, Refusal, Setting, Side, Unit, UnitId, Viewer};
+use volley_rules::{Library, Line, Refusal, Side, Unit, UnitId, Viewer};
 
 use super::particulars::{Particulars, TWO_COUNTS};
-use super::{books, cast, own, stats, templates};
-use crate::command::{Answer, Command, Done, Event, Secrecy};
+use super::{cast, joining, own, stats, templates};
+use crate::command::{Command, Done, Event, Secrecy};
 use crate::completion::{finish_with, ids, owned};
 use crate::context::{Context, Transaction};
-use crate::controls::ButtonStyle;
 use crate::description::{Access, Amendable};
 use crate::error::{Result, refuse};
 use crate::features::{campaigns, setup, sheets};
 use crate::grammar::name::{self, Of};
-use crate::grammar::settings::{FLAGS, Keys, MARKING_FLAGS, NAMING};
+use crate::grammar::settings::{FLAGS, MARKING_FLAGS, NAMING};
 use crate::grammar::{Word, Words, spelling};
-use crate::names::{ADD, JOIN, REMOVE, STATUS};
+use crate::names::{ADD, JOIN};
 use crate::outcome::Completion;
-use crate::reply::{Reply, ValidFor};
 use crate::table::sight;
-use crate::text::{excerpt, first_word, shortened};
-use volley_rules::internal::keys::{ALLY, NAME, SIDE};
+use crate::text::excerpt;
+use volley_rules::internal::keys::{ALLY, SIDE};
 
 const MAX_COPIES: u64 = 100;
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
-        Command::rolls(JOIN, join, "Bring your unit to the table")
+        Command::rolls(JOIN, joining::join, "Bring your unit to the table")
             .takes("unit", "[TEMPLATE] [as NAME] [stat=value …]")
             .completes(complete_join)
             .example("template or saved sheet, and a name, such as: warhound as Tankred")
@@ -49,137 +47,6 @@ pub(super) fn commands() -> Vec<Command> {
             )
             .amendable(Amendable::Arrival),
     ]
-}
-
-/// What the Join button asks before it takes a member into a fight that is under way.
-fn confirm_joining(cx: &Context<'_>) -> Result<Answer> {
-    cx.require_trust("bring a unit into a running fight")?;
-    let mut reply = Reply::titled("Join a fight that is under way?");
-    reply.say(format!(
-        "It is round {}. Your unit would enter now, and could be attacked.",
-        cx.game().round()
-    ));
-    let join = cx.this_turn().button("Yes, join now", JOIN.as_str(), JOIN.as_str());
-    reply.buttons.extend(join.map(|button| button.styled(ButtonStyle::Primary)));
-    Ok(Answer::private(reply))
-}
-
-/// The member's display name, where it can be a unit's and no unit has it.
-fn display_name(cx: &Context<'_>) -> Option<Setting> {
-    let name = Unit::clean_name(&shortened(&cx.member().ok()?.name, 40)).ok()?;
-    (!cx.game().has_unit_called(&name)).then(|| (NAME.to_owned(), name))
-}
-
-pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
-    let pressed = tx.pressed().filter(|_| text.is_empty());
-    if pressed == Some(ValidFor::Always) && tx.game().is_running() && tx.own_units().is_empty() {
-        return Ok(confirm_joining(tx)?.into());
-    }
-    let (library, mut words) = (tx.library()?, Words::new(text));
-    let keys = Keys::new(&tx.fight_system()?, &[]);
-    let is_bare =
-        words.first().is_none_or(|word| word.is_any(&NAMING)) || keys.starts_setting(&words, 0);
-    let typed = words.take(if is_bare { 0 } else { templates::name_length(tx, &words) });
-    let member = match text.is_empty() {
-        true => campaigns::own_unit(tx, tx.fight_system()?.id()),
-        false => campaigns::find(tx, typed.text(), &library).filter(|_| !is_copy(&words)),
-    };
-    if let Some(member) = member.cloned() {
-        return cast::bring(tx, &member, words, Particulars::default());
-    }
-    let sheet = sheets::find(tx, typed.text(), &library)?;
-    let (system, template) = match &sheet {
-        Some(sheet) => (library.system(sheet.system_id())?.clone(), sheet.template().to_owned()),
-        None if is_bare => {
-            let system = tx.fight_system()?;
-            let template = library.default_template(system.id())?.to_owned();
-            (system, template)
-        }
-        None => {
-            templates::find(tx, &library, typed.text()).map_err(|why| match why.candidates() {
-                // With no template like it, the word was most likely meant as a name.
-                Some((_, [])) => why.with_example(match first_word(text) {
-                    (first, rest) if templates::find(tx, &library, first).is_ok() => {
-                        format!("{JOIN} {first} as {rest}")
-                    }
-                    _ => format!("{JOIN} as {text}"),
-                }),
-                _ => why,
-            })?
-        }
-    };
-    templates::require_local(tx, sheet.as_ref().map_or(&template, Unit::name), &system)?;
-    let particulars = Particulars::read(tx, &system, words)?;
-    if sheet.is_none()
-        && !is_bare
-        && !templates::is_meant(typed.text(), &template, particulars.stats(&system))
-    {
-        let reason = format!(
-            "With stats, name a template in full, or put “as” before a name: “{}” only begins {template}.",
-            excerpt(typed.text())
-        );
-        return Err(Refusal::new(reason).with_example(format!("{JOIN} as {text}")).into());
-    }
-    let stats = particulars.stats(&system);
-    let Particulars { mut settings, copies, name, .. } = particulars;
-    settings.extend(pressed.and_then(|_| display_name(tx)));
-    let system = system.id();
-    if copies.is_some_and(|copies| copies > 1) {
-        refuse!("{JOIN} brings one unit. A GM can {ADD} more.");
-    }
-    books::require_gm_for_sides(tx, &settings)?;
-    if sheet.is_some() || !books::are_looks(&settings) {
-        tx.require_trust("choose a unit's stats")?;
-    } else if library.is_monster(library.system(system)?, &template) {
-        tx.require_trust(&format!("join as {template}, which is a monster"))?;
-    }
-    if tx.game().is_running() {
-        tx.require_trust("bring a unit into a running fight")?;
-    }
-    if tx.may_start() {
-        setup::ensure_fight(tx, system)?;
-    }
-    // A GM who plays several units names each.
-    if let Some(own) = tx.own_units().first().filter(|own| own.system_id() == system)
-        && !(tx.is_gm() && name.is_some() && !tx.table.state.auto_setup)
-    {
-        let reason = format!(
-            "You already play {} here, and a player has one unit a table. A GM can {REMOVE} it.",
-            own.name()
-        );
-        return Err(Refusal::new(reason).with_example(format!("{STATUS} {}", own.id())).into());
-    }
-
-    let (id, own) = (tx.table.new_unit_id(), setup::own_settings(tx)?);
-    let settings = [own.clone(), settings].concat();
-    let unit = match &sheet {
-        Some(sheet) => sheet.travelling(id, &settings, &library)?,
-        None => library.recruit(system, &template, id, &settings)?,
-    };
-    let plain = [own, vec![(NAME.to_owned(), shortened(unit.name(), 40))]].concat();
-    let model = library
-        .recruit(system, &template, id, &plain)
-        .or_else(|_| library.blank(system, unit.name(), id, &plain))?;
-    let differences = unit.differences(&model);
-    refuse_namesake(tx, name.as_deref().or(sheet.as_ref().map(Unit::name)))?;
-    let names = stats::names(tx);
-    tx.play(|play| play.add(unit))?;
-    stats::tell_renumbered(tx, names, &[]);
-    let unit = tx.cx.game().unit(id)?;
-    let mut lines = vec![Line::from("Played by ").strong(&tx.member()?.name)];
-    if !differences.is_empty() {
-        let listed = Line::from("Unlike the template: ").then(Line::join(differences, " · "));
-        lines.push(unit.veil(listed, ""));
-    }
-    tx.reply.extend(lines.into_iter().map(|line| unit.if_seen(line)));
-    let is_doubtful = is_bare && name.is_some();
-    tx.reply.extend(is_doubtful.then(|| templates::note_on_name(&library, unit)).flatten());
-    tx.reply.extend(stats::note_on_name(unit, stats));
-    let new = own::note_new(unit, sheet.as_ref());
-    new.into_iter().for_each(|line| tx.reply.small_print(line));
-    let credit = templates::credit(unit, &template).filter(|_| sheet.is_none());
-    credit.into_iter().for_each(|line| tx.reply.small_print(line));
-    Ok(Done::logged(Event::Changed, Secrecy::of_stats(unit)))
 }
 
 fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
@@ -266,7 +133,7 @@ fn add(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 }
 
 /// Whether the words after a name ask for copies, or for a unit of another name.
-fn is_copy(words: &Words<'_>) -> bool {
+pub(super) fn is_copy(words: &Words<'_>) -> bool {
     words.iter().any(|word| word.is_any(&NAMING) || word.copies().is_some())
 }
 
@@ -334,7 +201,7 @@ fn lists_templates(cx: &Context<'_>, library: &Library, words: &Words<'_>) -> bo
         .all(|run| templates::find(cx, library, words.text_of(run)).is_ok())
 }
 
-fn refuse_namesake(cx: &Context<'_>, name: Option<&str>) -> Result<(), Refusal> {
+pub(super) fn refuse_namesake(cx: &Context<'_>, name: Option<&str>) -> Result<(), Refusal> {
     match name {
         Some(name) if cx.game().has_unit_called(name) => {
             refuse!(

@@ -13,7 +13,7 @@ use crate::description::{Access, Amendable};
 use crate::error::Result;
 use crate::grammar::groups::{self, Fallen};
 use crate::grammar::{Word, Words, spelling};
-use crate::names::{AMEND, DAMAGE, EFFECT, HEAL};
+use crate::names::{AMEND, DAMAGE, EFFECT, HEAL, SET};
 use crate::outcome::Completion;
 use crate::table::sight;
 
@@ -132,6 +132,7 @@ fn labelled(
     label: &Words<'_>,
     play: impl FnOnce(&mut Play<'_>) -> Result<(), Refusal>,
 ) -> Result<Done> {
+    let note = note_on_pool(tx, subject, label.text()).filter(|_| !tx.dice.in_secret);
     let (label, card) = (subject::label(tx, label)?, tx.reply.next_card());
     let label = label.map(|label| Line::new().strong(format_args!(" ({label})")));
     let label = match tx.dice.in_secret {
@@ -139,8 +140,18 @@ fn labelled(
         false => label,
     };
     let done = change(tx, subject, Secrecy::of_name, play)?;
+    note.into_iter().for_each(|note| tx.reply.say_on(card, note));
     label.into_iter().for_each(|label| tx.reply.extend_headline(card, label));
     Ok(done)
+}
+
+/// How a label was read that names another pool than health.
+fn note_on_pool(cx: &Context<'_>, subject: &Subject, label: &str) -> Option<Line> {
+    let unit = cx.game().unit(*subject.units.first()?).ok()?;
+    let is_own = unit.is_known_to(&Viewer::Public) && unit.has_own(label);
+    let note =
+        format!("Read as a label, so only health changed. {SET} changes {label}, with += or -=.");
+    (is_own || cx.game().rules().is_other_pool(label)).then(|| Line::new().faint(note))
 }
 
 fn with_amount<'t>(

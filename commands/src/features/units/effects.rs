@@ -44,7 +44,9 @@ pub(super) fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         if subject.units.len() > 1 { whom.trim().to_owned() } else { last.id().to_string() };
     refuse_lifting(last, &spelt, &words)?;
     let is_quoted = words.iter().any(|word| word.quoted);
+    let turn = take_next_turn(&mut words).then(|| (TURNS.to_owned(), "1".to_owned()));
     let (name, mut settings) = read(tx, last, words)?;
+    settings.extend(turn);
     if !is_quoted {
         refuse_slip(tx, name, text)?;
     }
@@ -71,6 +73,17 @@ pub(super) fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     })?;
     notes.into_iter().for_each(|note| tx.reply.say_on(card, note));
     Ok(done)
+}
+
+/// Takes off a closing `until the end of its next turn`, and says whether there was one.
+fn take_next_turn(words: &mut Words<'_>) -> bool {
+    let Some(start) = words.iter().rposition(|word| word.is_any(&["until", "till"])) else {
+        return false;
+    };
+    let said = words[start + 1..].iter().filter(|it| !it.is_article() && !it.is("their"));
+    let is_it =
+        start > 0 && said.map(|it| it.text.to_lowercase()).eq(["end", "of", "next", "turn"]);
+    is_it && !words.cut(start..usize::MAX).is_empty()
 }
 
 /// Refuses a name that is nearly a condition of a system file's, since it would do none of that.

@@ -55,7 +55,7 @@ fn take_count(words: &mut Words<'_>, known: &[&Names<String>]) -> Result<Count, 
         Expr::parse(first.text.trim_start_matches('+')).ok().map(Count::Amount)
     } else if first.is_numeric() {
         refuse!("A count has no minus: one command gives, and another takes.");
-    } else if first.is_any(&["a", "an", "the", "one"]) {
+    } else if first.is_any(&["a", "an", "the", "one", "my"]) {
         Some(Count::One)
     } else {
         let spelt = first.spelt_number().map(|count| Count::Amount(Expr::constant(count as i64)));

@@ -8,6 +8,7 @@ mod departures;
 mod effects;
 mod gifts;
 mod goods;
+mod joining;
 mod own;
 mod particulars;
 mod setting;
@@ -18,7 +19,7 @@ mod templates;
 
 use volley_rules::{Refusal, UnitId};
 
-pub(super) use self::arrivals::join;
+pub(super) use self::joining::{join, menu_of_heroes};
 use crate::command::Command;
 use crate::context::Context;
 use crate::grammar::Words;

@@ -32,6 +32,16 @@ impl Particulars {
             let name = words.text_of(start..templates::name_length(cx, words).max(start + 1));
             templates::find(cx, library, name).is_ok()
         };
+        if words.len() > 2 && words[0].is_count() && words[1].is_any(&["more", "extra"]) {
+            let mut rest = words.clone();
+            rest.cut(1..2);
+            if starts_template(&rest, 1) {
+                *words = rest;
+            }
+        }
+        if words.len() > 1 && words[0].is("another") && starts_template(words, 1) {
+            words.take(1);
+        }
         if let [first, second, ..] = &words[..] {
             let is_count = || is_flag(second) || starts_template(words, 1);
             let is_plural = || {

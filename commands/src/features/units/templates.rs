@@ -1,6 +1,6 @@
 //! Which template some words name, and in which system.
 
-use volley_rules::internal::System;
+use volley_rules::internal::{System, singulars};
 use volley_rules::{Fit, Library, Line, Refusal, Unit, fold};
 
 use crate::context::Context;
@@ -64,7 +64,7 @@ pub(super) fn find(
     typed: &str,
 ) -> Result<(System, String), Refusal> {
     let (local, all) = (library.templates(Some(cx.fight_system()?.id())), library.templates(None));
-    let typed = singulars(typed)
+    let typed = singulars(&typed.to_lowercase())
         .find(|one| all.best(typed).is_none() && all.best(one).is_some())
         .unwrap_or_else(|| typed.to_owned());
     match (local.best(&typed).map(|it| it.0), all.best(&typed).map(|it| it.0)) {
@@ -96,15 +96,6 @@ pub(super) fn credit(unit: &Unit, template: &str) -> Option<Line> {
     let line = Line::new().faint(format!("Template: {template}"));
     (![name.as_str(), stem].contains(&fold(template).as_str()))
         .then(|| unit.if_seen(unit.veil(line, "")))
-}
-
-/// What `typed` would be the plural of.
-fn singulars(typed: &str) -> impl Iterator<Item = String> {
-    let (typed, endings) =
-        (typed.to_lowercase(), [("s", ""), ("es", ""), ("men", "man"), ("ves", "f")]);
-    endings
-        .into_iter()
-        .filter_map(move |(many, one)| Some([typed.strip_suffix(many)?, one].concat()))
 }
 
 /// How `as wielder Isa` was read, where it left the unit with another template than it names.

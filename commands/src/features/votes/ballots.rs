@@ -8,6 +8,7 @@ use crate::error::refuse;
 use crate::features::calls::planned;
 use crate::names::VOTE_CAST;
 use crate::table::{Ballot, Choice, Vote, poster_name};
+use crate::text::grouped;
 
 const MOST_VOTERS: usize = 2_000;
 
@@ -23,7 +24,7 @@ pub(super) struct Cast {
 /// Gives `voter` the ballot that the lines of one post come to. A refusal leaves the vote as it was.
 pub(super) fn put(vote: &mut Vote, voter: &MemberId, lines: Vec<Meaning>) -> Result<Cast, Refusal> {
     if vote.ballots.len() >= MOST_VOTERS && !vote.ballots.contains_key(voter) {
-        refuse!("A vote holds at most 2,000 ballots.");
+        refuse!("A vote holds at most {} ballots.", grouped(MOST_VOTERS as u64));
     }
     let (ballot, written) = match &lines[..] {
         [Meaning::Follows(leader)] => (follow(vote, voter, leader)?, Vec::new()),

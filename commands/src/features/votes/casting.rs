@@ -12,6 +12,7 @@ use crate::grammar::Words;
 use crate::names::{VOTE_CAST, VOTE_WITHDRAW};
 use crate::reply::Reply;
 use crate::table::{Ballot, Vote, poster_name};
+use crate::text::grouped;
 
 const MAX_OUTSIDE: u64 = 10_000;
 
@@ -36,7 +37,10 @@ pub(super) fn cast(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             "That has no vote: an [X] starts its line, is not quoted, and has a choice after it."
         );
     }
-    let (at, text) = which::vote(tx, VOTE_CAST, text)?;
+    let (at, text) = match which::with_choice(tx, text).filter(|_| named.is_none()) {
+        Some(at) => (at, text),
+        None => which::vote(tx, VOTE_CAST, text)?,
+    };
     let mut vote = tx.table.state.votes[at].clone();
     if vote.tied {
         tx.require_gm("choose, now that the vote has closed with no winner")?;
@@ -59,6 +63,8 @@ pub(super) fn cast(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             let cast = ballots::put(&mut vote, voter, vec![meaning])?;
             tx.reply.heading(if cast.has_changed { "Vote changed" } else { "Vote cast" });
             tell(&tx.cx, &mut tx.reply, (&vote, voter), &cast, true);
+            let note = note_on_number(&tx.cx, &vote, &text);
+            tx.reply.extend(note);
         }
     }
     tx.table.state.votes[at] = vote;
@@ -102,6 +108,14 @@ pub(super) fn tell(
     }
 }
 
+/// How a typed number was read, where it is also the words of another choice.
+fn note_on_number(cx: &Context<'_>, vote: &Vote, typed: &str) -> Option<Line> {
+    let (read, other) = (choices::numbered(vote, typed).ok()??, choices::named(vote, typed)?);
+    let line = which::line(cx, VOTE_CAST, vote, &(other + 1).to_string());
+    let note = format!("Read as a choice's number. For the one that says {typed}: ");
+    (read != other && cx.pressed().is_none()).then(|| Line::from(note).code(line))
+}
+
 /// In an approval vote, a choice's button adds it to the ballot, or takes it off.
 fn toggled(cx: &Context<'_>, vote: &Vote, voter: &MemberId, meaning: Meaning) -> Meaning {
     match (meaning, vote.ballots.get(voter)) {
@@ -123,7 +137,7 @@ fn enter_outside(
 ) -> Result<()> {
     tx.require_gm("enter votes from elsewhere")?;
     if !(1..=MAX_OUTSIDE).contains(&count) {
-        refuse!("Enter from 1 to 10,000 outside votes at once.");
+        refuse!("Enter from 1 to {} outside votes at once.", grouped(MAX_OUTSIDE));
     }
     if let Meaning::Follows(_) = meaning {
         refuse!("Votes from elsewhere are for a choice, and follow no one.");

@@ -1,5 +1,6 @@
 //! A vote's choices: reading one as words or as a plan, and finding one that is listed.
 
+use volley_rules::internal::on_one_line;
 use volley_rules::{Fit, Names, Refusal, UnitId, Viewer, fold};
 
 use crate::context::Context;
@@ -25,10 +26,6 @@ pub(super) fn label(index: usize, choice: &Choice) -> String {
 /// The same, as autocomplete has room for it.
 pub(super) fn short_label(index: usize, choice: &Choice) -> String {
     shortened(&label(index, choice), MAX_OFFERED)
-}
-
-pub(super) fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<&str>>().join(" ")
 }
 
 /// The name before the colon of `Plan Dakka: attack; move away`, if there is one, and the steps.
@@ -78,8 +75,9 @@ pub(super) fn numbered(vote: &Vote, typed: &str) -> Result<Option<usize>, Refusa
         _ => typed,
     };
     match typed.trim_start_matches('#').trim_end_matches(['.', ')']).parse::<i128>() {
-        Ok(number) => match usize::try_from(number - 1) {
-            Ok(index) if index < vote.choices.len() => Ok(Some(index)),
+        Ok(number) => match (usize::try_from(number.saturating_sub(1)), named(vote, typed)) {
+            (Ok(index), _) if index < vote.choices.len() => Ok(Some(index)),
+            (_, Some(index)) if number >= 0 => Ok(Some(index)),
             _ => refuse!("The choices are numbered 1 to {}.", vote.choices.len()),
         },
         Err(_) if !typed.starts_with(|it: char| it.is_ascii_digit()) => Ok(None),
@@ -141,7 +139,8 @@ pub(super) fn likely_meant(vote: &Vote, index: usize) -> Option<usize> {
     let slip = labels.slip_for(&typed).and_then(|id| id[1..].parse().ok());
     let is_in_it =
         |(_, old): &(usize, &Choice)| format!(" {typed} ").contains(&format!(" {} ", name(old)));
-    slip.or_else(|| others().find(is_in_it).map(|(at, _)| at))
+    let is_against = typed.split(' ').any(|it| ["not", "dont", "no", "never"].contains(&it));
+    slip.or_else(|| others().find(is_in_it).filter(|_| !is_against).map(|(at, _)| at))
 }
 
 /// Reads a choice as a unit's turn if it is one. If it only starts like one, says why it is not.

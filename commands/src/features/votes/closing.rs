@@ -1,6 +1,6 @@
 //! Closing a vote: its winner, or a tie for a GM to settle.
 
-use volley_rules::{Line, Refusal, counted};
+use volley_rules::{Line, Refusal, Viewer, counted};
 
 use super::{board, choices, which};
 use crate::command::{Act, Done, Event};
@@ -11,6 +11,7 @@ use crate::grammar::Words;
 use crate::names::VOTE_CLOSE;
 use crate::reply::ValidFor;
 use crate::table::{Vote, log};
+use crate::text::plain;
 
 /// How the entry begins in which a GM picks the winner.
 pub(crate) const CHOSEN: &str = "The GM chooses";
@@ -112,7 +113,9 @@ fn enact(
     let winner = Line::new().strong(choices::label(index, choice));
     tx.reply.say(winner.text(format!(" · {}", counted(tally[index], "vote"))));
     let others = board::ranked(&tally).into_iter().filter(|other| *other != index);
-    tx.reply.extend(others.map(|other| board::row(&vote, other, tally[other])));
+    // Only the winner stands out.
+    let row = |other: usize| plain(&board::row(&vote, other, tally[other]).show(&Viewer::Public));
+    tx.reply.extend(others.map(|other| row(other).into()));
     if let Some(action) = choice.action.clone() {
         return calls::call_for(tx, action);
     }

@@ -67,7 +67,8 @@ fn own_text(cx: &Context<'_>, command: CommandName, vote: &Vote, text: &str) -> 
 
 /// The text of `/vote open`: a duration, and then actions that could be played, parted by `|`.
 pub(super) fn opening(cx: &Context<'_>, text: &str) -> Vec<Completion> {
-    let first = opening::terms(text).map_or(0, |terms| text[..terms.end].trim_end().len());
+    let first =
+        opening::terms(text, cx.request.now).map_or(0, |terms| text[..terms.end].trim_end().len());
     let start = text.rfind(['|', ';', '?']).map_or(first, |mark| mark + 1).max(first);
     let last = text[start..].trim();
 

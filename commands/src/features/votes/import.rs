@@ -15,6 +15,7 @@ use crate::pack_file;
 use crate::reply::ValidFor;
 use crate::request::MAX_FILE;
 use crate::table::{Vote, poster, poster_name};
+use crate::text::some_of;
 
 const MOST_POSTERS: usize = 1_000;
 
@@ -69,7 +70,7 @@ pub(super) fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         count(tx, &mut votes, &posters, only)?;
     let uncounted = uncounted.into_iter().map(|(why, names)| {
         let verb = if names.len() == 1 { " is not counted. " } else { " are not counted. " };
-        Line::new().strong(some_of(&names)).text(verb).then(why)
+        Line::new().strong(some_of(&names, MOST_NAMED)).text(verb).then(why)
     });
     let mut faults: Vec<Line> = uncounted.chain(faults).collect();
     if names.is_empty() {
@@ -91,7 +92,9 @@ pub(super) fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         tx.reply.say("A vote before the first poster's name was not counted.");
     }
     tx.reply.extend(note_namesakes(&tx.cx, &votes, &posters));
-    tx.reply.small_print(Line::new().faint(format!("Read as posters: {}", some_of(&names))));
+    tx.reply.small_print(
+        Line::new().faint(format!("Read as posters: {}", some_of(&names, MOST_NAMED))),
+    );
     tx.reply.buttons.extend(ValidFor::Always.button(
         "Who voted",
         VOTE_TALLY.as_str(),
@@ -99,14 +102,6 @@ pub(super) fn import(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     ));
     tx.table.state.votes = votes;
     Ok(Done::openly(Event::Voted))
-}
-
-fn some_of(names: &[String]) -> String {
-    let (named, more) = names.split_at(names.len().min(MOST_NAMED));
-    match more.len() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
-    }
 }
 
 /// The posts, from the file or else from the command's own text.

@@ -2,23 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use volley_rules::{Line, Refusal, Span, Unit, UnitId};
+use volley_rules::internal::on_one_line;
+use volley_rules::{Line, Refusal, Span, Timestamp, Unit, UnitId};
 
-use super::{choices, forum, which};
+use super::{choices, forum, rewording, which};
 use crate::command::{Done, Event};
 use crate::context::{Context, Transaction};
 use crate::error::{Result, refuse};
 use crate::features::calls::planned;
 use crate::grammar::{Words, duration, spelling};
 use crate::names::{ATTACK, VOTE_CLOSE, VOTE_EXTEND};
-use crate::table::Vote;
+use crate::table::{Choice, Vote};
+use crate::text::first_word;
 
 const MOST_VOTES: usize = 5;
 const MAX_QUESTION: usize = 200;
 const APPROVAL: &str = "approval";
-
-/// The longest that a vote runs in all, in seconds.
-const LONGEST: u64 = 365 * 86_400;
 
 /// What comes before a vote's question and choices.
 pub(super) struct Terms {
@@ -29,7 +28,7 @@ pub(super) struct Terms {
 }
 
 pub(super) fn open(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
-    let Terms { length, is_approval, end } = terms(text)?;
+    let Terms { length, is_approval, end } = terms(text, tx.request.now)?;
     let (question, mut labels) = split(text[end..].trim())?;
     let shared = planned::shared_unit(tx);
     if labels.is_empty() {
@@ -56,6 +55,9 @@ pub(super) fn open(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         choices.push(choice);
     }
     let actor = choices.iter().find_map(|choice| Some(choice.action.as_ref()?.unit));
+    if actor.is_none() && doubts.is_empty() {
+        doubts.extend(note_on_words(tx, &choices, shared));
+    }
     let dropped = make_room(tx, actor)?;
     let is_taken = tx.table.state.votes.iter().any(|vote| !vote.is_aside);
     let is_aside = actor.is_none() && (question.is_some() || is_taken);
@@ -91,7 +93,7 @@ pub(super) fn extend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let (vote, clock) = (&mut tx.cx.table.state.votes[at], &mut tx.cx.table.record.clock);
     let had = vote.length.filter(|_| !vote.tied);
     let length = had.unwrap_or(0) + more;
-    if length > LONGEST {
+    if length > duration::LONGEST_TIMER {
         refuse!("A vote runs for a year at most.");
     }
     let (name, more_spelt) = (which::name(vote), duration::spell(more));
@@ -110,7 +112,7 @@ pub(super) fn extend(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
 }
 
 /// Reads a duration and `approval`, in either order.
-pub(super) fn terms(text: &str) -> Result<Terms, Refusal> {
+pub(super) fn terms(text: &str, now: Timestamp) -> Result<Terms, Refusal> {
     let mut words = Words::new(text);
     // `1 day of rest` is a choice, and so is a lone `approval`.
     let is_choice = |words: &Words<'_>, next: usize| {
@@ -126,8 +128,20 @@ pub(super) fn terms(text: &str) -> Result<Terms, Refusal> {
         .rev()
         .find(|count| duration::parse_duration(time(*count)).is_some())
         .filter(|count| !words.get(*count).is_some_and(|next| next.is_any(&["of", "|", "or"])));
-    let length = timed.map(|count| duration::timer(time(count))).transpose()?;
+    // In `10m rope | 20m rope`, each choice starts so.
+    let starts_timed = |part: &str| duration::parse_duration(first_word(part).0).is_some();
+    let is_series = text.contains('|') && !text.contains('?') && text.split('|').all(starts_timed);
+    let timed = timed.filter(|_| !is_series);
+    let mut length = timed.map(|count| duration::timer(time(count))).transpose()?;
     words.take(timed.unwrap_or(0));
+    if length.is_none()
+        && words.len() > 2
+        && words[0].is_any(&["until", "till"])
+        && !is_choice(&words, 2)
+    {
+        length = duration::until(words[1].text, now);
+        words.take(if length.is_some() { 2 } else { 0 });
+    }
     let is_approval = is_first || take_approval(&mut words);
     let end = words.first().map_or(text.len(), |word| word.span.start);
     Ok(Terms { length, is_approval, end })
@@ -144,7 +158,7 @@ fn split(text: &str) -> Result<(Option<String>, Vec<String>), Refusal> {
             if text[..end].chars().count() > MAX_QUESTION {
                 refuse!("A question has at most {MAX_QUESTION} characters.");
             }
-            return Ok((Some(choices::on_one_line(&text[..end])), labels));
+            return Ok((Some(on_one_line(&text[..end])), labels));
         }
     }
     Ok((None, parts(text)))
@@ -182,17 +196,30 @@ fn attacks(cx: &Context<'_>, shared: Option<&Unit>) -> Result<Vec<String>, Refus
 
 /// How a list of choices was read, where it may have been meant otherwise.
 fn note_on_reading(labels: &[String], is_timed: bool) -> Option<Line> {
-    let words = Words::new(labels.last()?);
     if labels.len() == 1 && labels[0].contains([',', '/', ';']) {
         return Some("Read as one choice. Choices are parted by |.".into());
     }
-    let mut endings = (words.len().saturating_sub(2).max(1)..words.len())
-        .map(|start| words.text_of(start..words.len()));
-    let ending = endings.find(|ending| !is_timed && duration::parse_duration(ending).is_some())?;
-    Some(
-        format!("Read as part of the last choice: “{ending}”. A vote's duration comes first.")
-            .into(),
-    )
+    let times: Vec<&String> =
+        labels.iter().filter(|it| duration::parse_duration(it).is_some()).collect();
+    let read = match (&times[..], duration::ending(labels.last()?)) {
+        _ if is_timed => return None,
+        ([time], _) => format!("Read as a choice: “{time}”."),
+        ([], Some(time)) => format!("Read as part of the last choice: “{time}”."),
+        _ => return None,
+    };
+    Some(format!("{read} A vote's duration comes first, with no | after it.").into())
+}
+
+/// What a vote in plain words will not do, where it seems to be for the turn of a unit that is up.
+fn note_on_words(cx: &Context<'_>, choices: &[Choice], shared: Option<UnitId>) -> Option<Line> {
+    let unit = cx.game().unit(shared?).ok().filter(|unit| unit.is_up())?;
+    let is_meant = choices.iter().any(|choice| rewording::is_like_action(&choice.label));
+    let note = format!(
+        "No choice is an action, so the winner will not play the turn of {}. For that, start each \
+         with attack, move or use.",
+        unit.name()
+    );
+    is_meant.then(|| note.into())
 }
 
 /// Makes room for a vote, which is for the turn of `actor` if it has one, and says what that cost.

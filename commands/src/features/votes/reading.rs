@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
+use volley_rules::internal::on_one_line;
 use volley_rules::{MemberId, Refusal, Unit, UnitId, fold};
 
 use super::{choices, rewording, which};
@@ -11,7 +12,7 @@ use crate::error::{Result, refuse};
 use crate::features::calls::planned::{self, Gist};
 use crate::grammar::Words;
 use crate::table::{Choice, PlannedAction, Vote, poster_name};
-use crate::text::excerpt;
+use crate::text::{excerpt, grouped};
 
 /// The most different lines that one command reads. A thread repeats a few.
 const MOST_READINGS: usize = 1_000;
@@ -70,7 +71,10 @@ impl<'c, 'a> Reader<'c, 'a> {
             }
             Some((count, meaning)) if *count == vote.choices.len() => return meaning.clone(),
             _ if self.readings >= MOST_READINGS => {
-                refuse!("At most 1,000 different lines are read at once.")
+                refuse!(
+                    "At most {} different lines are read at once.",
+                    grouped(MOST_READINGS as u64)
+                )
             }
             _ => self.readings += 1,
         }
@@ -136,9 +140,12 @@ impl<'c, 'a> Reader<'c, 'a> {
         }
     }
 
-    /// The voter of a marked `ann`, `Plan ann` or `ann's plan`.
+    /// The voter of `same as ann`, or of a marked `ann`, `Plan ann` or `ann's plan`.
     fn referred_to(&self, text: &str) -> Option<MemberId> {
         let name = fold(text);
+        if let Some(name) = name.strip_prefix("same as ") {
+            return self.voter(name);
+        }
         let plan = name.strip_prefix("plan ").or_else(|| name.strip_suffix("s plan"));
         let mut names = [name.as_str()].into_iter().chain(plan);
         (self.source != Source::Typed).then(|| names.find_map(|name| self.voter(name)))?
@@ -155,7 +162,9 @@ impl<'c, 'a> Reader<'c, 'a> {
         let (mut choice, mut doubt) = choices::read(cx, text, unit)?;
         choice.is_write_in = true;
         if choice.action.is_none() && doubt.is_none() && vote.unit.is_some() {
-            doubt = rewording::is_like_action(text).then(|| {
+            let has_steps = choices::parted(text).0.is_some() && choices::plan_name(text).is_some();
+            let is_meant = has_steps && vote.offers_action() || rewording::is_like_action(text);
+            doubt = is_meant.then(|| {
                 Refusal::new("Each step of a plan starts with an action, such as attack or move.")
             });
         }
@@ -167,7 +176,7 @@ impl<'c, 'a> Reader<'c, 'a> {
             (None, None) => false,
         };
         if is_for_other {
-            (choice.action, choice.label) = (None, choices::on_one_line(text));
+            (choice.action, choice.label) = (None, on_one_line(text));
             let turn = cx.table.state.votes.iter().find(|it| it.unit.is_some());
             doubt = Some(Refusal::new(match (unit, turn) {
                 (Some(unit), _) => {

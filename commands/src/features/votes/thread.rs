@@ -1,6 +1,8 @@
 //! A forum's page as a GM pastes it: each post under a line with its poster's name and a colon.
 
-use super::{choices, forum};
+use volley_rules::internal::on_one_line;
+
+use super::forum;
 
 const MAX_NAME: usize = 50;
 
@@ -148,7 +150,7 @@ fn heading(line: &str) -> Option<(String, &str)> {
         && !volley_rules::fold(name).is_empty()
         && !forum::has_mark(name);
     let is_followed_well = rest.is_empty() || rest.starts_with('[') && forum::has_mark(rest);
-    (is_name && !is_sentence && is_followed_well).then(|| (choices::on_one_line(name), rest))
+    (is_name && !is_sentence && is_followed_well).then(|| (on_one_line(name), rest))
 }
 
 #[cfg(test)]

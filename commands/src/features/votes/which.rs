@@ -3,6 +3,7 @@
 use volley_rules::Refusal;
 use volley_rules::internal::listed;
 
+use super::choices;
 use crate::context::Context;
 use crate::error::refuse;
 use crate::names::{CommandName, VOTE_CAST, VOTE_CLOSE, VOTE_TALLY};
@@ -51,6 +52,13 @@ pub(super) fn named<'t>(
         None if votes.is_empty() => refuse!("No vote is open here."),
         None => refuse!("No vote #{number} is open here, only {}.", names(votes.iter())),
     }
+}
+
+/// The one open vote that has a choice of these words.
+pub(super) fn with_choice(cx: &Context<'_>, text: &str) -> Option<usize> {
+    let has_it = |at: &usize| choices::named(&cx.table.state.votes[*at], text).is_some();
+    let mut votes = likely(cx, VOTE_CAST).into_iter().filter(has_it);
+    votes.next().filter(|_| votes.next().is_none() && text.parse::<u64>().is_err())
 }
 
 /// The votes that a line with no number may be for. Only a GM's choice is for one that has tied.

@@ -3,16 +3,21 @@
 use std::cell::LazyCell;
 
 use volley_rules::internal::{Deed, Extras};
-use volley_rules::{Fit, Game, Names, Refusal, Strike, Unit, UnitId, Verb, fold};
+use volley_rules::{Fit, Game, Names, Refusal, Strike, Unit, UnitId, Verb, Viewer, fold};
 
 use super::verbs::choose;
 use super::{MAX_MODIFIER, Phrase, Timing};
 use crate::error::refuse;
 use crate::grammar::groups;
-use crate::names::{ATTACK, CHECK, DO, USE};
+use crate::names::{ATTACK, CAST, CHECK, CommandName, DO, REACT, USE};
+use crate::table::sight;
+use crate::text::{first_word, starts_as_dice};
 
 /// The most words of one action. Each is looked up among all its names.
 const MAX_WORDS: usize = 400;
+
+/// The most units among whose deeds a name is looked for, when no unit is known to act.
+const MOST_SEARCHED: usize = 25;
 
 /// What some words can be. Of two that fit equally well, the later is meant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,10 +29,44 @@ enum Part {
 }
 
 #[derive(Default)]
-struct Reading {
-    deed: Option<usize>,
-    targets: Vec<UnitId>,
-    extras: Extras,
+pub(super) struct Reading {
+    pub(super) deed: Option<usize>,
+    pub(super) targets: Vec<UnitId>,
+    pub(super) extras: Extras,
+}
+
+/// The gear or action of a system file with whose whole name `text` starts, among those of the
+/// units that `viewer` knows.
+pub(crate) fn deed_named(game: &Game, viewer: &Viewer, text: &str) -> Option<Deed> {
+    let typed = game.rules().is_from_file().then(|| fold(text))?;
+    let known = sight::units(game, viewer).into_iter().filter(|it| it.is_known_to(viewer));
+    let mut deeds = known.take(MOST_SEARCHED).filter_map(|unit| game.deeds(unit)).flatten();
+    deeds.find(|deed| starts_with_deed(&typed, deed))
+}
+
+/// The command and text of a line that starts with some gear or an action, as `dodge` does, or that
+/// casts one which is no attack.
+pub(crate) fn split_deed<'l>(
+    line: &'l str,
+    game: &Game,
+    viewer: &Viewer,
+) -> Option<(CommandName, &'l str)> {
+    let words = line.trim().trim_start_matches('/');
+    let (text, is_cast) = match first_word(words) {
+        (word, spell) if word.eq_ignore_ascii_case(CAST) => (spell, true),
+        _ if CommandName::split(words).is_some() => return None,
+        _ => (words, false),
+    };
+    deed_named(game, viewer, text).filter(|it| !(is_cast && it.is_for_foes)).map(|_| (DO, text))
+}
+
+/// Whether some folded words start with the whole of a deed's id or name.
+fn starts_with_deed(typed: &str, deed: &Deed) -> bool {
+    let follows = |name: &String| typed.strip_prefix(&fold(name));
+    [&deed.id, &deed.name]
+        .into_iter()
+        .filter_map(follows)
+        .any(|it| it.is_empty() || it.starts_with(' '))
 }
 
 impl Phrase<'_> {
@@ -53,9 +92,11 @@ impl Phrase<'_> {
                     .map(|deed| self.command.with(format!("{} {}", deed.id, self.text).trim()));
                 return Err(lines.fold(choose("Name one", &ids), Refusal::with_example));
             }
+            self.rest.skip_article(&names);
             reading.deed = Some(self.rest.name(&names, 0)?.0);
         }
         self.read_parts(game, actor, (&deeds, &names), &mut reading)?;
+        self.aim_by_number(game, actor, &mut reading);
 
         let Reading { deed: named, mut targets, extras } = reading;
         let deed = &deeds[named.unwrap_or(0)];
@@ -84,11 +125,15 @@ impl Phrase<'_> {
         let first = if self.command == CHECK { CHECK.as_str() } else { self.rest.text_of(0..1) };
         let folded = fold(first);
         let is_named = |deed: &Deed| fold(&deed.id) == folded;
-        let other = deeds.iter().find(|deed| is_named(deed)).map(|deed| deed.name.clone());
+        let typed = if self.command == CHECK { folded.clone() } else { fold(self.rest.text()) };
+        let other = deeds.iter().find(|it| starts_with_deed(&typed, it)).map(|it| it.name.clone());
+        // After `/check`, a word such as `save` may yet name another action that takes a stat.
+        let has_checks = self.command == CHECK && deeds.iter().any(is_named);
+        deeds.sort_by_key(|deed| has_checks && !is_named(deed));
         deeds.retain(|deed| match self.command {
             ATTACK => deed.is_for_foes,
             USE => deed.is_gear,
-            CHECK => is_named(deed),
+            CHECK => has_checks && (is_named(deed) || deed.takes_stat),
             _ => true,
         });
         let begins_name = |deed: &Deed| fold(&deed.name).split(' ').next() == Some(&folded);
@@ -101,6 +146,12 @@ impl Phrase<'_> {
             }
             (None, _) if !is_known && game.is_gear_action(first) => {
                 refuse!("“{first}” is done only through gear. Name the gear instead.")
+            }
+            (None, _) if !is_known && self.names_reaction(game, actor, &deeds) => {
+                let reason = format!(
+                    "“{first}” is a reaction. It is taken by itself when it helps, or with {REACT}."
+                );
+                Err(Refusal::new(reason).with_example(REACT.with(self.text)))
             }
             _ if !deeds.is_empty() => Ok(deeds),
             (_, ATTACK) => refuse!("{} has nothing to attack with.", actor.name()),
@@ -163,6 +214,9 @@ impl Phrase<'_> {
                 self.rest.take(1);
                 continue;
             }
+            if best.or(unit).is_none() && self.guess(game, actor, deeds, reading) {
+                continue;
+            }
             // One target too many is refused by the rules, which say how many there may be.
             let Some(((length, _), part)) = best.or(unit) else {
                 let typed = self.rest.take(self.rest.slip_length(&self.units, usize::MAX));
@@ -210,7 +264,7 @@ impl Phrase<'_> {
             || word.is_any(&[",", "=", "the", "my", "vs", "dc", "from", "using", "against"])
         {
             self.rest.take(1);
-        } else if game.rules().is_freeform() && is_dice(word.text) {
+        } else if game.rules().is_freeform() && starts_as_dice(word.text) {
             if reading.extras.dice.replace(word.text.to_owned()).is_some() {
                 refuse!("An action takes one roll, written without spaces, such as 1d8+1d6.");
             }
@@ -236,10 +290,4 @@ impl Phrase<'_> {
         }
         Ok(true)
     }
-}
-
-/// Whether a word starts as `d6` or `2d8+str` does.
-fn is_dice(word: &str) -> bool {
-    let sides = word.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix(['d', 'D']);
-    sides.is_some_and(|sides| sides.starts_with(|it: char| it.is_ascii_digit() || it == '%'))
 }

@@ -55,6 +55,20 @@ impl Phrase<'_> {
         Ok(places)
     }
 
+    /// Makes `me` a name of the unit that acts. Without `on` before it, it may begin a weapon's.
+    pub(super) fn name_oneself(&mut self, game: &Game, actor: &Unit) {
+        for (index, word) in self.rest.iter().enumerate() {
+            let is_aimed = || index > 0 && self.rest[index - 1].is_any(&["on", "at"]);
+            let is_free = || self.units.best(word.text).is_none();
+            if word.is_any(&["me", "myself", "self"])
+                && (is_aimed() && is_free() || !self.is_a_name(word.text, game, actor))
+            {
+                self.units.push(actor.id(), word.text, word.text);
+                return;
+            }
+        }
+    }
+
     /// Each unit that an order could mean without naming it.
     pub(crate) fn unnamed_targets(
         line: &str,

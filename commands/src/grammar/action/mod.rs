@@ -1,6 +1,7 @@
 //! A unit's action, with its clauses in any order.
 
 mod deeds;
+mod guesses;
 mod marks;
 mod verbs;
 
@@ -8,6 +9,7 @@ use std::ops::Range;
 
 use volley_rules::{Action, Fit, Game, Names, Refusal, Unit, UnitId, Usage, Verb, Viewer};
 
+pub(crate) use self::deeds::{deed_named, split_deed};
 use super::{Words, prose, rolled};
 use crate::error::refuse;
 use crate::names::{CHECK, CommandName, MOVE};
@@ -54,7 +56,7 @@ pub(crate) enum Timing {
 impl<'a> Phrase<'a> {
     /// Splits a line that starts with its command.
     pub(crate) fn of_line(line: &'a str, game: &Game, viewer: &Viewer) -> Result<Self, Refusal> {
-        match CommandName::split(line) {
+        match split_deed(line, game, viewer).or_else(|| CommandName::split(line)) {
             Some((command, text)) if command.is_action() => Self::new(command, text, game, viewer),
             _ => {
                 let actions =
@@ -129,6 +131,7 @@ impl<'a> Phrase<'a> {
         timing: Timing,
     ) -> Result<Parsed, Refusal> {
         let marks = self.name_marks(game, actor, timing)?;
+        self.name_oneself(game, actor);
         for clause in std::mem::take(&mut self.using) {
             self.read_using(clause, game, actor)?;
         }

@@ -1,5 +1,7 @@
 //! Stat blocks as they are pasted from a book, a web page or Markdown, in either layout.
 
+use volley_rules::internal::on_one_line;
+
 use super::head;
 use super::monster::{Feature, MAX_FEATURE, MAX_FEATURES, Monster, Section};
 use crate::import::draft::MAX_UNITS;
@@ -208,7 +210,7 @@ fn section_of(heading: &str) -> Section {
 fn tidy(line: &str) -> String {
     let line = MARKUP.replace_all(line, "$1").replace('|', " ");
     let line = line.trim().trim_start_matches(['•', '·']).trim_start_matches("- ");
-    line.split_whitespace().collect::<Vec<&str>>().join(" ")
+    on_one_line(line)
 }
 
 fn joined(lines: &[Line], between: &str) -> String {

@@ -1,5 +1,7 @@
 //! An action as gear: an attack, or something that calls for a save.
 
+use volley_rules::internal::on_one_line;
+
 use super::monster::{Damage, Feature};
 use super::prose::{self, Condition, Save};
 use crate::import::draft::{Entry, Value};
@@ -54,7 +56,7 @@ impl Gear {
 }
 
 pub(super) fn of(feature: &Feature) -> Option<Gear> {
-    let text = feature.text.split_whitespace().collect::<Vec<&str>>().join(" ");
+    let text = on_one_line(&feature.text);
     attack(feature, &text).or_else(|| save(feature, &text))
 }
 

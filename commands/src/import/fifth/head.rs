@@ -1,5 +1,7 @@
 //! The top of a stat block: its labelled lines and its ability scores.
 
+use volley_rules::internal::on_one_line;
+
 use super::monster::{ABILITIES, Monster};
 use crate::import::draft::{MAX_NAME, id_of};
 use crate::import::pattern::{group, number, pattern};
@@ -38,7 +40,7 @@ pub(super) fn read(text: &str, monster: &mut Monster) -> Result<(), &'static str
         let (table, strays) = table.split_at(end_of_table(table));
         scores = scores.or(Some(table).filter(|it| !it.is_empty()));
         monster.facts.extend(Some(strays.trim().to_owned()).filter(|it| !it.is_empty()));
-        let value = value.split_whitespace().collect::<Vec<&str>>().join(" ");
+        let value = on_one_line(value);
         let (value, first) = (value.trim_end_matches([';', ',']), numbers(&value).first().copied());
         let mut fact = |label: &str| monster.facts.push(format!("{label} {value}"));
         // Words that ran on from a line of numbers are kept, though no rule reads them.

@@ -4,9 +4,7 @@ use volley_rules::fold;
 
 use super::monster::Feature;
 use crate::import::pattern::pattern;
-
-const NUMBERS: [&str; 10] =
-    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+use crate::text::NUMBERS;
 
 /// The most attacks in a turn.
 const MOST: i64 = 20;

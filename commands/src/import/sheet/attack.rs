@@ -39,6 +39,8 @@ pub(super) struct Armoury {
     pub(super) section: &'static str,
     /// What every weapon starts with.
     base: Entry,
+    /// A system file may read `damage` where nothing is rolled.
+    takes_dice: bool,
     fields: Vec<&'static str>,
 }
 
@@ -50,12 +52,17 @@ impl Armoury {
             draft.add(section, "trial", entry);
             Pack::parse(&draft.finish("trial-weapon", system.id()).0, library).is_ok()
         };
-        let (section, mut base) =
-            (if system.is_stat("weapons") { "weapons" } else { "gear" }, Entry::default());
-        if section == "gear" {
-            base.set("does", "attack");
-        }
-        base.set("damage", "1d6");
+        let section = if system.is_stat("weapons") { "weapons" } else { "gear" };
+        // Gear that names no action does its system's first attack, whatever that is called.
+        let bases =
+            [Some("attack"), None].into_iter().filter(|it| it.is_none() || section == "gear");
+        let bases = bases.flat_map(|does| ["1d6", "1"].map(|damage| (does, damage)));
+        let (base, takes_dice) = bases.into_iter().find_map(|(does, damage)| {
+            let mut base = Entry::default();
+            does.into_iter().for_each(|does| base.set("does", does));
+            base.set("damage", damage);
+            takes(section, &base).then_some((base, damage != "1"))
+        })?;
         let trials: [(&str, Value); 3] =
             [("to_hit", 1.into()), ("type", "fire".into()), ("range", 5.into())];
         let fields = trials.into_iter().filter_map(|(field, value)| {
@@ -63,13 +70,14 @@ impl Armoury {
             entry.set(field, value);
             takes(section, &entry).then_some(field)
         });
-        let fields = takes(section, &base).then(|| fields.collect())?;
-        Some(Self { section, base, fields })
+        let fields = fields.collect();
+        Some(Self { section, base, takes_dice, fields })
     }
 
     /// The weapon that these cells describe, and the places of those that it could not use.
     pub(super) fn weapon(&self, parts: &[(AttackPart, &str)]) -> (Option<Entry>, Vec<usize>) {
         let damage = parts.iter().find(|(part, _)| *part == AttackPart::Damage);
+        let damage = damage.filter(|(_, cell)| self.takes_dice || !has_dice(cell));
         let Some(damage) = damage.and_then(|(_, cell)| DAMAGE.captures(cell)) else {
             return (None, (0..parts.len()).collect());
         };

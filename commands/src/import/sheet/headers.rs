@@ -1,7 +1,7 @@
 //! What a column's header means in a system.
 
 use volley_rules::fold;
-use volley_rules::internal::System;
+use volley_rules::internal::{SettingKind, System};
 
 /// What a column holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,6 +116,15 @@ pub(super) fn stat(header: &str, system: &System) -> Option<String> {
     })
 }
 
+/// The only number of `system`'s that a header such as “Agi” is short for.
+fn abbreviated(key: &str, system: &System) -> Option<String> {
+    let names = system.setting_names();
+    let mut begun =
+        names.iter().map(|(name, ..)| name).filter(|it| key.len() > 2 && it.starts_with(key));
+    let is_number = |name: &&String| system.setting_kind(name) == Some(SettingKind::Number);
+    begun.next().filter(|_| begun.next().is_none() && key.len() <= 4).filter(is_number).cloned()
+}
+
 /// The role of any column but the one that holds the names.
 pub(super) fn role(header: &str, system: &System, has_damage: bool) -> Role {
     let key = key(header);
@@ -140,7 +149,8 @@ pub(super) fn role(header: &str, system: &System, has_damage: bool) -> Role {
         (_, _, Some(stat)) => Role::Setting(stat),
         ("side" | "pos" | "position" | "hidden" | "monster" | "portrait", ..) => Role::Setting(key),
         ("", ..) => Role::Notes,
-        _ => Role::Own(own_name(header, &key, system)),
+        _ => abbreviated(&key, system)
+            .map_or_else(|| Role::Own(own_name(header, &key, system)), Role::Setting),
     }
 }
 
