@@ -165,6 +165,11 @@ impl System {
         self.schema.rulebook().is_some()
     }
 
+    /// The action of its file that a weapon does, where no one has said.
+    pub fn weapon_action(&self) -> Option<&str> {
+        Program::of(&self.schema)?.weapon_action().map(|id| id.as_str())
+    }
+
     /// The words that its file has, such as kinds of damage: in its rules, its gear and its units.
     pub fn known_words(&self) -> crate::Names<String> {
         let mut words = Program::of(&self.schema).map(|it| it.words()).unwrap_or_default();

@@ -92,8 +92,6 @@ fn start(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let next =
         if scenario.is_some() { next } else { next.text(", a GM can ").code(ADD).text(" foes") };
     tx.reply.say(next.text(", and ").code(INITIATIVE).text(" begins it."));
-    let heroes = units::menu_of_heroes(tx);
-    tx.reply.menus.extend(heroes);
     Ok(Done::openly(Event::Changed))
 }
 

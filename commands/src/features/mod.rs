@@ -40,7 +40,7 @@ mod status;
 pub(crate) mod tallies;
 pub(crate) mod tracker;
 mod unit_rolls;
-mod units;
+pub(crate) mod units;
 pub(crate) mod votes;
 pub(crate) mod waiting;
 

@@ -7,7 +7,7 @@ use crate::command::{Amendment, Event, Logged, Secrecy};
 use crate::context::{Context, Transaction};
 use crate::error::Result;
 use crate::features::{
-    alerts, campaigns, clock, corrections, luck, offers, tallies, tracker, waiting,
+    alerts, campaigns, clock, corrections, luck, offers, tallies, tracker, units, waiting,
 };
 use crate::keys;
 use crate::names::LOG;
@@ -147,6 +147,7 @@ fn say_what_is_next(tx: &mut Transaction<'_>, finished: &Finished<'_>) {
     if !carries_on || !tx.game().up().into_iter().all(needs_no_one) {
         alerts::tell_who_is_up(tx, matches!(finished.event, Event::CarriedOn));
         tx.reply.buttons.extend(offers::next_commands(&tx.cx, finished.event.act()));
+        tx.reply.menus.extend(units::menu_of_heroes(&tx.cx));
     }
     if carries_on {
         let line = Line::new().faint("The fight carries on in the next message.");

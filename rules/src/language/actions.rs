@@ -129,6 +129,12 @@ impl Program {
         deeds
     }
 
+    /// The action that a weapon does, where no one has said.
+    pub(crate) fn weapon_action(&self) -> Option<&Name> {
+        let attacks = || self.actions.iter().filter(|it| it.target == Some(Targeting::Foe));
+        attacks().find(|it| it.is_through_gear).or_else(|| attacks().next()).map(|it| &it.id)
+    }
+
     /// The actions that only gear does.
     pub(crate) fn gear_actions(&self) -> Names<usize> {
         let actions = self.actions.iter().filter(|code| code.is_through_gear);

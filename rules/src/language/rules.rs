@@ -28,7 +28,7 @@ use crate::model::field::Slot;
 use crate::model::number::{Number, Term};
 use crate::model::phrase::{Illegal, illegal};
 use crate::model::roll::Score;
-use crate::model::rulebook::{Hook, Refill, Targeting};
+use crate::model::rulebook::{Hook, Refill};
 use crate::model::schema::Order;
 use crate::model::thing::Thing;
 use crate::model::unit::{Side, Unit};
@@ -155,11 +155,9 @@ impl Rules for Program {
     /// Gear with fields of its own, and no action, is a weapon.
     fn complete_thing(&self, thing: &mut Thing) {
         let has_fields = thing.props.all_given().any(|(slot, _)| slot.0 < self.fields.len());
-        let attacks = || self.actions.iter().filter(|it| it.target == Some(Targeting::Foe));
-        let action = attacks().find(|it| it.is_through_gear).or_else(|| attacks().next());
         let does = thing.props.fields().slot(DOES).filter(|it| has_fields && !thing.props.has(*it));
-        if let Some((does, action)) = does.zip(action) {
-            thing.props.put(does, Some(Value::Text(action.id.clone())));
+        if let Some((does, action)) = does.zip(self.weapon_action()) {
+            thing.props.put(does, Some(Value::Text(action.clone())));
         }
     }
 

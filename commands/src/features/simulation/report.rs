@@ -38,6 +38,8 @@ pub(super) fn answer(
     reply.heading(&title);
     if !plan.changes.is_empty() {
         reply.say(Line::from("After ").code(shortened(&plan.changes.join("; "), 200)));
+        let effects: Vec<Line> = effects(plan).collect();
+        reply.extend((!effects.is_empty()).then(|| Line::join(effects, " · ")));
     }
     if results.draws > 0 {
         let draws = percent(results.share(results.draws));
@@ -55,7 +57,6 @@ pub(super) fn answer(
         let fate = format!(" falls {} · keeps {}", it.falls_in_words, it.keeps_in_words);
         reply.say(Line::new().strong(&it.name).text(fate));
     }
-    effects(plan).for_each(|line| reply.small_print(line));
     for note in notes(table, plan, results) {
         reply.small_print(Line::new().faint(note));
     }

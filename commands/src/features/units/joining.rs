@@ -32,8 +32,11 @@ fn heroes(cx: &Context<'_>) -> Vec<String> {
     if monsters.is_empty() || heroes.len() > MOST_HEROES { Vec::new() } else { heroes }
 }
 
-/// A menu to join as each of the system's heroes, if it has several.
+/// While a fight is being set up, a menu to join as each of its system's heroes, if it has several.
 pub(crate) fn menu_of_heroes(cx: &Context<'_>) -> Option<Menu> {
+    if !cx.game().has_fight() || cx.game().is_running() {
+        return None;
+    }
     let choice = |id: &String| {
         let button = ValidFor::Always.button(id, &JOIN.with(id), &JOIN.with(id))?;
         Some(MenuChoice { button, detail: String::new(), is_picked: false })

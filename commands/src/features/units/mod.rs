@@ -19,7 +19,8 @@ mod templates;
 
 use volley_rules::{Refusal, UnitId};
 
-pub(super) use self::joining::{join, menu_of_heroes};
+pub(super) use self::joining::join;
+pub(crate) use self::joining::menu_of_heroes;
 use crate::command::Command;
 use crate::context::Context;
 use crate::grammar::Words;

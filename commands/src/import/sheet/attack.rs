@@ -53,10 +53,8 @@ impl Armoury {
             Pack::parse(&draft.finish("trial-weapon", system.id()).0, library).is_ok()
         };
         let section = if system.is_stat("weapons") { "weapons" } else { "gear" };
-        // Gear that names no action does its system's first attack, whatever that is called.
-        let bases =
-            [Some("attack"), None].into_iter().filter(|it| it.is_none() || section == "gear");
-        let bases = bases.flat_map(|does| ["1d6", "1"].map(|damage| (does, damage)));
+        let actions = [(section == "gear").then_some("attack"), system.weapon_action()];
+        let bases = actions.into_iter().flat_map(|does| ["1d6", "1"].map(|damage| (does, damage)));
         let (base, takes_dice) = bases.into_iter().find_map(|(does, damage)| {
             let mut base = Entry::default();
             does.into_iter().for_each(|does| base.set("does", does));
