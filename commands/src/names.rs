@@ -121,22 +121,32 @@ names! {
 /// What casts a spell.
 pub(crate) const CAST: &str = "cast";
 
-/// Other words for a command, each with the text that it has when none is typed.
-const SHORT_FORMS: [(&str, CommandName, &str); 14] = [
-    ("pass", DONE, ""),
-    ("end turn", DONE, ""),
-    (CAST, ATTACK, ""),
-    ("drink", USE, ""),
-    ("long rest", REST, ""),
-    ("init", INITIATIVE, ""),
-    ("retry", FIGHT_RETRY, ""),
+/// Other words for a command.
+const SHORT_FORMS: [(&str, CommandName); 14] = [
+    ("pass", DONE),
+    ("end turn", DONE),
+    (CAST, ATTACK),
+    ("shoot", ATTACK),
+    ("throw", ATTACK),
+    ("drink", USE),
+    ("long rest", REST),
+    ("init", INITIATIVE),
+    ("retry", FIGHT_RETRY),
+    ("afk", AWAY),
+    ("me", SAY),
+    ("tally", VOTE_TALLY),
+    ("vote add", VOTE_CAST),
+    ("vote unvote", VOTE_WITHDRAW),
+];
+
+/// Words that by themselves stand for a command and its text.
+const WHOLE_FORMS: [(&str, CommandName, &str); 6] = [
     ("back", AWAY, "off"),
     ("me", STATUS, "me"),
     ("character", STATUS, "me"),
-    ("inventory", STATUS, "me"),
     ("hp", STATUS, "me"),
-    ("vote add", VOTE_CAST, ""),
-    ("vote unvote", VOTE_WITHDRAW, ""),
+    ("spells", STATUS, "me full"),
+    ("inventory", STATUS, "me full"),
 ];
 
 /// What follows one or two `words` in a line, which is its `first` word and the `rest`.
@@ -176,13 +186,17 @@ impl CommandName {
         if is_ballot && first.eq_ignore_ascii_case(VOTE_CAST.group()) {
             return Some((VOTE_CAST, rest));
         }
-        SHORT_FORMS.iter().find_map(|&(words, name, implied)| {
-            let text = after_words(first, rest, words)?;
-            Some((name, if text.is_empty() { implied } else { text }))
+        let whole =
+            WHOLE_FORMS.iter().find(|it| rest.is_empty() && it.0.eq_ignore_ascii_case(first));
+        whole.map(|&(_, name, text)| (name, text)).or_else(|| {
+            SHORT_FORMS
+                .iter()
+                .find_map(|&(words, name)| Some((name, after_words(first, rest, words)?)))
         })
     }
 
-    fn split_in_full(line: &str) -> Option<(Self, &str)> {
+    /// The same, without short forms.
+    pub(crate) fn split_in_full(line: &str) -> Option<(Self, &str)> {
         let (first, rest) = first_word(line.trim().trim_start_matches('/'));
         ALL.iter().find_map(|&(name, words, _)| Some((name, after_words(first, rest, words)?)))
     }

@@ -5,7 +5,7 @@ use volley_rules::{MemberId, Refusal, Viewer, fold};
 use super::Context;
 use crate::description::{Access, Description};
 use crate::error::{Result, refuse};
-use crate::names::{FIGHT_START, GM_CLAIM, HELP};
+use crate::names::{FIGHT_START, GM_CLAIM, HEAL, HELP, USE};
 use crate::request::Member;
 use crate::table::{Profile, Trust};
 use crate::text::excerpt;
@@ -42,6 +42,10 @@ impl<'a> Context<'a> {
         match command.access {
             Access::Starter if self.may_start() => Ok(()),
             Access::Trusted if self.table.trust() == Trust::Full => Ok(()),
+            Access::Trusted if command.name == HEAL && !self.own_units().is_empty() => self
+                .require_gm(&format!(
+                    "use {HEAL}. A player heals with {USE} and a potion or a spell"
+                )),
             Access::Gm | Access::Starter | Access::Trusted => {
                 self.require_gm(&format!("use {}", command.name))
             }

@@ -21,6 +21,7 @@ const MOST_DRAWN: u32 = 12;
 
 const REVEAL: &str = "reveal";
 const OFF: &str = "off";
+const TICKS: [&str; 2] = ["tick", "advance"];
 
 pub(super) fn commands() -> Vec<Command> {
     vec![
@@ -53,7 +54,7 @@ fn clock(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let is_unknown = words.len() > 1 && names.best(words.text()).is_none();
     if is_unknown && words.eat(&[SECRET, "secret:", "(secret)", "secretly", "hidden:"]) {
         secrecy = Some(true);
-    } else if is_unknown && change.is_none() && words.eat(&["tick", "advance"]) {
+    } else if is_unknown && change.is_none() && (words.eat(&TICKS) || words.eat_last(&TICKS)) {
         change = Some(Change::Tick(1));
     } else if is_unknown && secrecy.is_none() && change.is_some() {
         secret::split(words.text())?;

@@ -2,6 +2,7 @@
 
 use volley_rules::{Aim, Fit, Line, Refusal, Side, Unit, Viewer};
 
+use super::calls::planned;
 use super::{campaigns, offers, screen, tracker};
 use crate::command::{Answer, Command};
 use crate::completion::{one_of, unit_words};
@@ -50,7 +51,13 @@ fn status(cx: &Context<'_>, text: &str) -> Result<Answer> {
     }
     let mut words = Words::new(text);
     let is_full = words.len() > 1 && !is_name(words.text()) && words.eat_last(&[FULL]);
-    let unit = match (words.text().eq_ignore_ascii_case("me"), cx.own_units().first()) {
+    // A quest's readers have one unit between them.
+    let own = cx
+        .own_units()
+        .first()
+        .copied()
+        .or_else(|| planned::shared_unit(cx).filter(|it| it.is_seen_by(&Viewer::Public)));
+    let unit = match (words.text().eq_ignore_ascii_case("me"), own) {
         (true, Some(own)) => own,
         _ => match elsewhere(cx, words.text()).filter(|_| names.best(words.text()).is_none()) {
             Some(unit) => unit,

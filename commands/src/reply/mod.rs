@@ -122,9 +122,9 @@ impl Reply {
         self.add(Card { lines, ..Card::default() });
     }
 
-    /// All that its cards say.
+    /// All that its message would say.
     pub(crate) fn into_lines(self) -> impl Iterator<Item = Line> {
-        self.cards.into_iter().flat_map(Card::into_lines)
+        self.cards.into_iter().filter(|card| card.shown != Shown::InLog).flat_map(Card::into_lines)
     }
 
     /// Adds another reply's cards.

@@ -27,7 +27,7 @@ use crate::features::offers::attack_of_presser;
 use crate::features::{clock, corrections, votes};
 use crate::grammar::action::split_deed;
 use crate::grammar::breaks;
-use crate::names::{CommandName, ROLL, TURN};
+use crate::names::{CommandName, ROLL, TURN, VOTE_CAST};
 use crate::outcome::Outcome;
 use crate::reply::ValidFor;
 use crate::request::{Input, MAX_LINE, Request};
@@ -64,7 +64,11 @@ pub(crate) fn find<'c, 'l>(
     line: &'l str,
 ) -> Option<(&'c Command, &'l str)> {
     let (name, text) = CommandName::split(line)?;
-    Some((commands.iter().find(|command| command.description.name == name)?, text))
+    Some((named(commands, name)?, text))
+}
+
+fn named(commands: &[Command], name: CommandName) -> Option<&Command> {
+    commands.iter().find(|command| command.description.name == name)
 }
 
 /// The line that was typed or pressed.
@@ -122,9 +126,10 @@ fn dispatch(tx: &mut Transaction<'_>, commands: &[Command], line: &str) -> Resul
     if line.chars().nth(MAX_LINE).is_some() {
         refuse!("A command has at most {} characters.", grouped(MAX_LINE as u64));
     }
-    let deed = split_deed(line, tx.game(), &tx.viewer());
-    let found = deed.and_then(|(name, text)| Some((find(commands, name.as_str())?.0, text)));
-    let found = found.or_else(|| find(commands, line));
+    let called = split_deed(line, tx.game(), &tx.viewer())
+        .or_else(|| CommandName::split(line))
+        .or_else(|| Some((VOTE_CAST, votes::ballot_in(tx, line)?)));
+    let found = called.and_then(|(name, text)| Some((named(commands, name)?, text)));
     let (command, text) = found.ok_or_else(|| refusals::unknown_command(line))?;
     let Description { name, usage, .. } = command.description;
     tx.permit(&command.description)?;

@@ -77,6 +77,18 @@ impl System {
         field.is_some_and(|field| field.takes_boosts() || matches!(field.kind, Kind::Metres))
     }
 
+    /// Whether any of its kinds of thing has a field of this name.
+    #[doc(hidden)]
+    pub fn has_gear_field(&self, name: &str) -> bool {
+        self.schema.things.iter().any(|(_, fields)| fields.slot(name).is_some())
+    }
+
+    /// Whether `word` names its health.
+    #[doc(hidden)]
+    pub fn is_health(&self, word: &str) -> bool {
+        self.schema.stat(word) == Some(self.schema.health)
+    }
+
     /// Whether `word` is one of its pools, and not its health.
     #[doc(hidden)]
     pub fn is_other_pool(&self, word: &str) -> bool {

@@ -9,8 +9,12 @@ use crate::command::{Act, Done};
 use crate::context::Transaction;
 use crate::error::{Result, refuse};
 use crate::features::roll_text;
+use crate::grammar::Words;
 use crate::table::{Call, CallRoll, Face};
 use crate::text::shortened;
+
+/// How the note begins on a roll that the open call passes over.
+pub(crate) const UNCOUNTED: &str = "It does not count";
 
 /// The most dice that rerolls and explosions may add to a roll that answers a call.
 const MAX_ADDED: usize = 300;
@@ -37,7 +41,7 @@ pub(crate) fn answer(tx: &mut Transaction<'_>, text: &str) -> Result<Answered> {
 /// Says that a roll does not count for the open call, if there is one, and why.
 pub(crate) fn note_uncounted(tx: &mut Transaction<'_>, why: &str) {
     if let Some(call) = &tx.cx.table.state.call {
-        let words = format!("It does not count for the call for {}: {why}.", call.dice);
+        let words = format!("{UNCOUNTED} for the call for {}: {why}.", call.dice);
         tx.reply.say(Line::new().faint(words));
     }
 }
@@ -55,7 +59,12 @@ pub(crate) fn count_roll(
         tx.reply.say(each::why_not(&tx.cx, call));
         return Ok(None);
     }
-    let is_called = Roll::parse(&call.dice).is_ok_and(|called| called.same_dice(roll));
+    // No one need type the call's DC again.
+    let words = Words::new(&call.dice);
+    let target = words.iter().find(|word| word.is_any(&["dc", "under"]));
+    let spellings =
+        [&call.dice[..]].into_iter().chain(target.map(|it| &call.dice[..it.span.start]));
+    let is_called = spellings.flat_map(Roll::parse).any(|called| called.same_dice(roll));
     let has_grown = || tx.dice.rolled.len() - first > Sides::of(roll).0.len() + MAX_ADDED;
     let faults = [
         (!is_called, "these are other dice".to_owned()),

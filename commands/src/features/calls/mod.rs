@@ -12,7 +12,7 @@ use volley_dice::Roll;
 use volley_rules::{Line, Refusal, Span, fold};
 
 pub(super) use self::answers::{
-    Answered, answer, close_early, close_overdue, count_roll, note_uncounted,
+    Answered, UNCOUNTED, answer, close_early, close_overdue, count_roll, note_uncounted,
 };
 use self::counting::Sides;
 use super::actions::complete::{acting_unit, whole_line};
@@ -43,6 +43,11 @@ static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| {
     .ok()
 });
 
+/// The `best of 3 dc 60` that means `dc 60 best of 3`.
+static LATE_TARGET: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r"(?i)(\s+(?:bo|(?:best|median) of )[0-9a-z]+)(\s+(?:dc|under)\s*[0-9]+)").ok()
+});
+
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::writes(CALL, call, "Ask the channel for rolls")
@@ -62,6 +67,8 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if let Some(done) = revise(tx, text)? {
         return Ok(done);
     }
+    let ordered = LATE_TARGET.as_ref().map(|pattern| pattern.replace(text, "$2$1"));
+    let text = ordered.as_deref().unwrap_or(text);
     let found = PATTERN.as_ref().and_then(|pattern| pattern.captures(text));
     let part = |index: usize| Some(found.as_ref()?.get(index)?.as_str());
     let dice = part(1).unwrap_or(text);
@@ -130,6 +137,10 @@ fn call(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.reply.extend(roll_text::note(&roll));
     tx.end_unattended_pause();
     Ok(Done::openly(Event::Changed))
+}
+
+pub(super) fn has_no_dice(roll: &Roll) -> bool {
+    Sides::of(roll).0.is_empty()
 }
 
 /// Drops the open call, or gives it another rule, if that is all that `text` says.

@@ -2,6 +2,7 @@
 
 use volley_rules::{Span, Viewer};
 
+use crate::features::calls::UNCOUNTED;
 use crate::features::clock::{REMINDER, RESTART};
 use crate::features::votes::closing::CHOSEN;
 use crate::names::{
@@ -78,7 +79,9 @@ fn is_aside(spans: &[Span], has_dice: bool, is_amendment: bool) -> bool {
     let is_command = |span: &Span| matches!(span, Span::Code(words) if words.starts_with('/'));
     let is_for_someone = |span: &Span| matches!(span, Span::Mention(_) | Span::Time(_));
     let is_small_print = spans.iter().all(|span| matches!(span, Span::Faint(_) | Span::Code(_)));
-    let is_working = has_dice && plain(spans).contains('[');
+    // Without its note, a roll that did not count would read as one that did.
+    let is_working =
+        has_dice && (plain(spans).contains('[') || plain(spans).starts_with(UNCOUNTED));
     spans.iter().any(|span| is_command(span) || is_for_someone(span))
         || is_small_print && !is_working
         || is_amendment && plain(spans).starts_with("Amend")

@@ -141,7 +141,7 @@ fn read(cx: &Context<'_>, text: &str) -> Result<(UnitId, Vec<Order>), Refusal> {
 
 /// The lines of a turn. `then` parts them too, but after a guard it only stands for the colon.
 ///
-/// Prose runs on past a semicolon, unless an order follows that.
+/// Prose runs on past a semicolon, unless an order follows that. An attack `twice` is two lines.
 pub(super) fn split(text: &str) -> Vec<&str> {
     let (mut parts, mut start): (Vec<Range<usize>>, usize) = (Vec::new(), 0);
     for part in text.split([';', '\n']) {
@@ -164,7 +164,13 @@ pub(super) fn split(text: &str) -> Vec<&str> {
         lines.push(rest.trim());
     }
     lines.retain(|line| !line.is_empty());
-    lines
+    let repeated = lines.into_iter().flat_map(|line| {
+        let is_attack = matches!(CommandName::split(line), Some((ATTACK, _)))
+            && prose::start(line) == line.len();
+        let once = line.strip_suffix(" twice").filter(|_| is_attack);
+        std::iter::repeat_n(once.unwrap_or(line), 1 + usize::from(once.is_some()))
+    });
+    repeated.collect()
 }
 
 /// The first `then` of a line, or `and` before another action.

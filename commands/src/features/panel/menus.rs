@@ -59,8 +59,11 @@ pub(super) fn of_turn(cx: &Context<'_>, draft: &Draft<'_>, page: usize) -> Vec<M
         true => pick(format!("Without {}", it.name), &it.action).into(),
         false => pick(it.name.clone(), &it.action).into(),
     };
-    let prompt =
-        if game.rules().is_from_file() { "Attack with…" } else { "Attack with an ability…" };
+    let prompt = if game.rules().is_from_file() {
+        "Options for the attack…"
+    } else {
+        "Attack with an ability…"
+    };
     menus.extend(menu(cx, prompt, &draft.abilities(game), choice, &again, page));
 
     let (uses, moves) = (options::uses(game, unit), options::moves(game, unit, target).collect());

@@ -22,6 +22,7 @@ use crate::command::{Command, Done, Event};
 use crate::context::Transaction;
 use crate::description::Amendable;
 use crate::error::{Result, refuse};
+use crate::grammar::Words;
 use crate::names::{CHECK, INITIATIVE, LOG, ROLL};
 use crate::reply::{Reply, ValidFor};
 use crate::table::log;
@@ -70,10 +71,12 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
             return whose::roll_each(tx, &macros, (&dice, &units), is_telling, typed.is_secret);
         }
     };
-    if unit.as_ref().is_some_and(|unit| is_check(tx.game(), unit, typed.dice)) {
-        let stat = typed.dice.trim();
-        let reason = format!("{stat} is only a number, so no die would be rolled.");
-        return Err(Refusal::new(reason).with_example(CHECK.with(stat)).into());
+    let is_diceless = unit.is_some() && calls::has_no_dice(&roll);
+    if let Some(line) =
+        unit.as_ref().filter(|_| is_diceless).and_then(|it| check_meant(tx.game(), it, typed.dice))
+    {
+        let reason = "A stat is only a number, so no die would be rolled.";
+        return Err(Refusal::new(reason).with_example(line).into());
     }
     let whom = unit.as_ref().map(|unit| format!(" for {}", unit.name())).unwrap_or_default();
     let is_hidden = unit.is_some_and(|unit| !unit.is_known_to(&Viewer::Public));
@@ -83,14 +86,24 @@ fn roll(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tx.reply.heading(format!("{} rolls{whom}", tx.member()?.name));
     let (entered, first) = (tx.dice.has_entered(), tx.dice.rolled.len());
     let totals = show(tx, &roll)?;
+    if is_diceless {
+        tx.reply.say(Line::new().faint("No die was rolled. To add one, start with it: 1d20+…"));
+    }
     let act = calls::count_roll(tx, &roll, first, entered)?;
     Ok(Done::openly(Event::Rolled { totals, act }))
 }
 
-/// Whether all of a roll is a stat, in a system file that has checks of those.
-fn is_check(game: &Game, unit: &Unit, dice: &str) -> bool {
-    let has_checks = || game.deeds(unit).iter().flatten().any(|deed| deed.id == CHECK.as_str());
-    game.rules().takes_number(dice.trim()) && has_checks()
+/// The check that a stat and some words most likely ask for, in a system file that has checks.
+fn check_meant(game: &Game, unit: &Unit, dice: &str) -> Option<String> {
+    let mut words = Words::new(dice);
+    let is_plain = dice.chars().all(|it| it.is_alphabetic() || " _'’".contains(it));
+    let has_checks = game.deeds(unit)?.iter().any(|deed| deed.id == CHECK.as_str());
+    let (length, _) = words.longest(&unit.number_names(), 0, usize::MAX)?;
+    let stat = words.take(length).text();
+    let is_option = |it: &&str| words.iter().any(|word| word.text.to_lowercase().starts_with(*it));
+    let parts: Vec<&str> =
+        [stat].into_iter().chain(game.rules().action_options().filter(is_option)).collect();
+    (is_plain && has_checks && game.rules().takes_number(stat)).then(|| CHECK.with(parts.join(" ")))
 }
 
 /// A roll, apart from the `secret` or the other tool's command that it may start with.

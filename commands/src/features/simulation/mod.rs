@@ -1,6 +1,7 @@
 //! `/simulate`: the odds of the whole fight, found by playing it many times on a copy.
 
 mod balance;
+mod dials;
 mod line;
 mod orders;
 mod report;
@@ -37,7 +38,8 @@ pub(super) fn commands() -> Vec<Command> {
         .details(
             "Plays a copy of the fight 10,000 times, with each unit on its default orders or \
                  else its mind. Up to 10 lines change the copy first. balance goblin 75% finds \
-                 how many goblins bring the players' chance nearest to that.",
+                 how many goblins bring the players' chance nearest to that, and balance ogre hp 75% \
+                 how much health.",
         ),
     ]
 }
@@ -57,7 +59,7 @@ fn simulate(cx: &Context<'_>, text: &str) -> Result<Answer> {
 fn check(cx: &Context<'_>, text: &str) -> Result<()> {
     let (plan, copy) = prepare(cx, text)?;
     match &plan.balance {
-        Some(goal) => balance::Reinforcement::new(&copy, &plan, goal).map(drop),
+        Some(goal) => dials::of(&copy, &plan, goal).map(drop),
         None => Ok(require_fight(cx, copy.game(), &plan)?),
     }
 }
@@ -79,8 +81,8 @@ fn suppose(
     line: &str,
     respell: impl Fn(&str) -> Option<String>,
 ) -> Result<()> {
-    let picked = wording::with_units_picked(line, copy.game()).map_err(Failure::from);
-    picked.and_then(|line| (copy.suppose)(copy, &line)).map_err(|failure| {
+    let spelt = wording::in_full(line, copy.game()).map_err(Failure::from);
+    spelt.and_then(|line| (copy.suppose)(copy, &line)).map_err(|failure| {
         let Failure::Refused(why) = failure else { return failure };
         let lead = Line::from(format!("Nothing was simulated. In “{}”: ", excerpt(line)));
         let (typed, meant) = why.candidates().unwrap_or_default();

@@ -82,7 +82,7 @@ pub(super) fn answer(
 fn effects(plan: &Plan) -> impl Iterator<Item = Line> {
     let faint = |span: Span| match span {
         Span::Code(line) => Span::Code(line.replacen(&AMEND.with(""), &SIMULATE.with(""), 1)),
-        other => Span::Faint(other.words().unwrap_or_default().to_owned()),
+        other => Span::Faint(other.words().unwrap_or_default().replace("└ ", "")),
     };
     // Each unit has its own line in the answer, so its gauge is left out.
     let shown = plan.effects.iter().map(|line| line.show(&Viewer::Gm));

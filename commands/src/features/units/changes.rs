@@ -19,6 +19,9 @@ use crate::table::sight;
 
 const FULL: &str = "full";
 
+/// How a label starts that was meant to pass armour.
+const PAST_ARMOUR: [&str; 4] = ["ignoring", "ignore", "ignores", "bypassing"];
+
 pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::rolls(DAMAGE, damage, "Deal damage, through shields and armour unless direct")
@@ -58,6 +61,10 @@ fn damage(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let card = tx.reply.next_card();
     let deal = |play: &mut Play<'_>| play.damage_each_as(&subject.units, &dice, direct, kind);
     let done = labelled(tx, &subject, &label, deal)?;
+    if !direct && !tx.dice.in_secret && label.first().is_some_and(|it| it.is_any(&PAST_ARMOUR)) {
+        let note = format!("Read as a label. To pass all protection, end with “{DIRECT}”.");
+        tx.reply.say_on(card, Line::new().faint(note));
+    }
     // A label may be any word, so a likely slip is only pointed out.
     let may_be_slip = !direct && !tx.dice.in_secret && !own::is_among(&known, kind);
     if let Some(meant) = known.slip_for(kind).filter(|meant| may_be_slip && meant.len() > 3)

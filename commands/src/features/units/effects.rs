@@ -45,6 +45,7 @@ pub(super) fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     refuse_lifting(last, &spelt, &words)?;
     let is_quoted = words.iter().any(|word| word.quoted);
     let turn = take_next_turn(&mut words).then(|| (TURNS.to_owned(), "1".to_owned()));
+    let turn = turn.or_else(|| take_spelt_duration(&mut words));
     let (name, mut settings) = read(tx, last, words)?;
     settings.extend(turn);
     if !is_quoted {
@@ -73,6 +74,17 @@ pub(super) fn effect(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     })?;
     notes.into_iter().for_each(|note| tx.reply.say_on(card, note));
     Ok(done)
+}
+
+/// Takes off a closing `for two turns`.
+fn take_spelt_duration(words: &mut Words<'_>) -> Option<Setting> {
+    let [_, .., lead, count, unit] = &words[..] else { return None };
+    let key = [TURNS, ROUNDS]
+        .into_iter()
+        .find(|key| unit.is(key) || unit.is(key.trim_end_matches('s')))?;
+    let count = count.spelt_number().filter(|_| lead.is("for"))?;
+    words.cut(words.len() - 3..usize::MAX);
+    Some((key.to_owned(), count.to_string()))
 }
 
 /// Takes off a closing `until the end of its next turn`, and says whether there was one.

@@ -45,6 +45,25 @@ pub(crate) fn menu_of_heroes(cx: &Context<'_>) -> Option<Menu> {
     (choices.len() > 1).then(|| Menu { prompt: "Join as…".to_owned(), choices })
 }
 
+/// `cleric as Mira`, from `as Mira the cleric` or `Mira cleric`, where the game tells its heroes.
+fn with_template_first(cx: &Context<'_>, text: &str) -> Option<String> {
+    let (mut words, heroes) = (Words::new(text), heroes(cx));
+    words.eat(&NAMING);
+    let is_article = words.first()?.is_any(&["a", "an", "the"]);
+    let name = words.take(Keys::of_unit(cx.game().rules()).name_length(&words));
+    let mut named = heroes.iter().filter(|id| name.iter().any(|word| word.is(id)));
+    let template = named.next().filter(|_| named.next().is_none())?;
+    let is_at_an_end = name.first()?.is(template) || name.last()?.is(template);
+    let rest =
+        name.iter().filter(|word| !word.is(template) && !word.is_any(&["a", "an", "the", ","]));
+    let rest: Vec<&str> = rest.map(|word| &text[word.span.clone()]).collect();
+    let settings = &text[name.span().end..];
+    match rest.is_empty() {
+        true => is_article.then(|| format!("{template}{settings}")),
+        false => is_at_an_end.then(|| format!("{template} as {}{settings}", rest.join(" "))),
+    }
+}
+
 /// What the Join button asks before it takes a member into a fight that is under way.
 fn confirm_joining(cx: &Context<'_>, text: &str) -> Result<Answer> {
     cx.require_trust("bring a unit into a running fight")?;
@@ -85,6 +104,11 @@ pub(crate) fn join(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         return cast::bring(tx, &member, words, Particulars::default());
     }
     let sheet = sheets::find(tx, typed.text(), &library)?;
+    let is_named =
+        sheet.is_some() || !is_bare && templates::find(tx, &library, typed.text()).is_ok();
+    if let Some(text) = (!is_named).then(|| with_template_first(tx, text)).flatten() {
+        return join(tx, &text);
+    }
     let (system, template) = match &sheet {
         Some(sheet) => (library.system(sheet.system_id())?.clone(), sheet.template().to_owned()),
         None if is_bare => {

@@ -65,7 +65,11 @@ pub(super) fn find(
 ) -> Result<(System, String), Refusal> {
     let (local, all) = (library.templates(Some(cx.fight_system()?.id())), library.templates(None));
     let typed = singulars(&typed.to_lowercase())
-        .find(|one| all.best(typed).is_none() && all.best(one).is_some())
+        .find(|one| {
+            // Another game's `skeletons` is not meant at a table whose own game has a skeleton.
+            let names = if is_settled(cx) && local.best(one).is_some() { &local } else { &all };
+            names.best(typed).is_none() && names.best(one).is_some()
+        })
         .unwrap_or_else(|| typed.to_owned());
     match (local.best(&typed).map(|it| it.0), all.best(&typed).map(|it| it.0)) {
         (Some(Fit::Exact), _) => local.pick(&typed),

@@ -96,7 +96,12 @@ pub(super) fn named(vote: &Vote, typed: &str) -> Option<usize> {
         name.is_some_and(|name| without_plan(&name) == without_plan(&typed))
     };
     let whole = vote.choices.iter().position(|choice| fold(&choice.label) == typed);
-    whole.or_else(|| vote.choices.iter().position(is_its_name))
+    // `climb wall` is no other choice than `Climb the wall`, but `Plan A` is not `Plan`.
+    let gist = |text: &str| format!(" {text}").replace(" the ", " ").replace(" a ", " ");
+    let is_alike = |choice: &Choice| gist(&fold(&choice.label)) == gist(&typed);
+    whole
+        .or_else(|| vote.choices.iter().position(is_its_name))
+        .or_else(|| vote.choices.iter().position(is_alike))
 }
 
 fn without_plan(name: &str) -> &str {

@@ -19,7 +19,7 @@ pub(crate) const CHOSEN: &str = "The GM chooses";
 pub(super) fn close(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if is_for_call(tx, text) {
         let is_named = log::number(text).is_some() && tx.table.state.call.is_some();
-        Words::new(if is_named { "" } else { text }).finish()?;
+        Words::new(if is_named || tx.table.state.call.is_none() { "" } else { text }).finish()?;
         return Ok(Done::openly(Event::of_closing(calls::close_early(tx)?)));
     }
     let (at, text) = which::vote(tx, VOTE_CLOSE, text)?;

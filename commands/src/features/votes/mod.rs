@@ -17,10 +17,20 @@ mod thread;
 mod which;
 
 use crate::command::Command;
+use crate::context::Context;
 use crate::description::Access;
 use crate::names::{
     VOTE_CAST, VOTE_CLOSE, VOTE_EXTEND, VOTE_IMPORT, VOTE_OPEN, VOTE_TALLY, VOTE_WITHDRAW,
 };
+use crate::text::first_word;
+
+/// What follows `/vote` in a line, if that is the words of an open vote's choice.
+pub(crate) fn ballot_in<'l>(cx: &Context<'_>, line: &'l str) -> Option<&'l str> {
+    let (word, text) = first_word(line.trim().trim_start_matches('/'));
+    word.eq_ignore_ascii_case(VOTE_CAST.group())
+        .then(|| which::with_choice(cx, text))?
+        .map(|_| text)
+}
 
 pub(super) fn commands() -> Vec<Command> {
     vec![

@@ -58,6 +58,15 @@ pub(super) fn open(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     if actor.is_none() && doubts.is_empty() {
         doubts.extend(note_on_words(tx, &choices, shared));
     }
+    let is_misworded = |it: &Choice| {
+        it.action.is_none()
+            && !planned::starts(choices::parted(&it.label).1)
+            && rewording::is_like_action(&it.label)
+    };
+    for (number, _) in (1..).zip(&choices).filter(|(_, it)| actor.is_some() && is_misworded(it)) {
+        let why = "An action starts with a word such as attack, move or use.";
+        doubts.push(format!("Choice {number} is only words, and will play nothing. {why}").into());
+    }
     let dropped = make_room(tx, actor)?;
     let is_taken = tx.table.state.votes.iter().any(|vote| !vote.is_aside);
     let is_aside = actor.is_none() && (question.is_some() || is_taken);

@@ -143,7 +143,7 @@ impl<'c, 'a> Reader<'c, 'a> {
     /// The voter of `same as ann`, or of a marked `ann`, `Plan ann` or `ann's plan`.
     fn referred_to(&self, text: &str) -> Option<MemberId> {
         let name = fold(text);
-        if let Some(name) = name.strip_prefix("same as ") {
+        if let Some(name) = ["same as ", "im with "].iter().find_map(|it| name.strip_prefix(it)) {
             return self.voter(name);
         }
         let plan = name.strip_prefix("plan ").or_else(|| name.strip_suffix("s plan"));

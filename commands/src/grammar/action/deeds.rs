@@ -54,7 +54,7 @@ pub(crate) fn split_deed<'l>(
     let words = line.trim().trim_start_matches('/');
     let (text, is_cast) = match first_word(words) {
         (word, spell) if word.eq_ignore_ascii_case(CAST) => (spell, true),
-        _ if CommandName::split(words).is_some() => return None,
+        _ if CommandName::split_in_full(words).is_some() => return None,
         _ => (words, false),
     };
     deed_named(game, viewer, text).filter(|it| !(is_cast && it.is_for_foes)).map(|_| (DO, text))
@@ -104,7 +104,11 @@ impl Phrase<'_> {
             targets.push(match (deed.is_for_foes, timing) {
                 (false, _) => actor.id(),
                 (true, Timing::Later) => Self::nearest_foe(game, actor),
-                (true, Timing::Now) => self.only_foe(&game.foes(actor))?,
+                (true, Timing::Now) => self.only_foe(&game.foes(actor)).map_err(|why| {
+                    let all = (deed.targets > 1).then(|| DO.with(format!("{} all foes", deed.id)));
+                    let lines = all.into_iter().chain(why.example_lines().iter().cloned());
+                    lines.fold(Refusal::new(why.reason().clone()), Refusal::with_example)
+                })?,
             });
         }
         let action = deed.action(game, actor, &targets, extras);

@@ -11,6 +11,8 @@ use crate::names::CHECK;
 /// The fewest letters of the `sword` that stands for a longsword.
 const SHORTEST_ENDING: usize = 3;
 
+const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
+
 impl Phrase<'_> {
     /// Takes the next word off, if it can be read so.
     pub(super) fn guess(
@@ -20,6 +22,10 @@ impl Phrase<'_> {
         deeds: &[Deed],
         reading: &mut Reading,
     ) -> bool {
+        if let Some(unit) = self.take_ordinal() {
+            reading.targets.push(unit);
+            return true;
+        }
         let (word, chosen) = (fold(self.rest[0].text), reading.deed.map(|index| &deeds[index]));
         let only = |test: &dyn Fn(&Deed) -> bool| {
             let mut fitting = (0..deeds.len()).filter(|index| test(&deeds[*index]));
@@ -50,6 +56,14 @@ impl Phrase<'_> {
         }
         self.rest.take(1);
         true
+    }
+
+    /// Takes off `second goblin`, if there is a Goblin 2.
+    fn take_ordinal(&mut self) -> Option<UnitId> {
+        let (number, _) = (1..).zip(ORDINALS).find(|(_, word)| self.rest[0].is(word))?;
+        let unit = self.units.pick(&format!("{} {number}", self.rest.get(1)?.text)).ok()?;
+        self.named.push((self.rest.take(2).span(), unit));
+        Some(unit)
     }
 
     /// Makes the lone number of `/attack 2` the foe that has it, where a target must be named.

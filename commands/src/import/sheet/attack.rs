@@ -61,8 +61,12 @@ impl Armoury {
             base.set("damage", damage);
             takes(section, &base).then_some((base, damage != "1"))
         })?;
-        let trials: [(&str, Value); 3] =
-            [("to_hit", 1.into()), ("type", "fire".into()), ("range", 5.into())];
+        let trials: [(&str, Value); 4] = [
+            ("to_hit", 1.into()),
+            ("type", "fire".into()),
+            ("kind", "fire".into()),
+            ("range", 5.into()),
+        ];
         let fields = trials.into_iter().filter_map(|(field, value)| {
             let mut entry = base.clone();
             entry.set(field, value);
@@ -81,6 +85,7 @@ impl Armoury {
         };
         let (mut entry, mut unused) = (self.base.clone(), Vec::new());
         let has = |field: &str| self.fields.contains(&field);
+        let kind_field = if has("type") { "type" } else { "kind" };
         entry.set("name", "Attack");
         for (index, (part, cell)) in parts.iter().enumerate() {
             let whole = cells::number(cell, false).ok().flatten().filter(|it| !it.has_remark);
@@ -90,7 +95,7 @@ impl Armoury {
                 (AttackPart::ToHit | AttackPart::Name, Some(bonus)) => set("to_hit", bonus.into()),
                 (AttackPart::Range, Some(range @ 1..)) => set("range", range.into()),
                 (AttackPart::Type, _) if cell.chars().all(char::is_alphabetic) => {
-                    set("type", excerpt(cell).to_lowercase().into())
+                    set(kind_field, excerpt(cell).to_lowercase().into())
                 }
                 (AttackPart::Name, None) if cell.contains(char::is_alphanumeric) => {
                     let (name, is_cut) = fitted(cell);
@@ -102,7 +107,7 @@ impl Armoury {
                     let plus = number(&damage, 2).or(number(&damage, 3)).unwrap_or(0);
                     let is_typed = match kind.to_lowercase().as_str() {
                         "" | "damage" => Some(()),
-                        kind => set("type", kind.into()),
+                        kind => set(kind_field, kind.into()),
                     };
                     let formula = match (dice.as_str(), plus) {
                         ("", _) => plus.to_string(),

@@ -133,6 +133,7 @@ pub(super) fn role(header: &str, system: &System, has_damage: bool) -> Role {
         "to_hit" | "hit" | "attack_bonus" | "hit_bonus" | "atk" => Some(AttackPart::ToHit),
         _ if is_damage(header) => Some(AttackPart::Damage),
         "damage_type" | "dmg_type" => Some(AttackPart::Type),
+        "kind" | "damage_kind" if system.has_gear_field("kind") => Some(AttackPart::Type),
         "range" | "reach" => Some(AttackPart::Range),
         _ => None,
     };
