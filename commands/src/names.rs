@@ -122,12 +122,10 @@ names! {
 pub(crate) const CAST: &str = "cast";
 
 /// Other words for a command.
-const SHORT_FORMS: [(&str, CommandName); 14] = [
+const SHORT_FORMS: [(&str, CommandName); 12] = [
     ("pass", DONE),
     ("end turn", DONE),
     (CAST, ATTACK),
-    ("shoot", ATTACK),
-    ("throw", ATTACK),
     ("drink", USE),
     ("long rest", REST),
     ("init", INITIATIVE),

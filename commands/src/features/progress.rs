@@ -54,8 +54,14 @@ fn clock(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let is_unknown = words.len() > 1 && names.best(words.text()).is_none();
     if is_unknown && words.eat(&[SECRET, "secret:", "(secret)", "secretly", "hidden:"]) {
         secrecy = Some(true);
-    } else if is_unknown && change.is_none() && (words.eat(&TICKS) || words.eat_last(&TICKS)) {
-        change = Some(Change::Tick(1));
+    } else if is_unknown
+        && ticks_known(&words, &names)
+        && (words.eat(&TICKS) || words.eat_last(&TICKS))
+    {
+        change = Some(match change {
+            Some(Change::Size(by)) => Change::Tick(by.into()),
+            other => other.unwrap_or(Change::Tick(1)),
+        });
     } else if is_unknown && secrecy.is_none() && change.is_some() {
         secret::split(words.text())?;
     }
@@ -91,6 +97,14 @@ fn clock(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
         false => book.clocks[index] = clock.clone(),
     }
     tell(tx, &was, clock, is_off)
+}
+
+/// Whether the words are `tick` and a clock's name, in either order. `Tick Tock 6` is a new clock.
+fn ticks_known(words: &Words<'_>, names: &Names<usize>) -> bool {
+    let last = words.len() - 1;
+    let is_it =
+        |at: usize, name| words[at].is_any(&TICKS) && names.best(words.text_of(name)).is_some();
+    is_it(0, 1..last + 1) || is_it(last, 0..last)
 }
 
 fn take_secrecy(words: &mut Words<'_>) -> Option<bool> {

@@ -39,9 +39,8 @@ pub(super) fn of<'c>(cx: &'c Context<'_>, plan: &Plan, goal: &Goal) -> Result<Bo
         return Ok(Box::new(Reinforcement::new(cx, plan, goal)?));
     };
     require_fight(cx, cx.game(), plan)?;
-    let whom: Vec<String> = units.iter().map(|unit| unit.id().to_string()).collect();
     let (name, now) = (listed(units.iter().map(|it| it.name())), first.health().1.max(1) as usize);
-    Ok(Box::new(Toughness { cx, name, whom: whom.join(", "), side: first.side(), now }))
+    Ok(Box::new(Toughness { cx, name, whom: wording::ids(&units), side: first.side(), now }))
 }
 
 /// How some units are given more or less health.

@@ -17,7 +17,7 @@ const USUAL_CHANCE: f64 = 0.75;
 
 pub(super) struct Plan {
     pub(super) fights: u64,
-    /// Commands, without their slashes.
+    /// As they were said, without any slash.
     pub(super) changes: Vec<String>,
     /// What the table would say of them, once they have been made to the copy.
     pub(super) effects: Vec<Line>,
@@ -59,7 +59,7 @@ impl Plan {
                         refuse!("Balance one template at a time.");
                     }
                 }
-                _ => changes.extend(wording::commands(part)),
+                _ => changes.push(part.to_owned()),
             }
         }
         if changes.len() > MOST_CHANGES {

@@ -81,14 +81,19 @@ fn suppose(
     line: &str,
     respell: impl Fn(&str) -> Option<String>,
 ) -> Result<()> {
-    let spelt = wording::in_full(line, copy.game()).map_err(Failure::from);
-    spelt.and_then(|line| (copy.suppose)(copy, &line)).map_err(|failure| {
+    let mut last = None;
+    let outcome = wording::lines(line, copy.game()).map_err(Failure::from).and_then(|lines| {
+        lines.iter().try_for_each(|line| {
+            last = CommandName::split(line).map(|(name, _)| name);
+            (copy.suppose)(copy, line)
+        })
+    });
+    outcome.map_err(|failure| {
         let Failure::Refused(why) = failure else { return failure };
         let lead = Line::from(format!("Nothing was simulated. In “{}”: ", excerpt(line)));
         let (typed, meant) = why.candidates().unwrap_or_default();
         let respelt = meant.iter().filter_map(|(label, _)| spelling::swap(line, typed, label));
-        let command = |line: &str| CommandName::split(line).map(|(name, _)| name);
-        let hinted = hints::lines(&why).filter(|it| command(it) == command(line));
+        let hinted = hints::lines(&why).filter(|it| CommandName::split(it).map(|it| it.0) == last);
         let offers = hinted.chain(respelt).filter_map(|it| respell(it.trim_start_matches('/')));
         offers.fold(Refusal::new(lead.then(why.reason().clone())), Refusal::with_example).into()
     })

@@ -102,6 +102,9 @@ fn take_next_turn(words: &mut Words<'_>) -> bool {
 fn refuse_slip(cx: &Context<'_>, name: &str, text: &str) -> Result<(), Refusal> {
     let (mut known, typed) = (Names::new("condition"), fold(name));
     cx.game().rules().condition_names().for_each(|it| known.push(it.to_owned(), it, it));
+    if typed.contains(" and ") && typed.split(" and ").any(|part| own::is_among(&known, part)) {
+        refuse!("Put on one condition at a time. If “{name}” is one effect, put it in quotes.");
+    }
     // As `stun` and `exhaustion` have with `stunned` and `exhausted`.
     let has_stem = |it: &&str| {
         let shared = fold(it).chars().zip(typed.chars()).take_while(|(a, b)| a == b).count();

@@ -149,6 +149,11 @@ pub(super) fn terms(text: &str, now: Timestamp) -> Result<Terms, Refusal> {
         && !is_choice(&words, 2)
     {
         length = duration::until(words[1].text, now);
+        if length.is_some() && (words[2].is_numeric() || words[2].is("at")) {
+            refuse!(
+                "Volley knows no one's time zone, so give a day alone, or a duration such as 30h."
+            );
+        }
         words.take(if length.is_some() { 2 } else { 0 });
     }
     let is_approval = is_first || take_approval(&mut words);
@@ -210,7 +215,10 @@ fn note_on_reading(labels: &[String], is_timed: bool) -> Option<Line> {
     }
     let times: Vec<&String> =
         labels.iter().filter(|it| duration::parse_duration(it).is_some()).collect();
-    let read = match (&times[..], duration::ending(labels.last()?)) {
+    let last = labels.last()?;
+    let day = last.find(" until ").map(|at| last[at..].trim());
+    let day = day.filter(|day| duration::until(day, Timestamp::from_seconds(0)).is_some());
+    let read = match (&times[..], duration::ending(last).or(day)) {
         _ if is_timed => return None,
         ([time], _) => format!("Read as a choice: “{time}”."),
         ([], Some(time)) => format!("Read as part of the last choice: “{time}”."),
