@@ -13,7 +13,8 @@ type Graph = BTreeMap<String, BTreeSet<String>>;
 
 #[test]
 fn no_modules_use_each_other_in_a_circle() {
-    for (source, folder) in [("commands/src", ""), ("commands/src", "features"), ("rules/src", "")]
+    for (source, folder) in
+        [("commands/src", ""), ("commands/src", "features"), ("rules/src", ""), ("dice/src", "")]
     {
         let graph = graph(&repository().join(source), folder);
         assert!(graph.values().any(|used| !used.is_empty()), "no imports in {source}/{folder}");

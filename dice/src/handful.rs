@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use crate::pool::{Amount, Condition, FUDGE_FACES, Faces, Modifiers, Pool, Sides};
-use crate::roller::Roller;
+use crate::tree::pool::{Amount, Condition, FUDGE_FACES, Faces, Modifiers, Pool, Sides};
 use crate::tree::{Comparison, Node};
-use crate::{Error, Expr, Rolled, Source};
 
 /// The modifiers of some dice, which can be rolled in any number and with any sides.
 ///
@@ -68,16 +66,6 @@ impl Handful {
         tally.add =
             Some(Condition::new(comparison, number.clamp(i32::MIN.into(), i32::MAX.into())));
         counted
-    }
-
-    /// Rolls them for their total alone.
-    pub fn total(&self, count: u32, sides: u32, source: &mut dyn Source) -> Result<i64, Error> {
-        Roller::bounded(source).dice(count, &self.faces(sides), self.all_modifiers())
-    }
-
-    /// Rolls them, with their working.
-    pub fn roll(&self, count: u32, sides: u32, source: &mut dyn Source) -> Result<Rolled, Error> {
-        Roller::bounded(source).roll(&Expr::new(self.node(count, sides)))
     }
 
     /// The ranks that are kept among the `count` totals of a group, the lowest having rank 0.

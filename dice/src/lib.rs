@@ -20,9 +20,9 @@
 //! ```
 //!
 //! Text becomes a tree in `parse`, the tree becomes dice in `roller`, and `format` writes both.
-//! `bounds` finds a tree's true range, and `odds` its distribution.
+//! `odds` finds a tree's true range and its distribution. `api` offers all four.
 
-mod bounds;
+mod api;
 mod error;
 mod expr;
 mod fair;
@@ -35,7 +35,6 @@ mod note;
 mod odds;
 mod parse;
 mod plain;
-mod pool;
 mod ratio;
 mod report;
 mod rolled;

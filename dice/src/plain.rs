@@ -2,8 +2,8 @@
 
 use crate::Expr;
 use crate::limits;
-use crate::pool::{Amount, Pool, Sides};
 use crate::ratio::Ratio;
+use crate::tree::pool::{Amount, Pool, Sides};
 use crate::tree::{Node, Operator};
 
 /// The most dice that count as plain. More may be past a limit, which only a real roll reports.

@@ -1,11 +1,9 @@
 //! What came of one expression: its total, and every die.
 
-use std::fmt;
-
 use smallvec::SmallVec;
 
+use crate::Expr;
 use crate::tree::Node;
-use crate::{Expr, format};
 
 /// A total with its working. It displays as plain text, such as `4d6kh3 [5, 4, 3, ~1~] + 2`.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,11 +88,6 @@ impl Rolled {
         matches!(self.expr.node().unlabelled(), Node::Test(..)).then_some(self.total == 1)
     }
 
-    /// Gives the working piece by piece. The tildes round dropped dice are left to the caller.
-    pub fn write(&self, piece: &mut dyn FnMut(Mark, &str)) {
-        format::working(self.expr.node(), &self.record, piece);
-    }
-
     /// How many dice were rolled, dropped ones too.
     #[doc(hidden)]
     pub fn dice_count(&self) -> usize {
@@ -110,13 +103,5 @@ impl Die {
     /// Whether its value takes part in keeping, counting and the total.
     pub(crate) fn counts(&self) -> bool {
         self.outcome != Outcome::Dropped && !self.joins_next
-    }
-}
-
-impl fmt::Display for Rolled {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = String::with_capacity(48 + 4 * self.record.dice.len());
-        format::working(self.expr.node(), &self.record, &mut text);
-        formatter.pad(&text)
     }
 }

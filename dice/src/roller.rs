@@ -5,9 +5,11 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::limits::{self, DICE_ASKED, DICE_ROLLED};
-use crate::pool::{Amount, Condition, FUDGE_FACES, Faces, Modifiers, Pool, Scoring, Sides, Style};
 use crate::ratio::Ratio;
 use crate::rolled::{Die, Outcome, Record};
+use crate::tree::pool::{
+    Amount, Condition, FUDGE_FACES, Faces, Modifiers, Pool, Scoring, Sides, Style,
+};
 use crate::tree::{Group, Node, Term};
 use crate::{Error, Expr, Handful, Mark, Rolled, Source};
 

@@ -5,10 +5,9 @@ mod modifiers;
 mod tree;
 mod words;
 
-use crate::line::{Against, Part};
+use crate::Mark;
 use crate::rolled::Record;
 use crate::tree::Node;
-use crate::{Mark, parse};
 use tree::Writer;
 
 pub(crate) use modifiers::symbol;
@@ -49,35 +48,6 @@ pub(crate) fn notation(node: &Node, dialect: Dialect) -> String {
 
 pub(crate) fn working(node: &Node, record: &Record, sink: &mut (impl Sink + ?Sized)) {
     Writer::new(sink, Dialect::Working, record).node(node);
-}
-
-pub(crate) fn line(parts: &[Part], dialect: Dialect) -> String {
-    parts.iter().map(|each| part(each, dialect)).collect::<Vec<_>>().join("; ")
-}
-
-fn part(part: &Part, dialect: Dialect) -> String {
-    let has_words = dialect == Dialect::Canonical;
-    let mut text = match part.title.as_deref().filter(|_| has_words) {
-        Some(title) if parse::is_colon_title(title, part.expr.has_dice()) => format!("{title}: "),
-        Some(title) if parse::is_bracket_title(title) => format!("({title}) "),
-        _ => String::new(),
-    };
-    if part.repeats > 1 {
-        text += &format!("{}x ", part.repeats);
-    }
-    text += &notation(part.expr.node(), dialect);
-    match &part.against {
-        Some(Against::Dc(dc)) => text += &format!(" dc {dc}"),
-        Some(Against::Under(target)) => text += &format!(" under {target}"),
-        Some(Against::Opponent(other)) => {
-            text += &format!(" vs {}", notation(other.node(), dialect))
-        }
-        None => {}
-    }
-    if let Some(comment) = part.comment.as_deref().filter(|_| has_words) {
-        text += &format!(" # {comment}");
-    }
-    text
 }
 
 impl Sink for String {

@@ -2,7 +2,7 @@
 
 use super::{Dialect, Sink};
 use crate::Mark;
-use crate::pool::{Condition, Pool, Scoring, Selection, Style};
+use crate::tree::pool::{Condition, Pool, Scoring, Selection, Style};
 use crate::tree::{Comparison, End};
 
 pub(super) fn pool(sink: &mut (impl Sink + ?Sized), pool: &Pool, dialect: Dialect) {

@@ -2,9 +2,9 @@
 
 use super::{Dialect, Sink, dice, modifiers, words};
 use crate::Mark;
-use crate::pool::{Amount, Pool, Scoring, Sides};
 use crate::ratio::Ratio;
 use crate::rolled::{Outcome, Record};
+use crate::tree::pool::{Amount, Pool, Scoring, Sides};
 use crate::tree::{End, Function, Group, Node, Operator, Term};
 
 pub(super) struct Writer<'a, S: ?Sized> {

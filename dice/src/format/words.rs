@@ -4,7 +4,7 @@ use super::{Dialect, notation};
 use crate::line::{Against, Part};
 use crate::misplaced::MisplacedRule;
 use crate::note::OtherMeaning;
-use crate::pool::{Condition, Explosion, Pool, Scoring, Selection, Style};
+use crate::tree::pool::{Condition, Explosion, Pool, Scoring, Selection, Style};
 use crate::tree::{Comparison, End, Node};
 use crate::{Expr, Note};
 

@@ -1,7 +1,7 @@
 //! Chances of consecutive whole numbers, where adding rolls is a convolution.
 
 use super::budget::{Budget, Halt};
-use crate::pool::Faces;
+use crate::tree::pool::Faces;
 
 /// A chance below this is dropped from the ends of a long table, and from an endless tail.
 pub(super) const NEGLIGIBLE: f64 = 1e-22;

@@ -1,7 +1,7 @@
 //! The chance of each total.
 
 use super::table::merged;
-use crate::bounds::Bounds;
+use crate::odds::Bounds;
 
 /// The standard errors that cover 95% of a normal distribution.
 const STANDARD_ERRORS: f64 = 1.96;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Budget, exact};
 use crate::handful::Handful;
-use crate::pool::{Faces, Modifiers, Style};
+use crate::tree::pool::{Faces, Modifiers, Style};
 
 /// A total, and the watched faces that came up, in ascending order.
 type Outcome = (i64, Vec<i64>);

@@ -2,7 +2,7 @@
 
 use super::budget::{Budget, Halt};
 use super::dense::{Dense, NEGLIGIBLE, binomial};
-use crate::pool::{Faces, Modifiers, Style};
+use crate::tree::pool::{Faces, Modifiers, Style};
 
 /// The steps that it costs to work out and hold one way in which a pool can split.
 const CASE: u64 = 1_500;

@@ -6,7 +6,7 @@ use super::distribution::careful_sum;
 use super::kinds::Kinds;
 use super::solver::Solver;
 use crate::limits;
-use crate::pool::{Pool, Scoring, Sides};
+use crate::tree::pool::{Pool, Scoring, Sides};
 use crate::tree::{Node, Operator};
 
 impl Solver<'_> {

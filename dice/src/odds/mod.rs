@@ -1,5 +1,6 @@
 //! The odds of a roll: exact within a work budget, and sampled past it.
 
+mod bounds;
 mod budget;
 mod dense;
 mod distribution;
@@ -16,17 +17,17 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::bounds::Bounds;
 use crate::line::{Against, Part};
 use crate::tree::Node;
 use crate::{Error, Expr, Source, limits};
 use budget::Halt;
 use sample::Sampler;
 
+pub(crate) use bounds::{Bounds, Known, Survey};
 pub(crate) use budget::Budget;
 pub use distribution::{Contest, Distribution};
-pub(crate) use solver::Solver;
-pub(crate) use table::Table;
+use solver::Solver;
+use table::Table;
 
 /// The odds of one `;` part of a [`Roll`](crate::Roll).
 #[derive(Clone, Debug, PartialEq)]

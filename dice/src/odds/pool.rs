@@ -8,9 +8,9 @@ use super::solver::Solver;
 use super::table::merged;
 use crate::Error;
 use crate::limits;
-use crate::pool::{Amount, FUDGE_FACES, Faces, Pool, Scoring, Sides};
 use crate::ratio::Ratio;
 use crate::tree::Group;
+use crate::tree::pool::{Amount, FUDGE_FACES, Faces, Pool, Scoring, Sides};
 
 impl Solver<'_> {
     pub(super) fn pool(&mut self, pool: &Pool) -> Result<Dense, Halt> {

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 
 use super::budget::{Budget, Halt};
 use super::dense::{Dense, binomial};
-use crate::pool::Scoring;
 use crate::ratio::Ratio;
+use crate::tree::pool::Scoring;
 
 /// A branch less likely than this is not followed.
 const UNLIKELY: f64 = 1e-30;

@@ -1,7 +1,7 @@
 //! Estimates a distribution that is past the budget for exact odds.
 
 use super::{Budget, Distribution, Solver};
-use crate::bounds::Bounds;
+use crate::odds::Bounds;
 use crate::roller::Roller;
 use crate::tree::Node;
 use crate::{Error, Source};

@@ -7,7 +7,7 @@ use super::cursor::{Cursor, END};
 use super::telling::is_any;
 use crate::Error;
 use crate::line::Part;
-use crate::pool::{Amount, Pool, Selection};
+use crate::tree::pool::{Amount, Pool, Selection};
 use crate::tree::{End, Node};
 
 impl Parser<'_, '_> {

@@ -4,8 +4,8 @@ use super::Parser;
 use super::suffix::{Counting, Target};
 use crate::Error;
 use crate::limits::{self, SIDES};
-use crate::pool::{Amount, Computed, Pool, Sides};
 use crate::tree::Node;
+use crate::tree::pool::{Amount, Computed, Pool, Sides};
 
 impl Parser<'_, '_> {
     /// Dice whose count is a plain number, or is left out.

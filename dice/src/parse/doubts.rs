@@ -7,7 +7,7 @@ use super::cursor::Cursor;
 use super::spelling::{Argument, Modifier, Spelling};
 use super::suffix::{Placed, Target};
 use crate::note::OtherMeaning;
-use crate::pool::{Condition, Pool, Selection, Style};
+use crate::tree::pool::{Condition, Pool, Selection, Style};
 use crate::tree::{Comparison, Node};
 
 /// The most characters in the spelling of another meaning.

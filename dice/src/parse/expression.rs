@@ -3,9 +3,8 @@
 use super::Parser;
 use super::cursor::Cursor;
 use crate::Error;
-use crate::bounds::{Bounds, Survey};
 use crate::limits::DICE_ASKED;
-use crate::odds::Budget;
+use crate::odds::{Bounds, Budget, Survey};
 use crate::ratio::Ratio;
 use crate::tree::{End, Function, Node, Operator, Term};
 

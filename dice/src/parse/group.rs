@@ -5,7 +5,7 @@ use super::cursor::END;
 use super::spelling::Modifier;
 use super::suffix::{Counting, Placed, Target};
 use crate::limits::BRACKETS;
-use crate::pool::{Pool, Scoring, Tally};
+use crate::tree::pool::{Pool, Scoring, Tally};
 use crate::tree::{Comparison, Function, Group, Node, Operator, Term};
 use crate::{Error, Expr, format};
 
@@ -224,7 +224,7 @@ impl Mergeable {
         (!found.pools.is_empty()).then_some(found)
     }
 
-    fn faces(&self) -> crate::pool::Faces {
+    fn faces(&self) -> crate::tree::pool::Faces {
         let pools = self.pools.iter().filter_map(Node::as_pool);
         let (lowest, highest) = pools.fold((1, 1), |(lowest, highest), pool| {
             let faces = pool.sides.fewest();

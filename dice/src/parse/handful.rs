@@ -6,8 +6,8 @@ use crate::Error;
 use crate::handful::{Before, Handful};
 use crate::limits::SIDES;
 use crate::odds::Budget;
-use crate::pool::{Amount, Computed, Modifiers, Pool, Sides};
 use crate::tree::Node;
+use crate::tree::pool::{Amount, Computed, Modifiers, Pool, Sides};
 
 impl Handful {
     /// Reads the modifiers and labels that `text` starts with, and gives their length in bytes.

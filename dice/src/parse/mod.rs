@@ -23,11 +23,10 @@ mod words;
 
 use std::ops::Range;
 
-use crate::bounds::{Bounds, Known, Survey};
 use crate::limits::CHARACTERS;
 use crate::misplaced::MisplacedRule;
 use crate::note::OtherMeaning;
-use crate::odds::Budget;
+use crate::odds::{Bounds, Budget, Known, Survey};
 use crate::tree::{End, Node};
 use crate::{Error, Expr, Roll};
 use cursor::Cursor;

@@ -5,8 +5,8 @@ use super::cursor::Cursor;
 use super::spelling::Modifier;
 use super::suffix::Placed;
 use crate::Error;
-use crate::pool::{Condition, Explosion, Modifiers, Pool, Scoring, Sides, Style, Tally};
 use crate::tree::Comparison;
+use crate::tree::pool::{Condition, Explosion, Modifiers, Pool, Scoring, Sides, Style, Tally};
 
 impl Parser<'_, '_> {
     pub(super) fn modify(&mut self, pool: &mut Pool, placed: &[Placed]) -> Result<(), Error> {

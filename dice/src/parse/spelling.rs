@@ -1,7 +1,7 @@
 //! Every way to spell a modifier.
 
 use super::cursor::Cursor;
-use crate::pool::{Condition, Selection, Style};
+use crate::tree::pool::{Condition, Selection, Style};
 use crate::tree::{Comparison, End};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -10,7 +10,7 @@ use super::spelling::{Argument, Modifier, Spelling, condition_at};
 use super::telling::says_secret;
 use crate::Error;
 use crate::limits::MODIFIER_NUMBER;
-use crate::pool::{Faces, Scoring, Selection, Style};
+use crate::tree::pool::{Faces, Scoring, Selection, Style};
 use crate::tree::{End, Node};
 
 /// What the modifiers are attached to.

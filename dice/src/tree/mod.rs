@@ -1,10 +1,12 @@
 //! The tree of an expression. It holds the meaning, and nothing of how that was spelt.
 
+pub(crate) mod pool;
+
 use std::cmp::Ordering;
 
 use crate::Error;
-use crate::pool::{Amount, Pool, Scoring, Sides};
 use crate::ratio::Ratio;
+use crate::tree::pool::{Amount, Pool, Scoring, Sides};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Node {

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::Bounds;
 use super::edge::Edge;
 use crate::Error;
-use crate::pool::{Faces, Pool, Scoring, Sides, Style};
 use crate::ratio::Ratio;
+use crate::tree::pool::{Faces, Pool, Scoring, Sides, Style};
 
 /// More than all the numbers in a line's modifiers can add up to.
 const HUGE: i64 = 1 << 28;

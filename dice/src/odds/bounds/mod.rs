@@ -11,8 +11,8 @@ use std::cmp::Ordering;
 
 use crate::Error;
 use crate::odds::{Budget, Solver, Table};
-use crate::pool::{Scoring, Tally};
 use crate::ratio::Ratio;
+use crate::tree::pool::{Scoring, Tally};
 use crate::tree::{Comparison, Function, Group, Node, Operator, Term};
 use edge::Edge;
 
