@@ -54,13 +54,10 @@ fn clock(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     let is_unknown = words.len() > 1 && names.best(words.text()).is_none();
     if is_unknown && words.eat(&[SECRET, "secret:", "(secret)", "secretly", "hidden:"]) {
         secrecy = Some(true);
-    } else if is_unknown
-        && ticks_known(&words, &names)
-        && (words.eat(&TICKS) || words.eat_last(&TICKS))
-    {
+    } else if is_unknown && let Some(step) = take_tick(&mut words, &names) {
         change = Some(match change {
-            Some(Change::Size(by)) => Change::Tick(by.into()),
-            other => other.unwrap_or(Change::Tick(1)),
+            Some(Change::Size(by)) => Change::Tick(step * i64::from(by)),
+            other => other.unwrap_or(Change::Tick(step)),
         });
     } else if is_unknown && secrecy.is_none() && change.is_some() {
         secret::split(words.text())?;
@@ -99,12 +96,17 @@ fn clock(tx: &mut Transaction<'_>, text: &str) -> Result<Done> {
     tell(tx, &was, clock, is_off)
 }
 
-/// Whether the words are `tick` and a clock's name, in either order. `Tick Tock 6` is a new clock.
-fn ticks_known(words: &Words<'_>, names: &Names<usize>) -> bool {
-    let last = words.len() - 1;
-    let is_it =
-        |at: usize, name| words[at].is_any(&TICKS) && names.best(words.text_of(name)).is_some();
-    is_it(0, 1..last + 1) || is_it(last, 0..last)
+/// Leaves a clock's name of `tick alarm by` or `alarm down`, and gives the direction as 1 or -1.
+/// `Tick Tock 6` is a new clock, and so is `Count down 6` beside one called Count Orlok.
+fn take_tick(words: &mut Words<'_>, names: &Names<usize>) -> Option<i64> {
+    let mut name = words.clone();
+    let mut ends_with = |keywords: &[&str]| name.len() > 1 && name.eat_last(keywords);
+    ends_with(&["by"]);
+    let is_down = !ends_with(&["up", "add"]) && ends_with(&["down"]);
+    let has_verb = ends_with(&TICKS) || name.len() > 1 && name.eat(&TICKS);
+    names.best(name.text()).filter(|(fit, _)| has_verb || *fit == Fit::Exact)?;
+    *words = name;
+    Some(if is_down { -1 } else { 1 })
 }
 
 fn take_secrecy(words: &mut Words<'_>) -> Option<bool> {

@@ -112,6 +112,9 @@ fn setting(text: &str, game: &Game) -> String {
         [stat, sign @ .., value] if game.rules().is_health(stat.text) && !value.is_signed() => {
             value.text.parse().ok().filter(|_| sign.iter().all(|it| it.is_any(&["=", "to"])))
         }
+        [value, stat] if game.rules().is_health(stat.text) && !value.is_signed() => {
+            value.text.parse().ok()
+        }
         _ => None,
     };
     SET.with(match points.filter(|points| units.iter().any(|unit| unit.health().1 < *points)) {

@@ -73,6 +73,9 @@ impl Particulars {
                     refuse!("{TWO_COUNTS}");
                 }
                 words.take(1);
+            } else if let Some(length) = as_allies(&words) {
+                words.take(length);
+                read.settings.push((ALLY.to_owned(), "yes".to_owned()));
             } else if words.eat(&NAMING) {
                 let name = name::free(&words.take(keys.name_length(&words)), Of::Unit)?;
                 read.settings.push((NAME.to_owned(), name.to_owned()));
@@ -96,4 +99,13 @@ impl Particulars {
     pub(super) fn stats(&self, system: &System) -> usize {
         self.settings.iter().filter(|(key, _)| system.is_stat(key)).count()
     }
+}
+
+/// How many words the `as allies` or `as an ally` at the front has. `as Ally` gives a name.
+fn as_allies(words: &Words<'_>) -> Option<usize> {
+    let is_said = |phrase: &&[&str]| {
+        let said = words.iter().take(phrase.len()).filter(|word| !word.quoted);
+        said.map(|word| word.text).eq(phrase.iter().copied())
+    };
+    [&["as", "allies"][..], &["as", "an", ALLY]].into_iter().find(is_said).map(<[&str]>::len)
 }

@@ -15,6 +15,9 @@ pub(super) const MOST_IN_ALL: usize = 30;
 pub(super) const MAX_LENGTH: usize = 300;
 const MAX_NAME: usize = 60;
 
+/// The words that leave a number a choice's own, as in `I vote for 3`.
+const PADDING: [&str; 8] = ["i", "vote", "for", "choose", "option", "choice", "number", "please"];
+
 /// What autocomplete has room for.
 pub(super) const MAX_OFFERED: usize = 100;
 
@@ -64,12 +67,10 @@ pub(super) fn plan_name(text: &str) -> Option<String> {
 
 /// The index of the choice that `typed` gives by its number, alone or before its words.
 pub(super) fn numbered(vote: &Vote, typed: &str) -> Result<Option<usize>, Refusal> {
-    let typed = match first_word(typed) {
-        (word, number)
-            if ["option", "choice"].iter().any(|it| word.eq_ignore_ascii_case(it))
-                && number.parse::<u8>().is_ok()
-                && named(vote, typed).is_none() =>
-        {
+    let is_padding = |word: &&str| PADDING.iter().any(|it| word.eq_ignore_ascii_case(it));
+    let mut rest = typed.split_whitespace().filter(|word| !is_padding(word));
+    let typed = match (rest.next(), rest.next()) {
+        (Some(number), None) if number.parse::<u8>().is_ok() && named(vote, typed).is_none() => {
             number
         }
         _ => typed,
